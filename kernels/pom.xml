@@ -12,6 +12,14 @@
   <artifactId>spark-webgpu-kernels</artifactId>
   <description>The device, and the kernels that run on it.</description>
 
+  <properties>
+    <wgpu.native.version>27.0.4.0</wgpu.native.version>
+    <!-- Where the library comes from, in order of preference. See docs/building.md. -->
+    <wgpu.native.path/>
+    <wgpu.native.conda>micromamba,mamba,conda</wgpu.native.conda>
+    <wgpu.native.releases>https://github.com/gfx-rs/wgpu-native/releases/download</wgpu.native.releases>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.java.dev.jna</groupId>
@@ -19,4 +27,38 @@
       <version>5.18.1</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>fetch-wgpu-native</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <workingDirectory>${session.executionRootDirectory}</workingDirectory>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>-Dwgpu.native.version=${wgpu.native.version}</argument>
+                <argument>-Dwgpu.native.path=${wgpu.native.path}</argument>
+                <argument>-Dwgpu.native.conda=${wgpu.native.conda}</argument>
+                <argument>-Dwgpu.native.releases=${wgpu.native.releases}</argument>
+                <argument>${project.basedir}/src/build/java/dev/sparkwebgpu/build/FetchWgpuNative.java</argument>
+                <argument>${project.build.directory}/wgpu-native</argument>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

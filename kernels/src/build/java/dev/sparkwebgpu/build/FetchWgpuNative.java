@@ -1,0 +1,170 @@
+package dev.sparkwebgpu.build;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
+import com.sun.jna.Platform;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+
+/**
+ * Puts wgpu-native among the module's resources. Maven runs this file from source, so it uses only the JDK and JNA.
+ *
+ * @param givenPath the user's own library, or empty
+ * @param condaClients the names to look for on {@code searchPath}, in order
+ * @param releases the address under which the makers' archives lie, one folder per tag
+ */
+record FetchWgpuNative(
+        String version, String givenPath, List<String> condaClients, String searchPath, String releases, Path cache) {
+    static final String LIBRARY = System.mapLibraryName("wgpu_native");
+
+    private static final String OWN_LIBRARY_HINT = "Pass -Dwgpu.native.path=FILE to use a " + LIBRARY + " of your own";
+    private static final int TIMEOUT_MILLIS = 60_000;
+
+    /** JNA's name for a platform, to the makers'. */
+    private static final Map<String, String> RELEASE_PLATFORMS = Map.of(
+            "linux-x86-64", "linux-x86_64",
+            "linux-aarch64", "linux-aarch64",
+            "darwin-x86-64", "macos-x86_64",
+            "darwin-aarch64", "macos-aarch64",
+            "win32-x86-64", "windows-x86_64-msvc",
+            "win32-aarch64", "windows-aarch64-msvc");
+
+    public static void main(String[] arguments) throws InterruptedException {
+        var fetch = new FetchWgpuNative(
+                System.getProperty("wgpu.native.version"),
+                System.getProperty("wgpu.native.path"),
+                List.of(System.getProperty("wgpu.native.conda").split(",")),
+                System.getenv().getOrDefault("PATH", ""),
+                System.getProperty("wgpu.native.releases"),
+                Path.of(arguments[0]));
+        try {
+            fetch.copyToResources(Path.of(arguments[1]));
+        } catch (IOException e) {
+            System.err.println("Cannot get wgpu-native " + fetch.version() + ": " + e.getMessage());
+            System.exit(1);
+        }
+    }
+
+    Path copyToResources(Path resources) throws IOException, InterruptedException {
+        Path library = givenPath.isEmpty() ? cachedLibrary() : givenLibrary();
+        Path folder = resources.resolve("dev/sparkwebgpu/native").resolve(Platform.RESOURCE_PREFIX);
+        Path resource = Files.createDirectories(folder).resolve(LIBRARY);
+        // An untouched file lets Maven keep the jars that it has built.
+        if (Files.notExists(resource) || Files.mismatch(library, resource) >= 0) {
+            Files.copy(library, resource, REPLACE_EXISTING);
+        }
+        return resource;
+    }
+
+    private Path givenLibrary() throws IOException {
+        Path library = Path.of(givenPath).toAbsolutePath();
+        if (!Files.isRegularFile(library)) {
+            throw new IOException(
+                    "wgpu.native.path must name the file " + LIBRARY + ", but " + library + " is no file");
+        }
+        return library;
+    }
+
+    private Path cachedLibrary() throws IOException, InterruptedException {
+        Path folder = Files.createDirectories(cache.resolve(version).resolve(Platform.RESOURCE_PREFIX));
+        Path library = folder.resolve(LIBRARY);
+        if (Files.notExists(library)) {
+            // Renamed when whole, so that an interrupted build leaves nothing that looks complete.
+            Path partial = folder.resolve("partial");
+            Optional<Path> client = findCondaClient();
+            if (client.isPresent()) {
+                installFromConda(
+                        client.get(), Files.createTempDirectory(folder, "conda").resolve("prefix"), partial);
+            } else {
+                downloadRelease(partial);
+            }
+            Files.move(partial, library, ATOMIC_MOVE);
+        }
+        return library;
+    }
+
+    private Optional<Path> findCondaClient() {
+        List<String> suffixes = Platform.isWindows() ? List.of(".exe", ".bat") : List.of("");
+        return condaClients.stream()
+                .flatMap(name -> suffixes.stream().map(suffix -> name + suffix))
+                .flatMap(name ->
+                        Arrays.stream(searchPath.split(File.pathSeparator)).map(folder -> Path.of(folder, name)))
+                .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+                .findFirst();
+    }
+
+    private void installFromConda(Path client, Path prefix, Path target) throws IOException, InterruptedException {
+        System.out.println("Getting wgpu-native " + version + " from conda-forge with " + client);
+        Process process = new ProcessBuilder(
+                        client.toString(),
+                        "create",
+                        "--yes",
+                        "--quiet",
+                        "--no-deps",
+                        "--override-channels",
+                        "--channel=conda-forge",
+                        "--prefix=" + prefix.toAbsolutePath(),
+                        "wgpu-native=" + version)
+                .redirectErrorStream(true)
+                .start();
+        String output = String.join("\n", process.inputReader().lines().toList());
+        if (process.waitFor() != 0) {
+            throw new IOException(client + " failed:\n" + output + "\n" + OWN_LIBRARY_HINT
+                    + ", or -Dwgpu.native.conda=none to use the release archive.");
+        }
+        try (Stream<Path> files = Files.walk(prefix)) {
+            Path library = files.filter(file -> file.endsWith(LIBRARY))
+                    .findFirst()
+                    .orElseThrow(() -> new IOException(client + " installed no " + LIBRARY + " in " + prefix));
+            Files.copy(library, target, REPLACE_EXISTING);
+        }
+    }
+
+    private void downloadRelease(Path target) throws IOException {
+        String address = releases + "/v" + version + "/" + archiveName(Platform.RESOURCE_PREFIX);
+        System.out.println("Getting wgpu-native " + version + " from " + address);
+        try {
+            URLConnection connection = URI.create(address).toURL().openConnection();
+            connection.setConnectTimeout(TIMEOUT_MILLIS);
+            connection.setReadTimeout(TIMEOUT_MILLIS);
+            try (var archive = new ZipInputStream(connection.getInputStream())) {
+                extractLibrary(archive, target);
+            }
+        } catch (IOException | IllegalArgumentException e) {
+            throw new IOException(
+                    "reading " + address + " failed (" + e + "). " + OWN_LIBRARY_HINT
+                            + ", or put micromamba, mamba or conda on the PATH.",
+                    e);
+        }
+    }
+
+    private static void extractLibrary(ZipInputStream archive, Path target) throws IOException {
+        for (ZipEntry entry = archive.getNextEntry(); entry != null; entry = archive.getNextEntry()) {
+            if (entry.getName().equals("lib/" + LIBRARY)) {
+                Files.copy(archive, target, REPLACE_EXISTING);
+                return;
+            }
+        }
+        throw new IOException("it holds no lib/" + LIBRARY);
+    }
+
+    static String archiveName(String platform) throws IOException {
+        String name = RELEASE_PLATFORMS.get(platform);
+        if (name == null) {
+            throw new IOException("there is no release archive for " + platform + ". " + OWN_LIBRARY_HINT + ".");
+        }
+        return "wgpu-" + name + "-release.zip";
+    }
+}
