@@ -1,0 +1,159 @@
+package dev.sparkwebgpu.kernels.shader.reflect;
+
+/** Walks a function's body for the names it uses and the limits it must keep. It builds no tree. */
+final class StatementParser {
+    private final Tokens tokens;
+    private final Scopes scopes;
+    private final ExpressionParser expressions;
+    private final AttributeParser attributes;
+
+    /** The compiler nests each {@code else if} in the one before, so the arms of enclosing chains add up. */
+    private int elseIfArms;
+
+    StatementParser(Tokens tokens, Scopes scopes, ExpressionParser expressions, AttributeParser attributes) {
+        this.tokens = tokens;
+        this.scopes = scopes;
+        this.expressions = expressions;
+        this.attributes = attributes;
+    }
+
+    void block() {
+        attributes.attributes();
+        int line = tokens.line();
+        tokens.enter(Token.OPEN_BRACE);
+        int scope = scopes.open();
+        while (!tokens.accept(Token.CLOSE_BRACE)) {
+            if (tokens.peek() == Token.END) {
+                throw new WgslException(line, "'{' is never closed");
+            }
+            statement();
+        }
+        scopes.close(scope);
+        tokens.leave();
+    }
+
+    private void statement() {
+        attributes.attributes();
+        if (tokens.peek() == Token.OPEN_BRACE || tokens.accept("loop") || tokens.accept("continuing")) {
+            block();
+        } else if (tokens.accept("if")) {
+            ifChain();
+        } else if (tokens.accept("for")) {
+            forLoop();
+        } else if (tokens.accept("while")) {
+            conditionAndBlock();
+        } else if (tokens.accept("switch")) {
+            switchCases();
+        } else {
+            simpleStatementUntil(Token.SEMICOLON);
+        }
+    }
+
+    private void conditionAndBlock() {
+        expressions.expression();
+        block();
+    }
+
+    private void ifChain() {
+        int enclosingArms = elseIfArms;
+        conditionAndBlock();
+        while (tokens.accept("else")) {
+            int line = tokens.line();
+            if (!tokens.accept("if")) {
+                block();
+                break;
+            }
+            if (++elseIfArms > WgslReflection.MAX_ELSE_IF_ARMS) {
+                throw new WgslException(
+                        line, "more than " + WgslReflection.MAX_ELSE_IF_ARMS + " else-if arms are chained; use switch");
+            }
+            conditionAndBlock();
+        }
+        elseIfArms = enclosingArms;
+    }
+
+    private void forLoop() {
+        int scope = scopes.open();
+        tokens.expect(Token.OPEN_PARENTHESIS);
+        simpleStatementUntil(Token.SEMICOLON);
+        optionalExpressionUntil(Token.SEMICOLON);
+        tokens.expect(Token.SEMICOLON);
+        simpleStatementUntil(Token.CLOSE_PARENTHESIS);
+        block();
+        scopes.close(scope);
+    }
+
+    private void switchCases() {
+        expressions.expression();
+        attributes.attributes();
+        tokens.enter(Token.OPEN_BRACE);
+        while (!tokens.accept(Token.CLOSE_BRACE)) {
+            if (tokens.accept("case")) {
+                caseSelectors();
+            } else if (!tokens.accept("default")) {
+                throw tokens.unexpected("'case' or 'default'");
+            }
+            tokens.accept(Token.COLON);
+            block();
+        }
+        tokens.leave();
+    }
+
+    private void caseSelectors() {
+        do {
+            if (!tokens.accept("default")) {
+                expressions.expression();
+            }
+        } while (tokens.accept(Token.COMMA) && tokens.peek() != Token.COLON && tokens.peek() != Token.OPEN_BRACE);
+    }
+
+    /** A statement with no block in it, which may be empty. */
+    private void simpleStatementUntil(Token end) {
+        switch (tokens.peekWord()) {
+            case "let", "const", "var" -> localDeclaration();
+            case "return", "const_assert" -> {
+                tokens.advance();
+                optionalExpressionUntil(end);
+            }
+            case "break" -> {
+                tokens.advance();
+                if (tokens.accept("if")) {
+                    expressions.expression();
+                }
+            }
+            case "continue", "discard" -> tokens.advance();
+            default -> {
+                if (tokens.peek() != end) {
+                    assignmentOrCall();
+                }
+            }
+        }
+        tokens.expect(end);
+    }
+
+    private void localDeclaration() {
+        expressions.templateArguments(tokens.expectWord());
+        String name = tokens.expectWord();
+        expressions.optionalType();
+        expressions.optionalInitializer();
+        // Only now: in "let tile = tile[0]" the second is still the outer one.
+        scopes.declare(name);
+    }
+
+    private void assignmentOrCall() {
+        Expression target = expressions.unary();
+        if (tokens.accept(Token.ASSIGN) || tokens.accept(Token.COMPOUND_ASSIGN)) {
+            expressions.expression();
+        } else if (!(target instanceof Expression.Call
+                || tokens.accept(Token.INCREMENT)
+                || tokens.accept(Token.DECREMENT))) {
+            throw tokens.unexpected("an assignment or a call");
+        }
+    }
+
+    private void optionalExpressionUntil(Token end) {
+        if (tokens.peek() != end) {
+            expressions.expression();
+        }
+    }
+}
