@@ -1,15 +1,15 @@
 package dev.sparkwebgpu.kernels.shader.reflect;
 
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A module-scope declaration.
  *
- * @param references the names it mentions that are not its own locals; those of built-ins are among them
+ * @param references how often it mentions each name that is not its own local; built-ins are among them
  */
-record Declaration(String name, int line, Attributes attributes, Body body, Set<String> references) {
+record Declaration(String name, int line, Attributes attributes, Body body, Map<String, Integer> references) {
     sealed interface Body {}
 
     /** A {@code const} or an {@code override}. */
@@ -19,7 +19,11 @@ record Declaration(String name, int line, Attributes attributes, Body body, Set<
             @Nullable Expression initializer) implements Body {}
 
     /** The address space and the access mode are empty where the source omits them. */
-    record Variable(String addressSpace, String accessMode, Expression.@Nullable Name type) implements Body {}
+    record Variable(
+            String addressSpace,
+            String accessMode,
+            Expression.@Nullable Name type,
+            @Nullable Expression initializer) implements Body {}
 
     record Alias(Expression.Name type) implements Body {}
 
@@ -27,7 +31,15 @@ record Declaration(String name, int line, Attributes attributes, Body body, Set<
 
     record Member(String name, Attributes attributes, Expression.Name type, int line) {}
 
-    record Function() implements Body {}
+    /** The number of tokens in the body, and the variables declared there. */
+    record Function(int tokens, List<Local> variables) implements Body {}
+
+    /** A variable of which each invocation has its own. */
+    record Local(
+            String name,
+            Expression.@Nullable Name type,
+            @Nullable Expression initializer,
+            int line) {}
 
     boolean isFunction() {
         return body instanceof Function;

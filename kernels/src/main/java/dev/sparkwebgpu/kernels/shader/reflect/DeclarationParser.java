@@ -10,13 +10,11 @@ final class DeclarationParser {
     private final Scopes scopes = new Scopes();
     private final ExpressionParser expressions;
     private final AttributeParser attributes;
-    private final StatementParser statements;
 
     DeclarationParser(String source) {
         tokens = new Tokens(source);
         expressions = new ExpressionParser(tokens, scopes);
         attributes = new AttributeParser(tokens, expressions);
-        statements = new StatementParser(tokens, scopes, expressions, attributes);
     }
 
     List<Declaration> parse() {
@@ -26,6 +24,7 @@ final class DeclarationParser {
                 declarations.add(declaration());
             }
         }
+        declarations.addAll(scopes.localConstants());
         return declarations;
     }
 
@@ -73,22 +72,18 @@ final class DeclarationParser {
     }
 
     private Declaration.Value value(boolean overridable) {
-        Expression.Name type = expressions.optionalType();
-        Expression initializer = expressions.optionalInitializer();
-        if (initializer == null && !overridable) {
-            throw tokens.unexpected("'='");
-        }
+        Declaration.Value value = expressions.value(overridable);
         tokens.expect(Token.SEMICOLON);
-        return new Declaration.Value(overridable, type, initializer);
+        return value;
     }
 
     private Declaration variable(Attributes leading) {
         List<Expression> qualifiers = expressions.templateArguments(tokens.expectWord());
         return nameAndBody(leading, () -> {
             Expression.Name type = expressions.optionalType();
-            expressions.optionalInitializer();
+            Expression initializer = expressions.optionalInitializer();
             tokens.expect(Token.SEMICOLON);
-            return new Declaration.Variable(qualifier(qualifiers, 0), qualifier(qualifiers, 1), type);
+            return new Declaration.Variable(qualifier(qualifiers, 0), qualifier(qualifiers, 1), type, initializer);
         });
     }
 
@@ -125,8 +120,8 @@ final class DeclarationParser {
         }
         int scope = scopes.open();
         parameters.forEach(parameter -> scopes.declare(parameter.name()));
-        statements.block();
+        Declaration.Function body = new StatementParser(tokens, scopes, expressions, attributes).functionBody();
         scopes.close(scope);
-        return new Declaration.Function();
+        return body;
     }
 }

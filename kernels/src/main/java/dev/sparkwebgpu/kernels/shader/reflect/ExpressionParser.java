@@ -40,6 +40,16 @@ final class ExpressionParser {
         return tokens.accept(Token.ASSIGN) ? expression() : null;
     }
 
+    /** Parses what follows the name of a constant or an override. */
+    Declaration.Value value(boolean overridable) {
+        Expression.Name type = optionalType();
+        Expression initializer = optionalInitializer();
+        if (initializer == null && !overridable) {
+            throw tokens.unexpected("'='");
+        }
+        return new Declaration.Value(overridable, type, initializer);
+    }
+
     /** Parses a template list if one follows the name. */
     List<Expression> templateArguments(String name) {
         if (tokens.peek() != Token.LESS) {
@@ -132,8 +142,7 @@ final class ExpressionParser {
         // The compiler goes by the name, not by WGSL's template discovery, so f(a < b, c > d) has two comparisons.
         boolean templated = tokens.peek() == Token.LESS && PredeclaredTypes.isTemplatedCallee(name);
         if (!templated && tokens.peek() != Token.OPEN_PARENTHESIS) {
-            scopes.useValue(name);
-            return new Expression.Name(name, List.of(), line);
+            return new Expression.Name(scopes.useValue(name), List.of(), line);
         }
         scopes.useTypeOrFunction(name);
         Expression.Name callee = new Expression.Name(name, templateArguments(name), line);

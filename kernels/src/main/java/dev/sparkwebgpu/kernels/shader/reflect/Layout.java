@@ -2,8 +2,8 @@ package dev.sparkwebgpu.kernels.shader.reflect;
 
 /** The arithmetic of WGSL's memory layout. */
 final class Layout {
-    /** The compiler keeps sizes and offsets in 32 bits. */
-    private static final long MAX_TYPE_BYTES = 0xFFFF_FFFFL;
+    /** The compiler's own limit. It also keeps any product of a size and a length from overflowing. */
+    private static final long MAX_TYPE_BYTES = 1 << 30;
 
     private Layout() {}
 

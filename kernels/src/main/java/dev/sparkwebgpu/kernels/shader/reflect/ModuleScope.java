@@ -37,7 +37,7 @@ final class ModuleScope {
     /** What the declaration refers to directly. */
     List<Declaration> dependencies(Declaration declaration) {
         List<Declaration> found = new ArrayList<>();
-        for (String name : declaration.references()) {
+        for (String name : declaration.references().keySet()) {
             Declaration dependency = byName.get(name);
             if (dependency != null) {
                 found.add(dependency);

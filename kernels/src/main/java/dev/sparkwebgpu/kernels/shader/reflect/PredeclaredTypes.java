@@ -20,8 +20,15 @@ final class PredeclaredTypes {
 
     private static final Map<String, Shape> SHAPES = shapes();
     private static final Map<String, WgslType> COMPLETE = completeTypes();
-    private static final Set<String> OPAQUE =
-            Set.of("sampler", "sampler_comparison", "binding_array", "acceleration_structure", "ray_query", "ptr");
+    private static final Set<String> OPAQUE = Set.of(
+            "sampler",
+            "sampler_comparison",
+            "binding_array",
+            "acceleration_structure",
+            "ray_query",
+            "RayDesc",
+            "RayIntersection",
+            "ptr");
 
     private PredeclaredTypes() {}
 

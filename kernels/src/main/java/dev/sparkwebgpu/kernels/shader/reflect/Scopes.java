@@ -1,19 +1,26 @@
 package dev.sparkwebgpu.kernels.shader.reflect;
 
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Tracks local names while a declaration is parsed, to tell which names in it refer to the module's scope. */
+/**
+ * Tracks local names while a declaration is parsed, to tell which names in it refer to the module's scope.
+ *
+ * <p>A local constant can size a variable, so it is moved to the module's scope, under a name no source can spell.
+ */
 final class Scopes {
-    private final Set<String> visible = new HashSet<>();
+    private record Local(
+            String name, @Nullable Local hidden, @Nullable String moduleName) {}
 
-    /** In order of declaration. A local that hides another local changes nothing, and is left out. */
-    private final List<String> locals = new ArrayList<>();
-
-    private Set<String> references = new LinkedHashSet<>();
+    private final Map<String, Local> visible = new HashMap<>();
+    private final List<Local> locals = new ArrayList<>();
+    private final List<Declaration> localConstants = new ArrayList<>();
+    private Map<String, Integer> references = new LinkedHashMap<>();
 
     /** Returns the mark to pass to {@link #close}. */
     int open() {
@@ -22,31 +29,58 @@ final class Scopes {
 
     void close(int mark) {
         while (locals.size() > mark) {
-            visible.remove(locals.remove(locals.size() - 1));
+            Local local = locals.remove(locals.size() - 1);
+            visible.compute(local.name(), (name, current) -> local.hidden());
         }
     }
 
     void declare(String name) {
-        if (visible.add(name)) {
-            locals.add(name);
-        }
+        declare(name, null);
     }
 
-    void useValue(String name) {
-        if (!visible.contains(name)) {
-            references.add(name);
+    /** Parses the rest of a local constant, whose references are its own and not the function's. */
+    void declareConstant(String name, int line, Supplier<Declaration.Value> parser) {
+        Map<String, Integer> enclosing = takeReferences();
+        Declaration.Value value = parser.get();
+        String moduleName = name + "#" + (localConstants.size() + 1);
+        localConstants.add(new Declaration(moduleName, line, Attributes.NONE, value, references));
+        references = enclosing;
+        declare(name, moduleName);
+    }
+
+    private void declare(String name, @Nullable String moduleName) {
+        Local local = new Local(name, visible.get(name), moduleName);
+        visible.put(name, local);
+        locals.add(local);
+    }
+
+    /** Returns the name under which the module's scope has the value, if it has it. */
+    String useValue(String name) {
+        Local local = visible.get(name);
+        if (local == null) {
+            return reference(name);
         }
+        return local.moduleName() == null ? name : reference(local.moduleName());
     }
 
     /** The compiler looks up types and functions at module scope even where a local has their name. */
     void useTypeOrFunction(String name) {
-        references.add(name);
+        reference(name);
+    }
+
+    private String reference(String moduleName) {
+        references.merge(moduleName, 1, Integer::sum);
+        return moduleName;
     }
 
     /** Returns the references since the last call. */
-    Set<String> takeReferences() {
-        Set<String> taken = references;
-        references = new LinkedHashSet<>();
+    Map<String, Integer> takeReferences() {
+        Map<String, Integer> taken = references;
+        references = new LinkedHashMap<>();
         return taken;
+    }
+
+    List<Declaration> localConstants() {
+        return localConstants;
     }
 }

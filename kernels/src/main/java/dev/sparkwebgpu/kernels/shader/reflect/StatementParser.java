@@ -1,11 +1,16 @@
 package dev.sparkwebgpu.kernels.shader.reflect;
 
-/** Walks a function's body for the names it uses and the limits it must keep. It builds no tree. */
+import java.util.ArrayList;
+import java.util.List;
+
+/** Walks one function's body for the names it uses and the limits it must keep. It builds no tree. */
 final class StatementParser {
     private final Tokens tokens;
     private final Scopes scopes;
     private final ExpressionParser expressions;
     private final AttributeParser attributes;
+    private final List<Declaration.Local> variables = new ArrayList<>();
+    private int returns;
 
     /** The compiler nests each {@code else if} in the one before, so the arms of enclosing chains add up. */
     private int elseIfArms;
@@ -17,7 +22,13 @@ final class StatementParser {
         this.attributes = attributes;
     }
 
-    void block() {
+    Declaration.Function functionBody() {
+        int before = tokens.count();
+        block();
+        return new Declaration.Function(tokens.count() - before, variables);
+    }
+
+    private void block() {
         attributes.attributes();
         int line = tokens.line();
         tokens.enter(Token.OPEN_BRACE);
@@ -111,9 +122,14 @@ final class StatementParser {
     private void simpleStatementUntil(Token end) {
         switch (tokens.peekWord()) {
             case "let", "const", "var" -> localDeclaration();
-            case "return", "const_assert" -> {
+            case "return" -> {
+                countReturn();
                 tokens.advance();
                 optionalExpressionUntil(end);
+            }
+            case "const_assert" -> {
+                tokens.advance();
+                expressions.expression();
             }
             case "break" -> {
                 tokens.advance();
@@ -131,11 +147,27 @@ final class StatementParser {
         tokens.expect(end);
     }
 
+    private void countReturn() {
+        if (++returns > WgslReflection.MAX_RETURNS) {
+            throw new WgslException(
+                    tokens.line(), "a function has more than " + WgslReflection.MAX_RETURNS + " return statements");
+        }
+    }
+
     private void localDeclaration() {
-        expressions.templateArguments(tokens.expectWord());
+        String keyword = tokens.expectWord();
+        expressions.templateArguments(keyword);
+        int line = tokens.line();
         String name = tokens.expectWord();
-        expressions.optionalType();
-        expressions.optionalInitializer();
+        if (keyword.equals("const")) {
+            scopes.declareConstant(name, line, () -> expressions.value(false));
+            return;
+        }
+        Expression.Name type = expressions.optionalType();
+        Expression initializer = expressions.optionalInitializer();
+        if (keyword.equals("var")) {
+            variables.add(new Declaration.Local(name, type, initializer, line));
+        }
         // Only now: in "let tile = tile[0]" the second is still the outer one.
         scopes.declare(name);
     }

@@ -11,6 +11,7 @@ final class Tokens {
     private String word = "";
     private int previousLine;
     private int nesting;
+    private int count;
 
     Tokens(String source) {
         lexer = new Lexer(source);
@@ -31,7 +32,13 @@ final class Tokens {
         return lexer.line();
     }
 
+    /** How many tokens have been read. */
+    int count() {
+        return count;
+    }
+
     void advance() {
+        count++;
         previousLine = lexer.line();
         next = lexer.next();
         word = next == Token.WORD ? lexer.text() : "";

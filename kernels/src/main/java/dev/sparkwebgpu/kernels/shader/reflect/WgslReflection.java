@@ -3,9 +3,9 @@ package dev.sparkwebgpu.kernels.shader.reflect;
 /**
  * Reads from WGSL source what must be checked before a dispatch: bindings, workgroup sizes and workgroup memory.
  *
- * <p>It also guards the shader compiler, which recurses on the native stack and takes the JVM down when that runs
- * out. A source past any of the limits here is refused. It is not a validator: names and types in function bodies are
- * left to the compiler.
+ * <p>It also guards the shader compilers, which take the JVM down when they run out of native stack or memory. A source
+ * past any of the limits here is refused. It is not a validator: it infers no types in function bodies, and leaves
+ * their mistakes to the compiler.
  */
 public final class WgslReflection {
     public static final int MAX_SOURCE_CHARS = 1 << 20;
@@ -25,6 +25,16 @@ public final class WgslReflection {
     /** Constants, overrides, types and variables in a chain where each is defined by the next. */
     public static final int MAX_DEFINITION_DEPTH = 64;
 
+    /** In one function. Mesa nests what follows each early return, at a quadratic cost: 1 GB for this many. */
+    public static final int MAX_RETURNS = 2048;
+
+    /** In a function with every call replaced by the callee's body, as drivers do. */
+    public static final int MAX_INLINED_TOKENS = 1 << 22;
+
+    /** For a function or private variable whose type is written out. WGSL guarantees a quarter of this. */
+    public static final int MAX_VARIABLE_BYTES = 32 << 10;
+
+    /** Each one costs a walk of the module. */
     public static final int MAX_ENTRY_POINTS = 256;
 
     private WgslReflection() {}
@@ -39,6 +49,7 @@ public final class WgslReflection {
         ModuleScope module = new ModuleScope(new DeclarationParser(source).parse());
         DependencyCheck.run(module);
         Definitions definitions = new Definitions(module);
+        CompileCostCheck.run(module, definitions);
         return new ShaderInterface(EntryPoints.read(module, definitions), Bindings.read(module, definitions));
     }
 

@@ -18,7 +18,7 @@ class ConstantExpressionTest {
             const SIZES: array<u32, 3> = array(32, 64, 128);
             const HALF: f32 = 1;
             const PLAN = Plan(vec2(3, 5), array(7, 9));
-            struct Plan { tile: vec2u, steps: array<Count, 2> }
+            struct Plan { tile: vec2u, steps: array<u32, 2> }
             alias Count = u32;
             """;
 

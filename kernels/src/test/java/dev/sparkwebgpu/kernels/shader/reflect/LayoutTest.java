@@ -96,12 +96,12 @@ class LayoutTest {
         @size(8, 8) a: u32               # @size takes 1 argument, not 2
         @size(8) @size(8) a: u32         # duplicate attribute @size
         ""                               # struct 'S' has no members
-        a: array<u32, 1 << 30>           # array<u32, 1073741824> takes 4294967296 bytes, and the limit for a type is 4294967295
-        a: Half, b: Half                 # S takes 4294967296 bytes, and the limit for a type is 4294967295
-        a: array<Half, 0x7FFFFFFF>       # array<Half, 2147483647> takes 4611686016279904256 bytes, and the limit for a type is 4294967295
+        a: array<u32, 1 << 30>           # array<u32, 1073741824> takes 4294967296 bytes, and the limit for a type is 1073741824
+        a: Huge, b: Huge                 # S takes 2147483648 bytes, and the limit for a type is 1073741824
+        a: array<Huge, 0x7FFFFFFF>       # array<Huge, 2147483647> takes 2305843008139952128 bytes, and the limit for a type is 1073741824
         """)
     void rejects(String members, String cause) {
-        String others = "const N = 4; struct Open { items: array<u32> } struct Half { a: array<u32, 1 << 29> }\n";
+        String others = "const N = 4; struct Open { items: array<u32> } struct Huge { a: array<u32, 1 << 28> }\n";
         assertRejected(others + "struct S {" + members + "}\n" + storage("S"), 2, cause);
     }
 }

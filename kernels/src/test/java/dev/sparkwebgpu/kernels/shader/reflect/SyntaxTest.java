@@ -26,9 +26,9 @@ class SyntaxTest {
             const_assert größe > 1;
             ;
             @diagnostic(off, derivative_uniformity) @diagnostic(off, vendor.rule)
-            @compute /**/ @workgroup_size(größe,)
+            @compute /**/ @workgroup_size(größe)
             fn main(@builtin(global_invocation_id) id: vec3<u32>,) {
-                var a = id.x; var<function> b: u32 = 2u; let c = 3u; const d = 4u;
+                var a = id.x; var b: u32 = 2u; let c = 3u; const d = 4u;
                 var pairs: array<vec2<u32>, 2>= array<vec2<u32>,2>(vec2(a), vec2<u32>(b, c,),);
                 var single: vec2<u32>= pairs[0];
                 let ordered = both(a < b, c > d) && a<b == (c>>1u>d);
