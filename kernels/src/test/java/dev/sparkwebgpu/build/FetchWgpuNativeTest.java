@@ -1,0 +1,154 @@
+package dev.sparkwebgpu.build;
+
+import static dev.sparkwebgpu.build.FetchWgpuNative.LIBRARY;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.sun.jna.Platform;
+import com.sun.net.httpserver.HttpServer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("checkout")
+class FetchWgpuNativeTest {
+    @TempDir
+    Path folder;
+
+    private HttpServer server;
+    private final List<String> requests = new CopyOnWriteArrayList<>();
+    private volatile byte[] archive = new byte[0];
+
+    @BeforeEach
+    void startServer() throws IOException {
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        // Release pages answer with a redirect to the file.
+        server.createContext("/releases", exchange -> {
+            requests.add(exchange.getRequestURI().getPath());
+            exchange.getResponseHeaders().add("Location", "/file");
+            exchange.sendResponseHeaders(302, -1);
+            exchange.close();
+        });
+        server.createContext("/file", exchange -> {
+            exchange.sendResponseHeaders(archive.length == 0 ? 404 : 200, 0);
+            exchange.getResponseBody().write(archive);
+            exchange.close();
+        });
+        server.start();
+    }
+
+    @AfterEach
+    void stopServer() {
+        server.stop(0);
+    }
+
+    private String fetch(String givenPath) throws IOException, InterruptedException {
+        String releases = "http://localhost:" + server.getAddress().getPort() + "/releases";
+        Path resources = folder.resolve("classes");
+        new FetchWgpuNative("1.2", givenPath, List.of("mamba"), folder.toString(), releases, folder.resolve("cache"))
+                .copyToResources(resources);
+        return Files.readString(
+                resources.resolve("dev/sparkwebgpu/native/" + Platform.RESOURCE_PREFIX + "/" + LIBRARY));
+    }
+
+    private void assertFails(String givenPath, String cause) {
+        String message = assertThrows(IOException.class, () -> fetch(givenPath)).getMessage();
+        assertTrue(message.contains(cause), message);
+    }
+
+    private static byte[] zip(String name, String content) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        try (var zip = new ZipOutputStream(bytes)) {
+            zip.putNextEntry(new ZipEntry("include/webgpu/wgpu.h"));
+            zip.putNextEntry(new ZipEntry(name));
+            zip.write(content.getBytes(UTF_8));
+        }
+        return bytes.toByteArray();
+    }
+
+    private void installCondaClient(String script) throws IOException {
+        Path client = Files.writeString(folder.resolve("mamba"), "#!/bin/sh\n" + script);
+        Files.setPosixFilePermissions(client, PosixFilePermissions.fromString("rwx------"));
+    }
+
+    @Test
+    void downloadsTheReleaseArchiveOnce() throws Exception {
+        archive = zip("lib/" + LIBRARY, "released");
+        assertEquals("released", fetch(""));
+        assertEquals("released", fetch(""));
+        assertEquals(List.of("/releases/v1.2/" + FetchWgpuNative.archiveName(Platform.RESOURCE_PREFIX)), requests);
+    }
+
+    @Test
+    void namesArchivesAsTheMakersDo() throws IOException {
+        assertEquals("wgpu-linux-x86_64-release.zip", FetchWgpuNative.archiveName("linux-x86-64"));
+        assertEquals("wgpu-macos-aarch64-release.zip", FetchWgpuNative.archiveName("darwin-aarch64"));
+        assertEquals("wgpu-windows-x86_64-msvc-release.zip", FetchWgpuNative.archiveName("win32-x86-64"));
+        assertThrows(IOException.class, () -> FetchWgpuNative.archiveName("aix-ppc"));
+    }
+
+    @Test
+    void aFailedDownloadIsNamedAndNotKept() throws Exception {
+        assertFails("", "/releases/v1.2/wgpu-");
+        archive = zip("lib/other", "");
+        assertFails("", "it holds no lib/" + LIBRARY);
+
+        String content = IntStream.range(0, 10_000).mapToObj(Integer::toString).collect(Collectors.joining());
+        byte[] whole = zip("lib/" + LIBRARY, content);
+        archive = Arrays.copyOf(whole, whole.length / 2);
+        assertFails("", "EOFException");
+        archive = whole;
+        assertEquals(content, fetch(""));
+    }
+
+    @Test
+    void prefersACondaClientAndAsksOnlyCondaForge() throws Exception {
+        installCondaClient("""
+                for word; do case $word in --prefix=*) prefix=${word#*=};; esac; done
+                mkdir -p "$prefix/lib" && echo "$*" > "$prefix/lib/%s"
+                """.formatted(LIBRARY));
+        String arguments = fetch("");
+        assertTrue(
+                arguments.matches("create .*--override-channels --channel=conda-forge .* wgpu-native=1.2\n"),
+                arguments);
+        assertEquals(List.of(), requests);
+    }
+
+    @Test
+    void showsWhyTheCondaClientFailed() throws Exception {
+        installCondaClient("echo nothing provides it >&2; exit 1");
+        assertFails("", "nothing provides it");
+    }
+
+    @Test
+    void aGivenLibraryWinsOnlyWhileItIsGiven() throws Exception {
+        archive = zip("lib/" + LIBRARY, "released");
+        Path own = Files.writeString(folder.resolve("own"), "own");
+        assertEquals("own", fetch(own.toString()));
+        assertEquals("released", fetch(""));
+        assertEquals("own", fetch(own.toString()));
+    }
+
+    @Test
+    void aGivenPathMustBeAFile() {
+        assertFails(folder.toString(), folder + " is no file");
+    }
+}
