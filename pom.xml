@@ -33,6 +33,7 @@
     <spark.test.version>4.1.4</spark.test.version>
     <arrow.version>18.1.0</arrow.version>
     <junit.version>5.14.5</junit.version>
+    <junit.platform.version>1.14.5</junit.platform.version>
     <!-- What Spark's launcher gives its JVMs. -->
     <spark.jvm.options>
       --add-opens=java.base/java.lang=ALL-UNNAMED
@@ -76,8 +77,15 @@
           <version>3.4.2</version>
         </plugin>
         <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.7.1</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -88,6 +96,8 @@
           <version>3.5.2</version>
           <configuration>
             <argLine>-Xmx4g ${spark.jvm.options}</argLine>
+            <!-- So that -Dtest=NAME passes over the modules that lack it. -->
+            <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>
         <plugin>
