@@ -1,0 +1,161 @@
+package dev.sparkwebgpu.benchmark;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.spark.sql.SparkSession;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The benchmark's command line, for spark-submit. */
+@Command(
+        name = "spark-submit [Spark's options] spark-webgpu-benchmark.jar",
+        description = "Times queries under several engines, and checks that their answers agree.",
+        sortOptions = false)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class BenchmarkJob implements Callable<Integer> {
+    @Option(names = "--data", required = true, paramLabel = "FOLDER", description = "Where generated tables are kept.")
+    String dataFolder;
+
+    @Option(names = "--scale", defaultValue = "1", description = "The scale factor. Default: ${DEFAULT-VALUE}.")
+    double scale;
+
+    @Option(
+            names = "--queries",
+            split = ",",
+            paramLabel = "NAME",
+            defaultValue = "select_where,unpivot,pivot,q1,q6",
+            description = "'tpch' stands for q1 to q22. Default: ${DEFAULT-VALUE}.")
+    List<String> queries;
+
+    @Option(
+            names = "--passes",
+            defaultValue = "2",
+            description = "Times through the queries. Default: ${DEFAULT-VALUE}.")
+    int passes;
+
+    @Option(
+            names = "--engine",
+            paramLabel = "NAME[:KEY=VALUE,...]",
+            description = "Session settings to run under; the first is the baseline. Default: spark, and webgpu if"
+                    + " the plugin is loaded.")
+    List<Engine> namedEngines = new ArrayList<>();
+
+    @Option(names = "--compare", paramLabel = "FILE", description = "Another job's report, to show and check too.")
+    List<Path> otherReports = new ArrayList<>();
+
+    @Option(
+            names = "--output",
+            paramLabel = "FILE",
+            defaultValue = "benchmark.json",
+            description = "The report, on the driver. Default: ${DEFAULT-VALUE}.")
+    Path output;
+
+    @Option(names = "--help", usageHelp = true, description = "Show this text.")
+    boolean help;
+
+    @Spec
+    CommandSpec command;
+
+    public static void main(String[] arguments) {
+        Commands.run(new BenchmarkJob(), arguments);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (!(scale > 0 && Double.isFinite(scale))) {
+            throw new UsageException("--scale must be above 0, but is " + scale + ".");
+        }
+        if (passes < 1) {
+            throw new UsageException("--passes must be at least 1, but is " + passes + ".");
+        }
+        List<Workload> workloads = Workloads.named(queries);
+        List<Run> otherRuns = readOtherRuns(workloads);
+        PrintWriter out = command.commandLine().getOut();
+
+        List<Run> runs = new ArrayList<>();
+        try (SparkSession spark = startSession()) {
+            runs.addAll(measure(spark, workloads, out));
+        }
+        runs.addAll(otherRuns);
+        Comparison comparison = Comparison.of(runs);
+        out.printf("%n%s%n%nThe report is in %s.%n", ComparisonTable.format(comparison), output);
+        if (!comparison.answersAgree()) {
+            out.println("THE ANSWERS DIFFER.");
+            return ExitCode.SOFTWARE;
+        }
+        return ExitCode.OK;
+    }
+
+    private static SparkSession startSession() {
+        return SparkSession.builder()
+                .appName("spark-webgpu benchmark")
+                .config("spark.sql.session.timeZone", "UTC")
+                .config("spark.sql.datetime.java8API.enabled", true)
+                .getOrCreate();
+    }
+
+    private List<Run> readOtherRuns(List<Workload> workloads) {
+        List<String> names = workloads.stream().map(Workload::name).toList();
+        List<Run> runs = new ArrayList<>();
+        for (Path file : otherReports) {
+            Report report = Report.read(file);
+            if (report.scale() != scale) {
+                throw new UsageException(file + " was measured at scale " + report.scale() + ", not " + scale + ".");
+            }
+            String prefix = FilenameUtils.getBaseName(file.toString()) + "/";
+            report.runs().stream()
+                    .filter(run -> names.contains(run.query()))
+                    .forEach(run -> runs.add(run.withVariant(prefix + run.variant())));
+        }
+        return runs;
+    }
+
+    private List<Run> measure(SparkSession spark, List<Workload> workloads, PrintWriter out) {
+        List<Engine> engines = Engine.choose(namedEngines, spark.conf().get("spark.plugins", ""));
+        List<Run> runs = new ArrayList<>();
+        // Written from the start and after each run, so a bad path shows early and a stopped job keeps its figures.
+        Report.of(spark, engines, scale, runs).write(output);
+
+        var data = new DataFolder(spark, dataFolder, out);
+        Map<Workload, List<Variant>> variants = new LinkedHashMap<>();
+        for (Workload workload : workloads) {
+            variants.put(workload, engines.get(0).apply(spark, () -> workload.prepare(data, scale, engines)));
+        }
+
+        int total = passes * variants.values().stream().mapToInt(List::size).sum();
+        var runner = new Runner(spark, passes);
+        for (int pass = 1; pass <= passes; pass++) {
+            for (var entry : variants.entrySet()) {
+                Workload workload = entry.getKey();
+                for (Variant variant : entry.getValue()) {
+                    Run run = runner.run(workload.name(), workload.sink(), variant, pass);
+                    runs.add(run);
+                    Report.of(spark, engines, scale, runs).write(output);
+                    out.printf(
+                            Locale.ROOT,
+                            "[%d/%d] pass %d, %s, %s: %.2f s, %d GPU batches, %d replayed%n",
+                            runs.size(),
+                            total,
+                            pass,
+                            run.query(),
+                            run.variant(),
+                            run.seconds(),
+                            run.gpuBatches(),
+                            run.replayedBatches());
+                }
+            }
+        }
+        return runs;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.sparkwebgpu.benchmark;
+
+import picocli.CommandLine;
+
+/** What the jobs' command lines share. */
+final class Commands {
+    private Commands() {}
+
+    static CommandLine of(Object job) {
+        return new CommandLine(job)
+                .registerConverter(Engine.class, Engine::parse)
+                .setExecutionExceptionHandler((exception, command, parsed) -> {
+                    if (!(exception instanceof UsageException)) {
+                        throw exception;
+                    }
+                    command.getErr().println(exception.getMessage());
+                    return CommandLine.ExitCode.USAGE;
+                });
+    }
+
+    /** Returns on success, since YARN takes any call of {@code System.exit} for a failure. */
+    static void run(Object job, String[] arguments) {
+        int status = of(job).execute(arguments);
+        if (status != CommandLine.ExitCode.OK) {
+            System.exit(status);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.sparkwebgpu.benchmark;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** Sets each variant of a query against the first one. */
+record Comparison(List<Line> lines) {
+    enum Verdict {
+        /** The first variant, which has no other to agree with. */
+        BASELINE,
+        SAME,
+        DIFFERENT,
+        /** From a job that stopped before it checked this answer. */
+        UNCHECKED
+    }
+
+    /** A variant's first and last pass, beside the last pass of the baseline. */
+    record Line(Run first, Run last, Run baseline, Verdict verdict) {}
+
+    static Comparison of(List<Run> runs) {
+        List<Line> lines = new ArrayList<>();
+        for (List<Run> ofQuery : group(runs, Run::query)) {
+            List<List<Run>> variants = List.copyOf(group(ofQuery, Run::variant));
+            List<Run> baseline = variants.get(0);
+            for (List<Run> passes : variants) {
+                lines.add(new Line(passes.get(0), last(passes), last(baseline), verdict(passes, baseline)));
+            }
+        }
+        return new Comparison(List.copyOf(lines));
+    }
+
+    boolean answersAgree() {
+        return lines.stream().noneMatch(line -> line.verdict == Verdict.DIFFERENT);
+    }
+
+    private static Verdict verdict(List<Run> passes, List<Run> baseline) {
+        List<Answer> answers = distinctAnswers(passes);
+        List<Answer> expected = distinctAnswers(baseline);
+        if (answers.isEmpty() || expected.isEmpty()) {
+            return Verdict.UNCHECKED;
+        }
+        if (!answers.equals(expected.subList(0, 1))) {
+            return Verdict.DIFFERENT;
+        }
+        return passes.equals(baseline) ? Verdict.BASELINE : Verdict.SAME;
+    }
+
+    private static List<Answer> distinctAnswers(List<Run> passes) {
+        return passes.stream()
+                .map(Run::answer)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+
+    private static Run last(List<Run> passes) {
+        return passes.get(passes.size() - 1);
+    }
+
+    static <T> Collection<List<T>> group(List<T> items, Function<T, String> key) {
+        return items.stream()
+                .collect(groupingBy(key, LinkedHashMap::new, toList()))
+                .values();
+    }
+}

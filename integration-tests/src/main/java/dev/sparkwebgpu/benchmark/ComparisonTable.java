@@ -1,0 +1,68 @@
+package dev.sparkwebgpu.benchmark;
+
+import dev.sparkwebgpu.benchmark.Comparison.Line;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** A comparison as a Markdown table that is also readable in a terminal. */
+final class ComparisonTable {
+    private static final List<String> HEADER = List.of(
+            "Query", "Variant", "First pass, s", "Last pass, s", "Speed-up", "GPU batches", "Replayed", "Answer");
+
+    private ComparisonTable() {}
+
+    static String format(Comparison comparison) {
+        List<List<String>> rows = new ArrayList<>(List.of(HEADER));
+        for (Line line : comparison.lines()) {
+            rows.add(cells(
+                    line.last().query(), List.of(line), line.verdict().name().toLowerCase(Locale.ROOT)));
+        }
+        for (List<Line> ofVariant :
+                Comparison.group(comparison.lines(), line -> line.last().variant())) {
+            if (ofVariant.size() > 1) {
+                rows.add(cells(ofVariant.size() + " queries", ofVariant, ""));
+            }
+        }
+        return align(rows);
+    }
+
+    private static List<String> cells(String title, List<Line> lines, String verdict) {
+        double first =
+                lines.stream().mapToDouble(line -> line.first().seconds()).sum();
+        double last = lines.stream().mapToDouble(line -> line.last().seconds()).sum();
+        double baseline =
+                lines.stream().mapToDouble(line -> line.baseline().seconds()).sum();
+        return List.of(
+                title,
+                lines.get(0).last().variant(),
+                String.format(Locale.ROOT, "%.2f", first),
+                String.format(Locale.ROOT, "%.2f", last),
+                String.format(Locale.ROOT, "%.2fx", baseline / last),
+                Long.toString(lines.stream()
+                        .mapToLong(line -> line.last().gpuBatches())
+                        .sum()),
+                Long.toString(lines.stream()
+                        .mapToLong(line -> line.last().replayedBatches())
+                        .sum()),
+                verdict);
+    }
+
+    private static String align(List<List<String>> rows) {
+        var layout = new StringBuilder("|");
+        var rule = new StringBuilder("|");
+        IntStream.range(0, HEADER.size()).forEach(column -> {
+            int width = rows.stream()
+                    .mapToInt(row -> row.get(column).length())
+                    .max()
+                    .orElseThrow();
+            layout.append(" %-").append(width).append("s |");
+            rule.append("-".repeat(width + 2)).append('|');
+        });
+        List<String> text = new ArrayList<>();
+        rows.forEach(row -> text.add(layout.toString().formatted(row.toArray())));
+        text.add(1, rule.toString());
+        return String.join("\n", text);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sparkwebgpu.benchmark;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.Utils;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** What a job measured, and under which settings. Its JSON has the same fields. */
+record Report(String sparkVersion, Map<String, String> settings, List<Engine> engines, double scale, List<Run> runs) {
+    private static final ObjectMapper JSON =
+            new ObjectMapper().enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
+
+    static Report of(SparkSession spark, List<Engine> engines, double scale, List<Run> runs) {
+        // Reports get shared, so secrets are hidden as in Spark's own logs.
+        Map<String, String> settings = new TreeMap<>();
+        CollectionConverters.asJava(Utils.redact(spark.conf().getAll()))
+                .forEach(setting -> settings.put(setting._1(), setting._2()));
+        return new Report(spark.version(), settings, engines, scale, List.copyOf(runs));
+    }
+
+    static Report read(Path file) {
+        try {
+            return JSON.readValue(file.toFile(), Report.class);
+        } catch (IOException e) {
+            throw new UsageException("Cannot read the report " + file + ": " + e.getMessage());
+        }
+    }
+
+    void write(Path file) {
+        try {
+            FileUtils.createParentDirectories(file.toFile());
+            JSON.writerWithDefaultPrettyPrinter().writeValue(file.toFile(), this);
+        } catch (IOException e) {
+            throw new UsageException("Cannot write the report " + file + ": " + e);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.sparkwebgpu.benchmark;
+
+import com.google.common.collect.Iterators;
+import io.trino.tpch.TpchColumn;
+import io.trino.tpch.TpchEntity;
+import io.trino.tpch.TpchTable;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** TPC-H's tables, from Trino's generator, with money as decimal(12,2). */
+final class TpchData {
+    /** The layout depends on the scale alone, so that every master and engine reads the same files. */
+    private static final Map<String, Double> FILES_AT_SCALE_ONE =
+            Map.of("lineitem", 3.2, "orders", 1.6, "partsupp", 1.6, "customer", 0.8, "part", 0.8, "supplier", 0.1);
+
+    private TpchData() {}
+
+    static Dataset<Row> table(DataFolder data, String name, double scale) {
+        String folder =
+                "tpch-sf" + BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
+        return data.table(folder + "/" + name, () -> generate(data.spark(), name, scale));
+    }
+
+    private static Dataset<Row> generate(SparkSession spark, String name, double scale) {
+        int files = Math.max(1, (int) Math.ceil(FILES_AT_SCALE_ONE.getOrDefault(name, 0.0) * scale));
+        JavaRDD<Row> rows = JavaSparkContext.fromSparkContext(spark.sparkContext())
+                .parallelize(IntStream.rangeClosed(1, files).boxed().toList(), files)
+                .flatMap(file -> rows(TpchTable.getTable(name), scale, file, files));
+        var schema = new StructType();
+        for (TpchColumn<?> column : TpchTable.getTable(name).getColumns()) {
+            schema = schema.add(column.getColumnName(), type(column), false);
+        }
+        return spark.createDataFrame(rows, schema);
+    }
+
+    private static <E extends TpchEntity> Iterator<Row> rows(TpchTable<E> table, double scale, int file, int files) {
+        List<TpchColumn<E>> columns = table.getColumns();
+        return Iterators.transform(table.createGenerator(scale, file, files).iterator(), entity -> {
+            Object[] values = new Object[columns.size()];
+            for (int i = 0; i < values.length; i++) {
+                values[i] = value(columns.get(i), entity);
+            }
+            return RowFactory.create(values);
+        });
+    }
+
+    private static DataType type(TpchColumn<?> column) {
+        return switch (column.getType().getBase()) {
+            case IDENTIFIER -> DataTypes.LongType;
+            case INTEGER -> DataTypes.IntegerType;
+            case DOUBLE -> DataTypes.createDecimalType(12, 2);
+            case DATE -> DataTypes.DateType;
+            case VARCHAR -> DataTypes.StringType;
+        };
+    }
+
+    private static <E extends TpchEntity> Object value(TpchColumn<E> column, E entity) {
+        return switch (column.getType().getBase()) {
+            case IDENTIFIER -> column.getIdentifier(entity);
+            case INTEGER -> column.getInteger(entity);
+            case DOUBLE -> BigDecimal.valueOf(Math.round(column.getDouble(entity) * 100), 2);
+            case DATE -> LocalDate.ofEpochDay(column.getDate(entity));
+            case VARCHAR -> column.getString(entity);
+        };
+    }
+}

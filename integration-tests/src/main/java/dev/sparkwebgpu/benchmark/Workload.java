@@ -1,0 +1,19 @@
+package dev.sparkwebgpu.benchmark;
+
+import java.util.List;
+
+/** One question, its data, and the competing ways to answer it. {@link Workloads} lists them all. */
+interface Workload {
+    /** The name that {@code --queries} takes. */
+    String name();
+
+    Sink sink();
+
+    /**
+     * Makes the data ready, outside the timing.
+     *
+     * @param engines at least one. The first is the baseline
+     * @return variants that must all give the same rows. The others are compared with the first
+     */
+    List<Variant> prepare(DataFolder data, double scale, List<Engine> engines);
+}
