@@ -1,0 +1,13 @@
+# shellcheck shell=bash
+
+# conda_install FOLDER PACKAGE...: installs from conda-forge, once. Fails if there is no client.
+conda_install() {
+  local prefix=$1 client
+  shift
+  [[ -f $prefix/.complete ]] && return 0
+  client=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+  echo "Installing $* from conda-forge into $prefix"
+  rm -rf "$prefix"
+  "$client" create --yes --quiet --override-channels --channel=conda-forge --prefix="$prefix" "$@" &&
+    touch "$prefix/.complete"
+}
