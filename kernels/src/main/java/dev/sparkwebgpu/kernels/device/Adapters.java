@@ -1,0 +1,111 @@
+package dev.sparkwebgpu.kernels.device;
+
+import java.util.ArrayList;
+import dev.sparkwebgpu.kernels.wgpu.CallScope;
+import java.util.Comparator;
+import dev.sparkwebgpu.kernels.wgpu.Descriptors;
+import java.util.List;
+import java.util.Locale;
+import dev.sparkwebgpu.kernels.wgpu.NativeStruct;
+import org.jspecify.annotations.Nullable;
+import dev.sparkwebgpu.kernels.wgpu.Wgpu;
+import dev.sparkwebgpu.kernels.wgpu.WgpuException;
+import dev.sparkwebgpu.kernels.wgpu.WgpuLibrary;
+
+/** This machine's adapters, and the choice among them. They are found once and kept for the life of the process. */
+public final class Adapters {
+    public static final String AUTO = "auto";
+    public static final String SOFTWARE = "software";
+
+    /** wgpu's instance, and a handle for each adapter. */
+    record Found(long instance, List<Long> handles, List<AdapterInfo> infos) {}
+
+    private static @Nullable Found found;
+
+    private Adapters() {}
+
+    /** Returns all adapters, or throws {@link NoDeviceException} if the native library cannot be loaded. */
+    public static List<AdapterInfo> list() {
+        return find().infos();
+    }
+
+    /** Returns the adapter that a value of {@code spark.webgpu.adapter} names, or throws {@link NoDeviceException}. */
+    public static AdapterInfo choose(String setting) {
+        return choose(setting, list());
+    }
+
+    static AdapterInfo choose(String setting, List<AdapterInfo> adapters) {
+        if (adapters.isEmpty()) {
+            throw new NoDeviceException("no Vulkan, Metal or Direct3D 12 adapter was found; "
+                    + "install the GPU's driver, and on Linux the Vulkan loader");
+        }
+        String wanted = setting.toLowerCase(Locale.ROOT);
+        return adapters.stream()
+                .filter(adapter -> matches(wanted, adapter, adapters.size()))
+                .min(Comparator.comparing(AdapterInfo::kind))
+                .orElseThrow(() -> new NoDeviceException(
+                        wanted.equals(AUTO)
+                                ? "there is no hardware GPU, and a software adapter is slower than Spark "
+                                        + "(spark.webgpu.adapter=software uses it anyway); found " + adapters
+                                : "no adapter matches spark.webgpu.adapter=" + setting + "; found " + adapters));
+    }
+
+    private static boolean matches(String wanted, AdapterInfo adapter, int adapterCount) {
+        if (wanted.equals(AUTO) || wanted.equals(SOFTWARE)) {
+            return adapter.software() == wanted.equals(SOFTWARE);
+        }
+        // A small number is an index. A larger one, such as 4090, is a part of a name.
+        if (wanted.matches("\\d{1,9}") && Integer.parseInt(wanted) < Math.max(adapterCount, 100)) {
+            return adapter.index() == Integer.parseInt(wanted);
+        }
+        return adapter.name().toLowerCase(Locale.ROOT).contains(wanted);
+    }
+
+    static synchronized Found find() {
+        if (found == null) {
+            try {
+                WgpuLibrary.load();
+                found = enumerate(Descriptors.createInstance());
+            } catch (WgpuException failure) {
+                throw new NoDeviceException(String.valueOf(failure.getMessage()));
+            }
+        }
+        return found;
+    }
+
+    private static Found enumerate(long instance) {
+        try (CallScope scope = new CallScope()) {
+            // The call takes no capacity, so leave room for adapters that appear between the two calls.
+            NativeStruct array = scope.struct(8 * (Wgpu.wgpuInstanceEnumerateAdapters(instance, 0, 0) + 64));
+            long count = Wgpu.wgpuInstanceEnumerateAdapters(instance, 0, array.address());
+            List<Long> handles = new ArrayList<>();
+            List<AdapterInfo> infos = new ArrayList<>();
+            for (int index = 0; index < count; index++) {
+                handles.add(array.getLong(8L * index));
+                NativeStruct info = scope.struct(88);
+                Wgpu.wgpuAdapterGetInfo(handles.get(index), info.address());
+                infos.add(new AdapterInfo(
+                        index, info.getText(40), kind(info.getInt(76)), backend(info.getInt(72)), info.getText(56)));
+            }
+            return new Found(instance, List.copyOf(handles), List.copyOf(infos));
+        }
+    }
+
+    private static AdapterInfo.Kind kind(int adapterType) {
+        return switch (adapterType) {
+            case 1 -> AdapterInfo.Kind.DISCRETE;
+            case 2 -> AdapterInfo.Kind.INTEGRATED;
+            case 3 -> AdapterInfo.Kind.SOFTWARE;
+            default -> AdapterInfo.Kind.OTHER;
+        };
+    }
+
+    private static String backend(int backendType) {
+        return switch (backendType) {
+            case 4 -> "Direct3D 12";
+            case 5 -> "Metal";
+            case 6 -> "Vulkan";
+            default -> "backend " + backendType;
+        };
+    }
+}

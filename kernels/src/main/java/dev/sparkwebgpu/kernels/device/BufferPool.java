@@ -1,0 +1,127 @@
+package dev.sparkwebgpu.kernels.device;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.concurrent.CancellationException;
+import java.util.Deque;
+import dev.sparkwebgpu.kernels.wgpu.Descriptors;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.wgpu.Wgpu;
+
+/** Storage buffers under the memory budget. Leased and idle buffers together never exceed it. */
+final class BufferPool implements AutoCloseable {
+    private static final long USAGE = Descriptors.STORAGE | Descriptors.COPY_SOURCE | Descriptors.COPY_TARGET;
+    private static final long PAGE = 1024;
+
+    private record Allocation(long handle, long size) {}
+
+    private final NativeDevice device;
+    private final int budgetPages;
+    // Fair, so that small requests do not starve a large one.
+    private final Semaphore freePages;
+    private final Deque<Allocation> idle = new ArrayDeque<>();
+    private long allocatedBytes;
+    private boolean closed;
+
+    BufferPool(NativeDevice device, long budget) {
+        this.device = device;
+        budgetPages = (int) Math.min(budget / PAGE, Integer.MAX_VALUE);
+        freePages = new Semaphore(budgetPages, true);
+    }
+
+    long budget() {
+        return budgetPages * PAGE;
+    }
+
+    long reservedBytes() {
+        return (budgetPages - freePages.availablePermits()) * PAGE;
+    }
+
+    Lease reserve(String operation, long... sizes) {
+        long total = 0;
+        for (long size : sizes) {
+            device.limits().require(operation, Limit.BUFFER_BYTES, size);
+            total += sizeClass(size);
+        }
+        if (total > budget()) {
+            throw new DoesNotFitException(operation, "spark.webgpu.memory.limit", total, budget());
+        }
+        int pages = (int) Sizes.ceilDiv(total, PAGE);
+        try {
+            freePages.acquire(pages);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException(operation + " was interrupted while it waited for device memory");
+        }
+        List<Allocation> taken = new ArrayList<>();
+        Lease lease = new Lease(() -> {
+            giveBack(taken);
+            freePages.release(pages);
+        });
+        try {
+            for (long size : sizes) {
+                Allocation allocation = take(sizeClass(size));
+                taken.add(allocation);
+                // A binding of size 0 aborts the process.
+                lease.add(allocation.handle(), Sizes.roundUp(Math.max(size, 1), Integer.BYTES));
+            }
+        } catch (RuntimeException failure) {
+            lease.close();
+            throw failure;
+        }
+        return lease;
+    }
+
+    private long sizeClass(long size) {
+        return Math.min(Sizes.nextPowerOfTwo(Math.max(size, PAGE)), device.limits().get(Limit.BUFFER_BYTES));
+    }
+
+    private synchronized Allocation take(long size) {
+        for (Iterator<Allocation> newestFirst = idle.descendingIterator(); newestFirst.hasNext(); ) {
+            Allocation candidate = newestFirst.next();
+            if (candidate.size() == size) {
+                newestFirst.remove();
+                return candidate;
+            }
+        }
+        evictDownTo(budget() - size);
+        try {
+            return create(size);
+        } catch (DoesNotFitException outOfMemory) {
+            // Another process may hold a part of what the budget counts on.
+            evictDownTo(0);
+            device.processEvents();
+            return create(size);
+        }
+    }
+
+    private Allocation create(long size) {
+        long handle = device.call(owner -> Descriptors.createBuffer(owner, USAGE, size, false));
+        allocatedBytes += size;
+        return new Allocation(handle, size);
+    }
+
+    private synchronized void giveBack(List<Allocation> allocations) {
+        idle.addAll(allocations);
+        if (closed) {
+            evictDownTo(0);
+        }
+    }
+
+    private void evictDownTo(long bytes) {
+        while (allocatedBytes > bytes && !idle.isEmpty()) {
+            Allocation oldest = idle.removeFirst();
+            allocatedBytes -= oldest.size();
+            Wgpu.wgpuBufferRelease(oldest.handle());
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        evictDownTo(0);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.sparkwebgpu.kernels.device;
+
+import java.util.ArrayList;
+import dev.sparkwebgpu.kernels.shader.reflect.Binding;
+import java.nio.ByteBuffer;
+import dev.sparkwebgpu.kernels.wgpu.CallScope;
+import dev.sparkwebgpu.kernels.wgpu.Descriptors;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.LongSupplier;
+import java.lang.ref.Reference;
+import dev.sparkwebgpu.kernels.wgpu.Wgpu;
+
+/** One recorded step. It holds no native object of its own, so a list of them can be dropped at any time. */
+sealed interface Command {
+    void encode(CallScope scope, long device, long encoder);
+
+    /** Copies from staging to a buffer. */
+    record Upload(TransferBuffer source, LongSupplier target, long offset, long bytes) implements Command {
+        @Override
+        public void encode(CallScope scope, long device, long encoder) {
+            Wgpu.wgpuCommandEncoderCopyBufferToBuffer(
+                    encoder, source.unmappedHandle(), 0, target.getAsLong(), offset, bytes);
+        }
+    }
+
+    /** Copies from a buffer to staging, on the way to {@code destination}. */
+    record Download(GpuBuffer source, TransferBuffer staging, int stagingOffset, ByteBuffer destination)
+            implements Command {
+        @Override
+        public void encode(CallScope scope, long device, long encoder) {
+            Wgpu.wgpuCommandEncoderCopyBufferToBuffer(
+                    encoder, source.handle(), source.offset(), staging.unmappedHandle(), stagingOffset, source.size());
+        }
+    }
+
+    /** Copies between two storage buffers. */
+    record Copy(GpuBuffer source, GpuBuffer target) implements Command {
+        @Override
+        public void encode(CallScope scope, long device, long encoder) {
+            Wgpu.wgpuCommandEncoderCopyBufferToBuffer(
+                    encoder, source.handle(), source.offset(), target.handle(), target.offset(), source.size());
+        }
+    }
+
+    /** Fills a range with zeros. */
+    record Clear(GpuBuffer target) implements Command {
+        @Override
+        public void encode(CallScope scope, long device, long encoder) {
+            Wgpu.wgpuCommandEncoderClearBuffer(encoder, target.handle(), target.offset(), target.size());
+        }
+    }
+
+    /** Runs a kernel. Its uniform binding, if any, is a range of {@code parameters}. */
+    record Dispatch(Kernel kernel, Grid grid, TransferBuffer parameters, int offset, int bytes, List<GpuBuffer> storage)
+            implements Command {
+        @Override
+        public void encode(CallScope scope, long device, long encoder) {
+            List<Descriptors.GroupEntry> entries = new ArrayList<>();
+            Iterator<GpuBuffer> buffers = storage.iterator();
+            for (Binding binding : kernel.bindings()) {
+                if (binding.kind() == Binding.Kind.UNIFORM) {
+                    entries.add(
+                            new Descriptors.GroupEntry(binding.binding(), parameters.unmappedHandle(), offset, bytes));
+                } else {
+                    GpuBuffer buffer = buffers.next();
+                    entries.add(new Descriptors.GroupEntry(
+                            binding.binding(), buffer.handle(), buffer.offset(), buffer.size()));
+                }
+            }
+            long group = Descriptors.createBindGroup(scope, device, kernel.layout(), entries);
+            long pass = scope.temporary(
+                    "Starting " + kernel.name(),
+                    Wgpu.wgpuCommandEncoderBeginComputePass(encoder, 0),
+                    Wgpu::wgpuComputePassEncoderRelease);
+            Wgpu.wgpuComputePassEncoderSetPipeline(pass, kernel.pipeline());
+            Wgpu.wgpuComputePassEncoderSetBindGroup(pass, 0, group, 0, 0);
+            Wgpu.wgpuComputePassEncoderDispatchWorkgroups(pass, grid.x(), grid.y(), grid.z());
+            Wgpu.wgpuComputePassEncoderEnd(pass);
+            Reference.reachabilityFence(kernel);
+        }
+    }
+}

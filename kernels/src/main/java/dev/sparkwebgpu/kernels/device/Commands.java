@@ -1,0 +1,218 @@
+package dev.sparkwebgpu.kernels.device;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import dev.sparkwebgpu.kernels.wgpu.CallScope;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.wgpu.Wgpu;
+
+/**
+ * One thread's work for the device, run in the order of the calls. Host memory given to {@code write} may be reused at
+ * once; that given to {@code read} is filled when {@link #await} returns. Closing drops what was not submitted.
+ */
+public final class Commands implements AutoCloseable {
+    // A long transfer is submitted in parts, so that the copy over the bus overlaps the copy into staging.
+    private static final long UPLOAD_BYTES_PER_SUBMIT = 8 << 20;
+    private static final long DOWNLOAD_BYTES_PER_WAIT = 32 << 20;
+
+    /** Host bytes, and the offset in a buffer where they belong. */
+    public record Span(long offset, ByteBuffer bytes) {}
+
+    private final NativeDevice device;
+    private final TransferBuffers pool;
+    private final List<Command> recorded = new ArrayList<>();
+    private final Map<TransferBuffer, List<Command.Download>> downloads = new LinkedHashMap<>();
+    private final Set<TransferBuffer> held = new LinkedHashSet<>();
+    private @Nullable ParameterBlock parameters;
+    private long stagedBytes;
+    private @Nullable TransferBuffer downloadStaging;
+    private int downloadOffset;
+    private long downloadBytes;
+
+    private record ParameterBlock(TransferBuffer buffer, ByteBuffer contents) {}
+
+    Commands(NativeDevice device, TransferBuffers pool) {
+        this.device = device;
+        this.pool = pool;
+    }
+
+    public void write(GpuBuffer target, ByteBuffer bytes) {
+        write(target.slice(0, Sizes.roundUp(bytes.remaining(), Integer.BYTES)), List.of(new Span(0, bytes)));
+    }
+
+    /** Writes all of {@code target}. Bytes that no span covers get arbitrary values. */
+    public void write(GpuBuffer target, List<Span> spans) {
+        for (long start = 0; start < target.size(); start += pool.chunkBytes()) {
+            long from = start;
+            int bytes = (int) Math.min(pool.chunkBytes(), target.size() - from);
+            TransferBuffer staging = stage(bytes, memory -> spans.forEach(span -> copy(span, from, bytes, memory)));
+            recorded.add(new Command.Upload(staging, target::handle, target.offset() + from, bytes));
+            stagedBytes += bytes;
+            if (stagedBytes >= UPLOAD_BYTES_PER_SUBMIT) {
+                submit();
+            }
+        }
+    }
+
+    private static void copy(Span span, long chunkStart, int chunkBytes, ByteBuffer chunk) {
+        long from = Math.max(span.offset(), chunkStart);
+        long to = Math.min(span.offset() + span.bytes().remaining(), chunkStart + chunkBytes);
+        if (from < to) {
+            int position = span.bytes().position() + (int) (from - span.offset());
+            chunk.put((int) (from - chunkStart), span.bytes(), position, (int) (to - from));
+        }
+    }
+
+    /** Fills the remaining bytes of {@code destination} from the start of {@code source}. */
+    public void read(GpuBuffer source, ByteBuffer destination) {
+        int done = 0;
+        while (done < destination.remaining()) {
+            int bytes = Math.min(pool.chunkBytes(), destination.remaining() - done);
+            int words = (int) Sizes.roundUp(bytes, Integer.BYTES);
+            if (downloadStaging == null || downloadOffset + words > downloadStaging.size()) {
+                downloadStaging = take(TransferBuffer.Role.DOWNLOAD, words);
+                downloadOffset = 0;
+            }
+            Command.Download download = new Command.Download(
+                    source.slice(done, words),
+                    downloadStaging,
+                    downloadOffset,
+                    destination.slice(destination.position() + done, bytes));
+            recorded.add(download);
+            downloads.computeIfAbsent(downloadStaging, key -> new ArrayList<>()).add(download);
+            downloadOffset += words;
+            downloadBytes += words;
+            done += bytes;
+            if (downloadBytes >= DOWNLOAD_BYTES_PER_WAIT) {
+                await();
+            }
+        }
+    }
+
+    /** Reads one word. The result may be asked for once {@link #await} has returned. */
+    public IntSupplier readWord(GpuBuffer source, long wordIndex) {
+        ByteBuffer word = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        read(source.slice(wordIndex * Integer.BYTES, Integer.BYTES), word);
+        return () -> word.getInt(0);
+    }
+
+    public void copy(GpuBuffer source, GpuBuffer target) {
+        recorded.add(new Command.Copy(source, target.slice(0, source.size())));
+    }
+
+    public void clear(GpuBuffer target) {
+        recorded.add(new Command.Clear(target));
+    }
+
+    /** Runs a kernel on at least this many invocations. It must ignore those that round up the grid. */
+    public void dispatch(Kernel kernel, long invocations, int[] words, GpuBuffer... storage) {
+        if (invocations > 0) {
+            long workgroups = Sizes.ceilDiv(invocations, kernel.workgroupSize().invocations());
+            dispatch(kernel, Grid.fold(kernel.name(), workgroups, device.limits()), words, storage);
+        }
+    }
+
+    /** Runs a kernel with {@code words} as its uniform, and {@code storage} as its other bindings in their order. */
+    public void dispatch(Kernel kernel, Grid grid, int[] words, GpuBuffer... storage) {
+        int bytes = (int) Sizes.roundUp(Math.max(words.length, 1) * (long) Integer.BYTES, 16);
+        kernel.checkDispatch(device.limits(), grid, bytes, List.of(storage));
+        int padded = (int) Sizes.roundUp(bytes, DeviceLimits.BINDING_ALIGNMENT);
+        if (parameters != null && parameters.contents().remaining() < padded) {
+            submit();
+        }
+        if (parameters == null) {
+            TransferBuffer buffer = take(TransferBuffer.Role.PARAMETERS, padded);
+            parameters = new ParameterBlock(buffer, ByteBuffer.allocate(buffer.size()).order(ByteOrder.LITTLE_ENDIAN));
+        }
+        int offset = parameters.contents().position();
+        parameters.contents().asIntBuffer().put(words);
+        parameters.contents().position(offset + padded);
+        recorded.add(new Command.Dispatch(kernel, grid, parameters.buffer(), offset, bytes, List.of(storage)));
+    }
+
+    /** Submits what was recorded, and waits until all reads have arrived. */
+    public void await() {
+        submit();
+        downloads.keySet().forEach(TransferBuffer::startMapping);
+        downloads.forEach((staging, parts) -> {
+            staging.access(memory -> {
+                for (Command.Download part : parts) {
+                    part.destination().put(0, memory, part.stagingOffset(), part.destination().limit());
+                }
+            });
+            giveBack(staging);
+        });
+        downloads.clear();
+        downloadStaging = null;
+        downloadBytes = 0;
+    }
+
+    private void submit() {
+        if (parameters != null) {
+            ByteBuffer contents = parameters.contents().flip();
+            TransferBuffer staging = stage(contents.limit(), memory -> memory.put(contents));
+            recorded.add(0, new Command.Upload(staging, parameters.buffer()::unmappedHandle, 0, contents.limit()));
+            parameters = null;
+        }
+        if (recorded.isEmpty()) {
+            return;
+        }
+        device.call(owner -> {
+            try (CallScope scope = new CallScope()) {
+                long encoder = scope.temporary(
+                        "Creating an encoder",
+                        Wgpu.wgpuDeviceCreateCommandEncoder(owner, 0),
+                        Wgpu::wgpuCommandEncoderRelease);
+                recorded.forEach(command -> command.encode(scope, owner, encoder));
+                device.submit(scope, encoder);
+                return this;
+            }
+        });
+        recorded.clear();
+        stagedBytes = 0;
+        for (TransferBuffer buffer : List.copyOf(held)) {
+            if (buffer.role() == TransferBuffer.Role.UPLOAD) {
+                buffer.startMapping();
+            }
+            if (buffer.role() != TransferBuffer.Role.DOWNLOAD) {
+                giveBack(buffer);
+            }
+        }
+    }
+
+    private TransferBuffer stage(int bytes, Consumer<ByteBuffer> filler) {
+        TransferBuffer staging = take(TransferBuffer.Role.UPLOAD, bytes);
+        staging.access(filler);
+        return staging;
+    }
+
+    private TransferBuffer take(TransferBuffer.Role role, int bytes) {
+        TransferBuffer buffer = pool.take(role, bytes);
+        held.add(buffer);
+        return buffer;
+    }
+
+    private void giveBack(TransferBuffer buffer) {
+        held.remove(buffer);
+        pool.giveBack(buffer);
+    }
+
+    @Override
+    public void close() {
+        held.forEach(pool::discard);
+        held.clear();
+        recorded.clear();
+        downloads.clear();
+        parameters = null;
+        downloadStaging = null;
+    }
+}

@@ -1,0 +1,113 @@
+package dev.sparkwebgpu.kernels.device;
+
+import java.time.Duration;
+import dev.sparkwebgpu.kernels.shader.KernelSource;
+import java.util.Set;
+
+/** An open device that has passed its self-test. All task threads share one, with its memory budget and kernels. */
+public final class GpuDevice implements AutoCloseable {
+    private static final Duration DEADLINE = Duration.ofMinutes(2);
+
+    // wgpu cannot tell how much memory a device has.
+    private static final long DISCRETE_BUDGET = 2L << 30;
+    private static final long SHARED_MEMORY_BUDGET = 1L << 30;
+
+    private final AdapterInfo info;
+    private final NativeDevice device;
+    private final BufferPool buffers;
+    private final TransferBuffers transfers;
+    private final PipelineCache pipelines;
+    private volatile Set<Capability> capabilities = Set.of();
+
+    private GpuDevice(AdapterInfo info, DeviceOptions options) {
+        this.info = info;
+        device = new NativeDevice(info, options.loweredLimits(), DEADLINE);
+        long fallback = info.kind() == AdapterInfo.Kind.DISCRETE ? DISCRETE_BUDGET : SHARED_MEMORY_BUDGET;
+        buffers = new BufferPool(device, options.memoryLimit().orElse(fallback));
+        transfers = new TransferBuffers(device);
+        pipelines = new PipelineCache(device);
+    }
+
+    /** Opens and tests a device, or throws a {@link NoDeviceException} with the cause. */
+    public static GpuDevice open(DeviceOptions options) {
+        AdapterInfo info = Adapters.choose(options.adapter());
+        GpuDevice opened = null;
+        try {
+            opened = new GpuDevice(info, options);
+            opened.capabilities = SelfTest.run(opened, opened.device.offersInt64(), opened.device.offersFloat64());
+            return opened;
+        } catch (RuntimeException failure) {
+            if (opened != null) {
+                opened.close();
+            }
+            throw new NoDeviceException(info + " cannot be used: " + failure.getMessage());
+        }
+    }
+
+    public AdapterInfo info() {
+        return info;
+    }
+
+    public DeviceLimits limits() {
+        return device.limits();
+    }
+
+    public Set<Capability> capabilities() {
+        return capabilities;
+    }
+
+    public long memoryBudget() {
+        return buffers.budget();
+    }
+
+    /** The bytes of storage buffers that are on lease now. */
+    public long reservedBytes() {
+        return buffers.reservedBytes();
+    }
+
+    /** How many kernels have been compiled so far. */
+    public long compilations() {
+        return pipelines.compilations();
+    }
+
+    /** Throws {@link NoDeviceException} if the device is lost or closed. */
+    public void requireUsable() {
+        device.requireUsable();
+    }
+
+    /**
+     * Reserves storage buffers of the given sizes in one step, and waits while other tasks hold the budget. A thread
+     * must not ask while it holds a lease, or tasks can deadlock. Pooled buffers keep their old bytes.
+     */
+    public Lease reserve(String operation, long... sizes) {
+        return buffers.reserve(operation, sizes);
+    }
+
+    /** Returns one of this project's kernels, compiled with the constants that describe this device. */
+    public Kernel kernel(KernelSource source) {
+        return pipelines.get(source, () -> source.wgsl() + """
+
+                const WORKGROUP_SIZE = %su;
+                const FLUSHES_SUBNORMALS = %b;
+                """.formatted(limits().workgroupSize(), !capabilities.contains(Capability.SUBNORMALS)));
+    }
+
+    /** Returns a kernel compiled from exactly this source, which must have one compute entry point. */
+    public Kernel verbatimKernel(KernelSource source) {
+        return pipelines.get(source, source::wgsl);
+    }
+
+    /** Starts a list of commands, for use by one thread. */
+    public Commands commands() {
+        return new Commands(device, transfers);
+    }
+
+    /** Drains the queue and frees everything. A process that exits during GPU work can crash. */
+    @Override
+    public void close() {
+        device.close();
+        pipelines.close();
+        transfers.close();
+        buffers.close();
+    }
+}

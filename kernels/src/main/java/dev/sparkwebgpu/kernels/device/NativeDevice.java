@@ -1,0 +1,166 @@
+package dev.sparkwebgpu.kernels.device;
+
+import dev.sparkwebgpu.kernels.wgpu.CallScope;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import dev.sparkwebgpu.kernels.wgpu.Descriptors;
+import java.time.Duration;
+import java.util.EnumMap;
+import dev.sparkwebgpu.kernels.wgpu.Futures;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongFunction;
+import java.util.Map;
+import dev.sparkwebgpu.kernels.wgpu.NativeStruct;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.Stream;
+import dev.sparkwebgpu.kernels.wgpu.Wgpu;
+import dev.sparkwebgpu.kernels.wgpu.WgpuException;
+import static java.util.Objects.requireNonNull;
+
+/** The native device and its queue: opening, waiting, and the rules for a device that is lost or closed. */
+final class NativeDevice implements AutoCloseable {
+    private static final int SHADER_F16 = 0xA;
+    private static final int SHADER_F64 = 0x3001D;
+    private static final int SHADER_INT64 = 0x30026;
+    private static final int SUCCESS = 1;
+    private static final long LONGEST_PAUSE_NANOS = 500_000;
+
+    private final long instance;
+    private final long device;
+    private final long queue;
+    private final DeviceLimits limits;
+    private final List<Integer> features;
+    private final Duration deadline;
+    private final CompletableFuture<Long> loss = new CompletableFuture<>();
+    private final ReentrantReadWriteLock use = new ReentrantReadWriteLock();
+    private final Lock polling = new ReentrantLock();
+    private volatile boolean closed;
+
+    NativeDevice(AdapterInfo info, Map<Limit, Long> lowered, Duration deadline) {
+        this.deadline = deadline;
+        Adapters.Found found = Adapters.find();
+        long adapter = found.handles().get(info.index());
+        instance = found.instance();
+        features = Stream.of(SHADER_F16, SHADER_F64, SHADER_INT64)
+                .filter(feature -> Wgpu.wgpuAdapterHasFeature(adapter, feature) != 0)
+                .toList();
+        try (CallScope scope = new CallScope()) {
+            // A device gets WebGPU's defaults unless the adapter's own limits are passed back.
+            NativeStruct struct = scope.struct(Descriptors.LIMITS_BYTES);
+            if (Wgpu.wgpuAdapterGetLimits(adapter, struct.address()) != SUCCESS) {
+                for (int offset = Long.BYTES; offset < Descriptors.LIMITS_BYTES; offset += Integer.BYTES) {
+                    struct.putInt(offset, -1);
+                }
+            }
+            Map<Limit, Long> reported = new EnumMap<>(Limit.class);
+            for (Limit limit : Limit.values()) {
+                reported.put(limit, limit.read(struct));
+            }
+            limits = new DeviceLimits(reported, lowered);
+            for (Limit limit : Limit.values()) {
+                limit.write(struct, limits.get(limit));
+            }
+            device = Descriptors.createDevice(scope, adapter, features, struct, loss);
+        }
+        queue = Wgpu.wgpuDeviceGetQueue(device);
+    }
+
+    DeviceLimits limits() {
+        return limits;
+    }
+
+    boolean offersInt64() {
+        return features.contains(SHADER_INT64);
+    }
+
+    boolean offersFloat64() {
+        return features.contains(SHADER_F64);
+    }
+
+    /** Calls wgpu with the device's handle, unless the device is lost or closed. It is not released meanwhile. */
+    <T> T call(LongFunction<T> action) {
+        use.readLock().lock();
+        try {
+            requireUsable();
+            return action.apply(device);
+        } catch (WgpuException failure) {
+            requireUsable();
+            throw failure.isOutOfMemory() ? new DoesNotFitException(failure) : failure;
+        } finally {
+            use.readLock().unlock();
+        }
+    }
+
+    /** Submits a command buffer, from within {@link #call}. Any error here aborts the process, so check it first. */
+    void submit(CallScope scope, long encoder) {
+        long commands = scope.temporary(
+                "Recording commands", Wgpu.wgpuCommandEncoderFinish(encoder, 0), Wgpu::wgpuCommandBufferRelease);
+        requireUsable();
+        Wgpu.wgpuQueueSubmit(queue, 1, scope.struct(8).putLong(0, commands).address());
+    }
+
+    /** Lets wgpu run the callbacks that are due. Unlike polling the device, this survives a loss and blocks nobody. */
+    void processEvents() {
+        if (polling.tryLock()) {
+            try {
+                Wgpu.wgpuInstanceProcessEvents(instance);
+            } finally {
+                polling.unlock();
+            }
+        }
+    }
+
+    /** Waits for a callback. A lost device fires none, so past the deadline the device counts as lost. */
+    void await(CompletableFuture<?> done) {
+        long start = System.nanoTime();
+        processEvents();
+        while (!done.isDone()) {
+            long waited = System.nanoTime() - start;
+            if (waited > deadline.toNanos()) {
+                markLost("it gave no answer for " + deadline.toMillis() + " ms");
+            }
+            requireNotLost();
+            LockSupport.parkNanos(Math.min(waited / 8, LONGEST_PAUSE_NANOS));
+            processEvents();
+        }
+        Futures.join(done);
+    }
+
+    private void markLost(String cause) {
+        loss.completeExceptionally(new WgpuException(cause));
+    }
+
+    void requireUsable() {
+        if (closed) {
+            throw new NoDeviceException("the device is closed");
+        }
+        requireNotLost();
+    }
+
+    private void requireNotLost() {
+        try {
+            loss.getNow(0L);
+        } catch (CompletionException lost) {
+            throw new NoDeviceException("the device was lost: " + requireNonNull(lost.getCause()).getMessage());
+        }
+    }
+
+    /** Waits for calls in progress, then releases the device, which waits for its queue to drain. */
+    @Override
+    public void close() {
+        use.writeLock().lock();
+        try {
+            // Releasing a lost device aborts the process.
+            if (!closed && loss.complete(0L)) {
+                Wgpu.wgpuQueueRelease(queue);
+                Wgpu.wgpuDeviceRelease(device);
+            }
+            closed = true;
+        } finally {
+            use.writeLock().unlock();
+        }
+    }
+}

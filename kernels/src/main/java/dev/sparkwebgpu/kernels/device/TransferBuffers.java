@@ -1,0 +1,87 @@
+package dev.sparkwebgpu.kernels.device;
+
+import java.util.ArrayDeque;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The pool of staging and parameter buffers. Creating a large staging buffer takes far longer than filling it. */
+final class TransferBuffers implements AutoCloseable {
+    private static final int SMALLEST = 32 << 10;
+    private static final int LARGEST = 8 << 20;
+    private static final int SIZE_STEP = 16;
+    // Past this, an upload waits for an earlier one instead of adding a buffer, and returned buffers are freed.
+    private static final long POOL_BYTES = 512L << 20;
+
+    private record Shelf(TransferBuffer.Role role, int size) {}
+
+    private final NativeDevice device;
+    private final Map<Shelf, Deque<TransferBuffer>> idle = new HashMap<>();
+    private final AtomicLong pooledBytes = new AtomicLong();
+    private boolean closed;
+
+    TransferBuffers(NativeDevice device) {
+        this.device = device;
+    }
+
+    /** The most that one buffer holds. */
+    int chunkBytes() {
+        return (int) Long.highestOneBit(Math.min(LARGEST, device.limits().get(Limit.BUFFER_BYTES)));
+    }
+
+    /** Returns a buffer of at least this size. An upload buffer is mapped or about to be; others are unmapped. */
+    TransferBuffer take(TransferBuffer.Role role, int bytes) {
+        int size = SMALLEST;
+        while (size < bytes) {
+            size *= SIZE_STEP;
+        }
+        Shelf shelf = new Shelf(role, Math.min(size, chunkBytes()));
+        TransferBuffer reused = takeIdle(shelf);
+        if (reused == null) {
+            device.processEvents();
+            reused = takeIdle(shelf);
+        }
+        if (reused != null) {
+            return reused;
+        }
+        TransferBuffer created = new TransferBuffer(device, role, shelf.size());
+        pooledBytes.addAndGet(created.size());
+        return created;
+    }
+
+    private synchronized @Nullable TransferBuffer takeIdle(Shelf shelf) {
+        Deque<TransferBuffer> buffers = buffersOn(shelf);
+        TransferBuffer oldest = buffers.peekFirst();
+        boolean mayGrow = pooledBytes.get() + shelf.size() <= POOL_BYTES;
+        return oldest == null || (oldest.isWaiting() && mayGrow) ? null : buffers.removeFirst();
+    }
+
+    /** Takes back a buffer that is in the state in which {@link #take} returns it. */
+    synchronized void giveBack(TransferBuffer buffer) {
+        Deque<TransferBuffer> buffers = buffersOn(new Shelf(buffer.role(), buffer.size()));
+        if (closed || (pooledBytes.get() > POOL_BYTES && !buffers.isEmpty())) {
+            discard(buffer);
+        } else {
+            buffers.addLast(buffer);
+        }
+    }
+
+    /** Frees a buffer, whatever its state. */
+    void discard(TransferBuffer buffer) {
+        pooledBytes.addAndGet(-buffer.size());
+        buffer.release();
+    }
+
+    private Deque<TransferBuffer> buffersOn(Shelf shelf) {
+        return idle.computeIfAbsent(shelf, key -> new ArrayDeque<>());
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        idle.values().forEach(buffers -> buffers.forEach(this::discard));
+        idle.clear();
+    }
+}

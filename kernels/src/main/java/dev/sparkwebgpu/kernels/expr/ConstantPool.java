@@ -1,0 +1,85 @@
+package dev.sparkwebgpu.kernels.expr;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import dev.sparkwebgpu.kernels.column.ColumnLayout;
+import dev.sparkwebgpu.kernels.device.Commands;
+import dev.sparkwebgpu.kernels.device.GpuBuffer;
+import java.nio.IntBuffer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.sparkwebgpu.kernels.column.Register;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.Sizes;
+
+/** The constants buffer of one program: the directory of its input columns, then its text literals and tables. */
+public final class ConstantPool {
+    private static final int DIRECTORY_WORDS_PER_COLUMN = 3;
+    private static final int IN_CONSTANTS = 1 << 29;
+
+    private final Map<ByteBuffer, Integer> addresses = new LinkedHashMap<>();
+    private int words;
+
+    public ConstantPool(int inputColumns) {
+        words = Math.max(1, inputColumns * DIRECTORY_WORDS_PER_COLUMN);
+    }
+
+    /** The words that hold a literal. Text is stored here, and stands as its address and size. */
+    int[] wordsOf(ScalarType type, Datum datum) {
+        ByteBuffer bytes = datum.bytes();
+        if (type.register() == Register.TEXT) {
+            return new int[] {IN_CONSTANTS | (add(bytes) * Integer.BYTES), bytes.remaining()};
+        }
+        int[] result = new int[Words.count(type.register())];
+        bytes.asIntBuffer().get(result);
+        return result;
+    }
+
+    /** Stores a table, and returns its word address. An entry is a word that is 0 for null, then the value's words. */
+    int addTable(ScalarType type, List<Constant> entries) {
+        int stride = tableStride(type);
+        ByteBuffer table =
+                ByteBuffer.allocate(entries.size() * stride * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        IntBuffer tableWords = table.asIntBuffer();
+        for (int index = 0; index < entries.size(); index++) {
+            Datum datum = entries.get(index).datum();
+            if (datum != null) {
+                tableWords.put(index * stride, 1).put(index * stride + 1, wordsOf(type, datum));
+            }
+        }
+        return add(table);
+    }
+
+    static int tableStride(ScalarType type) {
+        return 1 + Words.count(type.register());
+    }
+
+    private int add(ByteBuffer bytes) {
+        return addresses.computeIfAbsent(bytes, key -> {
+            int address = words;
+            words += (int) Sizes.ceilDiv(key.remaining(), Integer.BYTES);
+            return address;
+        });
+    }
+
+    public long bytes() {
+        return (long) words * Integer.BYTES;
+    }
+
+    /** Writes the constants for a batch whose columns lie at these places. */
+    public void upload(Commands commands, GpuBuffer target, List<ColumnLayout> columns) {
+        ByteBuffer directory = ByteBuffer.allocate(columns.size() * DIRECTORY_WORDS_PER_COLUMN * Integer.BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN);
+        for (ColumnLayout column : columns) {
+            directory
+                    .putInt((int) (column.validity() / Integer.BYTES))
+                    .putInt((int) (column.values() / Integer.BYTES))
+                    .putInt((int) column.bytes());
+        }
+        List<Commands.Span> spans = new ArrayList<>(List.of(new Commands.Span(0, directory.flip())));
+        addresses.forEach((bytes, address) -> spans.add(new Commands.Span((long) address * Integer.BYTES, bytes)));
+        commands.write(target, spans);
+    }
+}

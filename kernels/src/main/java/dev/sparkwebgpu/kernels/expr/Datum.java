@@ -1,0 +1,61 @@
+package dev.sparkwebgpu.kernels.expr;
+
+import java.util.Arrays;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+import java.io.Serializable;
+
+/** The bytes of a literal that is not null: a number in little-endian two's complement, or text. */
+public final class Datum implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final int NUMBER_BYTES = 16;
+
+    private final byte[] bytes;
+
+    private Datum(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    /** An integer, an unscaled decimal, the bits of a floating-point number, or 0 or 1 for a boolean. */
+    public static Datum of(long value) {
+        return of(value, value >> (Long.SIZE - 1));
+    }
+
+    public static Datum of(BigInteger value) {
+        return of(value.longValue(), value.shiftRight(Long.SIZE).longValue());
+    }
+
+    public static Datum of(byte[] text) {
+        return new Datum(text.clone());
+    }
+
+    private static Datum of(long low, long high) {
+        return new Datum(ByteBuffer.allocate(NUMBER_BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(low)
+                .putLong(high)
+                .array());
+    }
+
+    ByteBuffer bytes() {
+        return ByteBuffer.wrap(bytes).asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Datum that && Arrays.equals(bytes, that.bytes);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(bytes);
+    }
+
+    @Override
+    public String toString() {
+        return HexFormat.of().formatHex(bytes);
+    }
+}

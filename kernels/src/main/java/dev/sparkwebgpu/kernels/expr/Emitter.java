@@ -1,0 +1,186 @@
+package dev.sparkwebgpu.kernels.expr;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import dev.sparkwebgpu.kernels.column.Register;
+import java.util.Set;
+
+/**
+ * Builds the body of one kernel function as a flat list of {@code let}s, since deep WGSL overflows the compiler's
+ * stack. No literal enters the source: each becomes a parameter word or goes to the constants buffer.
+ */
+public final class Emitter {
+    public static final String TRUE = "true";
+    public static final String FALSE = "false";
+    public static final String NO_FLAGS = "0u";
+
+    private static final int LONGEST_CHAIN = 16;
+
+    private final ConstantPool constants;
+    private final StringBuilder body = new StringBuilder();
+    private final Map<String, String> names = new HashMap<>();
+    private final Map<Expr, Value> values = new HashMap<>();
+    private final Set<String> functions = new LinkedHashSet<>();
+    private final List<Integer> words = new ArrayList<>();
+    private final TextType text = new TextType();
+
+    /** The first {@code reservedWords} parameters are left for the caller to fill at each dispatch. */
+    public Emitter(ConstantPool constants, int reservedWords) {
+        this.constants = constants;
+        words.addAll(Collections.nCopies(reservedWords, 0));
+    }
+
+    public Value value(Expr expr) {
+        Value value = values.get(expr);
+        if (value == null) {
+            value = expr.operation().emit(this, expr);
+            // Sharing a literal would make the source depend on which literals happen to be equal.
+            if (!(expr.operation() instanceof Constant)) {
+                values.put(expr, value);
+            }
+        }
+        return value;
+    }
+
+    public List<Value> values(List<Expr> exprs) {
+        List<Value> result = new ArrayList<>();
+        exprs.forEach(expr -> result.add(value(expr)));
+        return result;
+    }
+
+    /** Computes a template and returns its name. {@code $0} to {@code $9} stand for the arguments. */
+    public String let(String template, Object... arguments) {
+        String code = fill(template, arguments);
+        String name = names.get(code);
+        if (name == null) {
+            name = "v" + names.size();
+            names.put(code, name);
+            statement("let $0 = $1;", name, code);
+        }
+        return name;
+    }
+
+    public void statement(String template, Object... arguments) {
+        String line = fill(template, arguments);
+        body.append("    ").append(line).append('\n');
+    }
+
+    /** Adds a function to the kernel, once. */
+    public void define(String template, Object... arguments) {
+        functions.add(fill(template, arguments));
+    }
+
+    private String fill(String template, Object... arguments) {
+        StringBuilder filled = new StringBuilder();
+        int from = 0;
+        for (int at = template.indexOf('$'); at >= 0; at = template.indexOf('$', from)) {
+            Object argument = arguments[template.charAt(at + 1) - '0'];
+            filled.append(template, from, at).append(argument instanceof Value value ? whole(value) : argument);
+            from = at + 2;
+        }
+        return filled.append(template, from, template.length()).toString();
+    }
+
+    private String whole(Value value) {
+        return value.register() == Register.TEXT ? let(text(value.parts())) : value.code();
+    }
+
+    /** The code of a {@code Text} made of these pieces. */
+    String text(List<String> pieces) {
+        return text.construct(pieces);
+    }
+
+    public String parameter(int index) {
+        return "parameters.words[" + index / 4 + "]." + "xyzw".charAt(index % 4);
+    }
+
+    String newParameter(int word) {
+        words.add(word);
+        return parameter(words.size() - 1);
+    }
+
+    ConstantPool constants() {
+        return constants;
+    }
+
+    public String all(List<String> conditions) {
+        return conditions.contains(FALSE) ? FALSE : join(conditions, " && ", TRUE);
+    }
+
+    public String both(String first, String second) {
+        return all(List.of(first, second));
+    }
+
+    public String any(List<String> conditions) {
+        return conditions.contains(TRUE) ? TRUE : join(conditions, " || ", FALSE);
+    }
+
+    public String not(String condition) {
+        return condition.equals(TRUE) ? FALSE : condition.equals(FALSE) ? TRUE : let("!$0", condition);
+    }
+
+    /** The condition that a boolean is neither false nor null. */
+    public String isTrue(Value value) {
+        return both(value.valid(), value.code());
+    }
+
+    public String union(List<String> flags) {
+        return join(flags, " | ", NO_FLAGS);
+    }
+
+    public String onlyIf(String condition, String flags) {
+        return pick(condition, flags, NO_FLAGS);
+    }
+
+    public String pick(String condition, String ifTrue, String ifFalse) {
+        if (condition.equals(TRUE) || ifTrue.equals(ifFalse)) {
+            return ifTrue;
+        }
+        return condition.equals(FALSE) ? ifFalse : let("select($0, $1, $2)", ifFalse, ifTrue, condition);
+    }
+
+    public Value pick(String condition, Value ifTrue, Value ifFalse) {
+        List<String> parts = new ArrayList<>();
+        for (int index = 0; index < Math.max(ifTrue.parts().size(), ifFalse.parts().size()); index++) {
+            parts.add(pick(condition, partOrEmpty(ifTrue, index), partOrEmpty(ifFalse, index)));
+        }
+        return new Value(
+                ifTrue.type(),
+                parts,
+                pick(condition, ifTrue.valid(), ifFalse.valid()),
+                pick(condition, ifTrue.flags(), ifFalse.flags()));
+    }
+
+    private static String partOrEmpty(Value value, int index) {
+        return index < value.parts().size() ? value.parts().get(index) : "Piece()";
+    }
+
+    private String join(List<String> operands, String operator, String neutral) {
+        List<String> left = operands.stream()
+                .filter(operand -> !operand.equals(neutral))
+                .distinct()
+                .toList();
+        if (left.size() > LONGEST_CHAIN) {
+            String head = join(left.subList(0, left.size() / 2), operator, neutral);
+            return let(head + operator + join(left.subList(left.size() / 2, left.size()), operator, neutral));
+        }
+        return left.isEmpty() ? neutral : left.size() == 1 ? left.get(0) : let(String.join(operator, left));
+    }
+
+    public String body() {
+        return body.toString();
+    }
+
+    /** What the body needs declared beside the library. */
+    public String declarations() {
+        return String.join("\n", functions) + text.declarations();
+    }
+
+    public List<Integer> parameterWords() {
+        return List.copyOf(words);
+    }
+}

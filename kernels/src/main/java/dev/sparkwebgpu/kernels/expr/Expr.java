@@ -1,0 +1,129 @@
+package dev.sparkwebgpu.kernels.expr;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.Register;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import java.io.Serializable;
+
+/** A scalar expression over a batch's columns. Equal expressions are computed once in a kernel. */
+public final class Expr implements Term, Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final Operation operation;
+    private final ScalarType type;
+    private final ErrorMode mode;
+    private final List<Expr> arguments;
+
+    // Kept, because subexpressions are shared and a walk could take exponential time.
+    private final int weight;
+    private final int depth;
+    private final int mostPieces;
+    private final int pieces;
+    private final boolean mayRaise;
+    private transient int hash;
+
+    public Expr(Operation operation, ScalarType type, ErrorMode mode, List<Expr> arguments) {
+        this.operation = operation;
+        this.type = type;
+        this.mode = mode;
+        this.arguments = List.copyOf(arguments);
+        long total = 1;
+        int deepest = 0;
+        pieces = type.register() == Register.TEXT ? operation.pieces(arguments) : 0;
+        int most = pieces;
+        boolean raises = mode == ErrorMode.ANSI;
+        for (Expr argument : arguments) {
+            total += argument.weight;
+            deepest = Math.max(deepest, argument.depth);
+            most = Math.max(most, argument.mostPieces);
+            raises |= argument.mayRaise;
+        }
+        weight = (int) Math.min(total, Integer.MAX_VALUE);
+        depth = deepest + 1;
+        mostPieces = most;
+        mayRaise = raises;
+    }
+
+    /** An operation that raises no error. */
+    public static Expr of(Operation operation, ScalarType type, Expr... arguments) {
+        return new Expr(operation, type, ErrorMode.LEGACY, List.of(arguments));
+    }
+
+    public static Expr test(Operation operation, Expr... arguments) {
+        return of(operation, Primitive.BOOLEAN, arguments);
+    }
+
+    public Operation operation() {
+        return operation;
+    }
+
+    @Override
+    public ScalarType type() {
+        return type;
+    }
+
+    public ErrorMode mode() {
+        return mode;
+    }
+
+    public List<Expr> arguments() {
+        return arguments;
+    }
+
+    @Override
+    public Expr witness() {
+        return this;
+    }
+
+    /** The number of operations, counting a shared one at each use. */
+    public int weight() {
+        return weight;
+    }
+
+    public int depth() {
+        return depth;
+    }
+
+    /** How many pieces a text value is made of. */
+    public int pieces() {
+        return pieces;
+    }
+
+    /** The most pieces of any text value in this expression. */
+    public int mostPieces() {
+        return mostPieces;
+    }
+
+    /** Whether Spark could raise an error here for some row. */
+    public boolean mayRaise() {
+        return mayRaise;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof Expr that
+                        && hashCode() == that.hashCode()
+                        && operation.equals(that.operation)
+                        && type.equals(that.type)
+                        && mode == that.mode
+                        && arguments.equals(that.arguments));
+    }
+
+    @Override
+    public int hashCode() {
+        // Enums hash differently in each process, so the hash is not serialized.
+        if (hash == 0) {
+            hash = Objects.hash(operation, type, mode, arguments) | 1;
+        }
+        return hash;
+    }
+
+    @Override
+    public String toString() {
+        return arguments.isEmpty() ? operation.toString() : operation + arguments.toString();
+    }
+}

@@ -1,0 +1,33 @@
+package dev.sparkwebgpu.kernels.expr;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+
+/** Why a kernel cannot answer for a row. Each is one bit of the word that kernels report. */
+public enum Flag {
+    ERROR(1, "a row may raise an error"),
+    NON_ASCII(2, "case mapping of text that is not ASCII"),
+    INVALID_UTF8(4, "text that is not valid UTF-8"),
+    PRECISION(8, "a number with too many digits"),
+    SUBNORMAL(16, "a subnormal double, which this device flushes to zero"),
+    TOO_LONG(32, "a value that is too long to inspect");
+
+    private final int bit;
+    private final String description;
+
+    Flag(int bit, String description) {
+        this.bit = bit;
+        this.description = description;
+    }
+
+    public String wgsl() {
+        return bit + "u";
+    }
+
+    public static String describe(int flags) {
+        return Arrays.stream(values())
+                .filter(flag -> (flags & flag.bit) != 0)
+                .map(flag -> flag.description)
+                .collect(Collectors.joining("; "));
+    }
+}

@@ -1,0 +1,21 @@
+package dev.sparkwebgpu.kernels.expr;
+
+import java.util.List;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+
+/** The literal at an index of a table, or null past its ends. */
+record Lookup(List<Constant> table) implements StrictOperation {
+    @Override
+    public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
+        String index = emitter.let("u32($0)", operands.get(0));
+        String inside = emitter.let("$0 < $1", index, emitter.newParameter(table.size()));
+        String entry = emitter.let(
+                "$0 + select(0u, $1, $2) * $3u",
+                emitter.newParameter(emitter.constants().addTable(type, table)),
+                index,
+                inside,
+                ConstantPool.tableStride(type));
+        return Outcome.of(emitter.let(Words.load(type.register(), "constants", entry, 1)))
+                .invalidIf(emitter.let("!$0 || constants[$1] == 0u", inside, entry));
+    }
+}

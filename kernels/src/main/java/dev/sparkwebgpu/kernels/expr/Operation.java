@@ -1,0 +1,17 @@
+package dev.sparkwebgpu.kernels.expr;
+
+import java.util.List;
+import java.io.Serializable;
+
+/**
+ * Writes the WGSL of one kind of expression. The code has no branches: both sides of a conditional are computed, so an
+ * operation must be safe on arbitrary operands, and reports trouble through its value's flags.
+ */
+public interface Operation extends Serializable {
+    Value emit(Emitter emitter, Expr call);
+
+    /** How many pieces a text result has. */
+    default int pieces(List<Expr> arguments) {
+        return Math.max(1, arguments.stream().mapToInt(Expr::pieces).max().orElse(0));
+    }
+}

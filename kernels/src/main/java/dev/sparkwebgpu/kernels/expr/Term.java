@@ -1,0 +1,33 @@
+package dev.sparkwebgpu.kernels.expr;
+
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import java.util.function.Function;
+import java.util.List;
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.column.StructOf;
+
+/**
+ * A value of any type, for one row. Lists and structs exist only here, while a plan is built: whatever is asked of them
+ * comes down to scalar expressions, which is all that a kernel sees.
+ */
+public sealed interface Term permits Expr, Term.ListTerm, Term.StructTerm {
+    ColumnType type();
+
+    /** A scalar that is null when this is, and that raises the flags of computing this. */
+    Expr witness();
+
+    /**
+     * A list.
+     *
+     * @param element gives the element at a 0-based index; at any other index its value is arbitrary but safe to use
+     */
+    record ListTerm(ListOf type, Expr size, Function<Expr, Term> element) implements Term {
+        @Override
+        public Expr witness() {
+            return size;
+        }
+    }
+
+    /** A struct. When it is null, its fields are arbitrary but safe to use. */
+    record StructTerm(StructOf type, Expr witness, List<Term> fields) implements Term {}
+}

@@ -1,0 +1,34 @@
+package dev.sparkwebgpu.kernels.expr.function;
+
+import dev.sparkwebgpu.kernels.expr.Emitter;
+import java.util.List;
+import dev.sparkwebgpu.kernels.expr.Outcome;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.StrictOperation;
+import dev.sparkwebgpu.kernels.expr.Value;
+
+/** Operations on the bits of integers. A shift uses only the low bits of its distance, as in Java. */
+public enum Bitwise implements StrictOperation {
+    AND("$0 & $1"),
+    OR("$0 | $1"),
+    XOR("$0 ^ $1"),
+    NOT("~$0"),
+    SHIFT_LEFT("$0 << (u32($1) & $3u)"),
+    SHIFT_RIGHT("$0 >> (u32($1) & $3u)"),
+    SHIFT_RIGHT_UNSIGNED("bitcast<i$2>(bitcast<u$2>($0) >> (u32($1) & $3u))"),
+    /** Counts in the value extended to a long. */
+    COUNT("i64_count_ones(i64($0))");
+
+    private final String template;
+
+    Bitwise(String template) {
+        this.template = template;
+    }
+
+    @Override
+    public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
+        Value first = operands.get(0);
+        int width = Math.max(first.type().bits(), Integer.SIZE);
+        return Outcome.of(emitter.let(template, first, operands.get(operands.size() - 1), width, width - 1));
+    }
+}

@@ -1,0 +1,108 @@
+package dev.sparkwebgpu.kernels.expr.function;
+
+import java.math.BigInteger;
+import dev.sparkwebgpu.kernels.expr.Emitter;
+import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.kernels.expr.Flag;
+import java.util.List;
+import dev.sparkwebgpu.kernels.expr.Outcome;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.Register;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.StrictOperation;
+import dev.sparkwebgpu.kernels.expr.Value;
+
+/** Changes a value's type. */
+public enum Conversion implements StrictOperation {
+    /** SQL's cast among booleans, integers, floating point and decimals. */
+    NUMERIC,
+    /** The same bits as another type: a date as its days, a string as its bytes. */
+    REINTERPRET;
+
+    @Override
+    public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
+        Value operand = operands.get(0);
+        if (this == REINTERPRET) {
+            return Outcome.of(operand.parts());
+        }
+        if (operand.type() == Primitive.BOOLEAN) {
+            operand = new Value(Primitive.BYTE, List.of(emitter.let("i32($0)", operand)), operand.valid(), operand.flags());
+        }
+        if (FloatMath.handles(operand.type())) {
+            return fromFloat(emitter, type, operand);
+        }
+        return operand.type() instanceof FixedPoint || type instanceof FixedPoint
+                ? throughDecimal(emitter, type, operand)
+                : fromInteger(emitter, type, operand);
+    }
+
+    private static Outcome fromInteger(Emitter emitter, ScalarType type, Value operand) {
+        return switch (type.register()) {
+            case BOOL -> Outcome.of(emitter.let("$0 != $1()", operand, operand.register().wgsl()));
+            case FLOAT -> Outcome.of(emitter.let("i64_to_float(i64($0))", operand));
+            case DOUBLE -> Outcome.of(emitter.let("i64_to_double(i64($0))", operand));
+            default -> new IntegerMath(emitter, type).narrow(operand.code(), operand.register());
+        };
+    }
+
+    private static Outcome throughDecimal(Emitter emitter, ScalarType type, Value operand) {
+        DecimalMath math = new DecimalMath(emitter);
+        DecimalMath.Exact exact = math.exact(operand);
+        if (type instanceof FixedPoint) {
+            return math.fit(exact, type);
+        }
+        if (type == Primitive.BOOLEAN) {
+            return Outcome.of(emitter.not(math.isZero(exact)));
+        }
+        if (FloatMath.handles(type)) {
+            return Outcome.of(emitter.let(
+                    type == Primitive.FLOAT ? "u32(big_nearest_ratio($0, $1, 23u, 8u))" : "big_nearest_ratio($0, $1, 52u, 11u)",
+                    math.big(exact),
+                    math.big(DecimalMath.powerOfTen(exact.scale()))));
+        }
+        DecimalMath.Exact whole = math.rescale(exact, 0, RoundingRule.DOWN);
+        return new IntegerMath(emitter, type).narrow(whole.code(), whole.register());
+    }
+
+    private static Outcome fromFloat(Emitter emitter, ScalarType type, Value operand) {
+        FloatMath math = new FloatMath(emitter, operand.type());
+        if (type == Primitive.BOOLEAN) {
+            return Outcome.of(emitter.not(math.isZero(operand.code())));
+        }
+        String wide = math.widen(operand.code());
+        if (FloatMath.handles(type)) {
+            return Outcome.of(new FloatMath(emitter, type).narrow(wide));
+        }
+        if (type instanceof FixedPoint decimal) {
+            return floatToDecimal(emitter, decimal, wide);
+        }
+        String whole = emitter.let("double_to_i64($0, DOWN)", wide);
+        if (type == Primitive.LONG) {
+            // Spark compares as doubles, where the largest long is 2^63.
+            return Outcome.of(whole)
+                    .overflowIf(emitter.let("double_abs($0) > $1lu", wide, Double.doubleToLongBits(0x1p63)));
+        }
+        // Java saturates to an int, and wraps from there.
+        String saturated = emitter.let("i32(clamp($0, -2147483648li, 2147483647li))", whole);
+        Outcome narrowed = new IntegerMath(emitter, type).narrow(saturated, Register.INT);
+        return narrowed.overflowIf(emitter.let("i64($0) != $1 || double_is_nan($2)", narrowed.code(), whole, wide));
+    }
+
+    /** NaN and the infinities must be made null first. */
+    private static Outcome floatToDecimal(Emitter emitter, FixedPoint type, String wide) {
+        DecimalMath math = new DecimalMath(emitter);
+        String rounded = emitter.let(
+                "double_round_units($0, $1, $2, HALF_UP)", wide, type.scale(), FloatMath.unitScale(type.scale()));
+        Outcome fraction = math.fit(
+                new DecimalMath.Exact(emitter.let("$0.units", rounded), FixedPoint.LONG_DIGITS, type.scale()), type);
+        // Up to 2^53 an integer is its own shortest decimal form.
+        String isInteger = emitter.let("double_exponent($0) <= 0 && double_is_integer($0)", wide);
+        Outcome integer = math.fit(
+                new DecimalMath.Exact(emitter.let("double_to_i64($0, DOWN)", wide), FixedPoint.LONG_DIGITS, 0), type);
+        double bound = BigInteger.TEN.pow(type.precision() - type.scale()).doubleValue();
+        String tooLarge = emitter.let("double_abs($0) > $1lu", wide, Double.doubleToLongBits(bound));
+        return Outcome.of(emitter.pick(isInteger, integer.code(), fraction.code()))
+                .invalidIf(emitter.any(List.of(tooLarge, emitter.pick(isInteger, integer.invalid(), fraction.invalid()))))
+                .doubtIf(Flag.PRECISION, emitter.let("!($0 || $1 || $2.known)", tooLarge, isInteger, rounded));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.sparkwebgpu.kernels.expr.function;
+
+import dev.sparkwebgpu.kernels.expr.Emitter;
+import dev.sparkwebgpu.kernels.expr.Flag;
+import java.util.List;
+import dev.sparkwebgpu.kernels.expr.Outcome;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.StrictOperation;
+import dev.sparkwebgpu.kernels.expr.Value;
+
+/** Calendar fields and arithmetic, on dates and on timestamps without a time zone. */
+public enum Dates implements StrictOperation {
+    YEAR("civil_date($0).year"),
+    QUARTER("i32_divide(civil_date($0).month + 2, 3)"),
+    MONTH("civil_date($0).month"),
+    DAY_OF_MONTH("civil_date($0).day"),
+    DAY_OF_YEAR("day_of_year($0)"),
+    /** Sunday is 1. */
+    DAY_OF_WEEK("i32_remainder(weekday($0) + 1, 7) + 1"),
+    /** Monday is 0. */
+    WEEKDAY("weekday($0)"),
+    ISO_WEEK("iso_week($0)"),
+    ISO_YEAR("iso_year($0)"),
+    HOUR("i32(second_of_day($0) / 3600u)"),
+    MINUTE("i32(u32_remainder(second_of_day($0) / 60u, 60u))"),
+    SECOND("i32(u32_remainder(second_of_day($0), 60u))"),
+    DATE_OF_TIMESTAMP("i32(i64_floor_divide($0, MICROS_PER_DAY))"),
+    SECONDS_OF_TIMESTAMP("i64_floor_divide($0, 1000000li)"),
+    MIDNIGHT("i64($0) * MICROS_PER_DAY", "i64_product_overflows(i64($0), MICROS_PER_DAY)"),
+    ADD_DAYS("$0 + $1"),
+    SUBTRACT_DAYS("$0 - $1"),
+    ADD_MONTHS(
+            "civil_epoch_day(months_later(civil_date($0), $1))",
+            "!year_is_in_range(months_later(civil_date($0), $1).year)"),
+    LAST_DAY("$0 - civil_date($0).day + month_length(civil_date($0).year, civil_date($0).month)"),
+    /** The first day of the period of {@code $1} months that holds a date. */
+    PERIOD_START(
+            "epoch_day(civil_date($0).year, i32_divide(civil_date($0).month - 1, $1) * $1 + 1, 1)",
+            "!year_is_in_range(civil_date($0).year)"),
+    WEEK_START("$0 - weekday($0)", "!year_is_in_range(civil_date($0).year)"),
+    MAKE_DATE("epoch_day($0, $1, $2)", "!year_is_in_range($0)");
+
+    private final String template;
+    private final String outOfRange;
+
+    Dates(String template) {
+        this(template, Emitter.FALSE);
+    }
+
+    Dates(String template, String outOfRange) {
+        this.template = template;
+        this.outOfRange = outOfRange;
+    }
+
+    @Override
+    public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
+        Object[] arguments = operands.toArray();
+        Outcome outcome = Outcome.of(emitter.let(template, arguments));
+        if (this == MAKE_DATE) {
+            outcome = outcome.invalidIf(
+                    emitter.let("$1 < 1 || $1 > 12 || $2 < 1 || $2 > month_length($0, $1)", arguments));
+        }
+        return outOfRange.equals(Emitter.FALSE) ? outcome : outcome.doubtIf(Flag.ERROR, emitter.let(outOfRange, arguments));
+    }
+}

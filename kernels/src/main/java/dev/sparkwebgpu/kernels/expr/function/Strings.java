@@ -1,0 +1,105 @@
+package dev.sparkwebgpu.kernels.expr.function;
+
+import java.util.ArrayList;
+import dev.sparkwebgpu.kernels.expr.Emitter;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Flag;
+import java.util.List;
+import dev.sparkwebgpu.kernels.expr.Outcome;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.StrictOperation;
+import dev.sparkwebgpu.kernels.expr.Value;
+
+/** Functions of strings and binary values. Those that give text only rearrange pieces. */
+public enum Strings implements StrictOperation {
+    /** In characters for a string, in bytes for a binary value; so are the positions of a substring. */
+    LENGTH,
+    STARTS_WITH,
+    ENDS_WITH,
+    CONTAINS,
+    /** The text, the pattern, and an ASCII escape character as an int. */
+    LIKE,
+    SUBSTRING,
+    CONCAT,
+    UPPER,
+    LOWER,
+    /** A second operand has the characters to remove, which must be ASCII. Without it they are spaces. */
+    TRIM,
+    TRIM_LEADING,
+    TRIM_TRAILING;
+
+    @Override
+    public int pieces(List<Expr> arguments) {
+        return this == CONCAT
+                ? (int) Math.min(Short.MAX_VALUE, arguments.stream().mapToLong(Expr::pieces).sum())
+                : arguments.get(0).pieces();
+    }
+
+    @Override
+    public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
+        Object[] arguments = operands.toArray();
+        Value text = operands.get(0);
+        boolean inBytes = text.type() == Primitive.BINARY;
+        return switch (this) {
+            case LENGTH -> Outcome.of(inBytes ? byteCount(emitter, text) : emitter.let("text_length($0)", text));
+            case STARTS_WITH -> Outcome.of(emitter.let("text_matches_at($0, 0u, $1)", arguments));
+            case ENDS_WITH -> Outcome.of(emitter.let("text_matches_at($0, $0.size - $1.size, $1)", arguments));
+            case CONTAINS -> Outcome.of(emitter.let("text_contains($0, $1)", arguments));
+            case LIKE ->
+                Outcome.of(emitter.let("text_like($0, $1, u32($2))", arguments))
+                        .doubtIf(Flag.ERROR, emitter.let("!like_pattern_is_valid($1, u32($2))", arguments))
+                        .doubtIf(Flag.INVALID_UTF8, emitter.let("!text_is_utf8($0) || !text_is_utf8($1)", arguments));
+            case SUBSTRING ->
+                clipped(
+                        emitter,
+                        text,
+                        emitter.let(
+                                inBytes ? "substring_units($0, $1, $2)" : "text_substring($0, $1, $2)",
+                                inBytes ? byteCount(emitter, text) : text,
+                                operands.get(1),
+                                operands.get(2)));
+            case CONCAT ->
+                Outcome.of(operands.stream()
+                        .flatMap(operand -> operand.parts().stream())
+                        .toList());
+            case UPPER -> inCase(emitter, text, "AS_UPPER");
+            case LOWER -> inCase(emitter, text, "AS_LOWER");
+            case TRIM, TRIM_LEADING, TRIM_TRAILING -> trimmed(emitter, text, operands);
+        };
+    }
+
+    private static String byteCount(Emitter emitter, Value text) {
+        return emitter.let("i32($0.y)", String.join(".y + ", text.parts()));
+    }
+
+    private Outcome trimmed(Emitter emitter, Value text, List<Value> operands) {
+        boolean spaces = operands.size() == 1;
+        String range = emitter.let(
+                "text_trim($0, $1, $2, $3)",
+                text,
+                spaces ? "vec4(0u, 1u, 0u, 0u)" : emitter.let("ascii_set($0)", operands.get(1)),
+                this != TRIM_TRAILING,
+                this != TRIM_LEADING);
+        Outcome outcome = clipped(emitter, text, range);
+        // With a set of its own, Spark walks characters instead of bytes.
+        return spaces ? outcome : outcome.doubtIf(Flag.INVALID_UTF8, emitter.let("!text_is_utf8($0)", text));
+    }
+
+    private static Outcome clipped(Emitter emitter, Value text, String range) {
+        List<String> pieces = new ArrayList<>();
+        String start = "0u";
+        for (String piece : text.parts()) {
+            pieces.add(emitter.let("piece_clipped($0, $1, $2)", piece, start, range));
+            start = emitter.let("$0 + $1.y", start, piece);
+        }
+        return Outcome.of(pieces);
+    }
+
+    private static Outcome inCase(Emitter emitter, Value text, String letterCase) {
+        return Outcome.of(text.parts().stream()
+                        .map(piece -> emitter.let("piece_in_case($0, $1)", piece, letterCase))
+                        .toList())
+                .doubtIf(Flag.NON_ASCII, emitter.let("!text_is_ascii($0)", text));
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sparkwebgpu.kernels.op;
+
+import dev.sparkwebgpu.kernels.device.Capability;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.device.Commands;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.device.GpuBuffer;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.shader.KernelSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.Set;
+
+/** Turns each batch into any number of batches, in order. It is immutable and suits any device. */
+public interface DeviceProgram {
+    /** The device, one thread's commands, and the buffers that {@link #workspace} asked for. */
+    record Execution(GpuDevice device, Commands commands, List<GpuBuffer> workspace) {}
+
+    List<ColumnType> outputTypes();
+
+    /** The kernels that were generated for this program. */
+    List<KernelSource> kernels();
+
+    /** The sizes of all other buffers that a run on such a batch needs. None is over {@link #largestBuffer}. */
+    List<Long> workspace(GpuDevice device, long inputBytes, int inputRows);
+
+    /**
+     * Hands the output after its first {@code skippedRows} to {@code sink}, in batches that are valid during the call,
+     * for as long as the sink returns true.
+     *
+     * @return whether all of the output was handed over
+     * @throws FlaggedException if the output that is left cannot be computed exactly
+     * @throws DoesNotFitException if the workspace or a limit is too small for one row
+     */
+    boolean run(Execution execution, DeviceBatch input, long skippedRows, Predicate<DeviceBatch> sink);
+
+    /** What the kernels need and the device lacks. */
+    default Optional<Capability> missingCapability(Set<Capability> available) {
+        if (!available.contains(Capability.INT64) && kernels().stream().anyMatch(KernelSource::usesInt64)) {
+            return Optional.of(Capability.INT64);
+        }
+        if (!available.contains(Capability.FLOAT64) && kernels().stream().anyMatch(KernelSource::usesFloat64)) {
+            return Optional.of(Capability.FLOAT64);
+        }
+        return Optional.empty();
+    }
+
+    /** The bound on a batch's input, and on each buffer of its workspace, so that all fit the budget together. */
+    static long largestBuffer(GpuDevice device) {
+        // A string's address has 29 bits.
+        long addressable = 1L << 29;
+        return Math.min(
+                Math.min(device.limits().storageBytes(), addressable), Long.highestOneBit(device.memoryBudget() / 4));
+    }
+}

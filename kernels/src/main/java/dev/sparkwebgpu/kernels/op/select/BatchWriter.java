@@ -1,0 +1,112 @@
+package dev.sparkwebgpu.kernels.op.select;
+
+import java.util.ArrayList;
+import dev.sparkwebgpu.kernels.column.ColumnLayout;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
+/** Writes one output batch in Arrow's layout: its fixed-width parts, then its strings' bytes and its lists' elements. */
+final class BatchWriter {
+    /** The word addresses of one column. {@code counts} and {@code pieces} are in scratch. */
+    private record Place(int validity, int values, int counts, int pieces) {}
+
+    private final SelectBuffers buffers;
+    private final Layer columns;
+    private final ColumnLayout[] layouts;
+
+    BatchWriter(SelectBuffers buffers, Layer columns, int flatColumns) {
+        this.buffers = buffers;
+        this.columns = columns;
+        layouts = new ColumnLayout[flatColumns];
+    }
+
+    /** As many rows as could fit if their strings and lists were empty. */
+    int mostRows() {
+        long usable = buffers.output().buffer().size() / 16 * 15;
+        return (int) Math.max(1, Math.min(usable / Math.max(columns.bytesPerRow(), 1), buffers.mostSlots()));
+    }
+
+    /** Returns a batch that is valid until the next call, or throws {@link DoesNotFitException}. */
+    DeviceBatch write(List<Frame> frames, int first, int rows) {
+        int scratchMark = buffers.scratch().mark();
+        int outputMark = buffers.output().mark();
+        try {
+            writeLayer(columns, frames, first, rows);
+            buffers.await();
+            return new DeviceBatch(buffers.output().since(0), rows, List.of(layouts));
+        } finally {
+            buffers.scratch().release(scratchMark);
+            buffers.output().release(outputMark);
+        }
+    }
+
+    private void writeLayer(Layer layer, List<Frame> frames, int first, int rows) {
+        int mark = buffers.output().mark();
+        List<Sink> sinks = layer.sinks();
+        Map<Integer, Place> places = new HashMap<>();
+        sinks.forEach(sink -> places.put(sink.column(), allocate(sink, rows)));
+        buffers.clearSince(mark);
+        for (Layer.Group group : layer.groups()) {
+            List<Integer> addresses = new ArrayList<>();
+            for (Sink sink : group.sinks()) {
+                Place place = requireNonNull(places.get(sink.column()));
+                int values = sink.countsPerRow() > 0 ? place.counts() : place.values();
+                addresses.addAll(List.of(place.validity(), values, place.pieces()));
+            }
+            buffers.dispatch(group.pass(), frames, first, rows, addresses);
+        }
+
+        List<Runnable> afterCounting = new ArrayList<>();
+        for (Sink sink : sinks) {
+            Place place = requireNonNull(places.get(sink.column()));
+            layouts[sink.column()] = layout(place, rows, 0, 0);
+            if (sink.countsPerRow() > 0) {
+                LongSupplier total = buffers.sum(place.counts(), rows * sink.countsPerRow());
+                buffers.copyOffsets(place.counts(), sink.countsPerRow(), rows, place.values());
+                Frame frame = new Frame(first, rows, place.counts());
+                afterCounting.add(() -> writeContents(sink, place, Frame.append(frames, frame), total.getAsLong()));
+            }
+        }
+        if (!afterCounting.isEmpty()) {
+            buffers.await();
+            afterCounting.forEach(Runnable::run);
+        }
+    }
+
+    private Place allocate(Sink sink, int rows) {
+        long counts = (long) rows * sink.countsPerRow();
+        boolean hasOffsets = sink.countsPerRow() > 0;
+        return new Place(
+                buffers.output().allocateBits(rows),
+                buffers.output().allocateBits((hasOffsets ? rows + 1L : rows) * sink.bitsPerRow()),
+                buffers.scratch().allocate(hasOffsets ? counts + 1 : 0),
+                buffers.scratch().allocate(sink.isText() ? counts : 0));
+    }
+
+    private void writeContents(Sink sink, Place place, List<Frame> frames, long total) {
+        int rows = frames.get(frames.size() - 1).parents();
+        if (sink.elements() == null) {
+            int bytes = buffers.output().allocateBits(total * Byte.SIZE);
+            buffers.gatherBytes(place.counts(), place.pieces(), rows * sink.countsPerRow(), bytes, total);
+            layouts[sink.column()] = layout(place, rows, bytes, total);
+        } else if (total <= buffers.mostSlots()) {
+            writeLayer(sink.elements(), frames, 0, (int) total);
+        } else {
+            throw new DoesNotFitException("A row's list", "the most invocations", total, buffers.mostSlots());
+        }
+    }
+
+    private static ColumnLayout layout(Place place, int rows, long bytes, long byteCount) {
+        return new ColumnLayout(
+                rows,
+                (long) place.validity() * Integer.BYTES,
+                (long) place.values() * Integer.BYTES,
+                bytes * Integer.BYTES,
+                byteCount);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.sparkwebgpu.kernels.op.select;
+
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import java.util.List;
+import dev.sparkwebgpu.kernels.expr.Position;
+import java.io.Serializable;
+import java.util.stream.Stream;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.Terms;
+
+/**
+ * How to compute one output column.
+ *
+ * @param value a scalar's value, a list's size, or a struct's presence
+ */
+public record Output(ColumnType type, Expr value, List<Output> children) implements Serializable {
+    /** Resolves a term of a row that has been through {@code fanOuts} fan-outs. A list is one more for its elements. */
+    public static Output of(Term term, int fanOuts) {
+        List<Output> children = List.of();
+        if (term instanceof Term.ListTerm list) {
+            children = List.of(of(list.element().apply(Position.of(fanOuts)), fanOuts + 1));
+        } else if (term instanceof Term.StructTerm struct) {
+            children = struct.fields().stream()
+                    .map(field -> of(Terms.onlyIf(Terms.isPresent(struct), field), fanOuts))
+                    .toList();
+        }
+        return new Output(term.type(), term.witness(), children);
+    }
+
+    /** The expressions of this column and all below it. */
+    public Stream<Expr> exprs() {
+        return Stream.concat(Stream.of(value), children.stream().flatMap(Output::exprs));
+    }
+}

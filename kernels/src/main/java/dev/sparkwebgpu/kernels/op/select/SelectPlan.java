@@ -1,0 +1,46 @@
+package dev.sparkwebgpu.kernels.op.select;
+
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import java.util.List;
+import java.util.Optional;
+import java.io.Serializable;
+import java.util.stream.Stream;
+
+/** A fused run of filters, projections and fan-outs, as plain data. All expressions are over the input columns. */
+public record SelectPlan(List<ColumnType> inputs, List<Step> steps, List<Output> outputs) implements Serializable {
+    // Compile time grows faster than a kernel does.
+    public static final int MOST_OPERATIONS = 2000;
+    public static final int MOST_DEPTH = 128;
+    public static final int MOST_PIECES = 32;
+
+    /** Says why an expression is too large for a kernel, if it is. */
+    public static Optional<String> excess(Expr expr) {
+        if (expr.weight() > MOST_OPERATIONS) {
+            return Optional.of("it has more than " + MOST_OPERATIONS + " operations");
+        }
+        if (expr.depth() > MOST_DEPTH) {
+            return Optional.of("it is nested more than " + MOST_DEPTH + " deep");
+        }
+        if (expr.mostPieces() > MOST_PIECES) {
+            return Optional.of("it joins more than " + MOST_PIECES + " strings");
+        }
+        return Optional.empty();
+    }
+
+    /** Says why this plan is too large, if it is. Outputs can be spread over kernels, but filters cannot. */
+    public Optional<String> excess() {
+        long guards = 0;
+        long pending = 0;
+        for (Step step : steps) {
+            pending += step.expr().weight();
+            guards = step instanceof Step.Check ? guards : pending;
+        }
+        if (guards > MOST_OPERATIONS) {
+            return Optional.of("its conditions have more than " + MOST_OPERATIONS + " operations");
+        }
+        return Stream.concat(steps.stream().map(Step::expr), outputs.stream().flatMap(Output::exprs))
+                .flatMap(expr -> excess(expr).stream())
+                .findFirst();
+    }
+}

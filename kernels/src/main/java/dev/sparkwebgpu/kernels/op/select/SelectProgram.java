@@ -1,0 +1,146 @@
+package dev.sparkwebgpu.kernels.op.select;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.ConstantPool;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import java.util.function.Function;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.shader.KernelSource;
+import java.util.LinkedHashSet;
+import java.util.List;
+import dev.sparkwebgpu.kernels.column.ListOf;
+import java.util.function.Predicate;
+import java.util.Set;
+import dev.sparkwebgpu.kernels.Sizes;
+import java.util.stream.Stream;
+
+/**
+ * A {@link SelectPlan} turned into kernels: one that counts for each run of filters or uneven fan-out, and one that
+ * writes the output densely, in order. A wide output is spread over several, which often share one compilation.
+ */
+public final class SelectProgram implements DeviceProgram {
+    private static final int OPERATIONS_PER_KERNEL = 400;
+    private static final long SMALLEST_WORKSPACE = 4 << 20;
+
+    private final List<ColumnType> outputTypes;
+    private final ConstantPool constants;
+    private final List<Level> levels = new ArrayList<>();
+    private final Layer columns;
+    private int flatColumns;
+
+    public SelectProgram(SelectPlan plan) {
+        outputTypes = plan.outputs().stream().map(Output::type).toList();
+        constants = new ConstantPool(ColumnType.flatCount(plan.inputs()));
+        int fanOuts = 0;
+        List<Step> pending = new ArrayList<>();
+        for (Step step : plan.steps()) {
+            if (step instanceof Step.FanOut) {
+                addFanOut(pending, step.expr(), fanOuts++);
+            } else {
+                pending.add(step);
+            }
+        }
+        addFilter(pending);
+        Set<Expr> checks = pending.stream().map(Step::expr).collect(Collectors.toCollection(LinkedHashSet::new));
+        plan.outputs().forEach(output -> checks.remove(output.value()));
+        columns = layer(levels, fanOuts, List.copyOf(checks), plan.outputs());
+    }
+
+    private void addFanOut(List<Step> pending, Expr copies, int fanOut) {
+        int fixed = Constant.intValue(copies).orElse(0);
+        if (fixed > 0 && pending.isEmpty()) {
+            levels.add(new Level(null, fixed, fanOut));
+        } else {
+            levels.add(new Level(PassWriter.counting(constants, levels, pending, copies), 0, fanOut));
+            pending.clear();
+        }
+    }
+
+    /** Takes the steps up to the last filter. The checks after it are left for the pass that writes. */
+    private void addFilter(List<Step> pending) {
+        int end = pending.size();
+        while (end > 0 && pending.get(end - 1) instanceof Step.Check) {
+            end--;
+        }
+        if (end > 0) {
+            levels.add(new Level(PassWriter.counting(constants, levels, pending.subList(0, end), null), 0, Level.UNNAMED));
+            pending.subList(0, end).clear();
+        }
+    }
+
+    private Layer layer(List<Level> above, int fanOuts, List<Expr> checks, List<Output> outputs) {
+        List<Sink> sinks = new ArrayList<>();
+        outputs.forEach(output -> addSinks(above, fanOuts, output, sinks));
+        List<Layer.Group> groups = new ArrayList<>();
+        for (List<Sink> some : inKernels(sinks, Sink::value)) {
+            groups.add(new Layer.Group(PassWriter.writing(constants, above, List.of(), some), some));
+        }
+        for (List<Expr> some : inKernels(checks, check -> check)) {
+            groups.add(new Layer.Group(PassWriter.writing(constants, above, some, List.of()), List.of()));
+        }
+        return new Layer(groups);
+    }
+
+    private void addSinks(List<Level> above, int fanOuts, Output output, List<Sink> sinks) {
+        int column = flatColumns++;
+        if (output.type() instanceof ListOf) {
+            List<Level> deeper = new ArrayList<>(above);
+            deeper.add(Level.ofElements(fanOuts));
+            Layer elements = layer(deeper, fanOuts + 1, List.of(), output.children());
+            sinks.add(new Sink(column, output.type(), output.value(), elements));
+        } else {
+            sinks.add(new Sink(column, output.type(), output.value(), null));
+            output.children().forEach(field -> addSinks(above, fanOuts, field, sinks));
+        }
+    }
+
+    private static <T> List<List<T>> inKernels(List<T> items, Function<T, Expr> expr) {
+        List<List<T>> kernels = new ArrayList<>();
+        long weight = 0;
+        for (T item : items) {
+            // Storing a column costs about as much as a few operations.
+            long added = expr.apply(item).weight() + 4L;
+            if (kernels.isEmpty() || weight + added > OPERATIONS_PER_KERNEL) {
+                kernels.add(new ArrayList<>());
+                weight = 0;
+            }
+            kernels.get(kernels.size() - 1).add(item);
+            weight += added;
+        }
+        return kernels;
+    }
+
+    @Override
+    public List<ColumnType> outputTypes() {
+        return outputTypes;
+    }
+
+    @Override
+    public List<KernelSource> kernels() {
+        Stream<Pass> counters = levels.stream().flatMap(level -> Stream.ofNullable(level.counter()));
+        return Stream.concat(counters, columns.passes()).map(Pass::source).toList();
+    }
+
+    @Override
+    public List<Long> workspace(GpuDevice device, long inputBytes, int inputRows) {
+        // An estimate is enough: output that does not fit comes in several batches.
+        double copies = levels.stream().mapToDouble(level -> Math.max(level.copies(), 1)).reduce(1, (a, b) -> a * b);
+        double fixedBytes = (double) inputRows * (columns.bytesPerRow() + 2L * Integer.BYTES * levels.size());
+        long wanted = Math.max((long) (copies * (inputBytes + fixedBytes)), SMALLEST_WORKSPACE);
+        long largest = DeviceProgram.largestBuffer(device);
+        long size = Math.min(Sizes.nextPowerOfTwo(Math.min(wanted, largest)), largest);
+        return List.of(constants.bytes(), size, size);
+    }
+
+    @Override
+    public boolean run(Execution execution, DeviceBatch input, long skippedRows, Predicate<DeviceBatch> sink) {
+        SelectBuffers buffers = new SelectBuffers(execution, input, constants);
+        return new SelectRun(buffers, levels, new BatchWriter(buffers, columns, flatColumns), skippedRows, sink)
+                .descend(List.of(), input.rows());
+    }
+}

@@ -1,0 +1,104 @@
+package dev.sparkwebgpu.kernels.op.select;
+
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+
+/** One run over one batch. It takes each level in windows that fit, so output of any size comes in bounded batches. */
+final class SelectRun {
+    private static final int MOST_SUCCESSORS = 1 << 30;
+
+    private final SelectBuffers buffers;
+    private final List<Level> levels;
+    private final BatchWriter writer;
+    private final Predicate<DeviceBatch> sink;
+    private long rowsToSkip;
+    private int rowsPerBatch;
+    private boolean sinkIsFull;
+
+    SelectRun(
+            SelectBuffers buffers, List<Level> levels, BatchWriter writer, long skippedRows, Predicate<DeviceBatch> sink) {
+        this.buffers = buffers;
+        this.levels = levels;
+        this.writer = writer;
+        this.sink = sink;
+        rowsToSkip = skippedRows;
+        rowsPerBatch = writer.mostRows();
+    }
+
+    /** Produces the output of the slots below these frames. Returns false if the sink stopped it early. */
+    boolean descend(List<Frame> frames, int slots) {
+        if (frames.size() == levels.size()) {
+            return write(frames, slots);
+        }
+        Level level = levels.get(frames.size());
+        // The levels share half of the scratch space; the rest is for the output's strings and lists.
+        long share = buffers.scratch().buffer().size() / Integer.BYTES / (2L * levels.size());
+        int window = (int) (level.isCounted() ? Math.min(share, buffers.mostSlots()) : MOST_SUCCESSORS / level.copies());
+        int first = 0;
+        while (first < slots) {
+            int parents = Math.min(Math.max(window, 1), slots - first);
+            int mark = buffers.scratch().mark();
+            Frame frame = new Frame(
+                    first, parents, level.isCounted() ? buffers.scratch().allocate(parents + 1L) : level.copies());
+            long successors = successors(level, frames, frame);
+            if (successors <= MOST_SUCCESSORS) {
+                if (!descend(Frame.append(frames, frame), (int) successors)) {
+                    return false;
+                }
+                first += parents;
+            } else if (parents > 1) {
+                window = parents / 2;
+            } else {
+                throw new DoesNotFitException("A row's fan-out", "the most copies", successors, MOST_SUCCESSORS);
+            }
+            buffers.scratch().release(mark);
+        }
+        return true;
+    }
+
+    private long successors(Level level, List<Frame> frames, Frame frame) {
+        if (level.counter() == null) {
+            return (long) frame.parents() * level.copies();
+        }
+        buffers.dispatch(level.counter(), frames, frame.first(), frame.parents(), List.of(frame.offsetsOrCopies()));
+        LongSupplier total = buffers.sum(frame.offsetsOrCopies(), frame.parents());
+        buffers.await();
+        return total.getAsLong();
+    }
+
+    private boolean write(List<Frame> frames, int slots) {
+        int first = (int) Math.min(rowsToSkip, slots);
+        rowsToSkip -= first;
+        while (first < slots) {
+            if (sinkIsFull) {
+                return false;
+            }
+            DeviceBatch batch = writeSome(frames, first, slots - first);
+            sinkIsFull = !sink.test(batch);
+            first += batch.rows();
+        }
+        return true;
+    }
+
+    /** The size of strings and lists shows only once they are counted, so this halves the rows until they fit. */
+    private DeviceBatch writeSome(List<Frame> frames, int first, int available) {
+        while (true) {
+            int rows = Math.min(rowsPerBatch, available);
+            try {
+                DeviceBatch batch = writer.write(frames, first, rows);
+                if (batch.buffer().size() < buffers.output().buffer().size() / 4) {
+                    rowsPerBatch = (int) Math.min(2L * rowsPerBatch, writer.mostRows());
+                }
+                return batch;
+            } catch (DoesNotFitException tooLarge) {
+                if (rows == 1) {
+                    throw tooLarge;
+                }
+                rowsPerBatch = (rows + 1) / 2;
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.sparkwebgpu.kernels.shader;
+
+import java.util.ArrayDeque;
+import java.util.stream.Collectors;
+import java.util.Deque;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.Set;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * The WGSL that does not vary. A kernel gets just the declarations that it names, directly or not, so that it compiles
+ * quickly and needs 64-bit types only if it uses them.
+ */
+public final class WgslLibrary {
+    private static final List<String> FILES = List.of(
+            "grid", "integer", "float", "float_rounding", "big", "date", "text", "like", "hash", "column", "self_test");
+
+    private static final Pattern COMMENT = Pattern.compile("(?m) *//.*$");
+    private static final Pattern NAME = Pattern.compile("(?<![\\w.])[A-Za-z]\\w*");
+    // A declaration starts in the first column and runs until the next one does.
+    private static final Pattern DECLARATION =
+            Pattern.compile("(?ms)^(?:fn|const|struct|alias|var<private>) (\\w+).*?(?=^[a-z]|\\z)");
+
+    private record Declaration(String wgsl, Set<String> names) {}
+
+    private static final Map<String, Declaration> DECLARATIONS = readLibrary();
+
+    private WgslLibrary() {}
+
+    /** Returns the kernel in the resource {@code NAME.wgsl}, linked. */
+    public static KernelSource kernel(String name) {
+        return link(name, resource(name + ".wgsl"));
+    }
+
+    /** Appends to a kernel what it uses of the library. */
+    public static KernelSource link(String name, String kernel) {
+        StringBuilder wgsl = new StringBuilder(kernel);
+        Set<String> seen = namesIn(COMMENT.matcher(kernel).replaceAll(""));
+        Deque<String> pending = new ArrayDeque<>(seen);
+        while (!pending.isEmpty()) {
+            Declaration declaration = DECLARATIONS.get(pending.removeFirst());
+            if (declaration != null) {
+                wgsl.append('\n').append(declaration.wgsl()).append('\n');
+                declaration.names().stream().filter(seen::add).forEach(pending::addLast);
+            }
+        }
+        return new KernelSource(name, wgsl.toString());
+    }
+
+    public static String resource(String file) {
+        try (InputStream stream = WgslLibrary.class.getResourceAsStream("/dev/sparkwebgpu/kernels/wgsl/" + file)) {
+            return new String(requireNonNull(stream, file).readAllBytes(), UTF_8);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static Map<String, Declaration> readLibrary() {
+        return FILES.stream()
+                .map(file ->
+                        COMMENT.matcher(resource("library/" + file + ".wgsl")).replaceAll(""))
+                .flatMap(wgsl -> DECLARATION.matcher(wgsl).results())
+                .collect(Collectors.toUnmodifiableMap(
+                        match -> match.group(1),
+                        match -> new Declaration(match.group().strip(), namesIn(match.group()))));
+    }
+
+    private static Set<String> namesIn(String wgsl) {
+        return NAME.matcher(wgsl)
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+}

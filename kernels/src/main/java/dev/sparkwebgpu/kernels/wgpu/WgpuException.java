@@ -1,0 +1,15 @@
+package dev.sparkwebgpu.kernels.wgpu;
+
+/** An error that wgpu reported. */
+public final class WgpuException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public WgpuException(String message) {
+        super(message);
+    }
+
+    /** Whether an allocation failed. wgpu gives that the type of a validation error, so only the text tells. */
+    public boolean isOutOfMemory() {
+        return String.valueOf(getMessage()).contains("Not enough memory");
+    }
+}

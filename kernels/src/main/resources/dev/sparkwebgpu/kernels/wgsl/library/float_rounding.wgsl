@@ -1,0 +1,51 @@
+// Rounding of a double to decimal digits. Spark rounds the number's shortest decimal form, not its exact value.
+
+struct RoundedDouble {
+    // The result, in units of the last digit kept.
+    units: i64,
+    // False if there are too many digits to tell.
+    known: bool,
+}
+
+// `unit_scale` is 10^|digits| as a double, which is exact for up to 22 digits.
+fn double_in_units(bits: u64, digits: i32, unit_scale: u64) -> u64 {
+    if (digits < 0) { return double_divide(bits, unit_scale); }
+    return double_multiply(bits, unit_scale);
+}
+
+// A tie of at most 15 digits is the shortest form of the double nearest to it, so comparing with that double tells
+// on which side of the tie the shortest form lies.
+fn double_round_units(bits: u64, digits: i32, unit_scale: u64, mode: u32) -> RoundedDouble {
+    let magnitude = double_abs(bits);
+    if (digits == 0) { return RoundedDouble(double_to_i64(bits, mode), double_exponent(bits) <= 0); }
+    let below = double_to_i64(double_in_units(magnitude, digits, unit_scale), DOWN);
+    let tie = double_in_units(nearest_double(false, bitcast<u64>(2li * below + 1li), -1), 0 - digits, unit_scale);
+    let to_half = i32(magnitude > tie) - i32(magnitude < tie);
+    let units = below + select(0li, 1li, rounds_away(mode, false, false, to_half, (below & 1li) != 0li));
+    return RoundedDouble(select(units, 0li - units, bits >= DOUBLE_SIGN), below < 100000000000000li);
+}
+
+fn double_is_integer(bits: u64) -> bool {
+    return double_exponent(bits) >= 0 || double_to_i64(bits, FLOOR) == double_to_i64(bits, CEILING);
+}
+
+struct CheckedDouble {
+    value: u64,
+    known: bool,
+}
+
+fn double_round(bits: u64, digits: i32, unit_scale: u64, mode: u32) -> CheckedDouble {
+    if (!double_is_finite(bits)) { return CheckedDouble(bits, true); }
+    // Seventeen digits identify a double, so rounding past them changes nothing.
+    let past_all_digits = double_to_i64(double_in_units(double_abs(bits), digits, unit_scale), DOWN) >= 100000000000000000li;
+    if (past_all_digits || (digits >= 0 && double_is_integer(bits))) {
+        return CheckedDouble(double_canonical(bits), true);
+    }
+    let rounded = double_round_units(bits, digits, unit_scale, mode);
+    return CheckedDouble(double_in_units(i64_to_double(rounded.units), 0 - digits, unit_scale), rounded.known);
+}
+
+// Whether a double lies halfway between two floats. If it was itself rounded, narrowing it may go the wrong way.
+fn double_is_float_tie(bits: u64) -> bool {
+    return (u32(bits) & 0x1FFFFFFFu) == 0x10000000u;
+}

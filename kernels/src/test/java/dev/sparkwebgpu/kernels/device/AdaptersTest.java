@@ -1,0 +1,43 @@
+package dev.sparkwebgpu.kernels.device;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+class AdaptersTest {
+    private static final AdapterInfo SOFTWARE = adapter(0, "llvmpipe", AdapterInfo.Kind.SOFTWARE);
+    private static final AdapterInfo INTEGRATED = adapter(1, "Intel Iris Xe", AdapterInfo.Kind.INTEGRATED);
+    private static final AdapterInfo DISCRETE = adapter(2, "NVIDIA GeForce RTX 4090", AdapterInfo.Kind.DISCRETE);
+    private static final List<AdapterInfo> ALL = List.of(SOFTWARE, INTEGRATED, DISCRETE);
+
+    private static AdapterInfo adapter(int index, String name, AdapterInfo.Kind kind) {
+        return new AdapterInfo(index, name, kind, "Vulkan", "1");
+    }
+
+    private static String refusal(String setting, List<AdapterInfo> adapters) {
+        return assertThrows(NoDeviceException.class, () -> Adapters.choose(setting, adapters)).getMessage();
+    }
+
+    @Test
+    void autoTakesTheBestHardwareAndNeverSoftware() {
+        assertEquals(DISCRETE, Adapters.choose("auto", ALL));
+        assertEquals(INTEGRATED, Adapters.choose("auto", List.of(SOFTWARE, INTEGRATED)));
+        assertTrue(refusal("auto", List.of(SOFTWARE)).startsWith("there is no hardware GPU"));
+    }
+
+    @Test
+    void anAdapterIsNamedByKindIndexOrName() {
+        assertEquals(SOFTWARE, Adapters.choose("Software", ALL));
+        assertEquals(INTEGRATED, Adapters.choose("1", ALL));
+        assertEquals(INTEGRATED, Adapters.choose("iris", ALL));
+        assertEquals(DISCRETE, Adapters.choose("4090", ALL));
+    }
+
+    @Test
+    void aRefusalNamesTheSettingAndWhatWasFound() {
+        assertTrue(refusal("4", ALL).contains("spark.webgpu.adapter=4; found [llvmpipe"));
+        assertTrue(refusal("auto", List.of()).contains("install the GPU's driver"));
+    }
+}
