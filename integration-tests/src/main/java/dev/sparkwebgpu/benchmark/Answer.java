@@ -41,4 +41,9 @@ record Answer(long rows, String checksum) {
         }
         return new long[] {count, sum};
     }
+
+    @Override
+    public String toString() {
+        return rows + " rows, checksum " + checksum;
+    }
 }

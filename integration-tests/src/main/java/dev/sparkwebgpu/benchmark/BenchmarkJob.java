@@ -27,7 +27,7 @@ public final class BenchmarkJob implements Callable<Integer> {
     @Option(names = "--data", required = true, paramLabel = "FOLDER", description = "Where generated tables are kept.")
     String dataFolder;
 
-    @Option(names = "--scale", defaultValue = "1", description = "The scale factor. Default: ${DEFAULT-VALUE}.")
+    @Option(names = "--scale", paramLabel = "N", defaultValue = "1", description = "The scale factor. Default: ${DEFAULT-VALUE}.")
     double scale;
 
     @Option(
@@ -39,7 +39,7 @@ public final class BenchmarkJob implements Callable<Integer> {
     List<String> queries;
 
     @Option(
-            names = "--passes",
+            names = "--passes", paramLabel = "N",
             defaultValue = "2",
             description = "Times through the queries. Default: ${DEFAULT-VALUE}.")
     int passes;
@@ -98,7 +98,9 @@ public final class BenchmarkJob implements Callable<Integer> {
     }
 
     private static SparkSession startSession() {
+        // Spark's default level of logging would bury the progress.
         return SparkSession.builder()
+                .config("spark.log.level", System.getProperty("spark.log.level", "WARN"))
                 .appName("spark-webgpu benchmark")
                 .config("spark.sql.session.timeZone", "UTC")
                 .config("spark.sql.datetime.java8API.enabled", true)

@@ -1,0 +1,122 @@
+package dev.sparkwebgpu.benchmark;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sparkwebgpu.kernels.device.AdapterInfo;
+import dev.sparkwebgpu.kernels.device.Adapters;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The plugin's jar under a real spark-submit. */
+class SparkSubmitTest {
+    private static final List<String> FLAGS =
+            List.of("--jars", SparkSubmit.PLUGIN_JAR, "--conf", "spark.plugins=" + Engine.PLUGIN_CLASS);
+    private static final String ALWAYS = "--conf=spark.webgpu.placement=always";
+
+    @TempDir
+    Path folder;
+
+    /** The two flags alone, on a machine with a GPU. */
+    private static List<String> withPlugin(String... more) {
+        List<String> options = new ArrayList<>(FLAGS);
+        if (Adapters.list().stream().allMatch(AdapterInfo::software)) {
+            options.addAll(List.of("--conf=spark.webgpu.adapter=software", ALWAYS));
+        }
+        options.addAll(List.of(more));
+        return options;
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "sparkwebgpu.data", matches = ".+")
+    void anUnchangedJobRunsOnTheGpuAndGivesSparksAnswer() throws Exception {
+        String jar = packFlightsJob().toString();
+        Run spark = runFlightsJob(List.of(), jar);
+        Run plugin = runFlightsJob(withPlugin(), jar);
+
+        assertTrue(spark.answer().rows() > 100_000, spark::toString);
+        assertEquals(spark.answer(), plugin.answer());
+        assertEquals(0, spark.gpuBatches());
+        assertRanOnTheGpu(plugin);
+    }
+
+    private Path packFlightsJob() throws IOException {
+        Path jar = Files.copy(Path.of(SparkSubmit.BENCHMARK_JAR), folder.resolve("job.jar"));
+        String entry = "/" + FlightsJob.class.getName().replace('.', '/') + ".class";
+        try (FileSystem files = FileSystems.newFileSystem(jar);
+                InputStream bytes = FlightsJob.class.getResourceAsStream(entry)) {
+            Files.copy(bytes, files.getPath(entry), StandardCopyOption.REPLACE_EXISTING);
+        }
+        return jar;
+    }
+
+    private Run runFlightsJob(List<String> options, String jar) throws Exception {
+        Path flights = Path.of(System.getProperty("sparkwebgpu.data"), "flights-3m.parquet").toAbsolutePath();
+        SparkSubmit.run(folder, options, "--class", FlightsJob.class.getName(), jar, flights.toString(), "run.json")
+                .assertStatus(0);
+        return Report.read(folder.resolve("run.json")).runs().get(0);
+    }
+
+    @Test
+    void executorsInTheirOwnProcessesRunOnTheGpu() throws Exception {
+        SparkSubmit.run(
+                        folder,
+                        withPlugin("--master=local-cluster[2,1,1024]", ALWAYS),
+                        "--class", BenchmarkJob.class.getName(), SparkSubmit.BENCHMARK_JAR,
+                        "--data=" + folder.resolve("data"), "--scale=0.01", "--queries=select_where,q6", "--passes=1")
+                .assertStatus(0);
+
+        List<Run> runs = Report.read(folder.resolve("benchmark.json")).runs();
+        assertEquals(List.of("spark", "webgpu", "spark", "webgpu"), runs.stream().map(Run::variant).toList());
+        for (int i = 0; i < runs.size(); i += 2) {
+            assertEquals(runs.get(i).answer(), runs.get(i + 1).answer());
+            assertEquals(0, runs.get(i).gpuBatches());
+            assertRanOnTheGpu(runs.get(i + 1));
+        }
+    }
+
+    @Test
+    void theDemoSaysWhereItRanAndThatTheAnswersMatch() throws Exception {
+        String table = folder.resolve("table").toString();
+        try (LocalSpark local = LocalSpark.start()) {
+            local.session()
+                    .sql("select id - 9 `a.b %s`, id / 7 ratio, string(id) `back``tick`, array(id) list from range(1000)")
+                    .write()
+                    .parquet(table);
+        }
+        String[] demo = {"--class", DemoJob.class.getName(), SparkSubmit.BENCHMARK_JAR, "--folder=.", table};
+        SparkSubmit.run(folder, List.of(), demo).assertStatus(0);
+
+        List<String> options = new ArrayList<>(FLAGS);
+        options.add(ALWAYS);
+        SparkSubmit found = SparkSubmit.run(folder, options, demo)
+                .assertStatus(0)
+                .assertPrints("WebGpu")
+                .assertPrints("replayed by Spark: 0")
+                .assertPrints("The answers match: 990 rows");
+        assertFalse(found.output().contains("NOTHING RAN"), found.output());
+
+        options.add("--conf=spark.webgpu.adapter=no such adapter");
+        SparkSubmit.run(folder, options, demo)
+                .assertStatus(0)
+                .assertPrints("Device: none")
+                .assertPrints("NOTHING RAN ON THE GPU")
+                .assertPrints("The answers match: 990 rows");
+    }
+
+    private static void assertRanOnTheGpu(Run run) {
+        assertTrue(run.gpuBatches() > 0, run::toString);
+        assertEquals(0, run.replayedBatches(), run::toString);
+    }
+}
