@@ -27,7 +27,11 @@ public final class BenchmarkJob implements Callable<Integer> {
     @Option(names = "--data", required = true, paramLabel = "FOLDER", description = "Where generated tables are kept.")
     String dataFolder;
 
-    @Option(names = "--scale", paramLabel = "N", defaultValue = "1", description = "The scale factor. Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--scale",
+            paramLabel = "N",
+            defaultValue = "1",
+            description = "The scale factor. Default: ${DEFAULT-VALUE}.")
     double scale;
 
     @Option(
@@ -39,7 +43,8 @@ public final class BenchmarkJob implements Callable<Integer> {
     List<String> queries;
 
     @Option(
-            names = "--passes", paramLabel = "N",
+            names = "--passes",
+            paramLabel = "N",
             defaultValue = "2",
             description = "Times through the queries. Default: ${DEFAULT-VALUE}.")
     int passes;

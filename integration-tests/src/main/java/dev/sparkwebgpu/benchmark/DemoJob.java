@@ -40,11 +40,15 @@ public final class DemoJob implements Callable<Integer> {
                    elt(pmod(hash(id, 5), 4) + 1, 'ATL', 'DFW', 'ORD', 'SFO') origin
             from range(0, 4000000, 1, 4)""";
 
-    @Option(names = "--folder", required = true, description = "For the generated table and the runs without the plugin.")
+    @Option(
+            names = "--folder",
+            required = true,
+            description = "For the generated table and the runs without the plugin.")
     Path folder;
 
     @Parameters(arity = "0..1", paramLabel = "PARQUET", description = "A table to query. Default: a generated one.")
-    @Nullable String parquet;
+    @Nullable
+    String parquet;
 
     @Spec
     CommandSpec command;
@@ -71,7 +75,8 @@ public final class DemoJob implements Callable<Integer> {
                 Report.of(spark, List.of(), 1, runs).write(baseline);
                 return ExitCode.OK;
             }
-            out.printf("%nQuery:%n%s%nPlan:%n%s%n", sql.indent(2), plan(spark, sql).indent(2));
+            out.printf(
+                    "%nQuery:%n%s%nPlan:%n%s%n", sql.indent(2), plan(spark, sql).indent(2));
             return compare(Report.read(baseline).runs(), runs, out);
         }
     }
@@ -81,7 +86,10 @@ public final class DemoJob implements Callable<Integer> {
         try {
             conf.setIfMissing(ADAPTER, Adapters.list().stream().allMatch(AdapterInfo::software) ? "software" : "auto");
             AdapterInfo adapter = Adapters.choose(conf.get(ADAPTER));
-            return adapter + (adapter.software() ? "\n  This adapter runs on the CPU, so expect it to be slower than Spark." : "");
+            return adapter
+                    + (adapter.software()
+                            ? "\n  This adapter runs on the CPU, so expect it to be slower than Spark."
+                            : "");
         } catch (NoDeviceException e) {
             return "none. " + e.getMessage();
         }
@@ -95,7 +103,8 @@ public final class DemoJob implements Callable<Integer> {
             return spark.read().parquet(parquet);
         } catch (Exception e) { // Scala throws checked exceptions without declaring them.
             if (e instanceof SparkThrowable) {
-                throw new UsageException("Cannot read " + parquet + " as Parquet: " + ExceptionUtils.getRootCause(e).getMessage());
+                throw new UsageException("Cannot read " + parquet + " as Parquet: "
+                        + ExceptionUtils.getRootCause(e).getMessage());
             }
             throw e;
         }
@@ -104,7 +113,9 @@ public final class DemoJob implements Callable<Integer> {
     private static List<Run> measure(SparkSession spark, String sql, String name) {
         var runner = new Runner(spark, PASSES);
         var variant = new Variant(name, new Engine(name, Map.of()), () -> spark.sql(sql));
-        return IntStream.rangeClosed(1, PASSES).mapToObj(pass -> runner.run("demo", Sink.NOOP, variant, pass)).toList();
+        return IntStream.rangeClosed(1, PASSES)
+                .mapToObj(pass -> runner.run("demo", Sink.NOOP, variant, pass))
+                .toList();
     }
 
     private static String plan(SparkSession spark, String sql) {
@@ -112,7 +123,8 @@ public final class DemoJob implements Callable<Integer> {
     }
 
     private static int compare(List<Run> without, List<Run> with, PrintWriter out) {
-        Comparison comparison = Comparison.of(Stream.concat(without.stream(), with.stream()).toList());
+        Comparison comparison =
+                Comparison.of(Stream.concat(without.stream(), with.stream()).toList());
         out.printf("Without the plugin: %s%nWith the plugin:    %s%n", times(without), times(with));
         Run last = with.get(PASSES - 1);
         if (last.gpuBatches() == 0) {
@@ -120,7 +132,9 @@ public final class DemoJob implements Callable<Integer> {
         }
         out.printf("Batches on the GPU: %d, replayed by Spark: %d%n", last.gpuBatches(), last.replayedBatches());
         if (!comparison.answersAgree()) {
-            out.printf("THE ANSWERS DIFFER: %s without the plugin, %s with it.%n", without.get(PASSES - 1).answer(), last.answer());
+            out.printf(
+                    "THE ANSWERS DIFFER: %s without the plugin, %s with it.%n",
+                    without.get(PASSES - 1).answer(), last.answer());
             return ExitCode.SOFTWARE;
         }
         out.printf("The answers match: %s.%n", last.answer());
@@ -128,6 +142,11 @@ public final class DemoJob implements Callable<Integer> {
     }
 
     private static String times(List<Run> runs) {
-        return String.format(Locale.ROOT, "%.2f s (first of %d runs: %.2f s)", runs.get(PASSES - 1).seconds(), PASSES, runs.get(0).seconds());
+        return String.format(
+                Locale.ROOT,
+                "%.2f s (first of %d runs: %.2f s)",
+                runs.get(PASSES - 1).seconds(),
+                PASSES,
+                runs.get(0).seconds());
     }
 }

@@ -20,7 +20,8 @@ final class DemoQuery {
     private DemoQuery() {}
 
     static String over(String table, StructType schema) {
-        List<StructField> columns = Arrays.stream(schema.fields()).limit(MOST_COLUMNS).toList();
+        List<StructField> columns =
+                Arrays.stream(schema.fields()).limit(MOST_COLUMNS).toList();
         String condition = columns.stream()
                 .filter(column -> column.dataType() instanceof NumericType)
                 .map(column -> quoted(column) + " > 0")

@@ -62,7 +62,8 @@ class SparkSubmitTest {
     }
 
     private Run runFlightsJob(List<String> options, String jar) throws Exception {
-        Path flights = Path.of(System.getProperty("sparkwebgpu.data"), "flights-3m.parquet").toAbsolutePath();
+        Path flights = Path.of(System.getProperty("sparkwebgpu.data"), "flights-3m.parquet")
+                .toAbsolutePath();
         SparkSubmit.run(folder, options, "--class", FlightsJob.class.getName(), jar, flights.toString(), "run.json")
                 .assertStatus(0);
         return Report.read(folder.resolve("run.json")).runs().get(0);
@@ -73,12 +74,19 @@ class SparkSubmitTest {
         SparkSubmit.run(
                         folder,
                         withPlugin("--master=local-cluster[2,1,1024]", ALWAYS),
-                        "--class", BenchmarkJob.class.getName(), SparkSubmit.BENCHMARK_JAR,
-                        "--data=" + folder.resolve("data"), "--scale=0.01", "--queries=select_where,q6", "--passes=1")
+                        "--class",
+                        BenchmarkJob.class.getName(),
+                        SparkSubmit.BENCHMARK_JAR,
+                        "--data=" + folder.resolve("data"),
+                        "--scale=0.01",
+                        "--queries=select_where,q6",
+                        "--passes=1")
                 .assertStatus(0);
 
         List<Run> runs = Report.read(folder.resolve("benchmark.json")).runs();
-        assertEquals(List.of("spark", "webgpu", "spark", "webgpu"), runs.stream().map(Run::variant).toList());
+        assertEquals(
+                List.of("spark", "webgpu", "spark", "webgpu"),
+                runs.stream().map(Run::variant).toList());
         for (int i = 0; i < runs.size(); i += 2) {
             assertEquals(runs.get(i).answer(), runs.get(i + 1).answer());
             assertEquals(0, runs.get(i).gpuBatches());
@@ -91,7 +99,8 @@ class SparkSubmitTest {
         String table = folder.resolve("table").toString();
         try (LocalSpark local = LocalSpark.start()) {
             local.session()
-                    .sql("select id - 9 `a.b %s`, id / 7 ratio, string(id) `back``tick`, array(id) list from range(1000)")
+                    .sql(
+                            "select id - 9 `a.b %s`, id / 7 ratio, string(id) `back``tick`, array(id) list from range(1000)")
                     .write()
                     .parquet(table);
         }

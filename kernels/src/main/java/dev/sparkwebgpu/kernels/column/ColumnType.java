@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.kernels.column;
 
-import java.util.List;
 import java.io.Serializable;
+import java.util.List;
 
 /** The type of a column that can live on the device. */
 public sealed interface ColumnType extends Serializable permits ScalarType, ListOf, StructOf {

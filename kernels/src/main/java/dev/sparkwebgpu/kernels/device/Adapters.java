@@ -1,16 +1,16 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.util.ArrayList;
 import dev.sparkwebgpu.kernels.wgpu.CallScope;
-import java.util.Comparator;
 import dev.sparkwebgpu.kernels.wgpu.Descriptors;
-import java.util.List;
-import java.util.Locale;
 import dev.sparkwebgpu.kernels.wgpu.NativeStruct;
-import org.jspecify.annotations.Nullable;
 import dev.sparkwebgpu.kernels.wgpu.Wgpu;
 import dev.sparkwebgpu.kernels.wgpu.WgpuException;
 import dev.sparkwebgpu.kernels.wgpu.WgpuLibrary;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** This machine's adapters, and the choice among them. They are found once and kept for the life of the process. */
 public final class Adapters {

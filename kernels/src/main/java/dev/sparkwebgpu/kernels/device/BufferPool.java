@@ -1,15 +1,15 @@
 package dev.sparkwebgpu.kernels.device;
 
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.wgpu.Descriptors;
+import dev.sparkwebgpu.kernels.wgpu.Wgpu;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.concurrent.CancellationException;
 import java.util.Deque;
-import dev.sparkwebgpu.kernels.wgpu.Descriptors;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
-import dev.sparkwebgpu.kernels.Sizes;
-import dev.sparkwebgpu.kernels.wgpu.Wgpu;
 
 /** Storage buffers under the memory budget. Leased and idle buffers together never exceed it. */
 final class BufferPool implements AutoCloseable {
@@ -76,7 +76,8 @@ final class BufferPool implements AutoCloseable {
     }
 
     private long sizeClass(long size) {
-        return Math.min(Sizes.nextPowerOfTwo(Math.max(size, PAGE)), device.limits().get(Limit.BUFFER_BYTES));
+        return Math.min(
+                Sizes.nextPowerOfTwo(Math.max(size, PAGE)), device.limits().get(Limit.BUFFER_BYTES));
     }
 
     private synchronized Allocation take(long size) {

@@ -1,15 +1,15 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.util.ArrayList;
 import dev.sparkwebgpu.kernels.shader.reflect.Binding;
-import java.nio.ByteBuffer;
 import dev.sparkwebgpu.kernels.wgpu.CallScope;
 import dev.sparkwebgpu.kernels.wgpu.Descriptors;
+import dev.sparkwebgpu.kernels.wgpu.Wgpu;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.LongSupplier;
-import java.lang.ref.Reference;
-import dev.sparkwebgpu.kernels.wgpu.Wgpu;
 
 /** One recorded step. It holds no native object of its own, so a list of them can be dropped at any time. */
 sealed interface Command {

@@ -1,19 +1,19 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.util.ArrayList;
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.wgpu.CallScope;
+import dev.sparkwebgpu.kernels.wgpu.Wgpu;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import dev.sparkwebgpu.kernels.wgpu.CallScope;
-import java.util.function.Consumer;
-import java.util.function.IntSupplier;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.sparkwebgpu.kernels.Sizes;
-import dev.sparkwebgpu.kernels.wgpu.Wgpu;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's work for the device, run in the order of the calls. Host memory given to {@code write} may be reused at
@@ -131,7 +131,8 @@ public final class Commands implements AutoCloseable {
         }
         if (parameters == null) {
             TransferBuffer buffer = take(TransferBuffer.Role.PARAMETERS, padded);
-            parameters = new ParameterBlock(buffer, ByteBuffer.allocate(buffer.size()).order(ByteOrder.LITTLE_ENDIAN));
+            parameters = new ParameterBlock(
+                    buffer, ByteBuffer.allocate(buffer.size()).order(ByteOrder.LITTLE_ENDIAN));
         }
         int offset = parameters.contents().position();
         parameters.contents().asIntBuffer().put(words);
@@ -146,7 +147,12 @@ public final class Commands implements AutoCloseable {
         downloads.forEach((staging, parts) -> {
             staging.access(memory -> {
                 for (Command.Download part : parts) {
-                    part.destination().put(0, memory, part.stagingOffset(), part.destination().limit());
+                    part.destination()
+                            .put(
+                                    0,
+                                    memory,
+                                    part.stagingOffset(),
+                                    part.destination().limit());
                 }
             });
             giveBack(staging);

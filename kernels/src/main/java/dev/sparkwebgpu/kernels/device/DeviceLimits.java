@@ -1,9 +1,10 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
 import java.util.EnumMap;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
 
 /** The limits in force on a device, and the sizes that follow from them. */
 public final class DeviceLimits {

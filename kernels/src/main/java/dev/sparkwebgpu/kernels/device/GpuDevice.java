@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.time.Duration;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
+import java.time.Duration;
 import java.util.Set;
 
 /** An open device that has passed its self-test. All task threads share one, with its memory budget and kernels. */
@@ -85,7 +85,10 @@ public final class GpuDevice implements AutoCloseable {
 
     /** Returns one of this project's kernels, compiled with the constants that describe this device. */
     public Kernel kernel(KernelSource source) {
-        return pipelines.get(source, () -> source.wgsl() + """
+        return pipelines.get(
+                source,
+                () -> source.wgsl()
+                        + """
 
                 const WORKGROUP_SIZE = %su;
                 const FLUSHES_SUBNORMALS = %b;

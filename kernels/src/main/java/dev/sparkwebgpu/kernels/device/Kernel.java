@@ -1,16 +1,16 @@
 package dev.sparkwebgpu.kernels.device;
 
 import dev.sparkwebgpu.kernels.shader.reflect.Binding;
-import java.lang.ref.Cleaner;
-import dev.sparkwebgpu.kernels.wgpu.Descriptors;
 import dev.sparkwebgpu.kernels.shader.reflect.EntryPoint;
-import java.util.Iterator;
-import java.util.List;
 import dev.sparkwebgpu.kernels.shader.reflect.ShaderInterface;
-import dev.sparkwebgpu.kernels.wgpu.Wgpu;
-import dev.sparkwebgpu.kernels.wgpu.WgpuException;
 import dev.sparkwebgpu.kernels.shader.reflect.WgslReflection;
 import dev.sparkwebgpu.kernels.shader.reflect.WorkgroupSize;
+import dev.sparkwebgpu.kernels.wgpu.Descriptors;
+import dev.sparkwebgpu.kernels.wgpu.Wgpu;
+import dev.sparkwebgpu.kernels.wgpu.WgpuException;
+import java.lang.ref.Cleaner;
+import java.util.Iterator;
+import java.util.List;
 
 /** A compiled kernel, with what reflection says of it. Its native objects are freed once nothing refers to it. */
 public final class Kernel {
@@ -66,7 +66,8 @@ public final class Kernel {
         limits.require(operation, Limit.WORKGROUP_SIZE_Z, size.z());
         limits.require(operation, Limit.WORKGROUP_INVOCATIONS, size.invocations());
         limits.require(operation, Limit.WORKGROUP_MEMORY_BYTES, entryPoint.workgroupMemoryBytes());
-        limits.require(operation, Limit.STORAGE_BUFFERS, storageBindings(bindings).size());
+        limits.require(
+                operation, Limit.STORAGE_BUFFERS, storageBindings(bindings).size());
         for (Binding binding : bindings) {
             limits.require(operation, Limit.BINDINGS_PER_GROUP, Integer.toUnsignedLong(binding.binding()) + 1);
             limits.require(operation, sizeLimit(binding), binding.minimumBytes());

@@ -1,24 +1,25 @@
 package dev.sparkwebgpu.kernels.device;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sparkwebgpu.kernels.wgpu.CallScope;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import dev.sparkwebgpu.kernels.wgpu.Descriptors;
-import java.time.Duration;
-import java.util.EnumMap;
 import dev.sparkwebgpu.kernels.wgpu.Futures;
-import java.util.List;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongFunction;
-import java.util.Map;
 import dev.sparkwebgpu.kernels.wgpu.NativeStruct;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.stream.Stream;
 import dev.sparkwebgpu.kernels.wgpu.Wgpu;
 import dev.sparkwebgpu.kernels.wgpu.WgpuException;
-import static java.util.Objects.requireNonNull;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
 
 /** The native device and its queue: opening, waiting, and the rules for a device that is lost or closed. */
 final class NativeDevice implements AutoCloseable {
@@ -144,7 +145,8 @@ final class NativeDevice implements AutoCloseable {
         try {
             loss.getNow(0L);
         } catch (CompletionException lost) {
-            throw new NoDeviceException("the device was lost: " + requireNonNull(lost.getCause()).getMessage());
+            throw new NoDeviceException(
+                    "the device was lost: " + requireNonNull(lost.getCause()).getMessage());
         }
     }
 

@@ -1,11 +1,11 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CompletableFuture;
-import dev.sparkwebgpu.kernels.wgpu.Futures;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
+import dev.sparkwebgpu.kernels.wgpu.Futures;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** The most recently used kernels, by source. Threads that ask for the same one share one compilation. */

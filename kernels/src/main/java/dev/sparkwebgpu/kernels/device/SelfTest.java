@@ -1,15 +1,15 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.util.Arrays;
+import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.stream.DoubleStream;
 import java.nio.LongBuffer;
-import java.util.stream.LongStream;
-import java.util.function.LongSupplier;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.Set;
-import dev.sparkwebgpu.kernels.shader.WgslLibrary;
+import java.util.function.LongSupplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
 
 /** Runs the arithmetic that drivers are known to get wrong, in the spelling that kernels use, and checks it. */
 final class SelfTest {

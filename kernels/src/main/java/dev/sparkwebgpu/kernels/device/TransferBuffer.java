@@ -1,14 +1,15 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.nio.ByteBuffer;
+import static java.util.Objects.requireNonNull;
+
+import com.sun.jna.Pointer;
 import dev.sparkwebgpu.kernels.wgpu.Callbacks;
+import dev.sparkwebgpu.kernels.wgpu.Descriptors;
+import dev.sparkwebgpu.kernels.wgpu.Wgpu;
+import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import dev.sparkwebgpu.kernels.wgpu.Descriptors;
 import org.jspecify.annotations.Nullable;
-import com.sun.jna.Pointer;
-import dev.sparkwebgpu.kernels.wgpu.Wgpu;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A small buffer outside the memory budget, for staging or parameters. Its map state is tracked here, because wgpu

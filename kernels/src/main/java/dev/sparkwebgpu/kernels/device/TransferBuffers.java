@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.kernels.device;
 
 import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The pool of staging and parameter buffers. Creating a large staging buffer takes far longer than filling it. */

@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.ArrayList;
-import dev.sparkwebgpu.kernels.expr.function.Comparison;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.function.Comparison;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Picks one of many expressions by index, with code that grows with their kinds and not with their number.

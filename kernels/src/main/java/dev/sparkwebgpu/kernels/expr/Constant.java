@@ -1,11 +1,11 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalInt;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** A literal. Only whether it is null shows in the kernel's source. */
 public record Constant(@Nullable Datum datum) implements Operation {

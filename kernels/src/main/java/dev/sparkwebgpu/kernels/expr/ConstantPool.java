@@ -1,18 +1,18 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnLayout;
+import dev.sparkwebgpu.kernels.column.Register;
+import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sparkwebgpu.kernels.column.Register;
-import dev.sparkwebgpu.kernels.column.ScalarType;
-import dev.sparkwebgpu.kernels.Sizes;
 
 /** The constants buffer of one program: the directory of its input columns, then its text literals and tables. */
 public final class ConstantPool {

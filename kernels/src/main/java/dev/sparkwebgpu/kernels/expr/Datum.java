@@ -1,12 +1,12 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.Arrays;
+import java.io.Serializable;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
 
 /** The bytes of a literal that is not null: a number in little-endian two's complement, or text. */
 public final class Datum implements Serializable {

@@ -1,12 +1,12 @@
 package dev.sparkwebgpu.kernels.expr;
 
+import dev.sparkwebgpu.kernels.column.Register;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.sparkwebgpu.kernels.column.Register;
 import java.util.Set;
 
 /**
@@ -145,7 +145,9 @@ public final class Emitter {
 
     public Value pick(String condition, Value ifTrue, Value ifFalse) {
         List<String> parts = new ArrayList<>();
-        for (int index = 0; index < Math.max(ifTrue.parts().size(), ifFalse.parts().size()); index++) {
+        for (int index = 0;
+                index < Math.max(ifTrue.parts().size(), ifFalse.parts().size());
+                index++) {
             parts.add(pick(condition, partOrEmpty(ifTrue, index), partOrEmpty(ifFalse, index)));
         }
         return new Value(

@@ -1,12 +1,12 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import java.io.Serializable;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A scalar expression over a batch's columns. Equal expressions are computed once in a kernel. */
 public final class Expr implements Term, Serializable {

@@ -1,13 +1,13 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.ArrayList;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import java.util.List;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.column.StructOf;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Reads the input batch. The first two operands are a column's number in the directory and an index into it. */
 public enum Input implements StrictOperation {
@@ -30,7 +30,9 @@ public enum Input implements StrictOperation {
                     list,
                     Expr.of(LIST_SIZE, Primitive.INT, column, index),
                     position -> at(
-                            list.element(), number + 1, Expr.of(ELEMENT_INDEX, Primitive.INT, column, index, position)));
+                            list.element(),
+                            number + 1,
+                            Expr.of(ELEMENT_INDEX, Primitive.INT, column, index, position)));
         }
         if (type instanceof StructOf struct) {
             List<Term> fields = new ArrayList<>();
@@ -50,7 +52,8 @@ public enum Input implements StrictOperation {
         Value index = operands.get(1);
         String isNull = emitter.let("!input_is_valid($0, $1)", column, index);
         return switch (this) {
-            case VALUE -> Outcome.of(value(emitter, type, column, index, isNull)).invalidIf(isNull);
+            case VALUE ->
+                Outcome.of(value(emitter, type, column, index, isNull)).invalidIf(isNull);
             case PRESENCE -> Outcome.of(Emitter.TRUE).invalidIf(isNull);
             case LIST_SIZE ->
                 Outcome.of(emitter.let("i32($0.y)", extent(emitter, column, index)))

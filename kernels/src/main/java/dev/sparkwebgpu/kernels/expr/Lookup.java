@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.List;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import java.util.List;
 
 /** The literal at an index of a table, or null past its ends. */
 record Lookup(List<Constant> table) implements StrictOperation {

@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.kernels.expr;
 
+import dev.sparkwebgpu.kernels.column.Register;
+import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.function.Comparison;
 import java.util.List;
 import java.util.Locale;
-import dev.sparkwebgpu.kernels.column.Register;
-import dev.sparkwebgpu.kernels.column.ScalarType;
 
 /**
  * Whether a value is among some literals, by binary search. The kernel's source does not depend on how many they are.

@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.List;
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * Writes the WGSL of one kind of expression. The code has no branches: both sides of a conditional are computed, so an

@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.List;
 import dev.sparkwebgpu.kernels.column.Primitive;
+import java.util.List;
 
 /**
  * Which of the copies of a row this is, counted from 0.

@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.kernels.expr;
 
+import dev.sparkwebgpu.kernels.column.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
-import dev.sparkwebgpu.kernels.column.ScalarType;
 
 /** An operation that gives null when any operand is null. */
 public interface StrictOperation extends Operation {

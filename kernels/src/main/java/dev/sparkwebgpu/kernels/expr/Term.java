@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.kernels.expr;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import java.util.function.Function;
-import java.util.List;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.StructOf;
+import java.util.List;
+import java.util.function.Function;
 
 /**
  * A value of any type, for one row. Lists and structs exist only here, while a plan is built: whatever is asked of them

@@ -1,18 +1,18 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.ArrayList;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.expr.function.Conditional;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.sparkwebgpu.kernels.column.ListOf;
-import dev.sparkwebgpu.kernels.expr.function.Logic;
-import java.util.OptionalInt;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
-import java.util.stream.Stream;
 import dev.sparkwebgpu.kernels.column.StructOf;
+import dev.sparkwebgpu.kernels.expr.function.Conditional;
+import dev.sparkwebgpu.kernels.expr.function.Logic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Builds terms of any type. */
 public final class Terms {
@@ -95,7 +95,8 @@ public final class Terms {
                     witness,
                     index -> merge(
                             terms.stream()
-                                    .map(term -> ((Term.ListTerm) term).element().apply(index))
+                                    .map(term ->
+                                            ((Term.ListTerm) term).element().apply(index))
                                     .toList(),
                             scalars));
         }
@@ -103,7 +104,8 @@ public final class Terms {
             List<Term> fields = IntStream.range(0, struct.fields().size())
                     .mapToObj(field -> merge(
                             terms.stream()
-                                    .map(term -> ((Term.StructTerm) term).fields().get(field))
+                                    .map(term ->
+                                            ((Term.StructTerm) term).fields().get(field))
                                     .toList(),
                             scalars))
                     .toList();

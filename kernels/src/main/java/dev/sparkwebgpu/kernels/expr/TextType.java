@@ -1,11 +1,11 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.stream.Collectors;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Declares WGSL's {@code Text} with as many pieces as one kernel needs, so that the usual single piece is free. */
 final class TextType {

@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.List;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import java.util.List;
 
 /**
  * The WGSL names of a computed expression.

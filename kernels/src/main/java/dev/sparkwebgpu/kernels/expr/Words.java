@@ -1,9 +1,9 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.stream.Collectors;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import dev.sparkwebgpu.kernels.column.Register;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** How a value is put together from 32-bit words, lowest first. */
 final class Words {

@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.kernels.op;
 
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
-import dev.sparkwebgpu.kernels.Sizes;
 
 /** Hands out the words of one buffer, as a stack. */
 public final class Arena {

@@ -1,16 +1,16 @@
 package dev.sparkwebgpu.kernels.op;
 
-import dev.sparkwebgpu.kernels.device.Capability;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.device.Capability;
+import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Turns each batch into any number of batches, in order. It is immutable and suits any device. */
 public interface DeviceProgram {

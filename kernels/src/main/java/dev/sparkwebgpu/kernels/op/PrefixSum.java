@@ -1,9 +1,9 @@
 package dev.sparkwebgpu.kernels.op;
 
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
-import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 
 /** Turns counts into offsets, in place. No invocation waits for another workgroup: blocks are summed level by level. */

@@ -1,11 +1,12 @@
 package dev.sparkwebgpu.kernels.wgpu;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.jna.Memory;
+import com.sun.jna.Pointer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.LongConsumer;
-import com.sun.jna.Memory;
-import com.sun.jna.Pointer;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Owns the native memory and temporary handles of a few calls on one thread, and frees them in reverse order. */
 public final class CallScope implements AutoCloseable {

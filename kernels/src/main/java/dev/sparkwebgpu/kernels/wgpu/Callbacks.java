@@ -1,13 +1,13 @@
 package dev.sparkwebgpu.kernels.wgpu;
 
-import java.util.concurrent.atomic.AtomicLong;
 import com.sun.jna.Callback;
 import com.sun.jna.CallbackReference;
+import com.sun.jna.Pointer;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import com.sun.jna.Pointer;
 
 /** Every callback that wgpu may call. They are static so that none is collected while native code holds it. */
 public final class Callbacks {

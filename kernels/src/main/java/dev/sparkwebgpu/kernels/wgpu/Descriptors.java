@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.kernels.wgpu;
 
-import java.util.concurrent.CompletableFuture;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Builds wgpu's descriptors. The sizes and offsets are those of version 27 on a 64-bit platform. */
 public final class Descriptors {
@@ -100,7 +100,8 @@ public final class Descriptors {
             long module = scope.temporary(
                     action,
                     Wgpu.wgpuDeviceCreateShaderModule(
-                            device, scope.struct(24).putLong(0, source.address()).address()),
+                            device,
+                            scope.struct(24).putLong(0, source.address()).address()),
                     Wgpu::wgpuShaderModuleRelease);
             NativeStruct layouts = scope.struct(40)
                     .putLong(24, 1)

@@ -1,8 +1,9 @@
 package dev.sparkwebgpu.kernels.wgpu;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.jna.Pointer;
 import com.sun.jna.Structure;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Text that wgpu passes to a callback, valid until the callback returns. */
 @Structure.FieldOrder({"data", "length"})

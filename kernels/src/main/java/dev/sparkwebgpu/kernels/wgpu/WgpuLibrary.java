@@ -1,12 +1,12 @@
 package dev.sparkwebgpu.kernels.wgpu;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
-import java.nio.file.Path;
 import com.sun.jna.Platform;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Loads wgpu-native from the jar, once. */
 public final class WgpuLibrary {

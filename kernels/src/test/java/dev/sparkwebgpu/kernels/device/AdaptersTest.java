@@ -1,10 +1,11 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class AdaptersTest {
     private static final AdapterInfo SOFTWARE = adapter(0, "llvmpipe", AdapterInfo.Kind.SOFTWARE);
@@ -17,7 +18,8 @@ class AdaptersTest {
     }
 
     private static String refusal(String setting, List<AdapterInfo> adapters) {
-        return assertThrows(NoDeviceException.class, () -> Adapters.choose(setting, adapters)).getMessage();
+        return assertThrows(NoDeviceException.class, () -> Adapters.choose(setting, adapters))
+                .getMessage();
     }
 
     @Test

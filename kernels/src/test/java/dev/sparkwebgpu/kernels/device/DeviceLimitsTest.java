@@ -1,11 +1,12 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.util.Map;
-import dev.sparkwebgpu.kernels.Sizes;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sparkwebgpu.kernels.Sizes;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 class DeviceLimitsTest {
     private static DeviceLimits lowered(Limit limit, long value) {
@@ -55,6 +56,7 @@ class DeviceLimitsTest {
         assertEquals(new Grid(32_768, 2, 1), Grid.fold("work", 65_536, new DeviceLimits(Map.of(), Map.of())));
         assertEquals(
                 "work needs 8, but maxComputeWorkgroupsPerDimension is 7",
-                assertThrows(DoesNotFitException.class, () -> Grid.fold("work", 344, limits)).getMessage());
+                assertThrows(DoesNotFitException.class, () -> Grid.fold("work", 344, limits))
+                        .getMessage());
     }
 }

@@ -1,31 +1,32 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.nio.IntBuffer;
-import java.util.stream.IntStream;
-import dev.sparkwebgpu.kernels.shader.KernelSource;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import dev.sparkwebgpu.kernels.TestDevices;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.sparkwebgpu.kernels.wgpu.WgpuException;
-import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
+
+import dev.sparkwebgpu.kernels.TestDevices;
+import dev.sparkwebgpu.kernels.shader.KernelSource;
+import dev.sparkwebgpu.kernels.shader.WgslLibrary;
+import dev.sparkwebgpu.kernels.wgpu.WgpuException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GpuDeviceTest {
     private static final KernelSource ADD = WgslLibrary.link("add", """
@@ -60,7 +61,8 @@ class GpuDeviceTest {
     }
 
     private static KernelSource kernel(String declarations, String size, String body) {
-        return new KernelSource("sample", declarations + " @compute @workgroup_size(" + size + ") fn main() {" + body + "}");
+        return new KernelSource(
+                "sample", declarations + " @compute @workgroup_size(" + size + ") fn main() {" + body + "}");
     }
 
     private static String tooLarge(org.junit.jupiter.api.function.Executable work) {
@@ -147,7 +149,8 @@ class GpuDeviceTest {
                     tooLarge(() -> small.verbatimKernel(kernel("", "1, 1, 5", ""))));
             assertEquals(
                     "The kernel sample needs 1040, but maxComputeWorkgroupStorageSize is 1024",
-                    tooLarge(() -> small.verbatimKernel(kernel("var<workgroup> a: array<u32, 257>;", "1", "a[0] = 1u;"))));
+                    tooLarge(() ->
+                            small.verbatimKernel(kernel("var<workgroup> a: array<u32, 257>;", "1", "a[0] = 1u;"))));
             String three = IntStream.range(0, 3)
                     .mapToObj(index -> "@group(0) @binding(" + index + ") var<storage> b" + index + ": u32;")
                     .collect(Collectors.joining());
@@ -158,7 +161,8 @@ class GpuDeviceTest {
                     "The kernel add needs 65540, but maxStorageBufferBindingSize is 65536",
                     tooLarge(() -> assertAdds(small, 16_385, 0)));
             assertEquals(
-                    "test needs 1048577, but maxBufferSize is 1048576", tooLarge(() -> small.reserve("test", (1 << 20) + 1)));
+                    "test needs 1048577, but maxBufferSize is 1048576",
+                    tooLarge(() -> small.reserve("test", (1 << 20) + 1)));
             assertAdds(small, 16_384, 0);
         }
     }
@@ -189,7 +193,8 @@ class GpuDeviceTest {
             assertEquals(4, lease.buffer(0).size());
             assertThrows(
                     IllegalArgumentException.class,
-                    () -> commands.dispatch(device.kernel(ADD), 1, new int[1], lease.buffer(0).slice(0, 0), lease.buffer(1)));
+                    () -> commands.dispatch(
+                            device.kernel(ADD), 1, new int[1], lease.buffer(0).slice(0, 0), lease.buffer(1)));
             commands.clear(lease.buffer(1));
             lease.close();
             assertThrows(IllegalStateException.class, commands::await);
@@ -214,7 +219,8 @@ class GpuDeviceTest {
         try (NativeDevice raw = new NativeDevice(device.info(), Map.of(), Duration.ofMillis(20))) {
             assertEquals(
                     "the device was lost: it gave no answer for 20 ms",
-                    assertThrows(NoDeviceException.class, () -> raw.await(new CompletableFuture<>())).getMessage());
+                    assertThrows(NoDeviceException.class, () -> raw.await(new CompletableFuture<>()))
+                            .getMessage());
             assertThrows(NoDeviceException.class, () -> raw.call(handle -> fail("a lost device was called")));
         }
     }

@@ -1,23 +1,25 @@
 package dev.sparkwebgpu.kernels.op;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.sparkwebgpu.kernels.TestDevices;
 import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Lease;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import dev.sparkwebgpu.kernels.TestDevices;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 
 class PrefixSumTest {
     private static int[] scanned(int[] counts) {
         GpuDevice device = TestDevices.shared();
-        ByteBuffer words = ByteBuffer.allocate((counts.length + 1) * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer words =
+                ByteBuffer.allocate((counts.length + 1) * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         words.asIntBuffer().put(counts).put(-1);
         try (Lease lease = device.reserve("test", words.capacity() + 65_536L);
                 Commands commands = device.commands()) {

@@ -1,12 +1,12 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
-import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
-import java.util.List;
-import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Emitter;
+import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.List;
 
 /** Arithmetic on numbers of one kind. Decimals may differ in precision and scale. */
 public enum Arithmetic implements StrictOperation {

@@ -1,11 +1,11 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
-import dev.sparkwebgpu.kernels.expr.Emitter;
-import java.util.List;
-import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Emitter;
+import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.List;
 
 /** Operations on the bits of integers. A shift uses only the low bits of its distance, as in Java. */
 public enum Bitwise implements StrictOperation {

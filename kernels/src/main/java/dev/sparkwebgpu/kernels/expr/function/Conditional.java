@@ -2,9 +2,9 @@ package dev.sparkwebgpu.kernels.expr.function;
 
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import java.util.List;
 import dev.sparkwebgpu.kernels.expr.Operation;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.List;
 
 /** Operations that give one of their operands. */
 public enum Conditional implements Operation {

@@ -1,16 +1,16 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
-import java.math.BigInteger;
-import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
-import dev.sparkwebgpu.kernels.expr.Flag;
-import java.util.List;
-import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Emitter;
+import dev.sparkwebgpu.kernels.expr.Flag;
+import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.math.BigInteger;
+import java.util.List;
 
 /** Changes a value's type. */
 public enum Conversion implements StrictOperation {
@@ -26,7 +26,8 @@ public enum Conversion implements StrictOperation {
             return Outcome.of(operand.parts());
         }
         if (operand.type() == Primitive.BOOLEAN) {
-            operand = new Value(Primitive.BYTE, List.of(emitter.let("i32($0)", operand)), operand.valid(), operand.flags());
+            operand = new Value(
+                    Primitive.BYTE, List.of(emitter.let("i32($0)", operand)), operand.valid(), operand.flags());
         }
         if (FloatMath.handles(operand.type())) {
             return fromFloat(emitter, type, operand);
@@ -38,7 +39,8 @@ public enum Conversion implements StrictOperation {
 
     private static Outcome fromInteger(Emitter emitter, ScalarType type, Value operand) {
         return switch (type.register()) {
-            case BOOL -> Outcome.of(emitter.let("$0 != $1()", operand, operand.register().wgsl()));
+            case BOOL ->
+                Outcome.of(emitter.let("$0 != $1()", operand, operand.register().wgsl()));
             case FLOAT -> Outcome.of(emitter.let("i64_to_float(i64($0))", operand));
             case DOUBLE -> Outcome.of(emitter.let("i64_to_double(i64($0))", operand));
             default -> new IntegerMath(emitter, type).narrow(operand.code(), operand.register());
@@ -56,7 +58,9 @@ public enum Conversion implements StrictOperation {
         }
         if (FloatMath.handles(type)) {
             return Outcome.of(emitter.let(
-                    type == Primitive.FLOAT ? "u32(big_nearest_ratio($0, $1, 23u, 8u))" : "big_nearest_ratio($0, $1, 52u, 11u)",
+                    type == Primitive.FLOAT
+                            ? "u32(big_nearest_ratio($0, $1, 23u, 8u))"
+                            : "big_nearest_ratio($0, $1, 52u, 11u)",
                     math.big(exact),
                     math.big(DecimalMath.powerOfTen(exact.scale()))));
         }
@@ -102,7 +106,8 @@ public enum Conversion implements StrictOperation {
         double bound = BigInteger.TEN.pow(type.precision() - type.scale()).doubleValue();
         String tooLarge = emitter.let("double_abs($0) > $1lu", wide, Double.doubleToLongBits(bound));
         return Outcome.of(emitter.pick(isInteger, integer.code(), fraction.code()))
-                .invalidIf(emitter.any(List.of(tooLarge, emitter.pick(isInteger, integer.invalid(), fraction.invalid()))))
+                .invalidIf(
+                        emitter.any(List.of(tooLarge, emitter.pick(isInteger, integer.invalid(), fraction.invalid()))))
                 .doubtIf(Flag.PRECISION, emitter.let("!($0 || $1 || $2.known)", tooLarge, isInteger, rounded));
     }
 }

@@ -1,12 +1,12 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
+import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Flag;
-import java.util.List;
 import dev.sparkwebgpu.kernels.expr.Outcome;
-import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.List;
 
 /** Calendar fields and arithmetic, on dates and on timestamps without a time zone. */
 public enum Dates implements StrictOperation {
@@ -60,6 +60,8 @@ public enum Dates implements StrictOperation {
             outcome = outcome.invalidIf(
                     emitter.let("$1 < 1 || $1 > 12 || $2 < 1 || $2 > month_length($0, $1)", arguments));
         }
-        return outOfRange.equals(Emitter.FALSE) ? outcome : outcome.doubtIf(Flag.ERROR, emitter.let(outOfRange, arguments));
+        return outOfRange.equals(Emitter.FALSE)
+                ? outcome
+                : outcome.doubtIf(Flag.ERROR, emitter.let(outOfRange, arguments));
     }
 }

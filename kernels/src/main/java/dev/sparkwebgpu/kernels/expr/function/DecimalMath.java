@@ -1,16 +1,16 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
-import java.math.BigInteger;
-import java.util.stream.Collectors;
-import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
-import dev.sparkwebgpu.kernels.expr.Flag;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Emitter;
+import dev.sparkwebgpu.kernels.expr.Flag;
+import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Exact decimal arithmetic. The types bound each step's digits: up to 18 it uses 64 bits, and past that 256. */
 final class DecimalMath {
@@ -125,7 +125,8 @@ final class DecimalMath {
 
     private Outcome quotient(Exact a, Exact b) {
         Exact whole = wholeQuotient(a, b);
-        return withinContext(Outcome.of(withDigits(whole, FixedPoint.LONG_DIGITS).code()), a, b);
+        return withinContext(
+                Outcome.of(withDigits(whole, FixedPoint.LONG_DIGITS).code()), a, b);
     }
 
     private Exact wholeQuotient(Exact a, Exact b) {
@@ -176,7 +177,11 @@ final class DecimalMath {
             return Emitter.FALSE;
         }
         return binary(
-                "i64_magnitude($0) >= u64($1)", "!big_less(big_abs($0), $1)", value, powerOfTen(digits), value.digits());
+                "i64_magnitude($0) >= u64($1)",
+                "!big_less(big_abs($0), $1)",
+                value,
+                powerOfTen(digits),
+                value.digits());
     }
 
     String isZero(Exact value) {
@@ -192,7 +197,8 @@ final class DecimalMath {
         if (digits > FixedPoint.LONG_DIGITS) {
             return new Exact(big(value), digits, value.scale());
         }
-        return new Exact(value.isBig() ? emitter.let("big_low($0)", value.code()) : value.code(), digits, value.scale());
+        return new Exact(
+                value.isBig() ? emitter.let("big_low($0)", value.code()) : value.code(), digits, value.scale());
     }
 
     String big(Exact value) {

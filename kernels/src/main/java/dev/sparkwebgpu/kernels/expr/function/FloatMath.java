@@ -1,11 +1,11 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
-import java.math.BigInteger;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.expr.Outcome;
-import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.column.ScalarType;
+import java.math.BigInteger;
 
 /** Arithmetic on floats or on doubles. Floats are computed as doubles, where they are never subnormal. */
 final class FloatMath {
@@ -48,7 +48,8 @@ final class FloatMath {
         }
         return Outcome.of(result)
                 .doubtIf(
-                        Flag.SUBNORMAL, emitter.let("double_was_flushed($0, $1, $2, " + exactlyZero + ")", a, b, result));
+                        Flag.SUBNORMAL,
+                        emitter.let("double_was_flushed($0, $1, $2, " + exactlyZero + ")", a, b, result));
     }
 
     private Outcome positiveRemainder(String a, String b) {

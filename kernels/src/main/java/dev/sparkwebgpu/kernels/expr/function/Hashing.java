@@ -1,11 +1,11 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
+import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import java.util.List;
 import dev.sparkwebgpu.kernels.expr.Operation;
-import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.List;
 
 /** Spark's hashes. The first operand is the seed, which each later one updates unless it is null. */
 public enum Hashing implements Operation {

@@ -1,9 +1,9 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
-import dev.sparkwebgpu.kernels.expr.Emitter;
-import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Emitter;
+import dev.sparkwebgpu.kernels.expr.Outcome;
 
 /** Arithmetic in one integer type. Results wrap, and say when they did. */
 final class IntegerMath {

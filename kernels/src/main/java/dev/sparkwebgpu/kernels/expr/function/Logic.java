@@ -1,12 +1,12 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
-import java.util.ArrayList;
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import java.util.List;
 import dev.sparkwebgpu.kernels.expr.Operation;
-import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Three-valued logic, and tests for null. */
 public enum Logic implements Operation {
@@ -23,7 +23,14 @@ public enum Logic implements Operation {
         List<Value> operands = emitter.values(call.arguments());
         Value first = operands.get(0);
         return switch (this) {
-            case AND -> negated(emitter, or(emitter, operands.stream().map(operand -> negated(emitter, operand)).toList()));
+            case AND ->
+                negated(
+                        emitter,
+                        or(
+                                emitter,
+                                operands.stream()
+                                        .map(operand -> negated(emitter, operand))
+                                        .toList()));
             case OR -> or(emitter, operands);
             case NOT -> negated(emitter, first);
             case IS_NULL -> bool(emitter.not(first.valid()), Emitter.TRUE, first.flags());

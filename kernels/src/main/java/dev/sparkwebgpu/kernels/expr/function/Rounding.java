@@ -1,14 +1,14 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
-import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
-import dev.sparkwebgpu.kernels.expr.Flag;
-import java.util.List;
-import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Emitter;
+import dev.sparkwebgpu.kernels.expr.Flag;
+import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.List;
 
 /**
  * Rounds a number to decimal digits, which may be negative. A floating-point number goes either to its own type, by a

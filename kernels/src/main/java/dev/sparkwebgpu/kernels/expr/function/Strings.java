@@ -1,15 +1,15 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
-import java.util.ArrayList;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Flag;
-import java.util.List;
 import dev.sparkwebgpu.kernels.expr.Outcome;
-import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Functions of strings and binary values. Those that give text only rearrange pieces. */
 public enum Strings implements StrictOperation {
@@ -32,7 +32,9 @@ public enum Strings implements StrictOperation {
     @Override
     public int pieces(List<Expr> arguments) {
         return this == CONCAT
-                ? (int) Math.min(Short.MAX_VALUE, arguments.stream().mapToLong(Expr::pieces).sum())
+                ? (int) Math.min(
+                        Short.MAX_VALUE,
+                        arguments.stream().mapToLong(Expr::pieces).sum())
                 : arguments.get(0).pieces();
     }
 

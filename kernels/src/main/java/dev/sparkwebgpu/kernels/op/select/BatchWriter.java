@@ -1,14 +1,15 @@
 package dev.sparkwebgpu.kernels.op.select;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.sparkwebgpu.kernels.column.ColumnLayout;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.function.LongSupplier;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+import java.util.function.LongSupplier;
 
 /** Writes one output batch in Arrow's layout: its fixed-width parts, then its strings' bytes and its lists' elements. */
 final class BatchWriter {

@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.kernels.op.select;
 
-import java.util.List;
 import dev.sparkwebgpu.kernels.Sizes;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** The columns that have one value for each slot of a level: the output's own, or the elements of one list. */
@@ -16,12 +16,15 @@ record Layer(List<Group> groups) {
     Stream<Pass> passes() {
         return Stream.concat(
                 groups.stream().map(Group::pass),
-                sinks().stream().flatMap(sink -> Stream.ofNullable(sink.elements())).flatMap(Layer::passes));
+                sinks().stream()
+                        .flatMap(sink -> Stream.ofNullable(sink.elements()))
+                        .flatMap(Layer::passes));
     }
 
     /** The bytes that a row takes in the output or in scratch, whichever is more. */
     long bytesPerRow() {
-        long outputBits = sinks().stream().mapToLong(sink -> sink.bitsPerRow() + 1L).sum();
+        long outputBits =
+                sinks().stream().mapToLong(sink -> sink.bitsPerRow() + 1L).sum();
         long scratchBytes = sinks().stream().mapToLong(Sink::countsPerRow).sum() * 2 * Integer.BYTES;
         return Math.max(Sizes.bytesOfBits(outputBits), scratchBytes);
     }

@@ -2,12 +2,12 @@ package dev.sparkwebgpu.kernels.op.select;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import java.util.List;
 import dev.sparkwebgpu.kernels.expr.Position;
-import java.io.Serializable;
-import java.util.stream.Stream;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * How to compute one output column.

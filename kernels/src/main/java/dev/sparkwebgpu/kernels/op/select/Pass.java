@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.kernels.op.select;
 
-import java.nio.IntBuffer;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
+import java.nio.IntBuffer;
 import java.util.List;
 
 /**

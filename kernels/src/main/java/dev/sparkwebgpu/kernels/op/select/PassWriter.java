@@ -1,18 +1,18 @@
 package dev.sparkwebgpu.kernels.op.select;
 
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.kernels.column.Register;
+import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.ConstantPool;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.expr.Flag;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.sparkwebgpu.kernels.expr.Position;
-import dev.sparkwebgpu.kernels.column.Register;
-import dev.sparkwebgpu.kernels.column.ScalarType;
-import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.expr.Value;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the WGSL of one pass. Each invocation takes one slot, and follows the levels down to its input row. */
 final class PassWriter {

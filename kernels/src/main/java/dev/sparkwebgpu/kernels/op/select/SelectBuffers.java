@@ -1,21 +1,21 @@
 package dev.sparkwebgpu.kernels.op.select;
 
-import dev.sparkwebgpu.kernels.op.Arena;
-import dev.sparkwebgpu.kernels.device.Commands;
-import dev.sparkwebgpu.kernels.expr.ConstantPool;
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
-import dev.sparkwebgpu.kernels.op.DeviceProgram;
-import dev.sparkwebgpu.kernels.op.FlaggedException;
+import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Grid;
-import java.util.function.IntSupplier;
-import dev.sparkwebgpu.kernels.shader.KernelSource;
-import java.util.List;
-import java.util.function.LongSupplier;
+import dev.sparkwebgpu.kernels.expr.ConstantPool;
+import dev.sparkwebgpu.kernels.op.Arena;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.kernels.op.PrefixSum;
-import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
+import java.util.List;
+import java.util.function.IntSupplier;
+import java.util.function.LongSupplier;
 
 /** The four buffers that a select's kernels bind, and the dispatches on them. The output's first word holds flags. */
 final class SelectBuffers {
@@ -78,12 +78,19 @@ final class SelectBuffers {
     }
 
     void gatherBytes(int starts, int addresses, int pieces, int bytes, long byteCount) {
-        dispatchOnAll(GATHER_BYTES, Sizes.ceilDiv(byteCount, Integer.BYTES), new int[] {starts, addresses, pieces, bytes});
+        dispatchOnAll(
+                GATHER_BYTES, Sizes.ceilDiv(byteCount, Integer.BYTES), new int[] {starts, addresses, pieces, bytes});
     }
 
     private void dispatchOnAll(KernelSource source, long invocations, int[] parameters) {
         commands.dispatch(
-                device.kernel(source), invocations, parameters, input.buffer(), constants, scratch.buffer(), output.buffer());
+                device.kernel(source),
+                invocations,
+                parameters,
+                input.buffer(),
+                constants,
+                scratch.buffer(),
+                output.buffer());
     }
 
     /** Waits for the work so far, and throws {@link FlaggedException} if any of it raised a flag. */

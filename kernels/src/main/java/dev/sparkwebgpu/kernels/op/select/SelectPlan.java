@@ -2,9 +2,9 @@ package dev.sparkwebgpu.kernels.op.select;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
-import java.io.Serializable;
 import java.util.stream.Stream;
 
 /** A fused run of filters, projections and fan-outs, as plain data. All expressions are over the input columns. */

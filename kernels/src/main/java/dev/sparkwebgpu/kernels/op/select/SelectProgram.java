@@ -1,22 +1,22 @@
 package dev.sparkwebgpu.kernels.op.select;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.ConstantPool;
-import dev.sparkwebgpu.kernels.column.DeviceBatch;
-import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import java.util.function.Function;
-import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.sparkwebgpu.kernels.column.ListOf;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.sparkwebgpu.kernels.Sizes;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -68,7 +68,8 @@ public final class SelectProgram implements DeviceProgram {
             end--;
         }
         if (end > 0) {
-            levels.add(new Level(PassWriter.counting(constants, levels, pending.subList(0, end), null), 0, Level.UNNAMED));
+            levels.add(
+                    new Level(PassWriter.counting(constants, levels, pending.subList(0, end), null), 0, Level.UNNAMED));
             pending.subList(0, end).clear();
         }
     }
@@ -129,7 +130,9 @@ public final class SelectProgram implements DeviceProgram {
     @Override
     public List<Long> workspace(GpuDevice device, long inputBytes, int inputRows) {
         // An estimate is enough: output that does not fit comes in several batches.
-        double copies = levels.stream().mapToDouble(level -> Math.max(level.copies(), 1)).reduce(1, (a, b) -> a * b);
+        double copies = levels.stream()
+                .mapToDouble(level -> Math.max(level.copies(), 1))
+                .reduce(1, (a, b) -> a * b);
         double fixedBytes = (double) inputRows * (columns.bytesPerRow() + 2L * Integer.BYTES * levels.size());
         long wanted = Math.max((long) (copies * (inputBytes + fixedBytes)), SMALLEST_WORKSPACE);
         long largest = DeviceProgram.largestBuffer(device);

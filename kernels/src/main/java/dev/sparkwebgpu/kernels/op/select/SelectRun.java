@@ -19,7 +19,11 @@ final class SelectRun {
     private boolean sinkIsFull;
 
     SelectRun(
-            SelectBuffers buffers, List<Level> levels, BatchWriter writer, long skippedRows, Predicate<DeviceBatch> sink) {
+            SelectBuffers buffers,
+            List<Level> levels,
+            BatchWriter writer,
+            long skippedRows,
+            Predicate<DeviceBatch> sink) {
         this.buffers = buffers;
         this.levels = levels;
         this.writer = writer;
@@ -36,7 +40,8 @@ final class SelectRun {
         Level level = levels.get(frames.size());
         // The levels share half of the scratch space; the rest is for the output's strings and lists.
         long share = buffers.scratch().buffer().size() / Integer.BYTES / (2L * levels.size());
-        int window = (int) (level.isCounted() ? Math.min(share, buffers.mostSlots()) : MOST_SUCCESSORS / level.copies());
+        int window =
+                (int) (level.isCounted() ? Math.min(share, buffers.mostSlots()) : MOST_SUCCESSORS / level.copies());
         int first = 0;
         while (first < slots) {
             int parents = Math.min(Math.max(window, 1), slots - first);

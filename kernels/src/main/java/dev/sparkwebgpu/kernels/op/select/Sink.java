@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.kernels.op.select;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.expr.Expr;
-import org.jspecify.annotations.Nullable;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One flat output column.
@@ -12,7 +12,8 @@ import dev.sparkwebgpu.kernels.column.ScalarType;
  * @param column its position when each list and struct is followed by its children
  * @param elements how to write a list's elements
  */
-record Sink(int column, ColumnType type, Expr value, @Nullable Layer elements) {
+record Sink(
+        int column, ColumnType type, Expr value, @Nullable Layer elements) {
     /** Those of its validity, of its values or counts, and of its pieces' addresses. */
     static final int ADDRESSES = 3;
 
