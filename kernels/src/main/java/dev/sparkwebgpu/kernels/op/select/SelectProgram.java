@@ -134,7 +134,9 @@ public final class SelectProgram implements DeviceProgram {
                 .mapToDouble(level -> Math.max(level.copies(), 1))
                 .reduce(1, (a, b) -> a * b);
         double fixedBytes = (double) inputRows * (columns.bytesPerRow() + 2L * Integer.BYTES * levels.size());
-        long wanted = Math.max((long) (copies * (inputBytes + fixedBytes)), SMALLEST_WORKSPACE);
+        // The host must hold each output batch too, so a large fan-out gives many, not one large one.
+        long bounded = Math.min((long) (copies * (inputBytes + fixedBytes)), 2 * inputBytes);
+        long wanted = Math.max(bounded, SMALLEST_WORKSPACE);
         long largest = DeviceProgram.largestBuffer(device);
         long size = Math.min(Sizes.nextPowerOfTwo(Math.min(wanted, largest)), largest);
         return List.of(constants.bytes(), size, size);

@@ -1,0 +1,48 @@
+package dev.sparkwebgpu.bridge;
+
+import java.util.ArrayList;
+import org.apache.arrow.memory.BufferAllocator;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import java.util.List;
+
+/** Builds one batch after another. A batch that is closed before the next one starts gives it its memory. */
+public final class BatchBuilder implements AutoCloseable {
+    private final List<ColumnType> types;
+    private final List<ColumnBuilder> columns;
+    private final BufferAllocator allocator;
+
+    public BatchBuilder(List<ColumnType> types, BufferAllocator allocator) {
+        this.types = List.copyOf(types);
+        this.allocator = allocator;
+        columns = types.stream().map(type -> new ColumnBuilder(type, allocator)).toList();
+    }
+
+    /** Must come before each batch. */
+    public void start() {
+        columns.forEach(column -> column.clear(GrowingBuffer::unshare));
+    }
+
+    public ColumnBuilder column(int index) {
+        return columns.get(index);
+    }
+
+    /** The size of the values so far. */
+    public long bytes() {
+        long total = 0;
+        for (ColumnBuilder column : columns) {
+            total += column.bytes();
+        }
+        return total;
+    }
+
+    public HostBatch build(int rows) {
+        List<HostBatch.Node> nodes = new ArrayList<>();
+        columns.forEach(column -> column.describe(nodes));
+        return HostBatch.over(types, rows, nodes, allocator);
+    }
+
+    @Override
+    public void close() {
+        columns.forEach(column -> column.clear(GrowingBuffer::close));
+    }
+}

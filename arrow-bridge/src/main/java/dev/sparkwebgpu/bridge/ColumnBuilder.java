@@ -1,0 +1,153 @@
+package dev.sparkwebgpu.bridge;
+
+import java.util.ArrayList;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import java.util.function.Consumer;
+import java.util.List;
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.column.StructOf;
+
+import org.apache.arrow.memory.util.MemoryUtil;
+
+/**
+ * Appends values to one column in Arrow's layout. For speed the caller writes them itself, at an address that is valid
+ * until the next call.
+ */
+public final class ColumnBuilder {
+    private final ColumnType type;
+    private final int width;
+    private final GrowingBuffer validity;
+    private final GrowingBuffer values;
+    private final GrowingBuffer text;
+    private final List<ColumnBuilder> children;
+    private int length;
+    // The bitmap is filled only as far as the last null.
+    private long validityBytes;
+    private int textBytes;
+
+    ColumnBuilder(ColumnType type, BufferAllocator allocator) {
+        this.type = type;
+        width = type instanceof ScalarType scalar ? scalar.bits() / Byte.SIZE : 0;
+        validity = new GrowingBuffer(allocator);
+        values = new GrowingBuffer(allocator);
+        text = new GrowingBuffer(allocator);
+        children = type.children().stream().map(child -> new ColumnBuilder(child, allocator)).toList();
+    }
+
+    public ColumnType type() {
+        return type;
+    }
+
+    public int length() {
+        return length;
+    }
+
+    public ColumnBuilder child(int index) {
+        return children.get(index);
+    }
+
+    /** Adds values that are whole bytes wide, and returns the address at which to write them. */
+    public long addValues(int count) {
+        long start = (long) length * width;
+        length = Math.addExact(length, count);
+        return values.reserve((long) length * width) + start;
+    }
+
+    public void addBoolean(boolean value) {
+        long address = values.reserve((length >> 3) + 1L) + (length >> 3);
+        int bit = length++ & 7;
+        MemoryUtil.putByte(address, (byte) ((bit == 0 ? 0 : MemoryUtil.getByte(address)) | (value ? 1 << bit : 0)));
+    }
+
+    /** Adds a string or binary value, and returns the address at which to write its bytes. */
+    public long addText(int size) {
+        int start = textBytes;
+        textBytes = Math.addExact(start, size);
+        addOffset(textBytes);
+        return text.reserve(textBytes) + start;
+    }
+
+    /** Adds a list of the elements that the child has gained since the last one. */
+    public void addList() {
+        addOffset(children.get(0).length);
+    }
+
+    /** Adds a struct. Each child must gain one value for it. */
+    public void addStruct() {
+        length++;
+    }
+
+    private void addOffset(int end) {
+        length++;
+        long at = (long) length * Integer.BYTES;
+        MemoryUtil.putInt(values.reserve(at + Integer.BYTES) + at, end);
+    }
+
+    public void addNull() {
+        if (width > 0) {
+            addValues(1);
+        } else if (type == Primitive.BOOLEAN) {
+            addBoolean(false);
+        } else if (type instanceof ListOf) {
+            addList();
+        } else if (type instanceof StructOf) {
+            children.forEach(ColumnBuilder::addNull);
+            addStruct();
+        } else {
+            addText(0);
+        }
+        setNull(length - 1);
+    }
+
+    /** Makes null a scalar that has been added. */
+    public void setNull(int index) {
+        long address = extendValidity((index >> 3) + 1L) + (index >> 3);
+        MemoryUtil.putByte(address, (byte) (MemoryUtil.getByte(address) & ~(1 << (index & 7))));
+    }
+
+    private long extendValidity(long bytes) {
+        long address = validity.reserve(Sizes.roundUp(bytes, Long.BYTES));
+        for (; validityBytes < bytes; validityBytes += Long.BYTES) {
+            MemoryUtil.putLong(address + validityBytes, -1L);
+        }
+        return address;
+    }
+
+    long bytes() {
+        long total = ArrowFields.valueBytes(type, length) + validityBytes + textBytes;
+        for (ColumnBuilder child : children) {
+            total += child.bytes();
+        }
+        return total;
+    }
+
+    void describe(List<HostBatch.Node> nodes) {
+        extendValidity(Sizes.bytesOfBits(length));
+        List<ArrowBuf> buffers = new ArrayList<>(List.of(validity.first(Sizes.bytesOfBits(length))));
+        if (!(type instanceof StructOf)) {
+            buffers.add(values.first(ArrowFields.valueBytes(type, length)));
+        }
+        if (ArrowFields.hasOffsets(type)) {
+            buffers.get(1).setInt(0, 0);
+        }
+        if (ArrowFields.isText(type)) {
+            buffers.add(text.first(textBytes));
+        }
+        nodes.add(new HostBatch.Node(length, buffers));
+        children.forEach(child -> child.describe(nodes));
+    }
+
+    /** Empties the column, and does to each of its buffers what {@code disposal} says. */
+    void clear(Consumer<GrowingBuffer> disposal) {
+        length = 0;
+        validityBytes = 0;
+        textBytes = 0;
+        List.of(validity, values, text).forEach(disposal);
+        children.forEach(child -> child.clear(disposal));
+    }
+}

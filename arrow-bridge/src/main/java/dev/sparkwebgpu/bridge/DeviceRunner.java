@@ -1,0 +1,62 @@
+package dev.sparkwebgpu.bridge;
+
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.arrow.memory.BufferAllocator;
+import dev.sparkwebgpu.kernels.device.Commands;
+import java.util.function.Consumer;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import dev.sparkwebgpu.kernels.device.GpuBuffer;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import java.util.stream.IntStream;
+import dev.sparkwebgpu.kernels.device.Lease;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** Runs a program on host batches. No device memory is held between calls, so a slow consumer blocks no other task. */
+public final class DeviceRunner implements AutoCloseable {
+    private static final String OPERATION = "A batch";
+
+    private final GpuDevice device;
+    private final DeviceProgram program;
+    private final Downloader downloader;
+
+    public DeviceRunner(GpuDevice device, DeviceProgram program, BufferAllocator allocator) {
+        this.device = device;
+        this.program = program;
+        downloader = new Downloader(allocator);
+    }
+
+    /**
+     * Hands {@code sink} the output after its first {@code skippedRows}, until there is no more or {@code mostBytes}
+     * are passed. The sink owns what it gets, also if this then throws.
+     *
+     * @return whether there is no more
+     */
+    public boolean run(HostBatch input, long skippedRows, long mostBytes, Consumer<HostBatch> sink) {
+        device.requireUsable();
+        Upload upload = new Upload(input);
+        long largest = DeviceProgram.largestBuffer(device);
+        if (upload.bytes() > largest) {
+            throw new DoesNotFitException(OPERATION, "the largest buffer for this device and budget", upload.bytes(), largest);
+        }
+        List<Long> workspace = program.workspace(device, upload.bytes(), input.rows());
+        long[] sizes = LongStream.concat(workspace.stream().mapToLong(Long::longValue), LongStream.of(upload.bytes())).toArray();
+        try (Lease lease = device.reserve(OPERATION, sizes);
+                Commands commands = device.commands()) {
+            DeviceBatch batch = upload.write(commands, lease.buffer(workspace.size()));
+            List<GpuBuffer> buffers = IntStream.range(0, workspace.size()).mapToObj(lease::buffer).toList();
+            AtomicLong bytes = new AtomicLong();
+            return program.run(new DeviceProgram.Execution(device, commands, buffers), batch, skippedRows, output -> {
+                sink.accept(downloader.read(commands, output, program.outputTypes()));
+                return bytes.addAndGet(output.buffer().size()) < mostBytes;
+            });
+        }
+    }
+
+    @Override
+    public void close() {
+        downloader.close();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.sparkwebgpu.bridge;
+
+import java.util.ArrayList;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import dev.sparkwebgpu.kernels.column.ColumnLayout;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.device.Commands;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import java.util.Iterator;
+import java.util.List;
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.column.StructOf;
+
+/** Reads device batches into Arrow vectors, in one copy each. The memory of a batch that was closed is used again. */
+public final class Downloader implements AutoCloseable {
+    private final BufferAllocator allocator;
+    private final List<GrowingBuffer> pool = new ArrayList<>();
+
+    public Downloader(BufferAllocator allocator) {
+        this.allocator = allocator;
+    }
+
+    /** Waits for the commands so far, and returns a batch that the caller must close. */
+    public HostBatch read(Commands commands, DeviceBatch batch, List<ColumnType> types) {
+        int size = Math.toIntExact(batch.buffer().size());
+        ArrowBuf memory = unusedBuffer().first(size);
+        commands.read(batch.buffer(), memory.nioBuffer(0, size));
+        commands.await();
+        List<HostBatch.Node> nodes = new ArrayList<>();
+        describe(types, batch.columns().iterator(), memory, nodes);
+        return HostBatch.over(types, batch.rows(), nodes, allocator);
+    }
+
+    private GrowingBuffer unusedBuffer() {
+        return pool.stream().filter(buffer -> !buffer.isShared()).findFirst().orElseGet(() -> {
+            pool.add(new GrowingBuffer(allocator));
+            return pool.get(pool.size() - 1);
+        });
+    }
+
+    private static void describe(
+            List<ColumnType> types, Iterator<ColumnLayout> layouts, ArrowBuf memory, List<HostBatch.Node> nodes) {
+        for (ColumnType type : types) {
+            ColumnLayout layout = layouts.next();
+            List<ArrowBuf> buffers = new ArrayList<>();
+            buffers.add(memory.slice(layout.validity(), layout.validity() == 0 ? 0 : Sizes.bytesOfBits(layout.length())));
+            if (!(type instanceof StructOf)) {
+                buffers.add(memory.slice(layout.values(), ArrowFields.valueBytes(type, layout.length())));
+            }
+            if (ArrowFields.isText(type)) {
+                buffers.add(memory.slice(layout.bytes(), layout.byteCount()));
+            }
+            nodes.add(new HostBatch.Node(layout.length(), buffers));
+            describe(type.children(), layouts, memory, nodes);
+        }
+    }
+
+    @Override
+    public void close() {
+        pool.forEach(GrowingBuffer::close);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sparkwebgpu.bridge;
+
+import java.util.ArrayList;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
+import java.util.function.BiConsumer;
+import org.apache.arrow.memory.BufferAllocator;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import org.apache.arrow.vector.FieldVector;
+import java.util.Iterator;
+import java.util.List;
+
+/** Rows on the host, as Arrow vectors. It has one owner, who closes it. It may have rows and no columns. */
+public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int rows) implements AutoCloseable {
+    /** The buffers of one column, in Arrow's order. An empty validity buffer means that no value is null. */
+    record Node(int length, List<ArrowBuf> buffers) {}
+
+    /** Makes vectors that share the nodes' memory. Each list and struct is followed by its children. */
+    static HostBatch over(List<ColumnType> types, int rows, List<Node> nodes, BufferAllocator allocator) {
+        Iterator<Node> remaining = nodes.iterator();
+        return assemble(types, rows, allocator, (column, vector) -> load(vector, remaining));
+    }
+
+    private static void load(FieldVector vector, Iterator<Node> nodes) {
+        Node node = nodes.next();
+        // Arrow trusts the count of nulls only where there is no validity buffer.
+        vector.loadFieldBuffers(new ArrowFieldNode(node.length(), 0), node.buffers());
+        vector.getChildrenFromFields().forEach(child -> load(child, nodes));
+    }
+
+    /** Returns some of the rows as a batch of their own. */
+    public HostBatch slice(int first, int count, BufferAllocator allocator) {
+        return assemble(types, count, allocator,
+                (column, vector) -> vectors.get(column).makeTransferPair(vector).splitAndTransfer(first, count));
+    }
+
+    private static HostBatch assemble(
+            List<ColumnType> types, int rows, BufferAllocator allocator, BiConsumer<Integer, FieldVector> filler) {
+        List<FieldVector> vectors = new ArrayList<>();
+        try {
+            for (int column = 0; column < types.size(); column++) {
+                vectors.add(ArrowFields.of("c" + column, types.get(column)).createVector(allocator));
+                filler.accept(column, vectors.get(column));
+            }
+        } catch (RuntimeException | Error failure) {
+            vectors.forEach(FieldVector::close);
+            throw failure;
+        }
+        return new HostBatch(types, List.copyOf(vectors), rows);
+    }
+
+    @Override
+    public void close() {
+        vectors.forEach(FieldVector::close);
+    }
+}

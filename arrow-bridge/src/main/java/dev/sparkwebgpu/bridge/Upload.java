@@ -1,0 +1,67 @@
+package dev.sparkwebgpu.bridge;
+
+import java.util.ArrayList;
+import org.apache.arrow.memory.ArrowBuf;
+import dev.sparkwebgpu.kernels.column.ColumnLayout;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.device.Commands;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import org.apache.arrow.vector.FieldVector;
+import dev.sparkwebgpu.kernels.device.GpuBuffer;
+import java.util.List;
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.column.StructOf;
+
+/** A host batch laid out for one storage buffer. The batch must stay open until it is written. */
+public final class Upload {
+    private static final int ALIGNMENT = 16;
+
+    private final int rows;
+    private final List<ColumnLayout> columns = new ArrayList<>();
+    private final List<Commands.Span> spans = new ArrayList<>();
+    private long bytes = DeviceBatch.HEADER_BYTES;
+
+    public Upload(HostBatch batch) {
+        rows = batch.rows();
+        addAll(batch.types(), batch.vectors());
+    }
+
+    private void addAll(List<ColumnType> types, List<FieldVector> vectors) {
+        for (int index = 0; index < types.size(); index++) {
+            add(types.get(index), vectors.get(index));
+        }
+    }
+
+    private void add(ColumnType type, FieldVector vector) {
+        int length = vector.getValueCount();
+        long validity = vector.getNullCount() == 0 ? 0 : place(vector.getValidityBuffer(), Sizes.bytesOfBits(length));
+        long values = bytes;
+        long textBytes = 0;
+        if (length > 0 && !(type instanceof StructOf)) {
+            ArrowBuf buffer = ArrowFields.hasOffsets(type) ? vector.getOffsetBuffer() : vector.getDataBuffer();
+            place(buffer, ArrowFields.valueBytes(type, length));
+            textBytes = ArrowFields.isText(type) ? buffer.getInt((long) length * Integer.BYTES) : 0;
+        }
+        long text = textBytes > 0 ? place(vector.getDataBuffer(), textBytes) : 0;
+        columns.add(new ColumnLayout(length, validity, values, text, textBytes));
+        addAll(type.children(), vector.getChildrenFromFields());
+    }
+
+    private long place(ArrowBuf buffer, long size) {
+        long offset = bytes;
+        spans.add(new Commands.Span(offset, buffer.nioBuffer(0, Math.toIntExact(size))));
+        bytes += Sizes.roundUp(size, ALIGNMENT);
+        return offset;
+    }
+
+    /** The size of the buffer that this needs. */
+    public long bytes() {
+        return bytes;
+    }
+
+    public DeviceBatch write(Commands commands, GpuBuffer target) {
+        GpuBuffer used = target.slice(0, bytes);
+        commands.write(used, spans);
+        return new DeviceBatch(used, rows, List.copyOf(columns));
+    }
+}
