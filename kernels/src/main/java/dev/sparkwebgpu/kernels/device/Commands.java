@@ -110,7 +110,10 @@ public final class Commands implements AutoCloseable {
     }
 
     public void clear(GpuBuffer target) {
-        recorded.add(new Command.Clear(target));
+        // Clearing no bytes aborts the process.
+        if (target.size() > 0) {
+            recorded.add(new Command.Clear(target));
+        }
     }
 
     /** Runs a kernel on at least this many invocations. It must ignore those that round up the grid. */

@@ -34,7 +34,7 @@ public final class Expr implements Term, Serializable {
         int deepest = 0;
         pieces = type.register() == Register.TEXT ? operation.pieces(arguments) : 0;
         int most = pieces;
-        boolean raises = mode == ErrorMode.ANSI;
+        boolean raises = mode == ErrorMode.ANSI || operation.failsInAnyMode(arguments);
         for (Expr argument : arguments) {
             total += argument.weight;
             deepest = Math.max(deepest, argument.depth);

@@ -10,6 +10,11 @@ import java.util.List;
 public interface Operation extends Serializable {
     Value emit(Emitter emitter, Expr call);
 
+    /** Whether Spark can raise an error here even with ANSI rules off. */
+    default boolean failsInAnyMode(List<Expr> arguments) {
+        return false;
+    }
+
     /** How many pieces a text result has. */
     default int pieces(List<Expr> arguments) {
         return Math.max(1, arguments.stream().mapToInt(Expr::pieces).max().orElse(0));

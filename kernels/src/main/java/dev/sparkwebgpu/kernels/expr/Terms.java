@@ -43,6 +43,11 @@ public final class Terms {
                 new StructOf(fields.stream().map(Term::type).toList()), after(fields, Constant.TRUE), fields);
     }
 
+    /** A field of a struct, which is null when the struct is. */
+    public static Term field(Term struct, int index) {
+        return onlyIf(isPresent(struct), ((Term.StructTerm) struct).fields().get(index));
+    }
+
     /** Returns {@code value}, with the errors of computing {@code others} even if nothing uses them. */
     public static Expr after(List<? extends Term> others, Expr value) {
         List<Expr> arguments = Stream.concat(

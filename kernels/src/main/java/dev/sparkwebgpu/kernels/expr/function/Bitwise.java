@@ -15,9 +15,7 @@ public enum Bitwise implements StrictOperation {
     NOT("~$0"),
     SHIFT_LEFT("$0 << (u32($1) & $3u)"),
     SHIFT_RIGHT("$0 >> (u32($1) & $3u)"),
-    SHIFT_RIGHT_UNSIGNED("bitcast<i$2>(bitcast<u$2>($0) >> (u32($1) & $3u))"),
-    /** Counts in the value extended to a long. */
-    COUNT("i64_count_ones(i64($0))");
+    SHIFT_RIGHT_UNSIGNED("bitcast<i$2>(bitcast<u$2>($0) >> (u32($1) & $3u))");
 
     private final String template;
 

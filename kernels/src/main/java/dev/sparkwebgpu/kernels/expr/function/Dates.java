@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
+import dev.sparkwebgpu.kernels.expr.Expr;
+
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Flag;
@@ -50,6 +52,11 @@ public enum Dates implements StrictOperation {
     Dates(String template, String outOfRange) {
         this.template = template;
         this.outOfRange = outOfRange;
+    }
+
+    @Override
+    public boolean failsInAnyMode(List<Expr> arguments) {
+        return !outOfRange.equals(Emitter.FALSE);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
+import dev.sparkwebgpu.kernels.expr.Constant;
+
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Emitter;
@@ -28,6 +30,11 @@ public enum Strings implements StrictOperation {
     TRIM,
     TRIM_LEADING,
     TRIM_TRAILING;
+
+    @Override
+    public boolean failsInAnyMode(List<Expr> arguments) {
+        return this == LIKE && !(arguments.get(1).operation() instanceof Constant);
+    }
 
     @Override
     public int pieces(List<Expr> arguments) {

@@ -23,11 +23,6 @@ fn u64_leading_zeros(value: u64) -> u32 {
     return select(countLeadingZeros(words.y), 32u + countLeadingZeros(words.x), words.y == 0u);
 }
 
-fn i64_count_ones(value: i64) -> i32 {
-    let words = i64_words(value);
-    return i32(countOneBits(words.x) + countOneBits(words.y));
-}
-
 fn i32_magnitude(value: i32) -> u32 {
     return bitcast<u32>(select(value, 0 - value, value < 0));
 }

@@ -1,0 +1,132 @@
+package dev.sparkwebgpu.compare;
+
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Dataset;
+import java.util.HexFormat;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import dev.sparkwebgpu.planner.place.Reasons;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import dev.sparkwebgpu.planner.Scala;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.SparkThrowable;
+import java.util.function.Supplier;
+import scala.Tuple2;
+import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+/**
+ * What a query gave, and where it ran.
+ *
+ * @param rows as text that shows every bit but a NaN's payload; empty after an error
+ * @param error its condition, or its class if it has none
+ */
+public record Result(List<String> rows, Optional<String> error, String message, List<SparkPlan> nodes) {
+    static Result of(Supplier<Dataset<Row>> query) {
+        Dataset<Row> dataset = null;
+        try {
+            dataset = query.get();
+            return new Result(dataset.collectAsList().stream().map(Result::text).toList(), Optional.empty(), "", nodesOf(dataset));
+        } catch (Exception failure) {
+            Throwable cause = ExceptionUtils.getThrowableList(failure).stream()
+                    .filter(link -> link instanceof SparkThrowable thrown && thrown.getCondition() != null)
+                    .findFirst()
+                    .orElse(ExceptionUtils.getRootCause(failure));
+            String condition = cause instanceof SparkThrowable thrown ? thrown.getCondition() : null;
+            return new Result(
+                    List.of(),
+                    Optional.of(condition != null ? condition : cause.getClass().getName()),
+                    ExceptionUtils.getStackTrace(cause),
+                    nodesIfPlanned(dataset));
+        }
+    }
+
+    private static List<SparkPlan> nodesIfPlanned(Dataset<Row> dataset) {
+        try {
+            return dataset == null ? List.of() : nodesOf(dataset);
+        } catch (Exception failedInPlanning) {
+            return List.of();
+        }
+    }
+
+    private static List<SparkPlan> nodesOf(Dataset<Row> dataset) {
+        List<SparkPlan> nodes = new ArrayList<>(List.of(dataset.queryExecution().executedPlan()));
+        for (int index = 0; index < nodes.size(); index++) {
+            SparkPlan node = nodes.get(index);
+            nodes.addAll(Scala.list(node.children()));
+            nodes.addAll(Scala.list(node.subqueries()));
+            if (node instanceof AdaptiveSparkPlanExec adaptive) {
+                nodes.add(adaptive.executedPlan());
+            } else if (node instanceof QueryStageExec stage) {
+                nodes.add(stage.plan());
+            }
+        }
+        return nodes;
+    }
+
+    private static String text(Object value) {
+        if (value instanceof Row row) {
+            return IntStream.range(0, row.size()).mapToObj(at -> text(row.get(at))).collect(Collectors.joining(", ", "(", ")"));
+        }
+        if (value instanceof scala.collection.Iterable<?> items) {
+            return Scala.list(items).stream().map(Result::text).collect(Collectors.joining(", ", "[", "]"));
+        }
+        if (value instanceof Tuple2<?, ?> entry) {
+            return text(entry._1()) + " -> " + text(entry._2());
+        }
+        if (value instanceof byte[] bytes) {
+            return "x" + HexFormat.of().formatHex(bytes);
+        }
+        return value instanceof String string ? "'" + string + "'" : String.valueOf(value);
+    }
+
+    public long gpuBatches() {
+        return total("gpuBatches");
+    }
+
+    public long replayedBatches() {
+        return total("replayedBatches");
+    }
+
+    private long total(String metric) {
+        return nodes.stream().flatMap(node -> Scala.optional(node.metrics().get(metric)).stream()).distinct().mapToLong(SQLMetric::value).sum();
+    }
+
+    public <T> List<T> nodes(Class<T> type) {
+        return nodes.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    public List<WebGpuStageExec> stages() {
+        return nodes(WebGpuStageExec.class);
+    }
+
+    /** Why operators that compute something were left to Spark. */
+    public List<String> reasons() {
+        return nodes.stream().flatMap(node -> Reasons.of(node).stream()).filter(reason -> !reason.equals("it computes nothing")).toList();
+    }
+
+    public String plan() {
+        return nodes.isEmpty() ? "no plan" : nodes.get(0).treeString() + reasons();
+    }
+
+    /** Asserts that the GPU gave the answer, and that no filter, projection or fan-out was left to Spark. */
+    public Result assertAllOnGpu() {
+        assertEquals(List.of(), reasons(), this::plan);
+        return assertOnGpu();
+    }
+
+    /** Asserts that the GPU answered every batch of its stages. */
+    public Result assertOnGpu() {
+        assertEquals(Optional.empty(), error, message);
+        assertTrue(gpuBatches() > 0, () -> "No batch ran on the GPU:\n" + plan());
+        assertEquals(0, replayedBatches(), this::plan);
+        return this;
+    }
+}

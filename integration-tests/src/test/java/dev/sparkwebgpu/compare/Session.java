@@ -1,0 +1,136 @@
+package dev.sparkwebgpu.compare;
+
+import java.util.concurrent.locks.LockSupport;
+import org.apache.spark.util.Utils;
+import dev.sparkwebgpu.kernels.device.AdapterInfo;
+import dev.sparkwebgpu.kernels.device.Adapters;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.spark.sql.Dataset;
+import dev.sparkwebgpu.planner.Devices;
+import java.time.Duration;
+import dev.sparkwebgpu.planner.column.HostMemory;
+import java.util.List;
+import java.util.Locale;
+import org.apache.spark.sql.Row;
+import dev.sparkwebgpu.planner.Setting;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.SparkSession;
+import java.util.function.Supplier;
+import org.apache.spark.util.Utils;
+import dev.sparkwebgpu.WebGpuPlugin;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+/** A new session and database in a local Spark that has the plugin. It compares the plugin's answers with Spark's. */
+public final class Session implements AutoCloseable {
+    private static final AtomicInteger DATABASES = new AtomicInteger();
+    private static SparkSession root;
+
+    private final SparkSession spark = root().newSession();
+    private final String database = "test" + DATABASES.incrementAndGet();
+
+    public Session() {
+        this(DeviceProfile.ADAPTERS_OWN);
+    }
+
+    public Session(DeviceProfile profile) {
+        profile.applyTo(spark);
+        run("CREATE DATABASE " + database, "USE " + database);
+    }
+
+    private static synchronized SparkSession root() {
+        if (root == null || root.sparkContext().isStopped()) {
+            root = SparkSession.builder()
+                    .master("local[2]")
+                    .config("spark.plugins", WebGpuPlugin.class.getName())
+                    .config(Setting.ADAPTER.key(), Adapters.list().stream().allMatch(AdapterInfo::software) ? Adapters.SOFTWARE : Adapters.AUTO)
+                    .config(Setting.PLACEMENT.key(), "always")
+                    .config("spark.ui.enabled", false)
+                    .config("spark.log.level", System.getProperty("spark.log.level", "OFF"))
+                    .config("spark.sql.warehouse.dir", Utils.createTempDir().toString())
+                    .config("spark.sql.shuffle.partitions", 2)
+                    .config("spark.sql.session.timeZone", "UTC")
+                    .config("spark.sql.datetime.java8API.enabled", true)
+                    .getOrCreate();
+        }
+        return root;
+    }
+
+    public SparkSession spark() {
+        return spark;
+    }
+
+    public Session set(String key, Object value) {
+        spark.conf().set(key, value.toString());
+        return this;
+    }
+
+    /** Runs statements without the plugin. */
+    public Session run(String... statements) {
+        return withoutPlugin(() -> {
+            Arrays.stream(statements).forEach(spark::sql);
+            return this;
+        });
+    }
+
+    public <T> T withoutPlugin(Supplier<T> work) {
+        SparkSession.setActiveSession(spark);
+        set(Setting.ENABLED.key(), false);
+        try {
+            return work.get();
+        } finally {
+            set(Setting.ENABLED.key(), true);
+        }
+    }
+
+    /** Runs a query with the plugin alone. */
+    public Result query(String sql) {
+        return query(() -> spark.sql(sql));
+    }
+
+    public Result query(Supplier<Dataset<Row>> query) {
+        SparkSession.setActiveSession(spark);
+        return Result.of(query);
+    }
+
+    public Result compare(String sql) {
+        return compare(sql, () -> spark.sql(sql));
+    }
+
+    /**
+     * Asserts that the plugin gives Spark's rows or Spark's error. The order of rows counts too, unless a shuffle with
+     * no ORDER BY leaves it open.
+     */
+    public Result compare(String name, Supplier<Dataset<Row>> query) {
+        Result expected = withoutPlugin(() -> Result.of(query));
+        assertEquals(List.of(), expected.stages(), name);
+        Result actual = query(query);
+        Supplier<String> context = () -> name + "\n" + actual.plan() + "\n" + expected.message() + actual.message();
+        assertEquals(expected.error(), actual.error(), context);
+        boolean ordered = name.toUpperCase(Locale.ROOT).contains("ORDER BY") || expected.nodes(ShuffleExchangeExec.class).isEmpty();
+        List<String> wanted = ordered ? expected.rows() : expected.rows().stream().sorted().toList();
+        List<String> given = ordered ? actual.rows() : actual.rows().stream().sorted().toList();
+        for (int row = 0; row < Math.min(wanted.size(), given.size()); row++) {
+            int at = row;
+            assertEquals(wanted.get(row), given.get(row), () -> "Row " + at + " of " + context.get());
+        }
+        assertEquals(wanted.size(), given.size(), context);
+        return actual;
+    }
+
+    /** Asserts that no Arrow or device memory is held. Tasks that a failure cancelled end a little after their job. */
+    public static void assertNothingIsHeld() {
+        long deadline = System.nanoTime() + Duration.ofSeconds(30).toNanos();
+        while (HostMemory.allocator().getAllocatedMemory() + Devices.reservedBytes() > 0 && System.nanoTime() < deadline) {
+            LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+        }
+        assertEquals(0, HostMemory.allocator().getAllocatedMemory(), "Arrow memory");
+        assertEquals(0, Devices.reservedBytes(), "device memory");
+    }
+
+    @Override
+    public void close() {
+        run("DROP DATABASE " + database + " CASCADE");
+        assertNothingIsHeld();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.sparkwebgpu.compare;
+
+import java.net.URI;
+import org.junit.jupiter.api.function.Executable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.junit.jupiter.api.DynamicTest;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.TestFactory;
+import java.util.TreeMap;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertAll;
+
+/**
+ * Runs each file of {@code sql-cases/}: a comment, then statements that end in a semicolon at the end of a line. Each
+ * query must give Spark's rows or error, and run all on the GPU unless a comment before it says otherwise.
+ */
+class SqlCasesTest {
+    private static final Pattern MARK = Pattern.compile("(?m)^-- runs: (.*)$");
+    private static final String ALL_ON_GPU = "on the GPU";
+
+    @TestFactory
+    Stream<DynamicTest> cases() throws Exception {
+        URI folder = getClass().getResource("/sql-cases").toURI();
+        Map<String, String> scripts = new TreeMap<>();
+        try (FileSystem jar = folder.getScheme().equals("jar") ? FileSystems.newFileSystem(folder, Map.of()) : null;
+                Stream<Path> files = Files.list(Path.of(folder))) {
+            for (Path file : files.toList()) {
+                scripts.put(file.getFileName().toString(), Files.readString(file));
+            }
+        }
+        return Arrays.stream(DeviceProfile.values())
+                .filter(profile -> profile.name().matches(System.getProperty("sparkwebgpu.profiles", ".*")))
+                .flatMap(profile -> scripts.entrySet().stream()
+                        .filter(script -> script.getKey().matches(System.getProperty("sparkwebgpu.cases", ".*")))
+                        .map(script -> DynamicTest.dynamicTest(script.getKey() + " at " + profile, () -> run(script.getValue(), profile))));
+    }
+
+    private static void run(String script, DeviceProfile profile) {
+        List<Executable> checks = new ArrayList<>();
+        try (Session session = new Session(profile)) {
+            for (String commented : script.split("(?m);$", -1)) {
+                String statement = commented.replaceAll("(?m)^--.*$", "").strip();
+                if (statement.matches("(?is)(SELECT|WITH)\\b.*")) {
+                    Result result = session.compare(statement);
+                    String expected = MARK.matcher(commented).results().map(mark -> mark.group(1)).findFirst().orElse(ALL_ON_GPU);
+                    checks.add(() -> assertEquals(expected, where(result), () -> statement + "\n" + result.reasons()));
+                } else if (!statement.isEmpty()) {
+                    session.run(statement);
+                }
+            }
+        }
+        assertFalse(checks.isEmpty());
+        assertAll(checks);
+    }
+
+    private static String where(Result result) {
+        if (result.stages().isEmpty()) {
+            return "on Spark";
+        }
+        // A task that fails reports no metrics.
+        boolean counted = result.error().isEmpty();
+        if (counted && result.replayedBatches() > 0) {
+            return "with a replay";
+        }
+        if (counted && result.gpuBatches() == 0) {
+            return "on no rows";
+        }
+        return result.reasons().isEmpty() ? ALL_ON_GPU : "partly on Spark";
+    }
+}

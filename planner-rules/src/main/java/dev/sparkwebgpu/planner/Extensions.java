@@ -1,0 +1,18 @@
+package dev.sparkwebgpu.planner;
+
+import scala.runtime.BoxedUnit;
+import dev.sparkwebgpu.planner.place.FuseStages;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.SparkSessionExtensionsProvider;
+import dev.sparkwebgpu.planner.place.StageRules;
+
+/** All that the plugin adds to a session. */
+public final class Extensions implements SparkSessionExtensionsProvider {
+    @Override
+    public BoxedUnit apply(SparkSessionExtensions extensions) {
+        extensions.injectColumnar(StageRules::new);
+        // Under adaptive execution the columnar rules come too late for EXPLAIN to show their work.
+        extensions.injectQueryStagePrepRule(FuseStages::new);
+        return BoxedUnit.UNIT;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.sparkwebgpu.planner;
+
+import java.util.Iterator;
+
+import java.util.ArrayList;
+import scala.reflect.ClassTag;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.Function1;
+import java.util.List;
+import java.util.Map;
+import scala.Option;
+import scala.jdk.javaapi.OptionConverters;
+import java.util.Optional;
+import scala.PartialFunction;
+import scala.collection.immutable.Seq;
+import java.util.function.UnaryOperator;
+
+import scala.runtime.AbstractPartialFunction;
+
+/** Conversions between Java and the Scala of Spark's interfaces. */
+public final class Scala {
+    private Scala() {}
+
+    public static <T> List<T> list(scala.collection.Iterable<T> items) {
+        return new ArrayList<>(CollectionConverters.asJavaCollection(items));
+    }
+
+    public static <T> Seq<T> seq(List<? extends T> items) {
+        return CollectionConverters.asScala(List.<T>copyOf(items)).toList();
+    }
+
+    public static <T> Optional<T> optional(Option<T> option) {
+        return OptionConverters.toJava(option);
+    }
+
+    public static <K, V> scala.collection.immutable.Map<K, V> map(Map<K, V> entries) {
+        return scala.collection.immutable.Map.from(CollectionConverters.asScala(entries));
+    }
+
+    /** Maps lazily, and never reads ahead: Spark's iterators reuse one row. */
+    public static <T, R> Iterator<R> mapped(Iterator<T> items, Function1<T, R> function) {
+        return CollectionConverters.asJava(CollectionConverters.asScala(items).map(function));
+    }
+
+    public static <T> ClassTag<T> tag(Class<T> type) {
+        return ClassTag.apply(type);
+    }
+
+    /** A rule for Catalyst's {@code transform} methods. It must return a node itself to leave it alone. */
+    public static <T> PartialFunction<T, T> everywhere(UnaryOperator<T> rule) {
+        return new AbstractPartialFunction<>() {
+            @Override
+            public boolean isDefinedAt(T node) {
+                return true;
+            }
+
+            @Override
+            public T apply(T node) {
+                return rule.apply(node);
+            }
+
+            @Override
+            @SuppressWarnings("unchecked")
+            public <A extends T, B> B applyOrElse(A node, Function1<A, B> otherwise) {
+                return (B) rule.apply(node);
+            }
+        };
+    }
+}

@@ -1,0 +1,110 @@
+package dev.sparkwebgpu.planner;
+
+import java.util.Arrays;
+import scala.jdk.javaapi.CollectionConverters;
+import java.util.Comparator;
+import dev.sparkwebgpu.kernels.device.DeviceOptions;
+import java.util.EnumMap;
+import java.util.function.Function;
+import dev.sparkwebgpu.kernels.device.Limit;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalLong;
+import org.apache.spark.sql.internal.SQLConf;
+import java.io.Serializable;
+import java.util.stream.Stream;
+
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.apache.spark.network.util.JavaUtils;
+
+/** The checked values of the settings. They are read on the driver, and travel with each stage. */
+public record Settings(
+        String adapter, boolean always, boolean strict, @Nullable Long memoryLimit, int batchRows, Map<Limit, Long> limits)
+        implements Serializable {
+    private static final long SMALLEST_MEMORY_LIMIT = 64 << 10;
+
+    public static boolean isEnabled(SQLConf conf) {
+        return isTrue(Setting.ENABLED, conf.getConfString(Setting.ENABLED.key(), Setting.ENABLED.defaultValue()));
+    }
+
+    public static Settings of(SQLConf conf) {
+        return of(CollectionConverters.asJava(conf.getAllConfs()));
+    }
+
+    /** Throws {@link IllegalArgumentException}, with the key and the value, for a setting that is unknown or bad. */
+    public static Settings of(Map<String, String> conf) {
+        conf.keySet().stream().filter(key -> key.startsWith(Setting.PREFIX)).forEach(Settings::requireKnown);
+        Function<Setting, String> value = setting -> conf.getOrDefault(setting.key(), setting.defaultValue()).strip();
+        isTrue(Setting.ENABLED, value.apply(Setting.ENABLED));
+        Map<Limit, Long> limits = new EnumMap<>(Limit.class);
+        for (Limit limit : Limit.values()) {
+            String text = conf.get(Setting.keyOf(limit));
+            if (text != null) {
+                limits.put(limit, count(Setting.keyOf(limit), text.strip()));
+            }
+        }
+        String adapter = value.apply(Setting.ADAPTER);
+        if (adapter.isEmpty()) {
+            throw bad(Setting.ADAPTER.key(), adapter, "auto, software, an index or a part of a name");
+        }
+        String memory = value.apply(Setting.MEMORY_LIMIT);
+        String rows = value.apply(Setting.BATCH_ROWS);
+        return new Settings(
+                adapter,
+                isFirstOf(Setting.PLACEMENT, value.apply(Setting.PLACEMENT), "always", "auto"),
+                isTrue(Setting.STRICT, value.apply(Setting.STRICT)),
+                memory.isEmpty() ? null : memoryLimit(memory),
+                rows.isEmpty() ? Integer.MAX_VALUE : (int) Math.min(count(Setting.BATCH_ROWS.key(), rows), Integer.MAX_VALUE),
+                limits);
+    }
+
+    public DeviceOptions deviceOptions() {
+        return new DeviceOptions(adapter, memoryLimit == null ? OptionalLong.empty() : OptionalLong.of(memoryLimit), limits);
+    }
+
+    private static void requireKnown(String key) {
+        String nearest = Stream.concat(
+                        Arrays.stream(Setting.values()).map(Setting::key),
+                        Arrays.stream(Limit.values()).map(Setting::keyOf))
+                .min(Comparator.comparing(known -> LevenshteinDistance.getDefaultInstance().apply(key, known)))
+                .orElseThrow();
+        if (!nearest.equals(key)) {
+            throw new IllegalArgumentException("There is no setting " + key + ". The nearest is " + nearest + ".");
+        }
+    }
+
+    private static boolean isTrue(Setting setting, String value) {
+        return isFirstOf(setting, value.strip(), "true", "false");
+    }
+
+    private static boolean isFirstOf(Setting setting, String value, String first, String second) {
+        if (!value.equalsIgnoreCase(first) && !value.equalsIgnoreCase(second)) {
+            throw bad(setting.key(), value, first + " or " + second);
+        }
+        return value.equalsIgnoreCase(first);
+    }
+
+    private static long count(String key, String value) {
+        if (!value.matches("0*[1-9]\\d{0,17}")) {
+            throw bad(key, value, "a whole number above 0");
+        }
+        return Long.parseLong(value);
+    }
+
+    private static long memoryLimit(String value) {
+        long bytes;
+        try {
+            bytes = JavaUtils.byteStringAsBytes(value);
+        } catch (IllegalArgumentException notASize) {
+            bytes = 0;
+        }
+        if (bytes < SMALLEST_MEMORY_LIMIT) {
+            throw bad(Setting.MEMORY_LIMIT.key(), value, "a size of at least 64k, such as 512m or 4g");
+        }
+        return bytes;
+    }
+
+    private static IllegalArgumentException bad(String key, String value, String expected) {
+        return new IllegalArgumentException("%s is '%s', but must be %s.".formatted(key, value, expected));
+    }
+}

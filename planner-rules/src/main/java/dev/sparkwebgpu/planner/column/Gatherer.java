@@ -1,0 +1,139 @@
+package dev.sparkwebgpu.planner.column;
+
+import java.util.ArrayList;
+import dev.sparkwebgpu.bridge.BatchBuilder;
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.BatchSource;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import dev.sparkwebgpu.bridge.ColumnBuilder;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import dev.sparkwebgpu.bridge.HostBatch;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.unsafe.Platform;
+import dev.sparkwebgpu.planner.Scala;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+
+/**
+ * Gathers the output of a Spark operator into large Arrow batches.
+ *
+ * <p>An error of that operator waits until the rows before it are given. Spark reads no further than a LIMIT needs, so
+ * it may never have met the error.
+ */
+public abstract class Gatherer implements BatchSource, AutoCloseable {
+    private final BatchBuilder builder;
+    private final List<@Nullable UnsafeProjection> packers = new ArrayList<>();
+    private @Nullable Exception deferred;
+
+    Gatherer(List<DataType> types) {
+        builder = new BatchBuilder(SparkTypes.carriers(types), HostMemory.allocator());
+        for (DataType type : types) {
+            packers.add(SparkTypes.isOpaque(type)
+                    ? UnsafeProjection.create(Scala.<Expression>seq(List.of(new BoundReference(packers.size(), type, true))))
+                    : null);
+        }
+    }
+
+    public static Gatherer ofRows(List<DataType> types, Iterator<InternalRow> rows) {
+        return new RowGatherer(types, rows);
+    }
+
+    public static Gatherer ofBatches(List<DataType> types, Iterator<ColumnarBatch> batches) {
+        return new VectorGatherer(types, batches);
+    }
+
+    /** Runs the operator until it has a row that was not taken, and says whether it has one. */
+    abstract boolean fetch();
+
+    /** Takes at least one of the rows that were fetched, and at most this many. Returns how many. */
+    abstract int addSome(int mostRows);
+
+    /** Takes one of the rows that were fetched. */
+    abstract InternalRow takeRow();
+
+    @Override
+    public final @Nullable HostBatch next(BatchSize size) {
+        throwDeferred();
+        builder.start();
+        int rows = 0;
+        long bytes = 0;
+        // Stopping a little short keeps most batches within a buffer of that size.
+        while (rows < size.rows() && bytes < size.bytes() / 8 * 7 && fetchOrDefer()) {
+            long likelyToFit = (size.bytes() - bytes) / 2 * rows / Math.max(bytes, 1);
+            rows += addSome((int) Math.min(size.rows() - rows, Math.max(1, Math.min(likelyToFit, 8L * rows))));
+            bytes = Math.max(builder.bytes(), rows);
+        }
+        if (rows == 0) {
+            throwDeferred();
+            return null;
+        }
+        return builder.build(rows);
+    }
+
+    /** The rows that no batch has held. Each is valid until the next is asked for. */
+    public final Iterator<InternalRow> rest() {
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                throwDeferred();
+                return fetch();
+            }
+
+            @Override
+            public InternalRow next() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                return takeRow();
+            }
+        };
+    }
+
+    private boolean fetchOrDefer() {
+        try {
+            return fetch();
+        } catch (Exception failure) { // Scala throws checked exceptions without declaring them.
+            deferred = failure;
+            return false;
+        }
+    }
+
+    private void throwDeferred() {
+        if (deferred != null) {
+            Platform.throwException(deferred);
+        }
+    }
+
+    final int columnCount() {
+        return packers.size();
+    }
+
+    final ColumnBuilder column(int ordinal) {
+        return builder.column(ordinal);
+    }
+
+    final boolean isOpaque(int ordinal) {
+        return packers.get(ordinal) != null;
+    }
+
+    final void addValue(InternalRow row, int ordinal) {
+        UnsafeProjection packer = packers.get(ordinal);
+        if (packer == null || row.isNullAt(ordinal)) {
+            ValueAppender.add(row, ordinal, column(ordinal));
+        } else {
+            UnsafeRow packed = packer.apply(row);
+            packed.writeToMemory(null, column(ordinal).addText(packed.getSizeInBytes()));
+        }
+    }
+
+    @Override
+    public final void close() {
+        builder.close();
+    }
+}

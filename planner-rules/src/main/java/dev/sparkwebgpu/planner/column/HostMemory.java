@@ -1,0 +1,26 @@
+package dev.sparkwebgpu.planner.column;
+
+import io.netty.util.internal.PlatformDependent;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+
+/** The Arrow memory of this process. It is direct memory, so the JVM's limit on that applies. */
+public final class HostMemory {
+    private static final BufferAllocator ROOT = new RootAllocator();
+    private static final long LARGEST_BATCH_BYTES = 16 << 20;
+    private static final long SMALLEST_BATCH_BYTES = 1 << 20;
+    // A task holds an input batch with room to grow, and output of several times its size. Spark needs its part too.
+    private static final int BATCHES_PER_TASK = 16;
+
+    private HostMemory() {}
+
+    public static BufferAllocator allocator() {
+        return ROOT;
+    }
+
+    /** The bytes that a batch should have, so that a task on every core stays within the limit. */
+    public static long batchBytes() {
+        long share = PlatformDependent.maxDirectMemory() / Runtime.getRuntime().availableProcessors() / BATCHES_PER_TASK;
+        return Math.max(SMALLEST_BATCH_BYTES, Math.min(Long.highestOneBit(share), LARGEST_BATCH_BYTES));
+    }
+}

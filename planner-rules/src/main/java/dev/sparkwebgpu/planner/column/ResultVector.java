@@ -1,0 +1,75 @@
+package dev.sparkwebgpu.planner.column;
+
+import org.apache.spark.sql.vectorized.ArrowColumnVector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.arrow.vector.FieldVector;
+import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.bridge.HostBatch;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.unsafe.Platform;
+
+/**
+ * An Arrow vector as Spark reads it. The getters that run once for each value go straight to memory: Arrow's own check
+ * bounds several times over, and make two big numbers for each decimal.
+ */
+public final class ResultVector extends ArrowColumnVector {
+    private final long validity;
+    private final long values;
+
+    ResultVector(FieldVector vector) {
+        super(vector);
+        validity = vector.getValidityBuffer().memoryAddress();
+        values = vector.getDataBuffer().memoryAddress();
+    }
+
+    /** A view of a batch of scalar columns, for as long as that is open. */
+    public static ColumnarBatch view(HostBatch batch) {
+        return new ColumnarBatch(batch.vectors().stream().map(ResultVector::new).toArray(ColumnVector[]::new), batch.rows());
+    }
+
+    @Override
+    public boolean isNullAt(int row) {
+        return (Platform.getByte(null, validity + (row >> 3)) & (1 << (row & 7))) == 0;
+    }
+
+    @Override
+    public int getInt(int row) {
+        return Platform.getInt(null, values + 4L * row);
+    }
+
+    @Override
+    public long getLong(int row) {
+        return Platform.getLong(null, values + 8L * row);
+    }
+
+    @Override
+    public double getDouble(int row) {
+        return Platform.getDouble(null, values + 8L * row);
+    }
+
+    @Override
+    public @Nullable Decimal getDecimal(int row, int precision, int scale) {
+        return isNullAt(row) ? null : decimalAt(values + 16L * row, precision, scale);
+    }
+
+    static Decimal decimalAt(long address, int precision, int scale) {
+        long low = Platform.getLong(null, address);
+        long high = Platform.getLong(null, address + Long.BYTES);
+        if (precision <= FixedPoint.LONG_DIGITS) {
+            return Decimal.createUnsafe(low, precision, scale);
+        }
+        BigDecimal value = high == low >> (Long.SIZE - 1)
+                ? BigDecimal.valueOf(low, scale)
+                : new BigDecimal(new BigInteger(ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array()), scale);
+        return Decimal.apply(value, precision, scale);
+    }
+
+    /** The memory belongs to the stage, which frees it when the next batch is asked for. */
+    @Override
+    public void close() {}
+}

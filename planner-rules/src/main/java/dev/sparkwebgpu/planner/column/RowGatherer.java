@@ -1,0 +1,43 @@
+package dev.sparkwebgpu.planner.column;
+
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+/** Gathers from an operator that gives rows. */
+final class RowGatherer extends Gatherer {
+    private final Iterator<InternalRow> rows;
+    private @Nullable InternalRow fetched;
+
+    RowGatherer(List<DataType> types, Iterator<InternalRow> rows) {
+        super(types);
+        this.rows = rows;
+    }
+
+    @Override
+    boolean fetch() {
+        if (fetched == null && rows.hasNext()) {
+            fetched = rows.next();
+        }
+        return fetched != null;
+    }
+
+    @Override
+    int addSome(int mostRows) {
+        InternalRow row = takeRow();
+        for (int ordinal = 0; ordinal < columnCount(); ordinal++) {
+            addValue(row, ordinal);
+        }
+        return 1;
+    }
+
+    @Override
+    InternalRow takeRow() {
+        InternalRow row = requireNonNull(fetched);
+        fetched = null;
+        return row;
+    }
+}

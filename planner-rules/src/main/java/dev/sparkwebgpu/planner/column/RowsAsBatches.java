@@ -1,0 +1,57 @@
+package dev.sparkwebgpu.planner.column;
+
+import dev.sparkwebgpu.bridge.BatchSize;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.sql.types.DataType;
+import dev.sparkwebgpu.bridge.HostBatch;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+/** Rows of scalar columns as small batches, each valid until the next is asked for. */
+public final class RowsAsBatches implements Iterator<ColumnarBatch>, AutoCloseable {
+    private static final BatchSize SIZE = new BatchSize(4096, 1 << 20);
+
+    private final Gatherer rows;
+    private @Nullable HostBatch batch;
+    private boolean given = true;
+
+    public RowsAsBatches(List<DataType> types, Iterator<InternalRow> rows) {
+        this.rows = Gatherer.ofRows(types, rows);
+    }
+
+    @Override
+    public boolean hasNext() {
+        if (given) {
+            closeBatch();
+            batch = rows.next(SIZE);
+            given = false;
+        }
+        return batch != null;
+    }
+
+    @Override
+    public ColumnarBatch next() {
+        if (!hasNext()) {
+            throw new NoSuchElementException();
+        }
+        given = true;
+        return ResultVector.view(requireNonNull(batch));
+    }
+
+    private void closeBatch() {
+        if (batch != null) {
+            batch.close();
+            batch = null;
+        }
+    }
+
+    @Override
+    public void close() {
+        closeBatch();
+        rows.close();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.sparkwebgpu.planner.column;
+
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.Iterator;
+import java.util.List;
+
+/** Gathers from an operator that gives column vectors, which stay that operator's to close. */
+final class VectorGatherer extends Gatherer {
+    private final Iterator<ColumnarBatch> batches;
+    private ColumnarBatch batch = new ColumnarBatch(new ColumnVector[0]);
+    // Kept here, since a reader empties its batch when it finds that there is no next one.
+    private int rows;
+    private int taken;
+
+    VectorGatherer(List<DataType> types, Iterator<ColumnarBatch> batches) {
+        super(types);
+        this.batches = batches;
+    }
+
+    @Override
+    boolean fetch() {
+        while (taken == rows && batches.hasNext()) {
+            batch = batches.next();
+            rows = batch.numRows();
+            taken = 0;
+        }
+        return taken < rows;
+    }
+
+    @Override
+    int addSome(int mostRows) {
+        int count = Math.min(mostRows, rows - taken);
+        for (int ordinal = 0; ordinal < columnCount(); ordinal++) {
+            if (isOpaque(ordinal)) {
+                for (int row = taken; row < taken + count; row++) {
+                    addValue(batch.getRow(row), ordinal);
+                }
+            } else {
+                VectorAppender.addRange(batch.column(ordinal), taken, count, column(ordinal));
+            }
+        }
+        taken += count;
+        return count;
+    }
+
+    @Override
+    InternalRow takeRow() {
+        return batch.getRow(taken++);
+    }
+}

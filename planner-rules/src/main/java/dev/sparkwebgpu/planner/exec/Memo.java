@@ -1,0 +1,19 @@
+package dev.sparkwebgpu.planner.exec;
+
+import org.jspecify.annotations.Nullable;
+import java.io.Serializable;
+import java.util.function.Supplier;
+
+/** A value of a plan node that is made when first asked for, and only on the driver. */
+public final class Memo<T> implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private transient @Nullable T value;
+
+    public synchronized T get(Supplier<T> maker) {
+        if (value == null) {
+            value = maker.get();
+        }
+        return value;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.sparkwebgpu.planner.exec;
+
+import java.util.Map;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import dev.sparkwebgpu.planner.Scala;
+import java.io.Serializable;
+import org.apache.spark.SparkContext;
+
+/** What every GPU node counts. */
+public record StageMetrics(SQLMetric outputRows, SQLMetric gpuBatches, SQLMetric replayedBatches) implements Serializable {
+    public static StageMetrics create(SparkContext context) {
+        return new StageMetrics(
+                SQLMetrics.createMetric(context, "number of output rows"),
+                SQLMetrics.createMetric(context, "batches on the GPU"),
+                SQLMetrics.createMetric(context, "batches replayed by Spark"));
+    }
+
+    public scala.collection.immutable.Map<String, SQLMetric> byName() {
+        return Scala.map(Map.of("numOutputRows", outputRows, "gpuBatches", gpuBatches, "replayedBatches", replayedBatches));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.sparkwebgpu.planner.exec;
+
+import scala.jdk.javaapi.CollectionConverters;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.sql.types.DataType;
+import dev.sparkwebgpu.planner.column.Gatherer;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.PartitionEvaluatorFactory;
+import org.apache.spark.rdd.RDD;
+import dev.sparkwebgpu.kernels.op.select.SelectPlan;
+import java.io.Serializable;
+import dev.sparkwebgpu.planner.Settings;
+
+/** All that an executor needs to run a stage. */
+record StageWork(SelectPlan plan, Settings settings, Port input, Port output, RDD<InternalRow> replay, StageMetrics metrics)
+        implements Serializable {
+    /** The columns that go in or out, and whether they come as batches or as rows. */
+    record Port(List<DataType> types, boolean columnar) implements Serializable {}
+
+    <I, T> PartitionEvaluatorFactory<I, T> evaluatorFactory() {
+        return () -> (partition, inputs) -> {
+            @SuppressWarnings("unchecked")
+            Iterator<T> results = (Iterator<T>) new StageTask(this, partition, gather(CollectionConverters.asJava(inputs.head()))).start();
+            return CollectionConverters.asScala(results);
+        };
+    }
+
+    @SuppressWarnings("unchecked")
+    private Gatherer gather(Iterator<?> units) {
+        return input.columnar()
+                ? Gatherer.ofBatches(input.types(), (Iterator<ColumnarBatch>) units)
+                : Gatherer.ofRows(input.types(), (Iterator<InternalRow>) units);
+    }
+}

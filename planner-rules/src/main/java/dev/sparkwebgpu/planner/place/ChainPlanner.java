@@ -1,0 +1,125 @@
+package dev.sparkwebgpu.planner.place;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import dev.sparkwebgpu.planner.exec.FusedOperators;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.sparkwebgpu.planner.Scala;
+import java.util.Set;
+import org.apache.spark.sql.execution.SparkPlan;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
+import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+
+/** Fuses the longest runs of one chain of filters, projections and fan-outs. */
+final class ChainPlanner {
+    private final Placement placement;
+    private final Set<ExprId> putOff = new HashSet<>();
+
+    ChainPlanner(Placement placement) {
+        this.placement = placement;
+    }
+
+    /** The pieces from {@code first} up to {@code end}: a stage, or else operators that stay for this reason. */
+    private record Run(int first, int end, Optional<String> obstacle) {}
+
+    /** Returns the plan of these operators, from the bottom up, over a child that has been planned. */
+    SparkPlan plan(List<SparkPlan> operators, SparkPlan child, Demand demand) {
+        Splitter splitter = new Splitter(putOff);
+        List<Piece> pieces = new ArrayList<>();
+        List<Integer> origins = new ArrayList<>();
+        SparkPlan below = child;
+        for (int index = 0; index < operators.size(); index++) {
+            pieces.addAll(splitter.split(over(operators.get(index), below)));
+            origins.addAll(Collections.nCopies(pieces.size() - origins.size(), index));
+            below = pieces.get(pieces.size() - 1).operator();
+        }
+        List<SparkPlan> parts = pieces.stream().map(Piece::operator).toList();
+        List<Demand> demands = new ArrayList<>(List.of(demand));
+        for (int index = parts.size() - 1; index >= 0; index--) {
+            demands.add(0, demands.get(0).below(parts.get(index)));
+        }
+        List<Run> runs = new ArrayList<>();
+        SparkPlan planned = child;
+        for (int first = 0; first < parts.size(); first = runs.get(runs.size() - 1).end()) {
+            Run run = runFrom(first, pieces, demands.get(first), planned);
+            if (run.obstacle().isEmpty()) {
+                Set<ExprId> skippable = demands.get(run.end()).skippable(parts.get(run.end() - 1));
+                if (putOff.addAll(skippable)) {
+                    return plan(operators, child, demand);
+                }
+                run = skippable.isEmpty() ? run : new Run(first, run.end(), Optional.of(Splitter.PUT_OFF));
+            }
+            runs.add(run);
+            planned = build(parts.subList(first, run.end()), run.obstacle(), planned);
+        }
+        if (runs.stream().anyMatch(run -> run.obstacle().isEmpty())) {
+            return planned;
+        }
+        return leaveWhole(operators, child, pieces, origins, runs);
+    }
+
+    /** With no stage among them, the operators are better not split. */
+    private static SparkPlan leaveWhole(List<SparkPlan> operators, SparkPlan child, List<Piece> pieces, List<Integer> origins, List<Run> runs) {
+        Map<Integer, String> reasons = new HashMap<>();
+        for (Run run : runs) {
+            for (int index = run.first(); index < run.end(); index++) {
+                reasons.putIfAbsent(origins.get(index), run.obstacle().orElseThrow());
+                int origin = origins.get(index);
+                pieces.get(index).obstacle().ifPresent(reason -> reasons.put(origin, reason));
+            }
+        }
+        SparkPlan planned = child;
+        for (int index = 0; index < operators.size(); index++) {
+            planned = build(List.of(operators.get(index)), Optional.ofNullable(reasons.get(index)), planned);
+        }
+        return planned;
+    }
+
+    private Run runFrom(int first, List<Piece> pieces, Demand demandOnChild, SparkPlan child) {
+        Piece start = pieces.get(first);
+        Optional<String> obstacle = start.obstacle().or(() -> excess(List.of(start.operator())));
+        if (obstacle.isEmpty() && !demandOnChild.skippable(start.operator().children().head()).isEmpty()) {
+            obstacle = Optional.of(Splitter.PUT_OFF);
+        }
+        if (obstacle.isPresent()) {
+            return new Run(first, first + 1, obstacle);
+        }
+        List<SparkPlan> fused = new ArrayList<>(List.of(start.operator()));
+        for (Piece next : pieces.subList(first + 1, pieces.size())) {
+            fused.add(next.operator());
+            if (next.obstacle().isPresent() || excess(fused).isPresent()) {
+                fused.remove(fused.size() - 1);
+                break;
+            }
+        }
+        return new Run(first, first + fused.size(), placement.objection(fused, child));
+    }
+
+    private static Optional<String> excess(List<SparkPlan> operators) {
+        return StageTranslator.translate(operators, false).excess().map(excess -> "it is too large for a kernel: " + excess);
+    }
+
+    private static SparkPlan build(List<SparkPlan> operators, Optional<String> obstacle, SparkPlan child) {
+        if (obstacle.isEmpty()) {
+            SparkPlan stage = WebGpuStageExec.of(FusedOperators.of(operators), child);
+            // Adaptive execution finds its place in the logical plan through the tags.
+            stage.copyTagsFrom(operators.get(operators.size() - 1));
+            return stage;
+        }
+        SparkPlan planned = child;
+        for (SparkPlan operator : operators) {
+            planned = over(operator, planned);
+            Reasons.set(planned, obstacle.get());
+        }
+        return planned;
+    }
+
+    static SparkPlan over(SparkPlan operator, SparkPlan child) {
+        return operator.withNewChildren(Scala.seq(List.of(child)));
+    }
+}

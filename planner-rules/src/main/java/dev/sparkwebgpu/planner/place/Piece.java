@@ -1,0 +1,11 @@
+package dev.sparkwebgpu.planner.place;
+
+import java.util.Optional;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/**
+ * A Spark operator, or a part of one.
+ *
+ * @param obstacle why it stays with Spark
+ */
+record Piece(SparkPlan operator, Optional<String> obstacle) {}

@@ -1,0 +1,47 @@
+package dev.sparkwebgpu.planner.place;
+
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.ExtendedExplainGenerator;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import dev.sparkwebgpu.planner.Scala;
+import java.util.Set;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+
+/** Why each operator was left to Spark. EXPLAIN shows this after the plan. */
+public final class Reasons implements ExtendedExplainGenerator {
+    private static final TreeNodeTag<String> TAG = new TreeNodeTag<>("webgpu.reason");
+
+    static void set(SparkPlan operator, String reason) {
+        operator.setTagValue(TAG, reason);
+    }
+
+    public static Optional<String> of(SparkPlan operator) {
+        return Scala.optional(operator.getTagValue(TAG));
+    }
+
+    @Override
+    public String title() {
+        return "spark-webgpu: left to Spark";
+    }
+
+    @Override
+    public String generateExtendedInfo(SparkPlan plan) {
+        Set<String> lines = new LinkedHashSet<>();
+        collect(plan, lines);
+        return String.join("", lines);
+    }
+
+    private static void collect(SparkPlan plan, Set<String> lines) {
+        of(plan).ifPresent(reason -> lines.add(plan.simpleString(plan.conf().maxToStringFields()) + "\n    " + reason + "\n"));
+        if (plan instanceof AdaptiveSparkPlanExec adaptive) {
+            collect(adaptive.executedPlan(), lines);
+        } else if (plan instanceof QueryStageExec stage) {
+            collect(stage.plan(), lines);
+        }
+        Scala.list(plan.children()).forEach(child -> collect(child, lines));
+        Scala.list(plan.subqueries()).forEach(subquery -> collect(subquery, lines));
+    }
+}

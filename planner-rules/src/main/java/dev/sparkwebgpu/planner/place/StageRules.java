@@ -1,0 +1,43 @@
+package dev.sparkwebgpu.planner.place;
+
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.RowToColumnarExec;
+import dev.sparkwebgpu.planner.Scala;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.SparkSession;
+import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+
+import org.apache.spark.sql.catalyst.rules.Rule;
+
+/** Fuses stages before Spark adds conversions between rows and columns, then takes out those that feed a stage. */
+public final class StageRules extends ColumnarRule {
+    private final SparkSession session;
+
+    public StageRules(SparkSession session) {
+        this.session = session;
+    }
+
+    @Override
+    public Rule<SparkPlan> preColumnarTransitions() {
+        return new FuseStages(session);
+    }
+
+    @Override
+    public Rule<SparkPlan> postColumnarTransitions() {
+        return new Rule<>() {
+            @Override
+            public SparkPlan apply(SparkPlan plan) {
+                return plan.transformUp(Scala.everywhere(StageRules::withoutConversion));
+            }
+        };
+    }
+
+    private static SparkPlan withoutConversion(SparkPlan plan) {
+        if (plan instanceof WebGpuStageExec stage
+                && (stage.child() instanceof RowToColumnarExec || stage.child() instanceof ColumnarToRowExec)) {
+            return ChainPlanner.over(stage, stage.child().children().head());
+        }
+        return plan;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.sparkwebgpu.planner.translate;
+
+import java.util.ArrayList;
+import dev.sparkwebgpu.kernels.expr.function.Bitwise;
+import org.apache.spark.sql.catalyst.expressions.BitwiseAnd;
+import org.apache.spark.sql.catalyst.expressions.BitwiseNot;
+import org.apache.spark.sql.catalyst.expressions.BitwiseOr;
+import org.apache.spark.sql.catalyst.expressions.BitwiseXor;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.ErrorMode;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.function.Hashing;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import org.apache.spark.sql.catalyst.expressions.ShiftLeft;
+import org.apache.spark.sql.catalyst.expressions.ShiftRight;
+import org.apache.spark.sql.catalyst.expressions.ShiftRightUnsigned;
+import org.apache.spark.sql.catalyst.expressions.XxHash64;
+
+/** Bitwise operators, shifts and hashes. */
+final class BitRules {
+    static final List<FunctionRule<?>> ALL = List.of(
+            FunctionRule.plain(BitwiseAnd.class, "`&`", Bitwise.AND),
+            FunctionRule.plain(BitwiseOr.class, "`|`", Bitwise.OR),
+            FunctionRule.plain(BitwiseXor.class, "`^`", Bitwise.XOR),
+            FunctionRule.plain(BitwiseNot.class, "`~`", Bitwise.NOT),
+            FunctionRule.plain(ShiftLeft.class, "`<<`, `shiftleft`", Bitwise.SHIFT_LEFT),
+            FunctionRule.plain(ShiftRight.class, "`>>`, `shiftright`", Bitwise.SHIFT_RIGHT),
+            FunctionRule.plain(ShiftRightUnsigned.class, "`>>>`, `shiftrightunsigned`", Bitwise.SHIFT_RIGHT_UNSIGNED),
+            FunctionRule.of(Murmur3Hash.class, "`hash`", (hash, call) -> hash(Hashing.MURMUR3, hash.seed(), call)),
+            FunctionRule.of(XxHash64.class, "`xxhash64`", (hash, call) -> hash(Hashing.XXHASH64, hash.seed(), call)));
+
+    private BitRules() {}
+
+    private static Expr hash(Hashing hashing, Object seed, Call call) {
+        ScalarType type = (ScalarType) call.type();
+        List<Expr> operands = new ArrayList<>(call.scalars());
+        operands.add(0, Constant.of(type, Literals.datum(seed, type)));
+        return new Expr(hashing, type, ErrorMode.LEGACY, operands);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sparkwebgpu.planner.translate;
+
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import java.util.List;
+import dev.sparkwebgpu.kernels.expr.Operation;
+import java.util.Optional;
+import java.util.function.Predicate;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import java.util.stream.Stream;
+import dev.sparkwebgpu.kernels.expr.Term;
+
+/**
+ * How one class of Catalyst expression runs on the device. The reference page is made from these.
+ *
+ * @param written how users write it, in Markdown; empty for what only Spark's optimizer writes
+ */
+public record FunctionRule<E extends Expression>(
+        Class<E> type, String written, Operands operands, List<Condition<E>> conditions, BiFunction<E, Call, Term> translator) {
+    /** The types that a rule's operands and result may have. */
+    public enum Operands {
+        SCALAR,
+        /** Also arrays and structs. */
+        TRANSPARENT,
+        /** Also those that a kernel can only pass on. */
+        ANY
+    }
+
+    /** @param otherwise what is so when the test fails, as a clause */
+    public record Condition<E>(Predicate<E> test, String otherwise) {}
+
+    public static <E extends Expression> FunctionRule<E> of(Class<E> type, String written, BiFunction<E, Call, Term> translator) {
+        return new FunctionRule<>(type, written, Operands.SCALAR, List.of(), translator);
+    }
+
+    /** The rule for an expression that is just one operation, which raises no error. */
+    public static <E extends Expression> FunctionRule<E> plain(Class<E> type, String written, Operation operation) {
+        return of(type, written, (expression, call) -> call.apply(operation));
+    }
+
+    public FunctionRule<E> over(Operands allowed) {
+        return new FunctionRule<>(type, written, allowed, conditions, translator);
+    }
+
+    public FunctionRule<E> onlyIf(Predicate<E> test, String otherwise) {
+        List<Condition<E>> more = new ArrayList<>(conditions);
+        more.add(new Condition<>(test, otherwise));
+        return new FunctionRule<>(type, written, operands, List.copyOf(more), translator);
+    }
+
+    /** Says why this rule does not cover an expression of its class, whatever the operands are made of. */
+    Optional<String> obstacle(Expression expression) {
+        return Stream.concat(Scala.list(expression.children()).stream(), Stream.of(expression))
+                .map(Expression::dataType)
+                .filter(dataType -> !allows(dataType))
+                .map(dataType -> "the type " + dataType.catalogString() + " is not supported here")
+                .findFirst()
+                .or(() -> conditions.stream()
+                        .filter(condition -> !condition.test().test(type.cast(expression)))
+                        .map(Condition::otherwise)
+                        .findFirst());
+    }
+
+    private boolean allows(DataType dataType) {
+        return switch (operands) {
+            case SCALAR -> SparkTypes.scalar(dataType).isPresent();
+            case TRANSPARENT -> !SparkTypes.isOpaque(dataType);
+            case ANY -> true;
+        };
+    }
+
+    Term translate(Expression expression, List<Term> translatedOperands) {
+        return translator.apply(type.cast(expression), new Call(SparkTypes.carrier(expression.dataType()), translatedOperands));
+    }
+}

@@ -1,0 +1,33 @@
+package dev.sparkwebgpu.planner.translate;
+
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Every rule, by family. */
+public final class FunctionRules {
+    public record Family(String name, List<FunctionRule<?>> rules) {}
+
+    public static final List<Family> FAMILIES = List.of(
+            new Family("Arithmetic", ArithmeticRules.ALL),
+            new Family("Bits and hashes", BitRules.ALL),
+            new Family("Predicates", PredicateRules.ALL),
+            new Family("Conditionals", ConditionalRules.ALL),
+            new Family("Casts", CastRules.ALL),
+            new Family("Dates", DateRules.ALL),
+            new Family("Strings", StringRules.ALL),
+            new Family("Arrays and structs", NestedRules.ALL));
+
+    // By exact class: a subclass may mean something else.
+    private static final Map<Class<?>, FunctionRule<?>> BY_CLASS = FAMILIES.stream()
+            .flatMap(family -> family.rules().stream())
+            .collect(Collectors.toUnmodifiableMap(FunctionRule::type, rule -> rule));
+
+    private FunctionRules() {}
+
+    static Optional<FunctionRule<?>> find(Expression expression) {
+        return Optional.ofNullable(BY_CLASS.get(expression.getClass()));
+    }
+}

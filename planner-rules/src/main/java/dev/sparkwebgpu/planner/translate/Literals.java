@@ -1,0 +1,80 @@
+package dev.sparkwebgpu.planner.translate;
+
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.types.ArrayType;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import org.apache.spark.sql.types.DataType;
+import dev.sparkwebgpu.kernels.expr.Datum;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import dev.sparkwebgpu.kernels.column.FixedPoint;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.List;
+import dev.sparkwebgpu.kernels.column.ListOf;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import java.math.RoundingMode;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.types.StructType;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.Terms;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Catalyst's values as terms. */
+public final class Literals {
+    private Literals() {}
+
+    static Translation translate(@Nullable Object value, DataType type) {
+        return value != null && SparkTypes.isOpaque(type)
+                ? new Translation.Unsupported("a literal of the type " + type.catalogString() + " is not supported")
+                : new Translation.Supported(term(value, type));
+    }
+
+    private static Term term(@Nullable Object value, DataType type) {
+        ColumnType carrier = SparkTypes.carrier(type);
+        if (value == null) {
+            return Terms.nullOf(carrier);
+        }
+        if (type instanceof ArrayType array) {
+            return Terms.list((ListOf) carrier, terms((ArrayData) value, ((ArrayData) value).numElements(), at -> array.elementType()));
+        }
+        if (type instanceof StructType struct) {
+            return Terms.struct(terms((InternalRow) value, struct.size(), at -> struct.apply(at).dataType()));
+        }
+        return Constant.of((ScalarType) carrier, datum(value, (ScalarType) carrier));
+    }
+
+    private static List<Term> terms(SpecializedGetters values, int count, IntFunction<DataType> types) {
+        return IntStream.range(0, count)
+                .mapToObj(at -> term(values.isNullAt(at) ? null : values.get(at, types.apply(at)), types.apply(at)))
+                .toList();
+    }
+
+    static Datum datum(Object value, ScalarType type) {
+        if (type instanceof FixedPoint decimal) {
+            return Datum.of(((Decimal) value).toJavaBigDecimal().setScale(decimal.scale(), RoundingMode.HALF_UP).unscaledValue());
+        }
+        return switch ((Primitive) type) {
+            case BOOLEAN -> Datum.of((Boolean) value ? 1 : 0);
+            case FLOAT -> Datum.of(Float.floatToRawIntBits((Float) value));
+            case DOUBLE -> Datum.of(Double.doubleToRawLongBits((Double) value));
+            case STRING -> Datum.of(((UTF8String) value).getBytes());
+            case BINARY -> Datum.of((byte[]) value);
+            default -> Datum.of(((Number) value).longValue());
+        };
+    }
+
+    /** The value of a literal of this class that is not null. */
+    public static <T> Optional<T> valueOf(Expression expression, Class<T> type) {
+        return expression instanceof Literal literal && type.isInstance(literal.value())
+                ? Optional.of(type.cast(literal.value()))
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.sparkwebgpu.planner.translate;
+
+import org.apache.spark.sql.catalyst.expressions.Concat;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import org.apache.spark.sql.catalyst.expressions.Contains;
+import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import org.apache.spark.sql.catalyst.expressions.EndsWith;
+import dev.sparkwebgpu.kernels.expr.ErrorMode;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Length;
+import org.apache.spark.sql.catalyst.expressions.Like;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Lower;
+import org.apache.spark.sql.catalyst.expressions.OctetLength;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import org.apache.spark.sql.catalyst.expressions.StartsWith;
+import org.apache.spark.sql.catalyst.expressions.String2TrimExpression;
+import org.apache.spark.sql.catalyst.expressions.StringTrim;
+import org.apache.spark.sql.catalyst.expressions.StringTrimLeft;
+import org.apache.spark.sql.catalyst.expressions.StringTrimRight;
+import dev.sparkwebgpu.kernels.expr.function.Strings;
+import org.apache.spark.sql.catalyst.expressions.Substring;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.apache.spark.sql.catalyst.expressions.Upper;
+
+/** Functions of strings and binary values. */
+final class StringRules {
+    private static final int ASCII_END = 128;
+
+    static final List<FunctionRule<?>> ALL = List.of(
+            FunctionRule.plain(Length.class, "`length`", Strings.LENGTH),
+            FunctionRule.of(OctetLength.class, "`octet_length`", (length, call) -> call.applyTo(
+                    Strings.LENGTH, ErrorMode.LEGACY, Expr.of(Conversion.REINTERPRET, Primitive.BINARY, call.scalar(0)))),
+            FunctionRule.plain(StartsWith.class, "`startswith`", Strings.STARTS_WITH),
+            FunctionRule.plain(EndsWith.class, "`endswith`", Strings.ENDS_WITH),
+            FunctionRule.plain(Contains.class, "`contains`", Strings.CONTAINS),
+            FunctionRule.of(Like.class, "`LIKE`, `ILIKE`", (like, call) -> Expr.test(Strings.LIKE, call.scalar(0), call.scalar(1), Constant.ofInt(like.escapeChar())))
+                    .onlyIf(like -> like.escapeChar() < ASCII_END, "the escape character is not ASCII")
+                    .onlyIf(StringRules::hasValidPattern, "the pattern is not valid"),
+            FunctionRule.plain(Substring.class, "`substring`, `left`, `right`", Strings.SUBSTRING),
+            FunctionRule.plain(Concat.class, "`concat`, `||`", Strings.CONCAT).onlyIf(concat -> !concat.children().isEmpty(), "it has no operands"),
+            FunctionRule.plain(Upper.class, "`upper`", Strings.UPPER),
+            FunctionRule.plain(Lower.class, "`lower`", Strings.LOWER),
+            trim(StringTrim.class, "`trim`", Strings.TRIM),
+            trim(StringTrimLeft.class, "`ltrim`", Strings.TRIM_LEADING),
+            trim(StringTrimRight.class, "`rtrim`", Strings.TRIM_TRAILING));
+
+    private StringRules() {}
+
+    /** Spark refuses a bad literal pattern before it sees any row. */
+    private static boolean hasValidPattern(Like like) {
+        try {
+            Literals.valueOf(like.right(), UTF8String.class).ifPresent(pattern -> like.escape(pattern.toString()));
+            return true;
+        } catch (Exception invalid) { // Scala throws checked exceptions without declaring them.
+            return false;
+        }
+    }
+
+    private static <E extends Expression & String2TrimExpression> FunctionRule<E> trim(Class<E> type, String written, Strings operation) {
+        return FunctionRule.plain(type, written, operation)
+                .onlyIf(
+                        trim -> trim.trimStr().isEmpty()
+                                || Literals.valueOf(trim.trimStr().get(), UTF8String.class).filter(UTF8String::isFullAscii).isPresent(),
+                        "the characters to remove are not an ASCII literal");
+    }
+}

@@ -1,0 +1,122 @@
+package dev.sparkwebgpu.planner.translate;
+
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import java.util.ArrayList;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import java.util.HashMap;
+import dev.sparkwebgpu.kernels.expr.Input;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import java.util.Map;
+import java.util.Optional;
+import dev.sparkwebgpu.kernels.op.select.Output;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.kernels.op.select.SelectPlan;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import dev.sparkwebgpu.kernels.expr.Term;
+import static java.util.Objects.requireNonNull;
+
+import org.apache.spark.sql.execution.ScalarSubquery;
+
+/** Translates Catalyst expressions over some attributes. */
+public final class Translator {
+    private final Map<ExprId, Term> attributes;
+    private final boolean subqueriesHaveRun;
+
+    /** Until the subqueries have run, null stands for the value of each. */
+    public Translator(Map<ExprId, Term> attributes, boolean subqueriesHaveRun) {
+        this.attributes = attributes;
+        this.subqueriesHaveRun = subqueriesHaveRun;
+    }
+
+    /** The terms that read these attributes from the columns of a batch. */
+    public static Map<ExprId, Term> inputs(List<Attribute> columns) {
+        Map<ExprId, Term> terms = new HashMap<>();
+        int number = 0;
+        for (Attribute column : columns) {
+            ColumnType type = SparkTypes.carrier(column.dataType());
+            terms.putIfAbsent(column.exprId(), Input.column(type, number));
+            number += type.flatCount();
+        }
+        return terms;
+    }
+
+    /** Translates an expression by itself, as if each attribute in it were an input column. */
+    public static Translation alone(Expression expression) {
+        return new Translator(inputs(Scala.list(expression.references().toSeq())), false).translate(expression);
+    }
+
+    /** Says why no kernel can compute an expression, even by itself. */
+    public static Optional<String> obstacle(Expression expression) {
+        Translation translation = alone(expression);
+        if (translation instanceof Translation.Supported supported) {
+            return Output.of(supported.term(), 0)
+                    .exprs()
+                    .flatMap(expr -> SelectPlan.excess(expr).stream())
+                    .findFirst()
+                    .map(excess -> "an expression is too large: " + excess);
+        }
+        return Optional.of(((Translation.Unsupported) translation).reason());
+    }
+
+    /** Whether Spark might raise an error for some row. That must be assumed of what has no rule. */
+    public static boolean mayFail(Expression expression) {
+        return !(alone(expression) instanceof Translation.Supported supported) || supported.term().witness().mayRaise();
+    }
+
+    public Translation translate(Expression expression) {
+        return translate(expression, 0);
+    }
+
+    private Translation translate(Expression expression, int depth) {
+        if (expression instanceof Attribute attribute) {
+            return new Translation.Supported(requireNonNull(attributes.get(attribute.exprId()), attribute::toString));
+        }
+        if (expression instanceof Alias alias) {
+            return translate(alias.child(), depth);
+        }
+        if (expression instanceof Literal literal) {
+            return Literals.translate(literal.value(), literal.dataType());
+        }
+        if (expression instanceof ScalarSubquery subquery) {
+            return subquery(subquery);
+        }
+        if (depth > SelectPlan.MOST_DEPTH) {
+            return new Translation.Unsupported("an expression is nested more than " + SelectPlan.MOST_DEPTH + " deep");
+        }
+        return FunctionRules.find(expression)
+                .map(rule -> apply(rule, expression, depth))
+                .orElseGet(() -> new Translation.Unsupported(expression.prettyName() + " is not supported"));
+    }
+
+    private Translation apply(FunctionRule<?> rule, Expression expression, int depth) {
+        Optional<String> obstacle = rule.obstacle(expression);
+        if (obstacle.isPresent()) {
+            return new Translation.Unsupported(expression.prettyName() + ": " + obstacle.get());
+        }
+        List<Term> operands = new ArrayList<>();
+        for (Expression child : Scala.list(expression.children())) {
+            Translation operand = translate(child, depth + 1);
+            if (!(operand instanceof Translation.Supported supported)) {
+                return operand;
+            }
+            operands.add(supported.term());
+        }
+        return new Translation.Supported(rule.translate(expression, operands));
+    }
+
+    private Translation subquery(ScalarSubquery subquery) {
+        DataType type = subquery.dataType();
+        // The size of a kernel must be known before the value is.
+        if (SparkTypes.isOpaque(type) || type.existsRecursively(part -> part instanceof ArrayType)) {
+            return new Translation.Unsupported("a subquery of the type " + type.catalogString() + " is not supported");
+        }
+        return Literals.translate(subqueriesHaveRun ? subquery.eval(InternalRow.empty()) : null, type);
+    }
+}
