@@ -20,7 +20,9 @@ final class RandomExpressions {
      * form, and {a|b} is a choice. A form with ? may make a kernel hand its batch to Spark even with ANSI rules off.
      */
     private static final String GRAMMAR = """
-            byte short int long float double dec: {T} + {T}; {T} - {T}; {T} * {T}; -{T}; abs({T}); try_add({T}, {T})
+            byte short int long float double dec: {T} + {T}; {T} - {T}; {T} * {T}; try_add({T}, {T})
+            byte short int long float double: -{T}; abs({T})
+            dec: ?-{T}; ?abs({T})
             byte short int long float double dec: try_subtract({T}, {T}); try_multiply({T}, {T})
             byte short int long float double: {T} % {T}; pmod({T}, {T}); try_mod({T}, {T})
             byte short int long: {T} & {T}; {T} | {T}; {T} ^ {T}; ~{T}; round({T}, {0|2|-1|-2|-5|-18}); bround({T}, {-1|-3})

@@ -125,8 +125,8 @@ public record Result(List<String> rows, Optional<String> error, String message, 
     /** Asserts that the GPU answered every batch of its stages. */
     public Result assertOnGpu() {
         assertEquals(Optional.empty(), error, message);
+        assertEquals(0, replayedBatches(), () -> "Batches were replayed:\n" + plan());
         assertTrue(gpuBatches() > 0, () -> "No batch ran on the GPU:\n" + plan());
-        assertEquals(0, replayedBatches(), this::plan);
         return this;
     }
 }

@@ -88,7 +88,7 @@ final class RowByRow {
         for (InternalRow row : rows) {
             try {
                 answers.add(all.apply(row).copy());
-            } catch (RuntimeException error) {
+            } catch (Exception error) {
                 answers.add(null);
             }
         }

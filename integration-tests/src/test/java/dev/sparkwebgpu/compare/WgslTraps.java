@@ -13,12 +13,14 @@ final class WgslTraps {
     // A double is a float only between two fences, so the compiler can neither fuse nor rewrite operations.
     private static final Pattern UNFENCED_DOUBLE = Pattern.compile("(?m)^ +let v\\d+ = .*\\bf64\\b.*");
 
+    private static final Pattern SIGN_EXTENSION = Pattern.compile(".*\\bi64\\(v\\d.*");
+
     private WgslTraps() {}
 
     static void assertAbsent(KernelSource kernel) {
         String code = kernel.wgsl().replaceAll("//.*", "");
         for (String line : code.lines().toList()) {
-            for (Pattern trap : List.of(REMAINDER, SINGLE_PRECISION, UNFENCED_DOUBLE)) {
+            for (Pattern trap : List.of(REMAINDER, SINGLE_PRECISION, UNFENCED_DOUBLE, SIGN_EXTENSION)) {
                 assertFalse(trap.matcher(line).matches(), line);
             }
         }

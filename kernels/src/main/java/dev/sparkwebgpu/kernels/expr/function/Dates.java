@@ -28,7 +28,7 @@ public enum Dates implements StrictOperation {
     SECOND("i32(u32_remainder(second_of_day($0), 60u))"),
     DATE_OF_TIMESTAMP("i32(i64_floor_divide($0, MICROS_PER_DAY))"),
     SECONDS_OF_TIMESTAMP("i64_floor_divide($0, 1000000li)"),
-    MIDNIGHT("i64($0) * MICROS_PER_DAY", "i64_product_overflows(i64($0), MICROS_PER_DAY)"),
+    MIDNIGHT("i64_of_i32($0) * MICROS_PER_DAY", "i64_product_overflows(i64_of_i32($0), MICROS_PER_DAY)"),
     ADD_DAYS("$0 + $1"),
     SUBTRACT_DAYS("$0 - $1"),
     ADD_MONTHS(

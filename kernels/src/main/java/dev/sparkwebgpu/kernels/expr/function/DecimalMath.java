@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
+import java.math.MathContext;
+
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
@@ -41,7 +43,7 @@ final class DecimalMath {
             return new Exact(value.code(), decimal.precision(), decimal.scale());
         }
         int digits = Long.toUnsignedString(1L << (value.type().bits() - 1)).length();
-        return new Exact(emitter.let(value.register() == Register.LONG ? "big_of($0)" : "i64($0)", value), digits, 0);
+        return new Exact(emitter.let(value.register() == Register.LONG ? "big_of($0)" : "i64_of_i32($0)", value), digits, 0);
     }
 
     Outcome apply(Arithmetic operation, ScalarType type, Value left, Value right) {
@@ -55,10 +57,16 @@ final class DecimalMath {
             case QUOTIENT -> quotient(a, b);
             case REMAINDER -> withinContext(fit(remainder(a, b), type), a, b);
             case POSITIVE_REMAINDER -> withinContext(fit(positiveRemainder(a, b), type), a, b);
-            case NEGATE -> Outcome.of(negate(a).code());
-            case ABS -> Outcome.of(emitter.pick(isNegative(a), negate(a).code(), a.code()));
+            case NEGATE -> negatedIf(Emitter.TRUE, a);
+            case ABS -> negatedIf(isNegative(a), a);
             case SQRT, IS_NAN -> throw new IllegalArgumentException(operation + " of a decimal");
         };
+    }
+
+    /** Spark rounds a value as it negates it, to a number of digits that depends on where the value came from. */
+    private Outcome negatedIf(String condition, Exact value) {
+        return Outcome.of(emitter.pick(condition, negate(value).code(), value.code()))
+                .doubtIf(Flag.PRECISION, emitter.both(condition, exceeds(value, MathContext.DECIMAL128.getPrecision())));
     }
 
     /** Rounds half up to a decimal type. A value with too many digits is invalid. */

@@ -9,6 +9,11 @@ fn i64_of(low: u32, high: u32) -> i64 {
     return bitcast<i64>(u64_of(low, high));
 }
 
+// Not i64(value): one driver takes the result of that to be never negative.
+fn i64_of_i32(value: i32) -> i64 {
+    return i64_of(bitcast<u32>(value), bitcast<u32>(value >> 31u));
+}
+
 fn u64_words(value: u64) -> vec2<u32> {
     return vec2(u32(value), u32(value >> 32u));
 }
@@ -79,7 +84,7 @@ fn u64_multiply_wide(a: u64, b: u64) -> vec2<u64> {
 }
 
 fn i32_product_overflows(a: i32, b: i32) -> bool {
-    return i64(a) * i64(b) != i64(a * b);
+    return i64_of_i32(a) * i64_of_i32(b) != i64_of_i32(a * b);
 }
 
 fn i64_product_overflows(a: i64, b: i64) -> bool {
