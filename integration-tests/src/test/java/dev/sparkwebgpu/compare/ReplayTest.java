@@ -1,0 +1,93 @@
+package dev.sparkwebgpu.compare;
+
+import org.junit.jupiter.api.AfterEach;
+import java.util.stream.Collectors;
+import java.util.concurrent.CompletableFuture;
+import dev.sparkwebgpu.planner.column.HostMemory;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.sparkwebgpu.planner.Setting;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+/** Replays, and the ways in which a task ends early. Closing the session asserts that no memory is left held. */
+class ReplayTest {
+    private final Session session = new Session()
+            .set(Setting.BATCH_ROWS.key(), 1000)
+            .run("CREATE TABLE t USING parquet AS SELECT id, IF(id = 4500, 'ß', 'a') s, string(IF(id = 300, 'x', string(id))) n FROM range(0, 10000, 1, 1)");
+
+    @AfterEach
+    void close() {
+        session.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"upper(s)", "array(upper(s))"})
+    void onlyTheFlaggedBatchIsReplayed(String column) {
+        Result result = session.compare("SELECT id, " + column + " FROM t WHERE id % 3 = 0");
+
+        assertEquals(List.of(9L, 1L), List.of(result.gpuBatches(), result.replayedBatches()));
+        assertEquals(3334, result.stages().get(0).longMetric("numOutputRows").value());
+    }
+
+    @Test
+    void aFlagOnADroppedRowCostsNothing() {
+        session.compare("SELECT upper(s), 1 div (id - 4500) FROM t WHERE id <> 4500").assertAllOnGpu();
+    }
+
+    @Test
+    void afterAFewReplaysSparkTakesTheRest() {
+        Result result = session.compare("SELECT id, upper(s || 'é') FROM t");
+
+        assertEquals(List.of(0L, 4L), List.of(result.gpuBatches(), result.replayedBatches()));
+    }
+
+    @Test
+    void aReplayResumesAfterTheRowsThatWereGiven() {
+        session.set(Setting.MEMORY_LIMIT.key(), "256k");
+        String copies = IntStream.range(0, 50).mapToObj(String::valueOf).collect(Collectors.joining(", "));
+
+        assertEquals(1, session.compare("SELECT id, upper(s || string(x'41')), e FROM t LATERAL VIEW explode(array(" + copies + ")) x AS e WHERE id BETWEEN 4000 AND 4999").replayedBatches());
+    }
+
+    @Test
+    void anAnsiErrorIsSparksOwn() {
+        Result result = session.compare("SELECT 1 div (id - 7000) FROM t");
+
+        assertEquals(Optional.of("DIVIDE_BY_ZERO"), result.error());
+        assertTrue(result.message().contains("SparkArithmeticException") && result.message().contains("1 div (id - 7000)"), result.message());
+        assertEquals(1, result.stages().size());
+    }
+
+    @Test
+    void anErrorPastALimitIsNeverMet() {
+        assertEquals(300, session.compare("SELECT 1 div (id - 300) FROM t LIMIT 300").rows().size());
+        Result overSpark = session.compare("SELECT explode(array(id, 1)) FROM t WHERE CAST(n AS INT) >= 0 LIMIT 600");
+        assertEquals(600, overSpark.assertOnGpu().rows().size());
+        assertTrue(session.compare("SELECT explode(array(id, 1)) FROM t WHERE CAST(n AS INT) >= 0 LIMIT 601").error().isPresent());
+    }
+
+    @Test
+    void aLimitStopsTheStage() {
+        assertEquals(1, session.compare("SELECT id + 1, s FROM t LIMIT 5").assertAllOnGpu().gpuBatches());
+    }
+
+    @Test
+    void aCancelledJobFreesItsMemory() throws Exception {
+        CompletableFuture<Result> endless = CompletableFuture.supplyAsync(() -> {
+            session.spark().sparkContext().setJobGroup("endless", "", true);
+            return session.query("SELECT count(*) FROM range(0, 1e15, 1, 2) WHERE hash(id) % 2 = 0");
+        }, work -> new Thread(work).start());
+        while (HostMemory.allocator().getAllocatedMemory() == 0 && !endless.isDone()) {
+            Thread.sleep(10);
+        }
+        session.spark().sparkContext().cancelJobGroup("endless");
+
+        assertEquals(Optional.of("SPARK_JOB_CANCELLED"), endless.get(1, TimeUnit.MINUTES).error());
+    }
+}

@@ -1,0 +1,97 @@
+package dev.sparkwebgpu.compare;
+
+import org.apache.spark.sql.functions;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.apache.spark.sql.Dataset;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import org.apache.spark.sql.Row;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+/** Every kind of input reaches a stage unchanged. */
+class SourcesTest {
+    private static final String QUERY = "SELECT *, int0 & 1 FROM t WHERE byte0 IS NULL OR byte0 > -50";
+
+    @ParameterizedTest
+    @CsvSource({
+        "parquet, spark.sql.parquet.enableVectorizedReader, true",
+        "parquet, spark.sql.parquet.enableVectorizedReader, false",
+        "parquet, spark.sql.columnVector.offheap.enabled, true",
+        "parquet, spark.sql.sources.useV1SourceList, ''",
+        "orc, spark.sql.orc.enableVectorizedReader, true",
+        "json, spark.sql.codegen.wholeStage, true",
+        "csv, spark.sql.codegen.wholeStage, false"
+    })
+    void files(String format, String key, String value, @TempDir Path folder) {
+        try (Session session = new Session().set(key, value).set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS")) {
+            Dataset<Row> data = edgeRows(session);
+            data = format.equals("csv") ? data.drop("bin0", "bin1") : data.withColumn("list", functions.expr("array(struct(dec1, str0), NULL)"));
+            Dataset<Row> written = data;
+            session.withoutPlugin(() -> {
+                written.write().mode("overwrite").partitionBy("bool1").format(format).save(folder.toString());
+                return written;
+            });
+            session.spark().read().schema(data.schema().add("missing", "double")).format(format).load(folder.toString()).createOrReplaceTempView("t");
+            session.compare(QUERY).assertAllOnGpu();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aCachedTable(boolean onlyNumbers) {
+        try (Session session = new Session()) {
+            Dataset<Row> data = onlyNumbers ? edgeRows(session).select("byte0", "int0", "double0", "bool0") : edgeRows(session);
+            session.withoutPlugin(data::cache).createOrReplaceTempView("t");
+            session.compare(QUERY).assertAllOnGpu();
+            data.unpersist(true);
+        }
+    }
+
+    @Test
+    void stagesFeedAWriteACacheAndTypedCode() {
+        try (Session session = new Session()) {
+            session.run("CREATE TABLE t USING parquet AS SELECT id FROM range(0, 5000, 1, 2)");
+            String select = "SELECT id * 2 twice, id % 3 part, array(id) list FROM t WHERE id % 5 = 0";
+            session.spark().sql("CREATE TABLE written USING parquet PARTITIONED BY (part) AS " + select);
+            List<String> expected = session.compare(select + " ORDER BY 1").assertAllOnGpu().rows();
+            assertEquals(expected, session.query("SELECT twice, part, list FROM written ORDER BY 1").rows());
+
+            Dataset<Row> cached = session.spark().sql(select).cache();
+            assertEquals(expected, session.query(() -> cached.orderBy("twice")).rows());
+            cached.unpersist(true);
+            assertEquals(1000, session.spark().sql(select).drop("list").javaRDD().map(row -> row.getLong(0)).distinct().count());
+        }
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "sparkwebgpu.data", matches = ".+")
+    void filesOfOtherWriters() throws IOException {
+        int onGpu = 0;
+        try (Session session = new Session();
+                Stream<Path> tree = Files.walk(Path.of(System.getProperty("sparkwebgpu.data"), "parquet-testing"))) {
+            // One of the files has strings of 2 GB.
+            for (Path file : tree.filter(path -> path.toString().endsWith(".parquet") && !path.toString().contains("large_string")).sorted().toList()) {
+                Result result = session.compare(file.toString(), () -> session.spark().read().parquet(file.toString()).selectExpr("*", "explode(array(1))"));
+                if (!result.rows().isEmpty()) {
+                    result.assertAllOnGpu();
+                }
+                onGpu += result.rows().isEmpty() ? 0 : 1;
+            }
+        }
+        assertTrue(onGpu > 30, "Files that reached the GPU: " + onGpu);
+    }
+
+    private static Dataset<Row> edgeRows(Session session) {
+        Dataset<Row> local = session.spark().createDataFrame(new EdgeValues(7, false).rows(5000), EdgeValues.SCHEMA);
+        return session.spark().createDataFrame(local.javaRDD(), EdgeValues.SCHEMA);
+    }
+}
