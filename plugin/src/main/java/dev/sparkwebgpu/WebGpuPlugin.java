@@ -1,23 +1,22 @@
 package dev.sparkwebgpu;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
 import dev.sparkwebgpu.kernels.device.DeviceOptions;
 import dev.sparkwebgpu.planner.Devices;
 import dev.sparkwebgpu.planner.Extensions;
-import java.util.Map;
-import dev.sparkwebgpu.planner.place.Reasons;
 import dev.sparkwebgpu.planner.Setting;
 import dev.sparkwebgpu.planner.Settings;
+import dev.sparkwebgpu.planner.place.Reasons;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
-import scala.Tuple2;
-
 import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.ExecutorPlugin;
 import org.apache.spark.api.plugin.PluginContext;
 import org.apache.spark.api.plugin.SparkPlugin;
+import scala.Tuple2;
 
 /** Switches spark-webgpu on: {@code --conf spark.plugins=dev.sparkwebgpu.WebGpuPlugin}. */
 public final class WebGpuPlugin implements SparkPlugin {

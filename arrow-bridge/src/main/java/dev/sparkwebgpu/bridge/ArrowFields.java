@@ -1,21 +1,21 @@
 package dev.sparkwebgpu.bridge;
 
-import org.apache.arrow.vector.types.TimeUnit;
-import java.util.ArrayList;
-import org.apache.arrow.vector.types.pojo.ArrowType;
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import org.apache.arrow.vector.types.DateUnit;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.types.pojo.FieldType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
-import org.apache.arrow.vector.types.FloatingPointPrecision;
-import org.apache.arrow.vector.types.IntervalUnit;
-import java.util.List;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
-import dev.sparkwebgpu.kernels.Sizes;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.vector.types.DateUnit;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.IntervalUnit;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
 
 /** The Arrow type of each column type. */
 final class ArrowFields {

@@ -1,9 +1,9 @@
 package dev.sparkwebgpu.bridge;
 
-import java.util.ArrayList;
-import org.apache.arrow.memory.BufferAllocator;
 import dev.sparkwebgpu.kernels.column.ColumnType;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
 
 /** Builds one batch after another. A batch that is closed before the next one starts gives it its memory. */
 public final class BatchBuilder implements AutoCloseable {

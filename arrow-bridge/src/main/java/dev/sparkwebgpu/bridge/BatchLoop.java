@@ -1,16 +1,16 @@
 package dev.sparkwebgpu.bridge;
 
+import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import dev.sparkwebgpu.kernels.device.NoDeviceException;
+import dev.sparkwebgpu.kernels.op.FlaggedException;
+import dev.sparkwebgpu.kernels.wgpu.WgpuException;
 import java.util.ArrayDeque;
-import org.apache.arrow.memory.BufferAllocator;
 import java.util.Collections;
 import java.util.Deque;
-import dev.sparkwebgpu.kernels.device.DoesNotFitException;
-import dev.sparkwebgpu.kernels.op.FlaggedException;
 import java.util.Iterator;
-import dev.sparkwebgpu.kernels.device.NoDeviceException;
 import java.util.NoSuchElementException;
+import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
-import dev.sparkwebgpu.kernels.wgpu.WgpuException;
 
 /**
  * The output of one partition, in order. The device answers each batch that it can. One that does not fit is halved,
@@ -34,7 +34,9 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     private static final class Input {
         final HostBatch batch;
         long rowsGiven;
-        @Nullable RuntimeException failure;
+
+        @Nullable
+        RuntimeException failure;
 
         Input(HostBatch batch) {
             this.batch = batch;
@@ -56,7 +58,13 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     private boolean sourceEnded;
 
     /** The loop closes the runner. */
-    public BatchLoop(DeviceRunner runner, BatchSource source, Replay<T> replay, Listener<T> listener, BufferAllocator allocator, BatchSize size) {
+    public BatchLoop(
+            DeviceRunner runner,
+            BatchSource source,
+            Replay<T> replay,
+            Listener<T> listener,
+            BufferAllocator allocator,
+            BatchSize size) {
         this.runner = runner;
         this.source = source;
         this.replay = replay;
@@ -112,7 +120,10 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
         }
         beingRead = inputs.removeFirst().batch;
         int rows = beingRead.rows();
-        if (input.failure instanceof DoesNotFitException && rows > 1 && input.rowsGiven == 0 && replaysInARow < MOST_REPLAYS_IN_A_ROW) {
+        if (input.failure instanceof DoesNotFitException
+                && rows > 1
+                && input.rowsGiven == 0
+                && replaysInARow < MOST_REPLAYS_IN_A_ROW) {
             inputs.addFirst(new Input(beingRead.slice(rows / 2, rows - rows / 2, allocator)));
             inputs.addFirst(new Input(beingRead.slice(0, rows / 2, allocator)));
         } else {

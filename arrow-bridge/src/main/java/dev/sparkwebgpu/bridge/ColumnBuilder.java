@@ -1,17 +1,16 @@
 package dev.sparkwebgpu.bridge;
 
-import java.util.ArrayList;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.memory.BufferAllocator;
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import java.util.function.Consumer;
-import java.util.List;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
-import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.StructOf;
-
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.util.MemoryUtil;
 
 /**
@@ -36,7 +35,9 @@ public final class ColumnBuilder {
         validity = new GrowingBuffer(allocator);
         values = new GrowingBuffer(allocator);
         text = new GrowingBuffer(allocator);
-        children = type.children().stream().map(child -> new ColumnBuilder(child, allocator)).toList();
+        children = type.children().stream()
+                .map(child -> new ColumnBuilder(child, allocator))
+                .toList();
     }
 
     public ColumnType type() {

@@ -1,18 +1,18 @@
 package dev.sparkwebgpu.bridge;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.apache.arrow.memory.BufferAllocator;
-import dev.sparkwebgpu.kernels.device.Commands;
-import java.util.function.Consumer;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
-import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
-import java.util.stream.IntStream;
 import dev.sparkwebgpu.kernels.device.Lease;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.arrow.memory.BufferAllocator;
 
 /** Runs a program on host batches. No device memory is held between calls, so a slow consumer blocks no other task. */
 public final class DeviceRunner implements AutoCloseable {
@@ -39,14 +39,17 @@ public final class DeviceRunner implements AutoCloseable {
         Upload upload = new Upload(input);
         long largest = DeviceProgram.largestBuffer(device);
         if (upload.bytes() > largest) {
-            throw new DoesNotFitException(OPERATION, "the largest buffer for this device and budget", upload.bytes(), largest);
+            throw new DoesNotFitException(
+                    OPERATION, "the largest buffer for this device and budget", upload.bytes(), largest);
         }
         List<Long> workspace = program.workspace(device, upload.bytes(), input.rows());
-        long[] sizes = LongStream.concat(workspace.stream().mapToLong(Long::longValue), LongStream.of(upload.bytes())).toArray();
+        long[] sizes = LongStream.concat(workspace.stream().mapToLong(Long::longValue), LongStream.of(upload.bytes()))
+                .toArray();
         try (Lease lease = device.reserve(OPERATION, sizes);
                 Commands commands = device.commands()) {
             DeviceBatch batch = upload.write(commands, lease.buffer(workspace.size()));
-            List<GpuBuffer> buffers = IntStream.range(0, workspace.size()).mapToObj(lease::buffer).toList();
+            List<GpuBuffer> buffers =
+                    IntStream.range(0, workspace.size()).mapToObj(lease::buffer).toList();
             AtomicLong bytes = new AtomicLong();
             return program.run(new DeviceProgram.Execution(device, commands, buffers), batch, skippedRows, output -> {
                 sink.accept(downloader.read(commands, output, program.outputTypes()));

@@ -1,16 +1,16 @@
 package dev.sparkwebgpu.bridge;
 
-import java.util.ArrayList;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.memory.BufferAllocator;
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnLayout;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.column.StructOf;
+import dev.sparkwebgpu.kernels.device.Commands;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import dev.sparkwebgpu.kernels.Sizes;
-import dev.sparkwebgpu.kernels.column.StructOf;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
 
 /** Reads device batches into Arrow vectors, in one copy each. The memory of a batch that was closed is used again. */
 public final class Downloader implements AutoCloseable {
@@ -44,7 +44,8 @@ public final class Downloader implements AutoCloseable {
         for (ColumnType type : types) {
             ColumnLayout layout = layouts.next();
             List<ArrowBuf> buffers = new ArrayList<>();
-            buffers.add(memory.slice(layout.validity(), layout.validity() == 0 ? 0 : Sizes.bytesOfBits(layout.length())));
+            buffers.add(
+                    memory.slice(layout.validity(), layout.validity() == 0 ? 0 : Sizes.bytesOfBits(layout.length())));
             if (!(type instanceof StructOf)) {
                 buffers.add(memory.slice(layout.values(), ArrowFields.valueBytes(type, layout.length())));
             }

@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.bridge;
 
+import dev.sparkwebgpu.kernels.Sizes;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
-import dev.sparkwebgpu.kernels.Sizes;
 
 /** Native memory that grows, and that is used again for the next batch: fresh pages cost more than filling them. */
 final class GrowingBuffer implements AutoCloseable {

@@ -1,14 +1,14 @@
 package dev.sparkwebgpu.bridge;
 
-import java.util.ArrayList;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
-import java.util.function.BiConsumer;
-import org.apache.arrow.memory.BufferAllocator;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import org.apache.arrow.vector.FieldVector;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiConsumer;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 
 /** Rows on the host, as Arrow vectors. It has one owner, who closes it. It may have rows and no columns. */
 public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int rows) implements AutoCloseable {
@@ -30,7 +30,10 @@ public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int r
 
     /** Returns some of the rows as a batch of their own. */
     public HostBatch slice(int first, int count, BufferAllocator allocator) {
-        return assemble(types, count, allocator,
+        return assemble(
+                types,
+                count,
+                allocator,
                 (column, vector) -> vectors.get(column).makeTransferPair(vector).splitAndTransfer(first, count));
     }
 

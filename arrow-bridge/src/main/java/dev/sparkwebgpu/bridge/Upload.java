@@ -1,16 +1,16 @@
 package dev.sparkwebgpu.bridge;
 
-import java.util.ArrayList;
-import org.apache.arrow.memory.ArrowBuf;
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnLayout;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
-import org.apache.arrow.vector.FieldVector;
-import dev.sparkwebgpu.kernels.device.GpuBuffer;
-import java.util.List;
-import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.StructOf;
+import dev.sparkwebgpu.kernels.device.Commands;
+import dev.sparkwebgpu.kernels.device.GpuBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.FieldVector;
 
 /** A host batch laid out for one storage buffer. The batch must stay open until it is written. */
 public final class Upload {

@@ -1,17 +1,18 @@
 package dev.sparkwebgpu.compare;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
 import dev.sparkwebgpu.kernels.device.Limit;
-import java.util.Map;
 import dev.sparkwebgpu.planner.Setting;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 
 /** The limits under which comparisons run. */
 public enum DeviceProfile {
     ADAPTERS_OWN(Map.of()),
     WEBGPU_DEFAULTS(Arrays.stream(Limit.values()).collect(Collectors.toMap(limit -> limit, Limit::webGpuDefault))),
-    INVOCATIONS_128(Map.of(Limit.WORKGROUP_INVOCATIONS, 128L, Limit.WORKGROUP_SIZE_X, 128L, Limit.WORKGROUP_SIZE_Y, 128L));
+    INVOCATIONS_128(
+            Map.of(Limit.WORKGROUP_INVOCATIONS, 128L, Limit.WORKGROUP_SIZE_X, 128L, Limit.WORKGROUP_SIZE_Y, 128L));
 
     @SuppressWarnings("ImmutableEnumChecker") // Map.copyOf
     private final Map<Limit, Long> limits;

@@ -1,21 +1,22 @@
 package dev.sparkwebgpu.compare;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DecimalType;
 import java.time.Instant;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructType;
-import java.time.ZoneOffset;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Seeded rows of every scalar type, heavy in the values at which arithmetic goes wrong. */
 final class EdgeValues {
@@ -27,12 +28,39 @@ final class EdgeValues {
             date0 date, date1 date, ntz0 timestamp_ntz, ts0 timestamp""");
 
     private static final double[] DOUBLES = {
-        0, 0.5, 1, 1.5, 2.5, 0.1, 0.15, 1.005, 2.675, 3, 127.5, 128, 32767.9, 0x1p31, 0x1p31 - 0.5, 0x1p53, 0x1p63, 1e19,
-        1e-7, 1e38, 3.5e38, 1e300, 1e-30, Float.MAX_VALUE, Double.MAX_VALUE, Double.POSITIVE_INFINITY, Double.NaN,
-        Float.MIN_VALUE, Float.MIN_NORMAL
+        0,
+        0.5,
+        1,
+        1.5,
+        2.5,
+        0.1,
+        0.15,
+        1.005,
+        2.675,
+        3,
+        127.5,
+        128,
+        32767.9,
+        0x1p31,
+        0x1p31 - 0.5,
+        0x1p53,
+        0x1p63,
+        1e19,
+        1e-7,
+        1e38,
+        3.5e38,
+        1e300,
+        1e-30,
+        Float.MAX_VALUE,
+        Double.MAX_VALUE,
+        Double.POSITIVE_INFINITY,
+        Double.NaN,
+        Float.MIN_VALUE,
+        Float.MIN_NORMAL
     };
     private static final double[] TINY_DOUBLES = {Double.MIN_VALUE, Double.MIN_NORMAL, 1e-300, 3e-320};
-    private static final List<String> ASCII = List.of("a", "b", "A", "Z", "ab", " ", "  ", "%", "_", "\n", "\0", "xyz", "0");
+    private static final List<String> ASCII =
+            List.of("a", "b", "A", "Z", "ab", " ", "  ", "%", "_", "\n", "\0", "xyz", "0");
     private static final List<String> UNICODE = List.of("é", "ß", "İ", "日本", "😀", "\\", "\u00a0");
     private static final int[] DAYS = {0, -1, 59, 365, 11016, 11017, 19782, 20088, -25508, -141427, -719162, 2932896};
 
@@ -46,7 +74,9 @@ final class EdgeValues {
     }
 
     List<Row> rows(int count) {
-        return Stream.generate(() -> RowFactory.create(Arrays.stream(SCHEMA.fields()).map(field -> value(field.dataType())).toArray()))
+        return Stream.generate(() -> RowFactory.create(Arrays.stream(SCHEMA.fields())
+                        .map(field -> value(field.dataType()))
+                        .toArray()))
                 .limit(count)
                 .toList();
     }
@@ -67,7 +97,10 @@ final class EdgeValues {
             case "float" -> (float) floating();
             case "double" -> floating();
             case "string" -> text();
-            case "binary" -> random.nextBoolean() ? text().getBytes(UTF_8) : BigInteger.valueOf(integer(40)).toByteArray();
+            case "binary" ->
+                random.nextBoolean()
+                        ? text().getBytes(UTF_8)
+                        : BigInteger.valueOf(integer(40)).toByteArray();
             case "date" -> LocalDate.ofEpochDay(day());
             case "timestamp" -> instant();
             default -> LocalDateTime.ofInstant(instant(), ZoneOffset.UTC);
@@ -85,25 +118,31 @@ final class EdgeValues {
     }
 
     private double floating() {
-        return sign() * switch (random.nextInt(tame ? 4 : 6)) {
-            case 0, 1 -> DOUBLES[random.nextInt(DOUBLES.length)];
-            case 2 -> random.nextInt(100_000) / 1000.0;
-            case 3 -> Math.scalb(random.nextDouble(), random.nextInt(-20, 70));
-            case 4 -> Double.longBitsToDouble(random.nextLong());
-            default -> random.nextInt(4) == 0 ? TINY_DOUBLES[random.nextInt(TINY_DOUBLES.length)] : random.nextInt(10);
-        };
+        return sign()
+                * switch (random.nextInt(tame ? 4 : 6)) {
+                    case 0, 1 -> DOUBLES[random.nextInt(DOUBLES.length)];
+                    case 2 -> random.nextInt(100_000) / 1000.0;
+                    case 3 -> Math.scalb(random.nextDouble(), random.nextInt(-20, 70));
+                    case 4 -> Double.longBitsToDouble(random.nextLong());
+                    default ->
+                        random.nextInt(4) == 0 ? TINY_DOUBLES[random.nextInt(TINY_DOUBLES.length)] : random.nextInt(10);
+                };
     }
 
     private BigDecimal decimal(DecimalType type) {
         BigInteger bound = BigInteger.TEN.pow(type.precision());
         BigInteger power = BigInteger.TEN.pow(random.nextInt(type.precision()));
-        BigInteger magnitude = switch (random.nextInt(6)) {
-            case 0 -> BigInteger.valueOf(random.nextInt(3));
-            case 1 -> bound.subtract(BigInteger.valueOf(1 + random.nextInt(2)));
-            case 2 -> power.multiply(BigInteger.valueOf(random.nextBoolean() ? 5 : random.nextInt(30)));
-            case 3 -> BigInteger.ONE.shiftLeft(32 * random.nextInt(4) + 31 + random.nextInt(2)).subtract(BigInteger.valueOf(random.nextInt(2)));
-            default -> new BigInteger(1 + random.nextInt(bound.bitLength()), random);
-        };
+        BigInteger magnitude =
+                switch (random.nextInt(6)) {
+                    case 0 -> BigInteger.valueOf(random.nextInt(3));
+                    case 1 -> bound.subtract(BigInteger.valueOf(1 + random.nextInt(2)));
+                    case 2 -> power.multiply(BigInteger.valueOf(random.nextBoolean() ? 5 : random.nextInt(30)));
+                    case 3 ->
+                        BigInteger.ONE
+                                .shiftLeft(32 * random.nextInt(4) + 31 + random.nextInt(2))
+                                .subtract(BigInteger.valueOf(random.nextInt(2)));
+                    default -> new BigInteger(1 + random.nextInt(bound.bitLength()), random);
+                };
         return new BigDecimal(magnitude.mod(bound).multiply(BigInteger.valueOf(sign())), type.scale());
     }
 

@@ -1,28 +1,29 @@
 package dev.sparkwebgpu.compare;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.execution.FileSourceScanExec;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.apache.spark.sql.execution.ProjectExec;
-import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.Setting;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.streaming.StreamingQuery;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.Setting;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is fused, what is split, and how stages live among Spark's other rules. */
 class PlanningTest {
@@ -36,11 +37,14 @@ class PlanningTest {
 
     @Test
     void aChainIsOneStageStraightOverTheScan() {
-        Result result = session.compare("chain", () -> session.spark().table("t")
-                        .selectExpr("id * k + 1 AS x", "s")
-                        .selectExpr("x * x AS y", "explode(array(s, 'z')) AS e")
-                        .where("y % 3 = 1 AND e > 'v2'")
-                        .selectExpr("y + y", "upper(e)"))
+        Result result = session.compare(
+                        "chain",
+                        () -> session.spark()
+                                .table("t")
+                                .selectExpr("id * k + 1 AS x", "s")
+                                .selectExpr("x * x AS y", "explode(array(s, 'z')) AS e")
+                                .where("y % 3 = 1 AND e > 'v2'")
+                                .selectExpr("y + y", "upper(e)"))
                 .assertAllOnGpu();
 
         assertEquals(1, result.stages().size(), result::plan);
@@ -50,25 +54,43 @@ class PlanningTest {
 
     @Test
     void oneUnsupportedExpressionLeavesTheRestOnTheGpu() {
-        Result result = session.compare("SELECT id * 2, reverse(s), k + 1 FROM t WHERE k > 2 AND s RLIKE '7' AND id % 3 = 0").assertOnGpu();
+        Result result = session.compare(
+                        "SELECT id * 2, reverse(s), k + 1 FROM t WHERE k > 2 AND s RLIKE '7' AND id % 3 = 0")
+                .assertOnGpu();
 
         assertEquals(List.of("reverse is not supported", "rlike is not supported"), result.reasons());
         assertEquals(2, result.stages().size(), result::plan);
-        assertTrue(result.stages().get(0).toString().lines().findFirst().orElseThrow().matches(".*\\* 2.*\\+ 1.*% 3.*"), result::plan);
+        assertTrue(
+                result.stages()
+                        .get(0)
+                        .toString()
+                        .lines()
+                        .findFirst()
+                        .orElseThrow()
+                        .matches(".*\\* 2.*\\+ 1.*% 3.*"),
+                result::plan);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "EXTENDED", "FORMATTED"})
     void explainShowsStagesAndReasons(String mode) {
-        String text = session.query("EXPLAIN " + mode + " SELECT reverse(s), id + 1 FROM t WHERE k > 2 ORDER BY 1").rows().get(0);
+        String text = session.query("EXPLAIN " + mode + " SELECT reverse(s), id + 1 FROM t WHERE k > 2 ORDER BY 1")
+                .rows()
+                .get(0);
 
         assertTrue(text.contains("WebGpuStage") && text.contains("reverse is not supported"), text);
     }
 
     @Test
     void expressionsTooLargeForAKernelAreCutOrLeft() {
-        String huge = IntStream.range(0, 700).mapToObj(arm -> "WHEN id = " + arm + " THEN k + " + arm).collect(Collectors.joining(" "));
-        assertTrue(session.compare("SELECT CASE " + huge + " END, id + 1 FROM t").assertOnGpu().reasons().get(0).contains("too large"));
+        String huge = IntStream.range(0, 700)
+                .mapToObj(arm -> "WHEN id = " + arm + " THEN k + " + arm)
+                .collect(Collectors.joining(" "));
+        assertTrue(session.compare("SELECT CASE " + huge + " END, id + 1 FROM t")
+                .assertOnGpu()
+                .reasons()
+                .get(0)
+                .contains("too large"));
 
         session.set("spark.sql.ansi.enabled", false);
         Result cut = session.compare("squares", () -> {
@@ -86,12 +108,17 @@ class PlanningTest {
     void subqueriesRunOnceAndReachTheKernel(boolean adaptive) {
         session.set("spark.sql.adaptive.enabled", adaptive);
         String mean = "(SELECT avg(id) FROM t WHERE k + 1 = 4)";
-        Result result = session.compare("SELECT id - " + mean + ", (SELECT max(s) FROM t) || s, (SELECT min(k) FROM t WHERE id + 1 < 0) FROM t WHERE id > " + mean).assertAllOnGpu();
+        Result result = session.compare("SELECT id - " + mean
+                        + ", (SELECT max(s) FROM t) || s, (SELECT min(k) FROM t WHERE id + 1 < 0) FROM t WHERE id > "
+                        + mean)
+                .assertAllOnGpu();
         assertEquals(1501, result.rows().size());
 
         session.compare("SELECT id + (SELECT k FROM t) FROM t");
         session.compare("SELECT id div ((SELECT min(k) FROM t) + k) FROM t");
-        session.compare("SELECT id + 1 FROM t WHERE k IN (SELECT id + 1 FROM t WHERE id < 3) AND EXISTS (SELECT 1 FROM t u WHERE u.id * 2 = t.id) ORDER BY 1").assertOnGpu();
+        session.compare(
+                        "SELECT id + 1 FROM t WHERE k IN (SELECT id + 1 FROM t WHERE id < 3) AND EXISTS (SELECT 1 FROM t u WHERE u.id * 2 = t.id) ORDER BY 1")
+                .assertOnGpu();
     }
 
     @ParameterizedTest
@@ -102,16 +129,32 @@ class PlanningTest {
         String join = "SELECT * FROM " + side + " a JOIN " + side + " b USING (j) ORDER BY j";
         String subquery = "(SELECT min(k) + 3 FROM t)";
 
-        assertEquals(1, session.compare(join.formatted(3, 3)).assertAllOnGpu().nodes(ReusedExchangeExec.class).size());
-        assertEquals(0, session.compare(join.formatted(3, 4)).assertAllOnGpu().nodes(ReusedExchangeExec.class).size());
-        assertFalse(session.compare(join.formatted(subquery, subquery)).assertAllOnGpu().nodes(ReusedExchangeExec.class).isEmpty());
+        assertEquals(
+                1,
+                session.compare(join.formatted(3, 3))
+                        .assertAllOnGpu()
+                        .nodes(ReusedExchangeExec.class)
+                        .size());
+        assertEquals(
+                0,
+                session.compare(join.formatted(3, 4))
+                        .assertAllOnGpu()
+                        .nodes(ReusedExchangeExec.class)
+                        .size());
+        assertFalse(session.compare(join.formatted(subquery, subquery))
+                .assertAllOnGpu()
+                .nodes(ReusedExchangeExec.class)
+                .isEmpty());
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void dynamicPruningStillSkipsPartitions(boolean adaptive) {
-        session.set("spark.sql.adaptive.enabled", adaptive).run("CREATE TABLE facts USING parquet PARTITIONED BY (k) AS SELECT id, k FROM t");
-        Result result = session.compare("SELECT /*+ BROADCAST(t) */ sum(f.id) FROM facts f JOIN t ON f.k = t.k WHERE t.s = 'v13' AND f.id % 2 = 1").assertAllOnGpu();
+        session.set("spark.sql.adaptive.enabled", adaptive)
+                .run("CREATE TABLE facts USING parquet PARTITIONED BY (k) AS SELECT id, k FROM t");
+        Result result = session.compare(
+                        "SELECT /*+ BROADCAST(t) */ sum(f.id) FROM facts f JOIN t ON f.k = t.k WHERE t.s = 'v13' AND f.id % 2 = 1")
+                .assertAllOnGpu();
 
         List<Long> partitionsRead = result.nodes(FileSourceScanExec.class).stream()
                 .flatMap(scan -> Scala.optional(scan.metrics().get("numPartitions")).stream())
@@ -123,7 +166,9 @@ class PlanningTest {
     @Test
     void partitioningAndOrderSurviveAStage() {
         session.set("spark.sql.adaptive.enabled", false);
-        Result result = session.compare("SELECT j, max(n) FROM (SELECT k j, hash(n) n FROM (SELECT k, id % 3, count(*) n FROM (SELECT * FROM t DISTRIBUTE BY k) GROUP BY 1, 2) WHERE n > 1) GROUP BY j").assertAllOnGpu();
+        Result result = session.compare(
+                        "SELECT j, max(n) FROM (SELECT k j, hash(n) n FROM (SELECT k, id % 3, count(*) n FROM (SELECT * FROM t DISTRIBUTE BY k) GROUP BY 1, 2) WHERE n > 1) GROUP BY j")
+                .assertAllOnGpu();
 
         assertEquals(1, result.nodes(ShuffleExchangeExec.class).size(), result::plan);
     }
@@ -133,21 +178,34 @@ class PlanningTest {
         session.set(Setting.PLACEMENT.key(), "auto");
 
         session.compare("SELECT id * 2 FROM t WHERE k > 3").assertAllOnGpu();
-        assertTrue(session.compare("SELECT id * 2 FROM range(10)").reasons().get(0).contains("comes as rows"));
-        assertTrue(session.compare("SELECT id FROM t WHERE s IS NOT NULL").reasons().get(0).contains("too little work"));
+        assertTrue(
+                session.compare("SELECT id * 2 FROM range(10)").reasons().get(0).contains("comes as rows"));
+        assertTrue(session.compare("SELECT id FROM t WHERE s IS NOT NULL")
+                .reasons()
+                .get(0)
+                .contains("too little work"));
     }
 
     @Test
     void aMicroBatchStreamRunsItsStages(@TempDir Path folder) throws Exception {
         session.spark().table("t").write().parquet(folder.resolve("in").toString());
-        StreamingQuery stream = session.spark().readStream().schema("id bigint").parquet(folder.resolve("in").toString())
-                .where("id % 100 = 1").selectExpr("id * 2")
-                .writeStream().format("memory").queryName("doubled")
+        StreamingQuery stream = session.spark()
+                .readStream()
+                .schema("id bigint")
+                .parquet(folder.resolve("in").toString())
+                .where("id % 100 = 1")
+                .selectExpr("id * 2")
+                .writeStream()
+                .format("memory")
+                .queryName("doubled")
                 .option("checkpointLocation", folder.resolve("checkpoint").toString())
                 .start();
         stream.processAllAvailable();
         stream.stop();
 
-        assertEquals(session.compare("SELECT id * 2 FROM t WHERE id % 100 = 1 ORDER BY 1").rows(), session.query("SELECT * FROM doubled ORDER BY 1").rows());
+        assertEquals(
+                session.compare("SELECT id * 2 FROM t WHERE id % 100 = 1 ORDER BY 1")
+                        .rows(),
+                session.query("SELECT * FROM doubled ORDER BY 1").rows());
     }
 }

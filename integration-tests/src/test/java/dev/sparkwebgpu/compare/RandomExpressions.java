@@ -4,15 +4,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Random;
 
 /** Seeded SQL expressions over the columns of {@link EdgeValues}. */
 final class RandomExpressions {
     private static final List<String> INTEGERS = List.of("byte", "short", "int", "long");
     private static final List<String> NUMBERS = List.of("byte", "short", "int", "long", "float", "double", "dec");
-    static final List<String> TYPES = List.of("bool", "byte", "short", "int", "long", "float", "double", "dec", "str", "bin", "date", "ntz", "ts");
+    static final List<String> TYPES = List.of(
+            "bool", "byte", "short", "int", "long", "float", "double", "dec", "str", "bin", "date", "ntz", "ts");
     private static final Pattern HOLE = Pattern.compile("\\{([^}]*)}");
 
     /**
@@ -61,6 +62,7 @@ final class RandomExpressions {
             bool byte short int long float double dec str bin date ntz ts: {least|greatest}({T}, {T}, {T})
             int long double dec str date: CASE WHEN {bool} THEN {T} WHEN {bool} THEN {T} {END|ELSE NULL END}
             int double dec str: get(array({T}, {T}, {T}), {byte} % 4); ?try_element_at(array({T}, {T}), {int} % 4)
+            int: ?element_at(array(1, 2, 3), {byte} % 4); ?array(1, 2, 3)[{byte} % 3]; ?if({bool}, array(4, 5), NULL)[{0|1}]
             int str: if({bool}, named_struct('f', {T}), NULL).f
             """;
 
@@ -100,23 +102,31 @@ final class RandomExpressions {
 
     String of(String type, int depth) {
         if (depth > 0) {
-            return fill(pick(forms.stream().filter(form -> form.type().equals(type)).toList()), depth);
+            return fill(
+                    pick(forms.stream().filter(form -> form.type().equals(type)).toList()), depth);
         }
         if (LITERALS.containsKey(type) && random.nextInt(8) == 0) {
             return fill(new Form(type, LITERALS.get(type)), 0);
         }
-        return pick(Arrays.stream(EdgeValues.SCHEMA.fieldNames()).filter(name -> name.matches(type + "\\d")).toList());
+        return pick(Arrays.stream(EdgeValues.SCHEMA.fieldNames())
+                .filter(name -> name.matches(type + "\\d"))
+                .toList());
     }
 
     String fill(Form form, int depth) {
-        Map<String, String> variables = Map.of("T", form.type(), "A", pick(TYPES), "N", pick(random.nextInt(4) == 0 ? INTEGERS : NUMBERS));
-        return "(" + HOLE.matcher(form.template()).replaceAll(hole -> {
-            String name = variables.getOrDefault(hole.group(1), hole.group(1));
-            String text = name.equals("SQL") ? form.type()
-                    : name.contains("|") ? pick(List.of(name.split("\\|", -1)))
-                    : of(name, random.nextInt(3) == 0 ? 0 : depth - 1);
-            return Matcher.quoteReplacement(text);
-        }) + ")";
+        Map<String, String> variables =
+                Map.of("T", form.type(), "A", pick(TYPES), "N", pick(random.nextInt(4) == 0 ? INTEGERS : NUMBERS));
+        return "("
+                + HOLE.matcher(form.template()).replaceAll(hole -> {
+                    String name = variables.getOrDefault(hole.group(1), hole.group(1));
+                    String text = name.equals("SQL")
+                            ? form.type()
+                            : name.contains("|")
+                                    ? pick(List.of(name.split("\\|", -1)))
+                                    : of(name, random.nextInt(3) == 0 ? 0 : depth - 1);
+                    return Matcher.quoteReplacement(text);
+                })
+                + ")";
     }
 
     private <T> T pick(List<T> choices) {

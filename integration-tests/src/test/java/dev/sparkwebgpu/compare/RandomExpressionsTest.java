@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.compare;
 
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.EnumSource;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code -Dsparkwebgpu.seed=N} tries other expressions and data, and {@code -Dsparkwebgpu.trees=N} more of them. */
@@ -44,11 +44,17 @@ class RandomExpressionsTest {
         long seed = SEED * 37 + profile.name().hashCode();
         try (Session session = new Session(profile).set("spark.sql.ansi.enabled", false)) {
             session.set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS");
-            session.spark().createDataFrame(new EdgeValues(seed, true).rows(1500), EdgeValues.SCHEMA).write().saveAsTable("edge");
+            session.spark()
+                    .createDataFrame(new EdgeValues(seed, true).rows(1500), EdgeValues.SCHEMA)
+                    .write()
+                    .saveAsTable("edge");
             RandomExpressions expressions = new RandomExpressions(seed, true);
             for (int query = 0; query < TREES / 8; query++) {
-                String columns = Stream.generate(() -> expressions.any(2)).limit(6).collect(Collectors.joining(", "));
-                session.compare("SELECT " + columns + " FROM edge WHERE " + expressions.of("bool", 2) + " OR byte0 > 50").assertAllOnGpu();
+                String columns =
+                        Stream.generate(() -> expressions.any(2)).limit(6).collect(Collectors.joining(", "));
+                session.compare("SELECT " + columns + " FROM edge WHERE " + expressions.of("bool", 2)
+                                + " OR byte0 > 50")
+                        .assertAllOnGpu();
             }
         }
     }

@@ -1,25 +1,27 @@
 package dev.sparkwebgpu.compare;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import dev.sparkwebgpu.planner.column.HostMemory;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sparkwebgpu.planner.Setting;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sparkwebgpu.planner.Setting;
+import dev.sparkwebgpu.planner.column.HostMemory;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Replays, and the ways in which a task ends early. Closing the session asserts that no memory is left held. */
 class ReplayTest {
     private final Session session = new Session()
             .set(Setting.BATCH_ROWS.key(), 1000)
-            .run("CREATE TABLE t USING parquet AS SELECT id, IF(id = 4500, 'ß', 'a') s, string(IF(id = 300, 'x', string(id))) n FROM range(0, 10000, 1, 1)");
+            .run(
+                    "CREATE TABLE t USING parquet AS SELECT id, IF(id = 4500, 'ß', 'a') s, string(IF(id = 300, 'x', string(id))) n FROM range(0, 10000, 1, 1)");
 
     @AfterEach
     void close() {
@@ -37,7 +39,8 @@ class ReplayTest {
 
     @Test
     void aFlagOnADroppedRowCostsNothing() {
-        session.compare("SELECT upper(s), 1 div (id - 4500) FROM t WHERE id <> 4500").assertAllOnGpu();
+        session.compare("SELECT upper(s), 1 div (id - 4500) FROM t WHERE id <> 4500")
+                .assertAllOnGpu();
     }
 
     @Test
@@ -52,7 +55,11 @@ class ReplayTest {
         session.set(Setting.MEMORY_LIMIT.key(), "256k");
         String copies = IntStream.range(0, 50).mapToObj(String::valueOf).collect(Collectors.joining(", "));
 
-        assertEquals(1, session.compare("SELECT id, upper(s || string(x'41')), e FROM t LATERAL VIEW explode(array(" + copies + ")) x AS e WHERE id BETWEEN 4000 AND 4999").replayedBatches());
+        assertEquals(
+                1,
+                session.compare("SELECT id, upper(s || string(x'41')), e FROM t LATERAL VIEW explode(array(" + copies
+                                + ")) x AS e WHERE id BETWEEN 4000 AND 4999")
+                        .replayedBatches());
     }
 
     @Test
@@ -60,34 +67,51 @@ class ReplayTest {
         Result result = session.compare("SELECT 1 div (id - 7000) FROM t");
 
         assertEquals(Optional.of("DIVIDE_BY_ZERO"), result.error());
-        assertTrue(result.message().contains("SparkArithmeticException") && result.message().contains("1 div (id - 7000)"), result.message());
+        assertTrue(
+                result.message().contains("SparkArithmeticException")
+                        && result.message().contains("1 div (id - 7000)"),
+                result.message());
         assertEquals(1, result.stages().size());
     }
 
     @Test
     void anErrorPastALimitIsNeverMet() {
-        assertEquals(300, session.compare("SELECT 1 div (id - 300) FROM t LIMIT 300").rows().size());
+        assertEquals(
+                300,
+                session.compare("SELECT 1 div (id - 300) FROM t LIMIT 300")
+                        .rows()
+                        .size());
         Result overSpark = session.compare("SELECT explode(array(id, 1)) FROM t WHERE CAST(n AS INT) >= 0 LIMIT 600");
         assertEquals(600, overSpark.assertOnGpu().rows().size());
-        assertTrue(session.compare("SELECT explode(array(id, 1)) FROM t WHERE CAST(n AS INT) >= 0 LIMIT 601").error().isPresent());
+        assertTrue(session.compare("SELECT explode(array(id, 1)) FROM t WHERE CAST(n AS INT) >= 0 LIMIT 601")
+                .error()
+                .isPresent());
     }
 
     @Test
     void aLimitStopsTheStage() {
-        assertEquals(1, session.compare("SELECT id + 1, s FROM t LIMIT 5").assertAllOnGpu().gpuBatches());
+        assertEquals(
+                1,
+                session.compare("SELECT id + 1, s FROM t LIMIT 5")
+                        .assertAllOnGpu()
+                        .gpuBatches());
     }
 
     @Test
     void aCancelledJobFreesItsMemory() throws Exception {
-        CompletableFuture<Result> endless = CompletableFuture.supplyAsync(() -> {
-            session.spark().sparkContext().setJobGroup("endless", "", true);
-            return session.query("SELECT count(*) FROM range(0, 1e15, 1, 2) WHERE hash(id) % 2 = 0");
-        }, work -> new Thread(work).start());
+        CompletableFuture<Result> endless = CompletableFuture.supplyAsync(
+                () -> {
+                    session.spark().sparkContext().setJobGroup("endless", "", true);
+                    return session.query("SELECT count(*) FROM range(0, 1e15, 1, 2) WHERE hash(id) % 2 = 0");
+                },
+                work -> new Thread(work).start());
         while (HostMemory.allocator().getAllocatedMemory() == 0 && !endless.isDone()) {
             Thread.sleep(10);
         }
         session.spark().sparkContext().cancelJobGroup("endless");
 
-        assertEquals(Optional.of("SPARK_JOB_CANCELLED"), endless.get(1, TimeUnit.MINUTES).error());
+        assertEquals(
+                Optional.of("SPARK_JOB_CANCELLED"),
+                endless.get(1, TimeUnit.MINUTES).error());
     }
 }

@@ -1,26 +1,27 @@
 package dev.sparkwebgpu.compare;
 
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.Dataset;
-import java.util.HexFormat;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Optional;
-import org.apache.spark.sql.execution.adaptive.QueryStageExec;
-import dev.sparkwebgpu.planner.place.Reasons;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import dev.sparkwebgpu.planner.Scala;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.SparkThrowable;
-import java.util.function.Supplier;
-import scala.Tuple2;
-import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+import dev.sparkwebgpu.planner.place.Reasons;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import scala.Tuple2;
 
 /**
  * What a query gave, and where it ran.
@@ -33,7 +34,11 @@ public record Result(List<String> rows, Optional<String> error, String message, 
         Dataset<Row> dataset = null;
         try {
             dataset = query.get();
-            return new Result(dataset.collectAsList().stream().map(Result::text).toList(), Optional.empty(), "", nodesOf(dataset));
+            return new Result(
+                    dataset.collectAsList().stream().map(Result::text).toList(),
+                    Optional.empty(),
+                    "",
+                    nodesOf(dataset));
         } catch (Exception failure) {
             Throwable cause = ExceptionUtils.getThrowableList(failure).stream()
                     .filter(link -> link instanceof SparkThrowable thrown && thrown.getCondition() != null)
@@ -73,7 +78,9 @@ public record Result(List<String> rows, Optional<String> error, String message, 
 
     private static String text(Object value) {
         if (value instanceof Row row) {
-            return IntStream.range(0, row.size()).mapToObj(at -> text(row.get(at))).collect(Collectors.joining(", ", "(", ")"));
+            return IntStream.range(0, row.size())
+                    .mapToObj(at -> text(row.get(at)))
+                    .collect(Collectors.joining(", ", "(", ")"));
         }
         if (value instanceof scala.collection.Iterable<?> items) {
             return Scala.list(items).stream().map(Result::text).collect(Collectors.joining(", ", "[", "]"));
@@ -96,7 +103,11 @@ public record Result(List<String> rows, Optional<String> error, String message, 
     }
 
     private long total(String metric) {
-        return nodes.stream().flatMap(node -> Scala.optional(node.metrics().get(metric)).stream()).distinct().mapToLong(SQLMetric::value).sum();
+        return nodes.stream()
+                .flatMap(node -> Scala.optional(node.metrics().get(metric)).stream())
+                .distinct()
+                .mapToLong(SQLMetric::value)
+                .sum();
     }
 
     public <T> List<T> nodes(Class<T> type) {
@@ -109,7 +120,10 @@ public record Result(List<String> rows, Optional<String> error, String message, 
 
     /** Why operators that compute something were left to Spark. */
     public List<String> reasons() {
-        return nodes.stream().flatMap(node -> Reasons.of(node).stream()).filter(reason -> !reason.equals("it computes nothing")).toList();
+        return nodes.stream()
+                .flatMap(node -> Reasons.of(node).stream())
+                .filter(reason -> !reason.equals("it computes nothing"))
+                .toList();
     }
 
     public String plan() {

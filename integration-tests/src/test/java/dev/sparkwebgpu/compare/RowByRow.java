@@ -1,47 +1,49 @@
 package dev.sparkwebgpu.compare;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.DeviceRunner;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.FlaggedException;
+import dev.sparkwebgpu.kernels.op.select.SelectProgram;
+import dev.sparkwebgpu.planner.Devices;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.Settings;
+import dev.sparkwebgpu.planner.column.BatchRows;
+import dev.sparkwebgpu.planner.column.Gatherer;
+import dev.sparkwebgpu.planner.column.HostMemory;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import dev.sparkwebgpu.planner.column.BatchRows;
-import dev.sparkwebgpu.bridge.BatchSize;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.Dataset;
-import dev.sparkwebgpu.kernels.op.DeviceProgram;
-import dev.sparkwebgpu.bridge.DeviceRunner;
-import dev.sparkwebgpu.planner.Devices;
-import dev.sparkwebgpu.kernels.op.FlaggedException;
-import java.util.function.Function;
-import dev.sparkwebgpu.planner.column.Gatherer;
-import dev.sparkwebgpu.kernels.device.GpuDevice;
 import java.util.HexFormat;
-import dev.sparkwebgpu.bridge.HostBatch;
-import dev.sparkwebgpu.planner.column.HostMemory;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.spark.sql.execution.ProjectExec;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.kernels.op.select.SelectProgram;
-import dev.sparkwebgpu.planner.Settings;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import dev.sparkwebgpu.planner.translate.StageTranslator;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 /**
  * Compares a projection's kernel with Spark's generated code on each row, so that one row that the kernel hands back
  * hides nothing about the others.
  */
 final class RowByRow {
-    private static final List<DataType> INPUT_TYPES = Arrays.stream(EdgeValues.SCHEMA.fields()).map(StructField::dataType).toList();
+    private static final List<DataType> INPUT_TYPES =
+            Arrays.stream(EdgeValues.SCHEMA.fields()).map(StructField::dataType).toList();
 
     private final Session session;
     private final List<InternalRow> rows;
@@ -71,10 +73,16 @@ final class RowByRow {
         }
         DeviceProgram program = new SelectProgram(StageTranslator.translate(projections, true));
         program.kernels().forEach(WgslTraps::assertAbsent);
-        GpuDevice device = Devices.get(Settings.of(session.spark().sessionState().conf()).deviceOptions(), program);
-        List<DataType> types = Scala.list(projections.get(projections.size() - 1).output()).stream().map(Attribute::dataType).toList();
+        GpuDevice device =
+                Devices.get(Settings.of(session.spark().sessionState().conf()).deviceOptions(), program);
+        List<DataType> types = Scala.list(
+                        projections.get(projections.size() - 1).output())
+                .stream()
+                .map(Attribute::dataType)
+                .toList();
         try (DeviceRunner runner = new DeviceRunner(device, program, HostMemory.allocator())) {
-            new Comparison(expressions, runner, types, sparksAnswers(projections)).check(IntStream.range(0, rows.size()).boxed().toList());
+            new Comparison(expressions, runner, types, sparksAnswers(projections))
+                    .check(IntStream.range(0, rows.size()).boxed().toList());
         }
     }
 
@@ -82,7 +90,8 @@ final class RowByRow {
     private List<InternalRow> sparksAnswers(List<SparkPlan> projections) {
         Function<InternalRow, InternalRow> all = row -> row;
         for (SparkPlan plan : projections) {
-            all = all.andThen(UnsafeProjection.create(plan.expressions(), plan.children().head().output())::apply);
+            all = all.andThen(UnsafeProjection.create(
+                    plan.expressions(), plan.children().head().output())::apply);
         }
         List<InternalRow> answers = new ArrayList<>();
         for (InternalRow row : rows) {
@@ -111,7 +120,8 @@ final class RowByRow {
 
         void check(List<Integer> indexes) {
             List<InternalRow> actual = new ArrayList<>();
-            try (Gatherer gatherer = Gatherer.ofRows(INPUT_TYPES, indexes.stream().map(rows::get).iterator());
+            try (Gatherer gatherer = Gatherer.ofRows(
+                            INPUT_TYPES, indexes.stream().map(rows::get).iterator());
                     HostBatch input = gatherer.next(new BatchSize(indexes.size(), Integer.MAX_VALUE))) {
                 runner.run(input, 0, Long.MAX_VALUE, output -> {
                     try (output) {
@@ -128,7 +138,8 @@ final class RowByRow {
         }
 
         private void split(List<Integer> indexes) {
-            Map<Boolean, List<Integer>> byError = indexes.stream().collect(Collectors.partitioningBy(row -> expected.get(row) == null));
+            Map<Boolean, List<Integer>> byError =
+                    indexes.stream().collect(Collectors.partitioningBy(row -> expected.get(row) == null));
             if (indexes.size() == 1) {
                 failed += byError.get(true).size();
                 doubted += byError.get(false).size();
@@ -143,14 +154,16 @@ final class RowByRow {
 
         private void compare(int row, InternalRow actual) {
             for (int column = 0; column < types.size() && !reported; column++) {
-                String wanted = expected.get(row) == null ? "an error" : text(expected.get(row), column, types.get(column));
+                String wanted =
+                        expected.get(row) == null ? "an error" : text(expected.get(row), column, types.get(column));
                 String given = text(actual, column, types.get(column));
                 if (!wanted.equals(given)) {
                     reported = true;
                     String sql = expressions.get(column);
                     List<String> inputs = IntStream.range(0, INPUT_TYPES.size())
                             .filter(input -> sql.contains(EdgeValues.SCHEMA.fieldNames()[input]))
-                            .mapToObj(input -> EdgeValues.SCHEMA.fieldNames()[input] + "=" + text(rows.get(row), input, INPUT_TYPES.get(input)))
+                            .mapToObj(input -> EdgeValues.SCHEMA.fieldNames()[input] + "="
+                                    + text(rows.get(row), input, INPUT_TYPES.get(input)))
                             .toList();
                     mismatches.add("%s gave %s, not %s, for %s".formatted(sql, given, wanted, inputs));
                 }
@@ -160,7 +173,8 @@ final class RowByRow {
 
     private static String text(InternalRow row, int column, DataType type) {
         Object value = row.isNullAt(column) ? null : row.get(column, type);
-        byte[] bytes = value instanceof UTF8String string ? string.getBytes() : value instanceof byte[] binary ? binary : null;
+        byte[] bytes =
+                value instanceof UTF8String string ? string.getBytes() : value instanceof byte[] binary ? binary : null;
         return bytes == null ? String.valueOf(value) : "x" + HexFormat.of().formatHex(bytes);
     }
 

@@ -1,25 +1,25 @@
 package dev.sparkwebgpu.compare;
 
-import java.util.concurrent.locks.LockSupport;
-import org.apache.spark.util.Utils;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.sparkwebgpu.WebGpuPlugin;
 import dev.sparkwebgpu.kernels.device.AdapterInfo;
 import dev.sparkwebgpu.kernels.device.Adapters;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.spark.sql.Dataset;
 import dev.sparkwebgpu.planner.Devices;
-import java.time.Duration;
+import dev.sparkwebgpu.planner.Setting;
 import dev.sparkwebgpu.planner.column.HostMemory;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import org.apache.spark.sql.Row;
-import dev.sparkwebgpu.planner.Setting;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.SparkSession;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.util.Utils;
-import dev.sparkwebgpu.WebGpuPlugin;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 
 /** A new session and database in a local Spark that has the plugin. It compares the plugin's answers with Spark's. */
 public final class Session implements AutoCloseable {
@@ -43,7 +43,11 @@ public final class Session implements AutoCloseable {
             root = SparkSession.builder()
                     .master("local[2]")
                     .config("spark.plugins", WebGpuPlugin.class.getName())
-                    .config(Setting.ADAPTER.key(), Adapters.list().stream().allMatch(AdapterInfo::software) ? Adapters.SOFTWARE : Adapters.AUTO)
+                    .config(
+                            Setting.ADAPTER.key(),
+                            Adapters.list().stream().allMatch(AdapterInfo::software)
+                                    ? Adapters.SOFTWARE
+                                    : Adapters.AUTO)
                     .config(Setting.PLACEMENT.key(), "always")
                     .config("spark.ui.enabled", false)
                     .config("spark.log.level", System.getProperty("spark.log.level", "OFF"))
@@ -107,9 +111,12 @@ public final class Session implements AutoCloseable {
         Result actual = query(query);
         Supplier<String> context = () -> name + "\n" + actual.plan() + "\n" + expected.message() + actual.message();
         assertEquals(expected.error(), actual.error(), context);
-        boolean ordered = name.toUpperCase(Locale.ROOT).contains("ORDER BY") || expected.nodes(ShuffleExchangeExec.class).isEmpty();
-        List<String> wanted = ordered ? expected.rows() : expected.rows().stream().sorted().toList();
-        List<String> given = ordered ? actual.rows() : actual.rows().stream().sorted().toList();
+        boolean ordered = name.toUpperCase(Locale.ROOT).contains("ORDER BY")
+                || expected.nodes(ShuffleExchangeExec.class).isEmpty();
+        List<String> wanted =
+                ordered ? expected.rows() : expected.rows().stream().sorted().toList();
+        List<String> given =
+                ordered ? actual.rows() : actual.rows().stream().sorted().toList();
         for (int row = 0; row < Math.min(wanted.size(), given.size()); row++) {
             int at = row;
             assertEquals(wanted.get(row), given.get(row), () -> "Row " + at + " of " + context.get());
@@ -121,7 +128,8 @@ public final class Session implements AutoCloseable {
     /** Asserts that no Arrow or device memory is held. Tasks that a failure cancelled end a little after their job. */
     public static void assertNothingIsHeld() {
         long deadline = System.nanoTime() + Duration.ofSeconds(30).toNanos();
-        while (HostMemory.allocator().getAllocatedMemory() + Devices.reservedBytes() > 0 && System.nanoTime() < deadline) {
+        while (HostMemory.allocator().getAllocatedMemory() + Devices.reservedBytes() > 0
+                && System.nanoTime() < deadline) {
             LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
         }
         assertEquals(0, HostMemory.allocator().getAllocatedMemory(), "Arrow memory");

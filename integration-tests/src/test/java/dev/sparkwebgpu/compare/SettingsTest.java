@@ -1,31 +1,35 @@
 package dev.sparkwebgpu.compare;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.apache.spark.sql.Dataset;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.spark.sql.Row;
-import dev.sparkwebgpu.planner.Setting;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sparkwebgpu.planner.Setting;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Bad settings, and a device that cannot be had. */
 class SettingsTest {
     private static final String QUERY = "SELECT id + 1 FROM range(10)";
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', value = {
-        "enabled | yes | spark.webgpu.enabled is 'yes', but must be true or false",
-        "placement | gpu | spark.webgpu.placement is 'gpu', but must be always or auto",
-        "adapter | \"\" | spark.webgpu.adapter is '', but must be auto",
-        "memory.limit | lots | spark.webgpu.memory.limit is 'lots', but must be a size",
-        "memory.limit | 1k | must be a size of at least 64k",
-        "batch.rows | 0 | spark.webgpu.batch.rows is '0', but must be a whole number above 0",
-        "limits.maxBufferSize | -1 | spark.webgpu.limits.maxBufferSize is '-1'",
-        "placment | always | There is no setting spark.webgpu.placment. The nearest is spark.webgpu.placement."
-    })
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "enabled | yes | spark.webgpu.enabled is 'yes', but must be true or false",
+                "placement | gpu | spark.webgpu.placement is 'gpu', but must be always or auto",
+                "adapter | \"\" | spark.webgpu.adapter is '', but must be auto",
+                "memory.limit | lots | spark.webgpu.memory.limit is 'lots', but must be a size",
+                "memory.limit | 1k | must be a size of at least 64k",
+                "batch.rows | 0 | spark.webgpu.batch.rows is '0', but must be a whole number above 0",
+                "limits.maxBufferSize | -1 | spark.webgpu.limits.maxBufferSize is '-1'",
+                "placment | always | There is no setting spark.webgpu.placment. The nearest is spark.webgpu.placement."
+            })
     void aBadSettingIsNamedAndCanBeRepaired(String setting, String value, String message) {
         try (Session session = new Session().set(Setting.PREFIX + setting, value)) {
             String given = session.query(QUERY).message();
@@ -41,9 +45,12 @@ class SettingsTest {
         try (Session session = new Session().set(Setting.ADAPTER.key(), "no such card")) {
             Result result = session.compare(QUERY);
             assertEquals(List.of(), result.stages());
-            assertTrue(result.reasons().get(0).startsWith("no adapter matches spark.webgpu.adapter=no such card"), result::plan);
+            assertTrue(
+                    result.reasons().get(0).startsWith("no adapter matches spark.webgpu.adapter=no such card"),
+                    result::plan);
 
-            String message = session.set(Setting.STRICT.key(), true).query(QUERY).message();
+            String message =
+                    session.set(Setting.STRICT.key(), true).query(QUERY).message();
             assertTrue(message.contains("no adapter matches"), message);
         }
     }

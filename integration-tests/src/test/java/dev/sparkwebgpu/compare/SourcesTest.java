@@ -1,21 +1,22 @@
 package dev.sparkwebgpu.compare;
 
-import org.apache.spark.sql.functions;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.apache.spark.sql.Dataset;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.apache.spark.sql.Row;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every kind of input reaches a stage unchanged. */
 class SourcesTest {
@@ -32,15 +33,27 @@ class SourcesTest {
         "csv, spark.sql.codegen.wholeStage, false"
     })
     void files(String format, String key, String value, @TempDir Path folder) {
-        try (Session session = new Session().set(key, value).set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS")) {
+        try (Session session =
+                new Session().set(key, value).set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS")) {
             Dataset<Row> data = edgeRows(session);
-            data = format.equals("csv") ? data.drop("bin0", "bin1") : data.withColumn("list", functions.expr("array(struct(dec1, str0), NULL)"));
+            data = format.equals("csv")
+                    ? data.drop("bin0", "bin1")
+                    : data.withColumn("list", functions.expr("array(struct(dec1, str0), NULL)"));
             Dataset<Row> written = data;
             session.withoutPlugin(() -> {
-                written.write().mode("overwrite").partitionBy("bool1").format(format).save(folder.toString());
+                written.write()
+                        .mode("overwrite")
+                        .partitionBy("bool1")
+                        .format(format)
+                        .save(folder.toString());
                 return written;
             });
-            session.spark().read().schema(data.schema().add("missing", "double")).format(format).load(folder.toString()).createOrReplaceTempView("t");
+            session.spark()
+                    .read()
+                    .schema(data.schema().add("missing", "double"))
+                    .format(format)
+                    .load(folder.toString())
+                    .createOrReplaceTempView("t");
             session.compare(QUERY).assertAllOnGpu();
         }
     }
@@ -49,7 +62,8 @@ class SourcesTest {
     @ValueSource(booleans = {true, false})
     void aCachedTable(boolean onlyNumbers) {
         try (Session session = new Session()) {
-            Dataset<Row> data = onlyNumbers ? edgeRows(session).select("byte0", "int0", "double0", "bool0") : edgeRows(session);
+            Dataset<Row> data =
+                    onlyNumbers ? edgeRows(session).select("byte0", "int0", "double0", "bool0") : edgeRows(session);
             session.withoutPlugin(data::cache).createOrReplaceTempView("t");
             session.compare(QUERY).assertAllOnGpu();
             data.unpersist(true);
@@ -62,13 +76,25 @@ class SourcesTest {
             session.run("CREATE TABLE t USING parquet AS SELECT id FROM range(0, 5000, 1, 2)");
             String select = "SELECT id * 2 twice, id % 3 part, array(id) list FROM t WHERE id % 5 = 0";
             session.spark().sql("CREATE TABLE written USING parquet PARTITIONED BY (part) AS " + select);
-            List<String> expected = session.compare(select + " ORDER BY 1").assertAllOnGpu().rows();
-            assertEquals(expected, session.query("SELECT twice, part, list FROM written ORDER BY 1").rows());
+            List<String> expected =
+                    session.compare(select + " ORDER BY 1").assertAllOnGpu().rows();
+            assertEquals(
+                    expected,
+                    session.query("SELECT twice, part, list FROM written ORDER BY 1")
+                            .rows());
 
             Dataset<Row> cached = session.spark().sql(select).cache();
             assertEquals(expected, session.query(() -> cached.orderBy("twice")).rows());
             cached.unpersist(true);
-            assertEquals(1000, session.spark().sql(select).drop("list").javaRDD().map(row -> row.getLong(0)).distinct().count());
+            assertEquals(
+                    1000,
+                    session.spark()
+                            .sql(select)
+                            .drop("list")
+                            .javaRDD()
+                            .map(row -> row.getLong(0))
+                            .distinct()
+                            .count());
         }
     }
 
@@ -79,8 +105,13 @@ class SourcesTest {
         try (Session session = new Session();
                 Stream<Path> tree = Files.walk(Path.of(System.getProperty("sparkwebgpu.data"), "parquet-testing"))) {
             // One of the files has strings of 2 GB.
-            for (Path file : tree.filter(path -> path.toString().endsWith(".parquet") && !path.toString().contains("large_string")).sorted().toList()) {
-                Result result = session.compare(file.toString(), () -> session.spark().read().parquet(file.toString()).selectExpr("*", "explode(array(1))"));
+            for (Path file : tree.filter(path -> path.toString().endsWith(".parquet")
+                            && !path.toString().contains("large_string"))
+                    .sorted()
+                    .toList()) {
+                Result result = session.compare(
+                        file.toString(),
+                        () -> session.spark().read().parquet(file.toString()).selectExpr("*", "explode(array(1))"));
                 if (!result.rows().isEmpty()) {
                     result.assertAllOnGpu();
                 }

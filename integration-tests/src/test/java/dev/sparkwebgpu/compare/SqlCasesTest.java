@@ -1,23 +1,24 @@
 package dev.sparkwebgpu.compare;
 
+import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
 import java.net.URI;
-import org.junit.jupiter.api.function.Executable;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.api.DynamicTest;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import java.util.TreeMap;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertAll;
+import org.junit.jupiter.api.function.Executable;
 
 /**
  * Runs each file of {@code sql-cases/}: a comment, then statements that end in a semicolon at the end of a line. Each
@@ -41,7 +42,8 @@ class SqlCasesTest {
                 .filter(profile -> profile.name().matches(System.getProperty("sparkwebgpu.profiles", ".*")))
                 .flatMap(profile -> scripts.entrySet().stream()
                         .filter(script -> script.getKey().matches(System.getProperty("sparkwebgpu.cases", ".*")))
-                        .map(script -> DynamicTest.dynamicTest(script.getKey() + " at " + profile, () -> run(script.getValue(), profile))));
+                        .map(script -> DynamicTest.dynamicTest(
+                                script.getKey() + " at " + profile, () -> run(script.getValue(), profile))));
     }
 
     private static void run(String script, DeviceProfile profile) {
@@ -51,7 +53,11 @@ class SqlCasesTest {
                 String statement = commented.replaceAll("(?m)^--.*$", "").strip();
                 if (statement.matches("(?is)(SELECT|WITH)\\b.*")) {
                     Result result = session.compare(statement);
-                    String expected = MARK.matcher(commented).results().map(mark -> mark.group(1)).findFirst().orElse(ALL_ON_GPU);
+                    String expected = MARK.matcher(commented)
+                            .results()
+                            .map(mark -> mark.group(1))
+                            .findFirst()
+                            .orElse(ALL_ON_GPU);
                     checks.add(() -> assertEquals(expected, where(result), () -> statement + "\n" + result.reasons()));
                 } else if (!statement.isEmpty()) {
                     session.run(statement);

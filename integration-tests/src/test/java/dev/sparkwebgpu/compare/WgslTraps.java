@@ -1,9 +1,10 @@
 package dev.sparkwebgpu.compare;
 
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.util.List;
 import java.util.regex.Pattern;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 
 /** Finds in generated WGSL what gives wrong answers on a real GPU, and right ones on a software driver. */
 final class WgslTraps {

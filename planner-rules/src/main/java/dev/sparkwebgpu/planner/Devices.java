@@ -1,16 +1,17 @@
 package dev.sparkwebgpu.planner;
 
-import java.util.concurrent.ConcurrentHashMap;
+import static java.util.Objects.requireNonNull;
+
 import dev.sparkwebgpu.kernels.device.DeviceOptions;
-import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.device.NoDeviceException;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.sparkwebgpu.kernels.device.NoDeviceException;
-import java.util.Set;
-import static java.util.Objects.requireNonNull;
 
 /** The devices of this process: one for each choice of adapter, budget and limits, opened when first asked for. */
 public final class Devices {

@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.planner;
 
-import scala.runtime.BoxedUnit;
 import dev.sparkwebgpu.planner.place.FuseStages;
+import dev.sparkwebgpu.planner.place.StageRules;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
-import dev.sparkwebgpu.planner.place.StageRules;
+import scala.runtime.BoxedUnit;
 
 /** All that the plugin adds to a session. */
 public final class Extensions implements SparkSessionExtensionsProvider {

@@ -1,20 +1,18 @@
 package dev.sparkwebgpu.planner;
 
-import java.util.Iterator;
-
 import java.util.ArrayList;
-import scala.reflect.ClassTag;
-import scala.jdk.javaapi.CollectionConverters;
-import scala.Function1;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import scala.Option;
-import scala.jdk.javaapi.OptionConverters;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import scala.Function1;
+import scala.Option;
 import scala.PartialFunction;
 import scala.collection.immutable.Seq;
-import java.util.function.UnaryOperator;
-
+import scala.jdk.javaapi.CollectionConverters;
+import scala.jdk.javaapi.OptionConverters;
+import scala.reflect.ClassTag;
 import scala.runtime.AbstractPartialFunction;
 
 /** Conversions between Java and the Scala of Spark's interfaces. */

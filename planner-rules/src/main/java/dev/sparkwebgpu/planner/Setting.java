@@ -14,7 +14,10 @@ public enum Setting {
             "placement",
             "auto",
             "`auto` leaves on the CPU what the GPU would not speed up. `always` takes all that is supported"),
-    STRICT("strict", "false", "`true` fails a query instead of running a stage on the CPU for want of a device or a capability"),
+    STRICT(
+            "strict",
+            "false",
+            "`true` fails a query instead of running a stage on the CPU for want of a device or a capability"),
     MEMORY_LIMIT(
             "memory.limit",
             "",

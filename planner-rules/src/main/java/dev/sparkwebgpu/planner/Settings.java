@@ -1,25 +1,29 @@
 package dev.sparkwebgpu.planner;
 
-import java.util.Arrays;
-import scala.jdk.javaapi.CollectionConverters;
-import java.util.Comparator;
 import dev.sparkwebgpu.kernels.device.DeviceOptions;
-import java.util.EnumMap;
-import java.util.function.Function;
 import dev.sparkwebgpu.kernels.device.Limit;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import org.apache.spark.sql.internal.SQLConf;
 import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.stream.Stream;
-
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.apache.spark.network.util.JavaUtils;
+import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** The checked values of the settings. They are read on the driver, and travel with each stage. */
 public record Settings(
-        String adapter, boolean always, boolean strict, @Nullable Long memoryLimit, int batchRows, Map<Limit, Long> limits)
+        String adapter,
+        boolean always,
+        boolean strict,
+        @Nullable Long memoryLimit,
+        int batchRows,
+        Map<Limit, Long> limits)
         implements Serializable {
     private static final long SMALLEST_MEMORY_LIMIT = 64 << 10;
 
@@ -34,7 +38,8 @@ public record Settings(
     /** Throws {@link IllegalArgumentException}, with the key and the value, for a setting that is unknown or bad. */
     public static Settings of(Map<String, String> conf) {
         conf.keySet().stream().filter(key -> key.startsWith(Setting.PREFIX)).forEach(Settings::requireKnown);
-        Function<Setting, String> value = setting -> conf.getOrDefault(setting.key(), setting.defaultValue()).strip();
+        Function<Setting, String> value = setting ->
+                conf.getOrDefault(setting.key(), setting.defaultValue()).strip();
         isTrue(Setting.ENABLED, value.apply(Setting.ENABLED));
         Map<Limit, Long> limits = new EnumMap<>(Limit.class);
         for (Limit limit : Limit.values()) {
@@ -54,19 +59,23 @@ public record Settings(
                 isFirstOf(Setting.PLACEMENT, value.apply(Setting.PLACEMENT), "always", "auto"),
                 isTrue(Setting.STRICT, value.apply(Setting.STRICT)),
                 memory.isEmpty() ? null : memoryLimit(memory),
-                rows.isEmpty() ? Integer.MAX_VALUE : (int) Math.min(count(Setting.BATCH_ROWS.key(), rows), Integer.MAX_VALUE),
+                rows.isEmpty()
+                        ? Integer.MAX_VALUE
+                        : (int) Math.min(count(Setting.BATCH_ROWS.key(), rows), Integer.MAX_VALUE),
                 limits);
     }
 
     public DeviceOptions deviceOptions() {
-        return new DeviceOptions(adapter, memoryLimit == null ? OptionalLong.empty() : OptionalLong.of(memoryLimit), limits);
+        return new DeviceOptions(
+                adapter, memoryLimit == null ? OptionalLong.empty() : OptionalLong.of(memoryLimit), limits);
     }
 
     private static void requireKnown(String key) {
         String nearest = Stream.concat(
                         Arrays.stream(Setting.values()).map(Setting::key),
                         Arrays.stream(Limit.values()).map(Setting::keyOf))
-                .min(Comparator.comparing(known -> LevenshteinDistance.getDefaultInstance().apply(key, known)))
+                .min(Comparator.comparing(
+                        known -> LevenshteinDistance.getDefaultInstance().apply(key, known)))
                 .orElseThrow();
         if (!nearest.equals(key)) {
             throw new IllegalArgumentException("There is no setting " + key + ". The nearest is " + nearest + ".");

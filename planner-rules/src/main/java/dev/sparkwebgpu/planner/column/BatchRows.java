@@ -1,13 +1,13 @@
 package dev.sparkwebgpu.planner.column;
 
-import org.apache.spark.sql.types.DataType;
 import dev.sparkwebgpu.bridge.HostBatch;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
+import org.apache.spark.sql.types.DataType;
 
 /** The rows of a batch in Spark's own format. One row object is used for all, and the batch must stay open. */
 public final class BatchRows implements Iterator<InternalRow> {
@@ -19,7 +19,8 @@ public final class BatchRows implements Iterator<InternalRow> {
     public BatchRows(HostBatch batch, List<DataType> types) {
         writer = new UnsafeRowWriter(types.size());
         columns = IntStream.range(0, types.size())
-                .mapToObj(column -> ValueWriter.of(types.get(column), batch.vectors().get(column), writer))
+                .mapToObj(column ->
+                        ValueWriter.of(types.get(column), batch.vectors().get(column), writer))
                 .toArray(ValueWriter[]::new);
         rows = batch.rows();
     }

@@ -1,24 +1,24 @@
 package dev.sparkwebgpu.planner.column;
 
-import java.util.ArrayList;
 import dev.sparkwebgpu.bridge.BatchBuilder;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.BatchSource;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import dev.sparkwebgpu.bridge.ColumnBuilder;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import dev.sparkwebgpu.bridge.HostBatch;
-import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sparkwebgpu.planner.Scala;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.unsafe.Platform;
-import dev.sparkwebgpu.planner.Scala;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers the output of a Spark operator into large Arrow batches.
@@ -34,9 +34,11 @@ public abstract class Gatherer implements BatchSource, AutoCloseable {
     Gatherer(List<DataType> types) {
         builder = new BatchBuilder(SparkTypes.carriers(types), HostMemory.allocator());
         for (DataType type : types) {
-            packers.add(SparkTypes.isOpaque(type)
-                    ? UnsafeProjection.create(Scala.<Expression>seq(List.of(new BoundReference(packers.size(), type, true))))
-                    : null);
+            packers.add(
+                    SparkTypes.isOpaque(type)
+                            ? UnsafeProjection.create(
+                                    Scala.<Expression>seq(List.of(new BoundReference(packers.size(), type, true))))
+                            : null);
         }
     }
 

@@ -20,7 +20,8 @@ public final class HostMemory {
 
     /** The bytes that a batch should have, so that a task on every core stays within the limit. */
     public static long batchBytes() {
-        long share = PlatformDependent.maxDirectMemory() / Runtime.getRuntime().availableProcessors() / BATCHES_PER_TASK;
+        long share =
+                PlatformDependent.maxDirectMemory() / Runtime.getRuntime().availableProcessors() / BATCHES_PER_TASK;
         return Math.max(SMALLEST_BATCH_BYTES, Math.min(Long.highestOneBit(share), LARGEST_BATCH_BYTES));
     }
 }

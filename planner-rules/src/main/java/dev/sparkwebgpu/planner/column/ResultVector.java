@@ -1,17 +1,17 @@
 package dev.sparkwebgpu.planner.column;
 
-import org.apache.spark.sql.vectorized.ArrowColumnVector;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.kernels.column.FixedPoint;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.vectorized.ArrowColumnVector;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.sql.types.Decimal;
-import org.apache.arrow.vector.FieldVector;
-import dev.sparkwebgpu.kernels.column.FixedPoint;
-import dev.sparkwebgpu.bridge.HostBatch;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An Arrow vector as Spark reads it. The getters that run once for each value go straight to memory: Arrow's own check
@@ -29,7 +29,8 @@ public final class ResultVector extends ArrowColumnVector {
 
     /** A view of a batch of scalar columns, for as long as that is open. */
     public static ColumnarBatch view(HostBatch batch) {
-        return new ColumnarBatch(batch.vectors().stream().map(ResultVector::new).toArray(ColumnVector[]::new), batch.rows());
+        return new ColumnarBatch(
+                batch.vectors().stream().map(ResultVector::new).toArray(ColumnVector[]::new), batch.rows());
     }
 
     @Override
@@ -65,7 +66,12 @@ public final class ResultVector extends ArrowColumnVector {
         }
         BigDecimal value = high == low >> (Long.SIZE - 1)
                 ? BigDecimal.valueOf(low, scale)
-                : new BigDecimal(new BigInteger(ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array()), scale);
+                : new BigDecimal(
+                        new BigInteger(ByteBuffer.allocate(2 * Long.BYTES)
+                                .putLong(high)
+                                .putLong(low)
+                                .array()),
+                        scale);
         return Decimal.apply(value, precision, scale);
     }
 

@@ -1,11 +1,12 @@
 package dev.sparkwebgpu.planner.column;
 
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.InternalRow;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Iterator;
 import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Gathers from an operator that gives rows. */
 final class RowGatherer extends Gatherer {

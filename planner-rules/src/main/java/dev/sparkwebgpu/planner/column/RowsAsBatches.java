@@ -1,15 +1,16 @@
 package dev.sparkwebgpu.planner.column;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sparkwebgpu.bridge.BatchSize;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.sql.types.DataType;
 import dev.sparkwebgpu.bridge.HostBatch;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Rows of scalar columns as small batches, each valid until the next is asked for. */
 public final class RowsAsBatches implements Iterator<ColumnarBatch>, AutoCloseable {

@@ -1,20 +1,20 @@
 package dev.sparkwebgpu.planner.column;
 
-import org.apache.spark.sql.types.ArrayType;
-import java.util.Arrays;
 import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.column.StructOf;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.DecimalType;
-import dev.sparkwebgpu.kernels.column.FixedPoint;
-import java.util.List;
-import dev.sparkwebgpu.kernels.column.ListOf;
-import java.util.Map;
-import java.util.Optional;
-import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.column.ScalarType;
-import dev.sparkwebgpu.kernels.column.StructOf;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
 
@@ -44,14 +44,18 @@ public final class SparkTypes {
             List<ColumnType> fields = Arrays.stream(struct.fields())
                     .flatMap(field -> transparent(field.dataType()).stream())
                     .toList();
-            return fields.isEmpty() || fields.size() < struct.size() ? Optional.empty() : Optional.of(new StructOf(fields));
+            return fields.isEmpty() || fields.size() < struct.size()
+                    ? Optional.empty()
+                    : Optional.of(new StructOf(fields));
         }
         return scalar(type).map(ColumnType.class::cast);
     }
 
     public static Optional<ScalarType> scalar(DataType type) {
         if (type instanceof DecimalType decimal) {
-            return decimal.scale() < 0 ? Optional.empty() : Optional.of(new FixedPoint(decimal.precision(), decimal.scale()));
+            return decimal.scale() < 0
+                    ? Optional.empty()
+                    : Optional.of(new FixedPoint(decimal.precision(), decimal.scale()));
         }
         if (type instanceof YearMonthIntervalType) {
             return Optional.of(Primitive.MONTHS);
@@ -60,7 +64,9 @@ public final class SparkTypes {
             return Optional.of(Primitive.MICROSECONDS);
         }
         // Equal only without a collation or a length.
-        return DataTypes.StringType.equals(type) ? Optional.of(Primitive.STRING) : Optional.ofNullable(PRIMITIVES.get(type));
+        return DataTypes.StringType.equals(type)
+                ? Optional.of(Primitive.STRING)
+                : Optional.ofNullable(PRIMITIVES.get(type));
     }
 
     /** Values of any other type cross the device unread, each as the bytes of an {@code UnsafeRow} of one field. */

@@ -1,21 +1,21 @@
 package dev.sparkwebgpu.planner.column;
 
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import java.math.BigInteger;
 import dev.sparkwebgpu.bridge.ColumnBuilder;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import org.apache.spark.sql.types.Decimal;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.unsafe.Platform;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
-import java.math.RoundingMode;
-import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import dev.sparkwebgpu.kernels.column.StructOf;
-import org.apache.spark.unsafe.types.UTF8String;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Adds Spark's values, from rows and arrays, to a column. */
 public final class ValueAppender {
@@ -42,7 +42,9 @@ public final class ValueAppender {
     }
 
     public static void addAll(ArrayData values, ColumnBuilder column) {
-        if (values instanceof UnsafeArrayData unsafe && column.type() instanceof Primitive type && type.bits() >= Byte.SIZE) {
+        if (values instanceof UnsafeArrayData unsafe
+                && column.type() instanceof Primitive type
+                && type.bits() >= Byte.SIZE) {
             copyAll(unsafe, type.bits() / Byte.SIZE, column);
             return;
         }
@@ -72,7 +74,8 @@ public final class ValueAppender {
             case BYTE -> Platform.putByte(null, column.addValues(1), source.getByte(ordinal));
             case SHORT -> Platform.putShort(null, column.addValues(1), source.getShort(ordinal));
             case INT, DATE, MONTHS -> Platform.putInt(null, column.addValues(1), source.getInt(ordinal));
-            case LONG, TIMESTAMP, TIMESTAMP_NTZ, MICROSECONDS -> Platform.putLong(null, column.addValues(1), source.getLong(ordinal));
+            case LONG, TIMESTAMP, TIMESTAMP_NTZ, MICROSECONDS ->
+                Platform.putLong(null, column.addValues(1), source.getLong(ordinal));
             case FLOAT -> Platform.putFloat(null, column.addValues(1), source.getFloat(ordinal));
             case DOUBLE -> Platform.putDouble(null, column.addValues(1), source.getDouble(ordinal));
             case STRING -> addText(source.getUTF8String(ordinal), column);
@@ -90,10 +93,13 @@ public final class ValueAppender {
         } else if (type.register() == Register.LONG) {
             putDecimal(column.addValues(1), value.toUnscaledLong());
         } else {
-            BigInteger unscaled = value.toJavaBigDecimal().setScale(type.scale(), RoundingMode.HALF_UP).unscaledValue();
+            BigInteger unscaled = value.toJavaBigDecimal()
+                    .setScale(type.scale(), RoundingMode.HALF_UP)
+                    .unscaledValue();
             long address = column.addValues(1);
             Platform.putLong(null, address, unscaled.longValue());
-            Platform.putLong(null, address + Long.BYTES, unscaled.shiftRight(Long.SIZE).longValue());
+            Platform.putLong(
+                    null, address + Long.BYTES, unscaled.shiftRight(Long.SIZE).longValue());
         }
     }
 

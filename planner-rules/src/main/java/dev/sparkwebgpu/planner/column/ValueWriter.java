@@ -1,23 +1,23 @@
 package dev.sparkwebgpu.planner.column;
 
-import org.apache.spark.sql.types.ArrayType;
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.Decimal;
-import org.apache.arrow.vector.FieldVector;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
-import java.util.stream.IntStream;
-import org.apache.spark.unsafe.Platform;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
-import dev.sparkwebgpu.kernels.Sizes;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
-import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeArrayWriter;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeArrayWriter;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeWriter;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** Writes the values of one Arrow vector into an {@code UnsafeRow}, or into an array or struct within one. */
 final class ValueWriter {
@@ -60,7 +60,9 @@ final class ValueWriter {
     }
 
     private void writeNull(int ordinal) {
-        if (type instanceof FixedPoint decimal && decimal.register() == Register.BIG && target instanceof UnsafeRowWriter) {
+        if (type instanceof FixedPoint decimal
+                && decimal.register() == Register.BIG
+                && target instanceof UnsafeRowWriter) {
             // A row keeps room for a long decimal even when it is null.
             target.write(ordinal, (Decimal) null, decimal.precision(), decimal.scale());
             return;
@@ -74,7 +76,9 @@ final class ValueWriter {
     }
 
     private static int slotBytes(ColumnType type) {
-        return type instanceof Primitive primitive && primitive.bits() > 0 ? (int) Sizes.bytesOfBits(primitive.bits()) : Long.BYTES;
+        return type instanceof Primitive primitive && primitive.bits() > 0
+                ? (int) Sizes.bytesOfBits(primitive.bits())
+                : Long.BYTES;
     }
 
     private Present scalar() {
@@ -87,8 +91,12 @@ final class ValueWriter {
                     decimal.scale());
         }
         return switch (((Primitive) type).bits()) {
-            case 0 -> (ordinal, index) -> target.write(ordinal, UTF8String.fromAddress(null, values + offset(index), size(index)));
-            case 1 -> (ordinal, index) -> target.write(ordinal, (Platform.getByte(null, values + (index >> 3)) & (1 << (index & 7))) != 0);
+            case 0 ->
+                (ordinal, index) ->
+                        target.write(ordinal, UTF8String.fromAddress(null, values + offset(index), size(index)));
+            case 1 ->
+                (ordinal, index) -> target.write(
+                        ordinal, (Platform.getByte(null, values + (index >> 3)) & (1 << (index & 7))) != 0);
             case Byte.SIZE -> (ordinal, index) -> target.write(ordinal, Platform.getByte(null, values + index));
             case Short.SIZE -> (ordinal, index) -> target.write(ordinal, Platform.getShort(null, values + 2L * index));
             case Integer.SIZE -> (ordinal, index) -> target.write(ordinal, Platform.getInt(null, values + 4L * index));
@@ -114,7 +122,10 @@ final class ValueWriter {
     private Present struct(StructType struct) {
         UnsafeRowWriter row = new UnsafeRowWriter(target, struct.size());
         ValueWriter[] fields = IntStream.range(0, struct.size())
-                .mapToObj(field -> of(struct.apply(field).dataType(), vector.getChildrenFromFields().get(field), row))
+                .mapToObj(field -> of(
+                        struct.apply(field).dataType(),
+                        vector.getChildrenFromFields().get(field),
+                        row))
                 .toArray(ValueWriter[]::new);
         return (ordinal, index) -> {
             int start = target.cursor();

@@ -2,15 +2,15 @@ package dev.sparkwebgpu.planner.column;
 
 import dev.sparkwebgpu.bridge.ColumnBuilder;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import org.apache.spark.sql.vectorized.ColumnVector;
-import org.apache.spark.sql.vectorized.ColumnarArray;
-import org.apache.spark.sql.types.Decimal;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.ListOf;
-import org.apache.spark.unsafe.Platform;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarArray;
+import org.apache.spark.unsafe.Platform;
 
 /** Adds a range of one of Spark's column vectors to a column. Each common type has a tight loop of its own. */
 final class VectorAppender {
@@ -22,7 +22,9 @@ final class VectorAppender {
             addNumbers(vector, first, count, primitive, column);
         } else if (type == Primitive.STRING) {
             addStrings(vector, first, count, column);
-        } else if (vector instanceof WritableColumnVector own && type instanceof FixedPoint decimal && decimal.register() == Register.LONG) {
+        } else if (vector instanceof WritableColumnVector own
+                && type instanceof FixedPoint decimal
+                && decimal.register() == Register.LONG) {
             addDecimals(own, first, count, decimal, column);
         } else if (vector instanceof WritableColumnVector own && type instanceof ListOf) {
             addLists(own, first, count, column);
@@ -101,7 +103,8 @@ final class VectorAppender {
     }
 
     /** Spark's own vectors keep a short decimal as an int or a long. */
-    private static void addDecimals(WritableColumnVector vector, int first, int count, FixedPoint type, ColumnBuilder column) {
+    private static void addDecimals(
+            WritableColumnVector vector, int first, int count, FixedPoint type, ColumnBuilder column) {
         boolean isInt = type.precision() <= Decimal.MAX_INT_DIGITS();
         int shift = column.length() - first;
         long address = column.addValues(count);

@@ -1,22 +1,21 @@
 package dev.sparkwebgpu.planner.exec;
 
+import dev.sparkwebgpu.planner.Scala;
+import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.spark.sql.execution.CollapseCodegenStages;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import java.util.HashMap;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.rdd.RDD;
-import dev.sparkwebgpu.planner.Scala;
-import java.io.Serializable;
-import org.apache.spark.sql.execution.SparkPlan;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
-
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.CollapseCodegenStages;
 import org.apache.spark.sql.execution.ScalarSubquery;
+import org.apache.spark.sql.execution.SparkPlan;
 
 /**
  * The Spark operators that a stage replaces. They say what the stage computes, and compute it when the device cannot.
@@ -26,12 +25,15 @@ import org.apache.spark.sql.execution.ScalarSubquery;
  */
 public record FusedOperators(SparkPlan top) implements Serializable {
     public static FusedOperators of(List<SparkPlan> bottomUp) {
-        return new FusedOperators(chain(new ReplayInputExec(bottomUp.get(0).children().head().output()), bottomUp));
+        return new FusedOperators(
+                chain(new ReplayInputExec(bottomUp.get(0).children().head().output()), bottomUp));
     }
 
     public List<SparkPlan> bottomUp() {
         List<SparkPlan> operators = new ArrayList<>();
-        for (SparkPlan plan = top; !plan.children().isEmpty(); plan = plan.children().head()) {
+        for (SparkPlan plan = top;
+                !plan.children().isEmpty();
+                plan = plan.children().head()) {
             operators.add(0, plan);
         }
         return operators;
@@ -67,15 +69,16 @@ public record FusedOperators(SparkPlan top) implements Serializable {
     }
 
     private FusedOperators mapSubqueries(UnaryOperator<ScalarSubquery> rule) {
-        return new FusedOperators((SparkPlan) top.transformAllExpressions(
-                Scala.everywhere(expression -> expression instanceof ScalarSubquery subquery ? rule.apply(subquery) : expression)));
+        return new FusedOperators((SparkPlan) top.transformAllExpressions(Scala.everywhere(
+                expression -> expression instanceof ScalarSubquery subquery ? rule.apply(subquery) : expression)));
     }
 
     /** Runs the subqueries, and returns an RDD for {@link ReplayInputExec#replay}. */
     RDD<InternalRow> prepareReplay() {
         top.prepare();
         bottomUp().forEach(SparkPlan::waitForSubqueries);
-        RDD<InternalRow> rdd = new CollapseCodegenStages(new AtomicInteger()).apply(top).execute();
+        RDD<InternalRow> rdd =
+                new CollapseCodegenStages(new AtomicInteger()).apply(top).execute();
         // An RDD serializes only the parents that it has been asked for.
         rdd.partitions();
         return rdd;

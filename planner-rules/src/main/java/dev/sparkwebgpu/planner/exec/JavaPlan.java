@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.planner.exec;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.jspecify.annotations.Nullable;
 
 /** What Scala's compiler gives a plan node that is a case class. A subclass has exactly one public constructor. */
 public abstract class JavaPlan extends SparkPlan {
@@ -29,7 +29,10 @@ public abstract class JavaPlan extends SparkPlan {
     /** Without this, exchanges and subqueries are silently not reused. */
     @Override
     public final boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof JavaPlan that && canEqual(that) && arguments().equals(that.arguments()));
+        return this == other
+                || (other instanceof JavaPlan that
+                        && canEqual(that)
+                        && arguments().equals(that.arguments()));
     }
 
     @Override

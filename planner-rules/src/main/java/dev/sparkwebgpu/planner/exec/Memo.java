@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.planner.exec;
 
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A value of a plan node that is made when first asked for, and only on the driver. */
 public final class Memo<T> implements Serializable {

@@ -1,20 +1,20 @@
 package dev.sparkwebgpu.planner.exec;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import scala.jdk.javaapi.CollectionConverters;
+import dev.sparkwebgpu.planner.Scala;
 import java.util.Collections;
-import scala.collection.immutable.IndexedSeq;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.Partition;
-import org.apache.spark.rdd.RDD;
-import dev.sparkwebgpu.planner.Scala;
-import scala.collection.immutable.Seq;
 import org.apache.spark.SparkContext;
-import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** The leaf under fused operators. On an executor it gives the rows that are being replayed. */
 public final class ReplayInputExec extends JavaPlan {

@@ -1,14 +1,15 @@
 package dev.sparkwebgpu.planner.exec;
 
-import java.util.Map;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
 import dev.sparkwebgpu.planner.Scala;
 import java.io.Serializable;
+import java.util.Map;
 import org.apache.spark.SparkContext;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
 
 /** What every GPU node counts. */
-public record StageMetrics(SQLMetric outputRows, SQLMetric gpuBatches, SQLMetric replayedBatches) implements Serializable {
+public record StageMetrics(SQLMetric outputRows, SQLMetric gpuBatches, SQLMetric replayedBatches)
+        implements Serializable {
     public static StageMetrics create(SparkContext context) {
         return new StageMetrics(
                 SQLMetrics.createMetric(context, "number of output rows"),
@@ -17,6 +18,7 @@ public record StageMetrics(SQLMetric outputRows, SQLMetric gpuBatches, SQLMetric
     }
 
     public scala.collection.immutable.Map<String, SQLMetric> byName() {
-        return Scala.map(Map.of("numOutputRows", outputRows, "gpuBatches", gpuBatches, "replayedBatches", replayedBatches));
+        return Scala.map(
+                Map.of("numOutputRows", outputRows, "gpuBatches", gpuBatches, "replayedBatches", replayedBatches));
     }
 }

@@ -1,34 +1,33 @@
 package dev.sparkwebgpu.planner.exec;
 
 import dev.sparkwebgpu.bridge.BatchLoop;
-import dev.sparkwebgpu.planner.column.BatchRows;
 import dev.sparkwebgpu.bridge.BatchSize;
-import java.util.Collections;
-import org.apache.spark.sql.types.DataType;
-import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.bridge.DeviceRunner;
-import dev.sparkwebgpu.planner.Devices;
-import dev.sparkwebgpu.kernels.op.FlaggedException;
-import dev.sparkwebgpu.planner.column.Gatherer;
-import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.bridge.HostBatch;
-import dev.sparkwebgpu.planner.column.HostMemory;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Iterator;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import dev.sparkwebgpu.kernels.device.NoDeviceException;
-import org.jspecify.annotations.Nullable;
 import dev.sparkwebgpu.bridge.Replay;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.device.NoDeviceException;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.FlaggedException;
+import dev.sparkwebgpu.kernels.op.select.SelectProgram;
+import dev.sparkwebgpu.planner.Devices;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.column.BatchRows;
+import dev.sparkwebgpu.planner.column.Gatherer;
+import dev.sparkwebgpu.planner.column.HostMemory;
 import dev.sparkwebgpu.planner.column.ResultVector;
 import dev.sparkwebgpu.planner.column.RowsAsBatches;
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.kernels.op.select.SelectProgram;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One partition of a stage. Its units of output are batches or rows. All that it holds is freed when the task ends. */
 final class StageTask implements Replay<Object>, BatchLoop.Listener<Object> {
@@ -57,8 +56,15 @@ final class StageTask implements Replay<Object>, BatchLoop.Listener<Object> {
             return rest();
         }
         BatchSize size = new BatchSize(
-                work.settings().batchRows(), Math.min(HostMemory.batchBytes(), DeviceProgram.largestBuffer(device) / 2));
-        loop = new BatchLoop<>(new DeviceRunner(device, program, HostMemory.allocator()), input, this, this, HostMemory.allocator(), size);
+                work.settings().batchRows(),
+                Math.min(HostMemory.batchBytes(), DeviceProgram.largestBuffer(device) / 2));
+        loop = new BatchLoop<>(
+                new DeviceRunner(device, program, HostMemory.allocator()),
+                input,
+                this,
+                this,
+                HostMemory.allocator(),
+                size);
         return loop;
     }
 

@@ -1,20 +1,21 @@
 package dev.sparkwebgpu.planner.exec;
 
-import scala.jdk.javaapi.CollectionConverters;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.sql.types.DataType;
+import dev.sparkwebgpu.kernels.op.select.SelectPlan;
+import dev.sparkwebgpu.planner.Settings;
 import dev.sparkwebgpu.planner.column.Gatherer;
-import org.apache.spark.sql.catalyst.InternalRow;
+import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.rdd.RDD;
-import dev.sparkwebgpu.kernels.op.select.SelectPlan;
-import java.io.Serializable;
-import dev.sparkwebgpu.planner.Settings;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** All that an executor needs to run a stage. */
-record StageWork(SelectPlan plan, Settings settings, Port input, Port output, RDD<InternalRow> replay, StageMetrics metrics)
+record StageWork(
+        SelectPlan plan, Settings settings, Port input, Port output, RDD<InternalRow> replay, StageMetrics metrics)
         implements Serializable {
     /** The columns that go in or out, and whether they come as batches or as rows. */
     record Port(List<DataType> types, boolean columnar) implements Serializable {}
@@ -22,7 +23,8 @@ record StageWork(SelectPlan plan, Settings settings, Port input, Port output, RD
     <I, T> PartitionEvaluatorFactory<I, T> evaluatorFactory() {
         return () -> (partition, inputs) -> {
             @SuppressWarnings("unchecked")
-            Iterator<T> results = (Iterator<T>) new StageTask(this, partition, gather(CollectionConverters.asJava(inputs.head()))).start();
+            Iterator<T> results = (Iterator<T>)
+                    new StageTask(this, partition, gather(CollectionConverters.asJava(inputs.head()))).start();
             return CollectionConverters.asScala(results);
         };
     }

@@ -1,26 +1,26 @@
 package dev.sparkwebgpu.planner.exec;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.sql.execution.ColumnarToRowExec;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import scala.collection.immutable.IndexedSeq;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import dev.sparkwebgpu.planner.Scala;
-import scala.collection.immutable.Seq;
 import dev.sparkwebgpu.planner.Settings;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.execution.SparkPlan;
 import dev.sparkwebgpu.planner.column.SparkTypes;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
 
 /**
  * A run of Spark operators as one fused program. It reads its child's rows or columns, whichever that gives. It gives
@@ -41,7 +41,8 @@ public final class WebGpuStageExec extends JavaPlan {
         this.subqueries = subqueries;
         this.operators = operators.withSubqueries(Scala.list(subqueries));
         this.child = child;
-        columnar = typesOf(operators.top()).stream().allMatch(type -> SparkTypes.scalar(type).isPresent());
+        columnar = typesOf(operators.top()).stream()
+                .allMatch(type -> SparkTypes.scalar(type).isPresent());
     }
 
     public static WebGpuStageExec of(FusedOperators operators, SparkPlan child) {
@@ -127,7 +128,8 @@ public final class WebGpuStageExec extends JavaPlan {
 
     @Override
     public SparkPlan doCanonicalize() {
-        return new WebGpuStageExec(Scala.seq(List.of()), new FusedOperators(operators.top().canonicalized()), child.canonicalized());
+        return new WebGpuStageExec(
+                Scala.seq(List.of()), new FusedOperators(operators.top().canonicalized()), child.canonicalized());
     }
 
     @Override

@@ -1,19 +1,19 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.exec.FusedOperators;
+import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
 import java.util.ArrayList;
 import java.util.Collections;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
-import dev.sparkwebgpu.planner.exec.FusedOperators;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sparkwebgpu.planner.Scala;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.execution.SparkPlan;
-import dev.sparkwebgpu.planner.translate.StageTranslator;
-import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
 
 /** Fuses the longest runs of one chain of filters, projections and fan-outs. */
 final class ChainPlanner {
@@ -45,7 +45,9 @@ final class ChainPlanner {
         }
         List<Run> runs = new ArrayList<>();
         SparkPlan planned = child;
-        for (int first = 0; first < parts.size(); first = runs.get(runs.size() - 1).end()) {
+        for (int first = 0;
+                first < parts.size();
+                first = runs.get(runs.size() - 1).end()) {
             Run run = runFrom(first, pieces, demands.get(first), planned);
             if (run.obstacle().isEmpty()) {
                 Set<ExprId> skippable = demands.get(run.end()).skippable(parts.get(run.end() - 1));
@@ -64,7 +66,8 @@ final class ChainPlanner {
     }
 
     /** With no stage among them, the operators are better not split. */
-    private static SparkPlan leaveWhole(List<SparkPlan> operators, SparkPlan child, List<Piece> pieces, List<Integer> origins, List<Run> runs) {
+    private static SparkPlan leaveWhole(
+            List<SparkPlan> operators, SparkPlan child, List<Piece> pieces, List<Integer> origins, List<Run> runs) {
         Map<Integer, String> reasons = new HashMap<>();
         for (Run run : runs) {
             for (int index = run.first(); index < run.end(); index++) {
@@ -83,7 +86,8 @@ final class ChainPlanner {
     private Run runFrom(int first, List<Piece> pieces, Demand demandOnChild, SparkPlan child) {
         Piece start = pieces.get(first);
         Optional<String> obstacle = start.obstacle().or(() -> excess(List.of(start.operator())));
-        if (obstacle.isEmpty() && !demandOnChild.skippable(start.operator().children().head()).isEmpty()) {
+        if (obstacle.isEmpty()
+                && !demandOnChild.skippable(start.operator().children().head()).isEmpty()) {
             obstacle = Optional.of(Splitter.PUT_OFF);
         }
         if (obstacle.isPresent()) {
@@ -101,7 +105,9 @@ final class ChainPlanner {
     }
 
     private static Optional<String> excess(List<SparkPlan> operators) {
-        return StageTranslator.translate(operators, false).excess().map(excess -> "it is too large for a kernel: " + excess);
+        return StageTranslator.translate(operators, false)
+                .excess()
+                .map(excess -> "it is too large for a kernel: " + excess);
     }
 
     private static SparkPlan build(List<SparkPlan> operators, Optional<String> obstacle, SparkPlan child) {

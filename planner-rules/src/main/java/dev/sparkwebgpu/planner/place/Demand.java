@@ -1,27 +1,27 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.translate.Codegen;
+import dev.sparkwebgpu.planner.translate.Translator;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
-import org.apache.spark.sql.execution.BaseLimitExec;
-import dev.sparkwebgpu.planner.translate.Codegen;
-import org.apache.spark.sql.execution.CodegenSupport;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.HashSet;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import java.util.function.Predicate;
+import org.apache.spark.sql.execution.BaseLimitExec;
+import org.apache.spark.sql.execution.CodegenSupport;
+import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.ProjectExec;
-import dev.sparkwebgpu.planner.Scala;
-import scala.collection.immutable.Seq;
-import java.util.Set;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import dev.sparkwebgpu.planner.translate.Translator;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import scala.collection.immutable.Seq;
 
 /**
  * The columns that the operators above some place compute for every row.
@@ -84,7 +84,8 @@ record Demand(Predicate<ExprId> covers) {
 
     private static Set<ExprId> fallible(Seq<NamedExpression> columns, Set<ExprId> inherited) {
         return Scala.list(columns).stream()
-                .filter(column -> Translator.mayFail((Expression) column) || !Collections.disjoint(ids(((Expression) column).references()), inherited))
+                .filter(column -> Translator.mayFail((Expression) column)
+                        || !Collections.disjoint(ids(((Expression) column).references()), inherited))
                 .map(NamedExpression::exprId)
                 .collect(Collectors.toSet());
     }

@@ -1,18 +1,17 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.planner.Settings;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
 import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
-import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
-import org.apache.spark.sql.catalyst.expressions.InputFileName;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import dev.sparkwebgpu.planner.Settings;
-import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.SparkSession;
-import dev.sparkwebgpu.planner.translate.StageTranslator;
-
+import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
+import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
+import org.apache.spark.sql.catalyst.expressions.InputFileName;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
 
 /** Replaces chains of operators with stages. It may see a plan twice, and leaves alone what it has decided. */
@@ -31,10 +30,15 @@ public final class FuseStages extends Rule<SparkPlan> {
         if (!plan.exists(FuseStages::isOpen) || !Settings.isEnabled(conf())) {
             return plan;
         }
-        Optional<String> ban = plan.exists(node -> ENDLESS_SOURCE.matcher(node.nodeName()).lookingAt())
-                ? Optional.of("a continuous stream cannot wait for a batch to fill")
-                : Optional.empty();
-        return plan(plan, Demand.ALL, ban, new Placement(Settings.of(conf()), session.sparkContext().isLocal()));
+        Optional<String> ban =
+                plan.exists(node -> ENDLESS_SOURCE.matcher(node.nodeName()).lookingAt())
+                        ? Optional.of("a continuous stream cannot wait for a batch to fill")
+                        : Optional.empty();
+        return plan(
+                plan,
+                Demand.ALL,
+                ban,
+                new Placement(Settings.of(conf()), session.sparkContext().isLocal()));
     }
 
     private static boolean isOpen(SparkPlan operator) {
@@ -66,7 +70,9 @@ public final class FuseStages extends Rule<SparkPlan> {
     }
 
     private static boolean asksForItsFile(SparkPlan operator) {
-        return operator.expressions().exists(expression -> expression.exists(part ->
-                part instanceof InputFileName || part instanceof InputFileBlockStart || part instanceof InputFileBlockLength));
+        return operator.expressions()
+                .exists(expression -> expression.exists(part -> part instanceof InputFileName
+                        || part instanceof InputFileBlockStart
+                        || part instanceof InputFileBlockLength));
     }
 }

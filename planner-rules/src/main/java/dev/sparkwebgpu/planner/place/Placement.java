@@ -1,23 +1,23 @@
 package dev.sparkwebgpu.planner.place;
 
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import dev.sparkwebgpu.kernels.device.Capability;
-import dev.sparkwebgpu.planner.Devices;
-import org.apache.spark.sql.execution.FilterExec;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
-import java.util.Optional;
-import org.apache.spark.sql.execution.ProjectExec;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
-import java.util.Set;
+import dev.sparkwebgpu.planner.Devices;
 import dev.sparkwebgpu.planner.Setting;
 import dev.sparkwebgpu.planner.Settings;
-import org.apache.spark.sql.execution.SparkPlan;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
 
 /** Whether a stage that could run on the device should. */
 final class Placement {

@@ -1,14 +1,14 @@
 package dev.sparkwebgpu.planner.place;
 
-import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
-import org.apache.spark.sql.ExtendedExplainGenerator;
+import dev.sparkwebgpu.planner.Scala;
 import java.util.LinkedHashSet;
 import java.util.Optional;
-import org.apache.spark.sql.execution.adaptive.QueryStageExec;
-import dev.sparkwebgpu.planner.Scala;
 import java.util.Set;
-import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.ExtendedExplainGenerator;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 
 /** Why each operator was left to Spark. EXPLAIN shows this after the plan. */
 public final class Reasons implements ExtendedExplainGenerator {
@@ -35,7 +35,8 @@ public final class Reasons implements ExtendedExplainGenerator {
     }
 
     private static void collect(SparkPlan plan, Set<String> lines) {
-        of(plan).ifPresent(reason -> lines.add(plan.simpleString(plan.conf().maxToStringFields()) + "\n    " + reason + "\n"));
+        of(plan).ifPresent(reason ->
+                lines.add(plan.simpleString(plan.conf().maxToStringFields()) + "\n    " + reason + "\n"));
         if (plan instanceof AdaptiveSparkPlanExec adaptive) {
             collect(adaptive.executedPlan(), lines);
         } else if (plan instanceof QueryStageExec stage) {

@@ -1,27 +1,27 @@
 package dev.sparkwebgpu.planner.place;
 
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.And;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.translate.Codegen;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
+import dev.sparkwebgpu.planner.translate.Translator;
+import java.util.ArrayList;
 import java.util.Collections;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.execution.FilterExec;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import java.util.Map;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import java.util.Optional;
-import org.apache.spark.sql.execution.ProjectExec;
-import dev.sparkwebgpu.planner.Scala;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import dev.sparkwebgpu.planner.translate.StageTranslator;
-import dev.sparkwebgpu.planner.translate.Translator;
 
 /** Splits an operator into parts that the device can run whole and parts that it cannot, where that changes nothing. */
 final class Splitter {
@@ -43,7 +43,9 @@ final class Splitter {
                     : operator instanceof FilterExec filter ? splitFilter(filter) : List.of();
             if (parts.size() > 1 && sharesTheSame(operator, parts)) {
                 parts.forEach(part -> part.copyTagsFrom(operator));
-                return parts.stream().map(part -> new Piece(part, obstacle(part))).toList();
+                return parts.stream()
+                        .map(part -> new Piece(part, obstacle(part)))
+                        .toList();
             }
         }
         return List.of(new Piece(operator, obstacle));
@@ -52,12 +54,16 @@ final class Splitter {
     private Optional<String> obstacle(SparkPlan operator) {
         Set<ExprId> defined = Demand.ids(operator.outputSet());
         defined.removeAll(Demand.ids(operator.inputSet()));
-        return StageTranslator.obstacle(operator).or(() -> Optional.of(PUT_OFF).filter(reason -> !Collections.disjoint(defined, putOff)));
+        return StageTranslator.obstacle(operator)
+                .or(() -> Optional.of(PUT_OFF).filter(reason -> !Collections.disjoint(defined, putOff)));
     }
 
     private static boolean sharesTheSame(SparkPlan whole, List<SparkPlan> parts) {
-        List<Expression> kept = parts.stream().flatMap(part -> Codegen.sharedFallible(part).stream()).toList();
-        return Codegen.sharedFallible(whole).stream().allMatch(shared -> kept.stream().anyMatch(shared::semanticEquals));
+        List<Expression> kept = parts.stream()
+                .flatMap(part -> Codegen.sharedFallible(part).stream())
+                .toList();
+        return Codegen.sharedFallible(whole).stream()
+                .allMatch(shared -> kept.stream().anyMatch(shared::semanticEquals));
     }
 
     /** The device computes the columns that it can, and passes on what the others need. */
@@ -91,7 +97,8 @@ final class Splitter {
     /** The tests keep their order, so each sees the same rows. Spark gets one run of them. */
     private static List<SparkPlan> splitFilter(FilterExec filter) {
         List<Expression> tests = Codegen.testsInOrder(filter);
-        List<Boolean> supported = tests.stream().map(test -> Translator.obstacle(test).isEmpty()).toList();
+        List<Boolean> supported =
+                tests.stream().map(test -> Translator.obstacle(test).isEmpty()).toList();
         if (!supported.contains(false)) {
             return List.of();
         }
@@ -99,7 +106,8 @@ final class Splitter {
         int end = supported.lastIndexOf(false) + 1;
         List<SparkPlan> parts = new ArrayList<>();
         SparkPlan below = filter.child();
-        for (List<Expression> run : List.of(tests.subList(0, first), tests.subList(first, end), tests.subList(end, tests.size()))) {
+        for (List<Expression> run :
+                List.of(tests.subList(0, first), tests.subList(first, end), tests.subList(end, tests.size()))) {
             if (!run.isEmpty()) {
                 below = new FilterExec(all(run), below);
                 parts.add(below);

@@ -1,14 +1,13 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.RowToColumnarExec;
-import dev.sparkwebgpu.planner.Scala;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.SparkSession;
-import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
-
-import org.apache.spark.sql.catalyst.rules.Rule;
 
 /** Fuses stages before Spark adds conversions between rows and columns, then takes out those that feed a stage. */
 public final class StageRules extends ColumnarRule {

@@ -1,36 +1,36 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.ErrorMode;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
+import dev.sparkwebgpu.kernels.expr.function.Rounding;
+import dev.sparkwebgpu.kernels.expr.function.RoundingRule;
+import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Abs;
 import org.apache.spark.sql.catalyst.expressions.Add;
-import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import org.apache.spark.sql.catalyst.expressions.BRound;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.Ceil;
-import dev.sparkwebgpu.kernels.column.ColumnType;
-import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.catalyst.expressions.Divide;
-import dev.sparkwebgpu.kernels.expr.ErrorMode;
-import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.column.FixedPoint;
 import org.apache.spark.sql.catalyst.expressions.Floor;
 import org.apache.spark.sql.catalyst.expressions.IntegralDivide;
-import org.apache.spark.sql.types.IntegralType;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
-import org.apache.spark.sql.types.NumericType;
-import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Pmod;
-import dev.sparkwebgpu.kernels.column.Primitive;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.catalyst.expressions.Round;
 import org.apache.spark.sql.catalyst.expressions.RoundBase;
 import org.apache.spark.sql.catalyst.expressions.RoundCeil;
 import org.apache.spark.sql.catalyst.expressions.RoundFloor;
-import dev.sparkwebgpu.kernels.expr.function.Rounding;
-import dev.sparkwebgpu.kernels.expr.function.RoundingRule;
 import org.apache.spark.sql.catalyst.expressions.Sqrt;
 import org.apache.spark.sql.catalyst.expressions.Subtract;
 import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.NumericType;
 
 /** Arithmetic and rounding. */
 final class ArithmeticRules {
@@ -42,7 +42,8 @@ final class ArithmeticRules {
             dividing(IntegralDivide.class, "`div`", Arithmetic.QUOTIENT),
             dividing(Remainder.class, "`%`, `try_mod`", Arithmetic.REMAINDER),
             dividing(Pmod.class, "`pmod`", Arithmetic.POSITIVE_REMAINDER),
-            FunctionRule.of(UnaryMinus.class, "`-x`", (minus, call) -> signed(Arithmetic.NEGATE, minus.failOnError(), call)),
+            FunctionRule.of(
+                    UnaryMinus.class, "`-x`", (minus, call) -> signed(Arithmetic.NEGATE, minus.failOnError(), call)),
             FunctionRule.of(Abs.class, "`abs`", (abs, call) -> signed(Arithmetic.ABS, abs.failOnError(), call)),
             FunctionRule.plain(Sqrt.class, "`sqrt`", Arithmetic.SQRT),
             FunctionRule.of(Floor.class, "`floor`", (floor, call) -> whole(RoundingRule.FLOOR, call)),
@@ -54,7 +55,8 @@ final class ArithmeticRules {
 
     private ArithmeticRules() {}
 
-    private static <E extends BinaryArithmetic> FunctionRule<E> overflowing(Class<E> type, String written, Arithmetic operation) {
+    private static <E extends BinaryArithmetic> FunctionRule<E> overflowing(
+            Class<E> type, String written, Arithmetic operation) {
         return FunctionRule.of(type, written, (arithmetic, call) -> {
             if (isInterval(call.type())) {
                 return call.apply(operation, modeOf(arithmetic) == ErrorMode.TRY ? ErrorMode.TRY : ErrorMode.ANSI);
@@ -66,7 +68,8 @@ final class ArithmeticRules {
         });
     }
 
-    private static <E extends BinaryArithmetic> FunctionRule<E> dividing(Class<E> type, String written, Arithmetic operation) {
+    private static <E extends BinaryArithmetic> FunctionRule<E> dividing(
+            Class<E> type, String written, Arithmetic operation) {
         return FunctionRule.<E>of(type, written, (division, call) -> {
                     boolean safeDivisor = Literals.valueOf(division.right(), Number.class)
                             .filter(divisor -> divisor.doubleValue() > 0)
@@ -96,7 +99,9 @@ final class ArithmeticRules {
                     return call.applyTo(new Rounding(rule, digits), Call.ansiIf(mayOverflow), call.scalar(0));
                 })
                 .onlyIf(
-                        round -> digits(round).filter(digits -> Math.abs((long) digits) <= Rounding.MOST_FLOAT_DIGITS).isPresent(),
+                        round -> digits(round)
+                                .filter(digits -> Math.abs((long) digits) <= Rounding.MOST_FLOAT_DIGITS)
+                                .isPresent(),
                         "the digits are not a literal from -%1$d to %1$d".formatted(Rounding.MOST_FLOAT_DIGITS));
     }
 

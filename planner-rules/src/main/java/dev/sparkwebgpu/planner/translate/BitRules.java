@@ -1,18 +1,18 @@
 package dev.sparkwebgpu.planner.translate;
 
-import java.util.ArrayList;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.ErrorMode;
+import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.function.Bitwise;
+import dev.sparkwebgpu.kernels.expr.function.Hashing;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.BitwiseAnd;
 import org.apache.spark.sql.catalyst.expressions.BitwiseNot;
 import org.apache.spark.sql.catalyst.expressions.BitwiseOr;
 import org.apache.spark.sql.catalyst.expressions.BitwiseXor;
-import dev.sparkwebgpu.kernels.expr.Constant;
-import dev.sparkwebgpu.kernels.expr.ErrorMode;
-import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.expr.function.Hashing;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
-import dev.sparkwebgpu.kernels.column.ScalarType;
 import org.apache.spark.sql.catalyst.expressions.ShiftLeft;
 import org.apache.spark.sql.catalyst.expressions.ShiftRight;
 import org.apache.spark.sql.catalyst.expressions.ShiftRightUnsigned;

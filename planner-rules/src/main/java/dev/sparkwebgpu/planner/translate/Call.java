@@ -1,12 +1,12 @@
 package dev.sparkwebgpu.planner.translate;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import java.util.List;
 import dev.sparkwebgpu.kernels.expr.Operation;
-import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Term;
+import java.util.List;
 
 /** The translated operands of a Catalyst expression, and the type of its result. */
 public record Call(ColumnType type, List<Term> operands) {

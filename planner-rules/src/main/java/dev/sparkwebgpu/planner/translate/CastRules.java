@@ -1,49 +1,58 @@
 package dev.sparkwebgpu.planner.translate;
 
-import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
-import org.apache.spark.sql.types.BinaryType;
-import org.apache.spark.sql.types.BooleanType;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import dev.sparkwebgpu.kernels.expr.function.Comparison;
+import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
-import dev.sparkwebgpu.kernels.expr.function.Conversion;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DateType;
-import dev.sparkwebgpu.kernels.expr.function.Dates;
-import org.apache.spark.sql.types.DecimalType;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.column.FixedPoint;
-import java.util.List;
-import org.apache.spark.sql.types.LongType;
-import org.apache.spark.sql.types.NumericType;
-import java.util.function.Predicate;
-import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.planner.column.SparkTypes;
-import org.apache.spark.sql.types.StringType;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
+import dev.sparkwebgpu.kernels.expr.function.Comparison;
+import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.kernels.expr.function.Dates;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
-
-import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 
 /** Casts. */
 final class CastRules {
     // With more, most doubles have too many digits for a kernel to round as Spark does.
     private static final int MOST_SCALE_FROM_FLOAT = 10;
 
-    static final List<FunctionRule<?>> ALL = List.of(FunctionRule.of(Cast.class, "`CAST`, `try_cast`", CastRules::translate)
-            .over(Operands.TRANSPARENT)
-            .onlyIf(
-                    cast -> changesNothing(cast) || isNumeric(cast) || isText(cast) || isCalendar(cast) || isSeconds(cast),
-                    "it is not among booleans and numbers, among dates and timestamps, from timestamp to bigint, or between string and binary")
-            .onlyIf(
-                    cast -> !(isFromFloat(cast) && cast.dataType() instanceof DecimalType decimal && decimal.scale() > MOST_SCALE_FROM_FLOAT),
-                    "it is from floating point to a decimal with a scale above " + MOST_SCALE_FROM_FLOAT)
-            .onlyIf(
-                    cast -> changesNothing(cast) || !isCalendar(cast) || !cast.needsTimeZone() || DateRules.isUtc(cast.zoneId()),
-                    DateRules.NOT_UTC));
+    static final List<FunctionRule<?>> ALL =
+            List.of(FunctionRule.of(Cast.class, "`CAST`, `try_cast`", CastRules::translate)
+                    .over(Operands.TRANSPARENT)
+                    .onlyIf(
+                            cast -> changesNothing(cast)
+                                    || isNumeric(cast)
+                                    || isText(cast)
+                                    || isCalendar(cast)
+                                    || isSeconds(cast),
+                            "it is not among booleans and numbers, among dates and timestamps, from timestamp to bigint, or between string and binary")
+                    .onlyIf(
+                            cast -> !(isFromFloat(cast)
+                                    && cast.dataType() instanceof DecimalType decimal
+                                    && decimal.scale() > MOST_SCALE_FROM_FLOAT),
+                            "it is from floating point to a decimal with a scale above " + MOST_SCALE_FROM_FLOAT)
+                    .onlyIf(
+                            cast -> changesNothing(cast)
+                                    || !isCalendar(cast)
+                                    || !cast.needsTimeZone()
+                                    || DateRules.isUtc(cast.zoneId()),
+                            DateRules.NOT_UTC));
 
     private CastRules() {}
 
@@ -72,9 +81,12 @@ final class CastRules {
             // Even ANSI rules make null of NaN and the infinities.
             Expr wide = Expr.of(Conversion.NUMERIC, Primitive.DOUBLE, operand);
             Expr infinity = Constant.of(Primitive.DOUBLE, Literals.datum(Double.POSITIVE_INFINITY, Primitive.DOUBLE));
-            operand = (Expr) Terms.onlyIf(Expr.test(Comparison.LESS, Expr.of(Arithmetic.ABS, Primitive.DOUBLE, wide), infinity), wide);
+            operand = (Expr) Terms.onlyIf(
+                    Expr.test(Comparison.LESS, Expr.of(Arithmetic.ABS, Primitive.DOUBLE, wide), infinity), wide);
         }
-        ErrorMode mode = alwaysFits ? ErrorMode.LEGACY : ErrorMode.valueOf(cast.evalMode().toString());
+        ErrorMode mode = alwaysFits
+                ? ErrorMode.LEGACY
+                : ErrorMode.valueOf(cast.evalMode().toString());
         return call.applyTo(Conversion.NUMERIC, mode, operand);
     }
 
@@ -95,7 +107,9 @@ final class CastRules {
     }
 
     private static boolean isCalendar(Cast cast) {
-        return isAmong(cast, type -> type instanceof DateType || type instanceof TimestampType || type instanceof TimestampNTZType);
+        return isAmong(
+                cast,
+                type -> type instanceof DateType || type instanceof TimestampType || type instanceof TimestampNTZType);
     }
 
     private static boolean isSeconds(Cast cast) {

@@ -1,33 +1,34 @@
 package dev.sparkwebgpu.planner.translate;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sparkwebgpu.planner.Scala;
 import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.execution.CodegenSupport;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.EquivalentExpressions;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.execution.FilterExec;
-import java.util.HashSet;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.LeafExpression;
-import java.util.List;
-import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
+import org.apache.spark.sql.execution.CodegenSupport;
+import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
-import org.apache.spark.sql.internal.SQLConf;
-import dev.sparkwebgpu.planner.Scala;
-import java.util.Set;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
-import static java.util.Objects.requireNonNull;
-
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
+import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * When Spark's generated code evaluates what. That decides which rows can raise an error, so a stage must do the same.
  */
 public final class Codegen {
-    private static final boolean FILTERS_SHARE_SUBEXPRESSIONS = !org.apache.spark.package$.MODULE$.SPARK_VERSION().matches("4\\.[01]\\..*");
+    private static final boolean FILTERS_SHARE_SUBEXPRESSIONS =
+            !org.apache.spark.package$.MODULE$.SPARK_VERSION().matches("4\\.[01]\\..*");
 
     private Codegen() {}
 
@@ -52,8 +53,10 @@ public final class Codegen {
         if (!isWholeStage(filter)) {
             return List.of(filter.condition());
         }
-        Map<Boolean, List<Expression>> byKind = Scala.list(filter.splitConjunctivePredicates(filter.condition())).stream()
-                .collect(Collectors.partitioningBy(test -> test instanceof IsNotNull notNull && filter.isNullIntolerant(notNull.child())));
+        Map<Boolean, List<Expression>> byKind =
+                Scala.list(filter.splitConjunctivePredicates(filter.condition())).stream()
+                        .collect(Collectors.partitioningBy(
+                                test -> test instanceof IsNotNull notNull && filter.isNullIntolerant(notNull.child())));
         List<Expression> nullTests = requireNonNull(byKind.get(true));
         Set<ExprId> untested = nullTests.stream()
                 .flatMap(test -> Scala.list(test.references()).stream())
@@ -66,19 +69,26 @@ public final class Codegen {
                     .forEach(attribute -> ordered.add(new IsNotNull(attribute)));
             ordered.add(test);
         }
-        nullTests.stream().filter(test -> ordered.stream().noneMatch(test::semanticEquals)).forEach(ordered::add);
+        nullTests.stream()
+                .filter(test -> ordered.stream().noneMatch(test::semanticEquals))
+                .forEach(ordered::add);
         return ordered;
     }
 
     /** The repeated subexpressions that can fail. Spark computes them first, for every row, even from inside a branch. */
     public static List<Expression> sharedFallible(SparkPlan plan) {
         SQLConf conf = SQLConf.get();
-        boolean shares = plan instanceof ProjectExec || (plan instanceof FilterExec && (FILTERS_SHARE_SUBEXPRESSIONS || !isWholeStage(plan)));
+        boolean shares = plan instanceof ProjectExec
+                || (plan instanceof FilterExec && (FILTERS_SHARE_SUBEXPRESSIONS || !isWholeStage(plan)));
         if (!shares || !conf.subexpressionEliminationEnabled()) {
             return List.of();
         }
-        EquivalentExpressions equivalents = new EquivalentExpressions(conf.subexpressionEliminationSkipForShotcutExpr());
-        Scala.list(plan.expressions()).forEach(expression -> equivalents.addExprTree(expression, equivalents.addExprTree$default$2()));
-        return Scala.list(equivalents.getCommonSubexpressions()).stream().filter(Translator::mayFail).toList();
+        EquivalentExpressions equivalents =
+                new EquivalentExpressions(conf.subexpressionEliminationSkipForShotcutExpr());
+        Scala.list(plan.expressions())
+                .forEach(expression -> equivalents.addExprTree(expression, equivalents.addExprTree$default$2()));
+        return Scala.list(equivalents.getCommonSubexpressions()).stream()
+                .filter(Translator::mayFail)
+                .toList();
     }
 }

@@ -1,32 +1,36 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.function.Conditional;
+import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import java.util.ArrayList;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
-import dev.sparkwebgpu.kernels.expr.function.Conditional;
-import dev.sparkwebgpu.kernels.expr.Expr;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Greatest;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
 import org.apache.spark.sql.catalyst.expressions.KnownNullable;
 import org.apache.spark.sql.catalyst.expressions.Least;
-import java.util.List;
-import dev.sparkwebgpu.kernels.column.ScalarType;
-import dev.sparkwebgpu.kernels.expr.Term;
-import dev.sparkwebgpu.kernels.expr.Terms;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
-
-import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 
 /** Expressions that give one of their operands. */
 final class ConditionalRules {
     static final List<FunctionRule<?>> ALL = List.of(
-            FunctionRule.of(If.class, "`IF`, `nullif`, `nvl2`", (choice, call) -> Terms.ifElse(call.scalar(0), call.term(1), call.term(2)))
+            FunctionRule.of(
+                            If.class,
+                            "`IF`, `nullif`, `nvl2`",
+                            (choice, call) -> Terms.ifElse(call.scalar(0), call.term(1), call.term(2)))
                     .over(Operands.ANY),
-            FunctionRule.of(CaseWhen.class, "`CASE`", (choice, call) -> caseWhen(call)).over(Operands.ANY),
-            FunctionRule.of(Coalesce.class, "`coalesce`, `nvl`", (choice, call) -> coalesce(call)).over(Operands.ANY),
+            FunctionRule.of(CaseWhen.class, "`CASE`", (choice, call) -> caseWhen(call))
+                    .over(Operands.ANY),
+            FunctionRule.of(Coalesce.class, "`coalesce`, `nvl`", (choice, call) -> coalesce(call))
+                    .over(Operands.ANY),
             FunctionRule.plain(Least.class, "`least`", Conditional.LEAST),
             FunctionRule.plain(Greatest.class, "`greatest`", Conditional.GREATEST),
             sameAsOperand(KnownNotNull.class),
@@ -54,7 +58,8 @@ final class ConditionalRules {
             return call.apply(Conditional.COALESCE);
         }
         List<Term> values = call.operands();
-        return Terms.caseWhen(values.stream().limit(values.size() - 1L).map(Terms::isPresent).toList(), values);
+        return Terms.caseWhen(
+                values.stream().limit(values.size() - 1L).map(Terms::isPresent).toList(), values);
     }
 
     private static <E extends Expression> FunctionRule<E> sameAsOperand(Class<E> type) {

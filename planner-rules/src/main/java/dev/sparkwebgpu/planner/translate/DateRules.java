@@ -1,47 +1,44 @@
 package dev.sparkwebgpu.planner.translate;
 
-import org.apache.spark.sql.catalyst.expressions.Expression;
-
-import org.apache.spark.sql.catalyst.expressions.AddMonths;
-import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.ErrorMode;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.kernels.expr.function.Dates;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.AddMonths;
 import org.apache.spark.sql.catalyst.expressions.DateAdd;
 import org.apache.spark.sql.catalyst.expressions.DateAddYMInterval;
 import org.apache.spark.sql.catalyst.expressions.DateDiff;
 import org.apache.spark.sql.catalyst.expressions.DateFromUnixDate;
 import org.apache.spark.sql.catalyst.expressions.DateSub;
-import dev.sparkwebgpu.kernels.expr.function.Dates;
 import org.apache.spark.sql.catalyst.expressions.DayOfMonth;
+import org.apache.spark.sql.catalyst.expressions.DayOfWeek;
 import org.apache.spark.sql.catalyst.expressions.DayOfYear;
-import dev.sparkwebgpu.kernels.expr.ErrorMode;
-import dev.sparkwebgpu.kernels.expr.Expr;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Hour;
 import org.apache.spark.sql.catalyst.expressions.LastDay;
-import java.util.List;
-import java.util.Locale;
 import org.apache.spark.sql.catalyst.expressions.MakeDate;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Minute;
-import dev.sparkwebgpu.kernels.column.Primitive;
+import org.apache.spark.sql.catalyst.expressions.Month;
 import org.apache.spark.sql.catalyst.expressions.Quarter;
 import org.apache.spark.sql.catalyst.expressions.Second;
 import org.apache.spark.sql.catalyst.expressions.SubtractDates;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
 import org.apache.spark.sql.catalyst.expressions.TruncDate;
-import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
 import org.apache.spark.sql.catalyst.expressions.UnixDate;
 import org.apache.spark.sql.catalyst.expressions.UnixMicros;
 import org.apache.spark.sql.catalyst.expressions.WeekDay;
 import org.apache.spark.sql.catalyst.expressions.WeekOfYear;
-import org.apache.spark.sql.catalyst.expressions.YearOfWeek;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-
-import org.apache.spark.sql.catalyst.expressions.DayOfWeek;
-import org.apache.spark.sql.catalyst.expressions.Month;
 import org.apache.spark.sql.catalyst.expressions.Year;
+import org.apache.spark.sql.catalyst.expressions.YearOfWeek;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** Calendar fields and date arithmetic. */
 final class DateRules {
@@ -67,8 +64,13 @@ final class DateRules {
             FunctionRule.plain(DateAdd.class, "`date_add`, a date plus days", Dates.ADD_DAYS),
             FunctionRule.plain(DateSub.class, "`date_sub`", Dates.SUBTRACT_DAYS),
             FunctionRule.plain(DateDiff.class, "`datediff`", Dates.SUBTRACT_DAYS),
-            FunctionRule.of(SubtractDates.class, "a date minus a date", (subtract, call) -> call.applyTo(
-                    Dates.MIDNIGHT, ErrorMode.LEGACY, new Expr(Arithmetic.SUBTRACT, Primitive.INT, ErrorMode.ANSI, call.scalars()))),
+            FunctionRule.of(
+                    SubtractDates.class,
+                    "a date minus a date",
+                    (subtract, call) -> call.applyTo(
+                            Dates.MIDNIGHT,
+                            ErrorMode.LEGACY,
+                            new Expr(Arithmetic.SUBTRACT, Primitive.INT, ErrorMode.ANSI, call.scalars()))),
             FunctionRule.plain(AddMonths.class, "`add_months`", Dates.ADD_MONTHS),
             FunctionRule.plain(DateAddYMInterval.class, "a date plus months or years", Dates.ADD_MONTHS),
             FunctionRule.plain(LastDay.class, "`last_day`", Dates.LAST_DAY),
@@ -76,15 +78,20 @@ final class DateRules {
                     .onlyIf(
                             trunc -> period(trunc).equals(WEEK) || MONTHS_PER_PERIOD.containsKey(period(trunc)),
                             "the unit is not a literal year, quarter, month or week"),
-            FunctionRule.of(MakeDate.class, "`make_date`", (make, call) -> call.apply(Dates.MAKE_DATE, Call.ansiIf(make.failOnError()))),
+            FunctionRule.of(
+                    MakeDate.class,
+                    "`make_date`",
+                    (make, call) -> call.apply(Dates.MAKE_DATE, Call.ansiIf(make.failOnError()))),
             FunctionRule.plain(UnixDate.class, "`unix_date`", Conversion.REINTERPRET),
             FunctionRule.plain(DateFromUnixDate.class, "`date_from_unix_date`", Conversion.REINTERPRET),
             FunctionRule.plain(UnixMicros.class, "`unix_micros`", Conversion.REINTERPRET));
 
     private DateRules() {}
 
-    private static <E extends Expression & TimeZoneAwareExpression> FunctionRule<E> timeField(Class<E> type, String written, Dates field) {
-        return FunctionRule.plain(type, written, field).onlyIf(time -> isUtc(time.zoneIdForType(time.children().head().dataType())), NOT_UTC);
+    private static <E extends Expression & TimeZoneAwareExpression> FunctionRule<E> timeField(
+            Class<E> type, String written, Dates field) {
+        return FunctionRule.plain(type, written, field)
+                .onlyIf(time -> isUtc(time.zoneIdForType(time.children().head().dataType())), NOT_UTC);
     }
 
     static boolean isUtc(ZoneId zone) {
@@ -99,6 +106,8 @@ final class DateRules {
     }
 
     private static String period(TruncDate trunc) {
-        return Literals.valueOf(trunc.format(), UTF8String.class).map(unit -> unit.toString().toUpperCase(Locale.ROOT)).orElse("");
+        return Literals.valueOf(trunc.format(), UTF8String.class)
+                .map(unit -> unit.toString().toUpperCase(Locale.ROOT))
+                .orElse("");
     }
 }

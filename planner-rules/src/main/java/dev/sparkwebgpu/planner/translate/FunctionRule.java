@@ -1,17 +1,17 @@
 package dev.sparkwebgpu.planner.translate;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.List;
 import dev.sparkwebgpu.kernels.expr.Operation;
-import java.util.Optional;
-import java.util.function.Predicate;
+import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.column.SparkTypes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import dev.sparkwebgpu.kernels.expr.Term;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.types.DataType;
 
 /**
  * How one class of Catalyst expression runs on the device. The reference page is made from these.
@@ -19,7 +19,11 @@ import dev.sparkwebgpu.kernels.expr.Term;
  * @param written how users write it, in Markdown; empty for what only Spark's optimizer writes
  */
 public record FunctionRule<E extends Expression>(
-        Class<E> type, String written, Operands operands, List<Condition<E>> conditions, BiFunction<E, Call, Term> translator) {
+        Class<E> type,
+        String written,
+        Operands operands,
+        List<Condition<E>> conditions,
+        BiFunction<E, Call, Term> translator) {
     /** The types that a rule's operands and result may have. */
     public enum Operands {
         SCALAR,
@@ -32,7 +36,8 @@ public record FunctionRule<E extends Expression>(
     /** @param otherwise what is so when the test fails, as a clause */
     public record Condition<E>(Predicate<E> test, String otherwise) {}
 
-    public static <E extends Expression> FunctionRule<E> of(Class<E> type, String written, BiFunction<E, Call, Term> translator) {
+    public static <E extends Expression> FunctionRule<E> of(
+            Class<E> type, String written, BiFunction<E, Call, Term> translator) {
         return new FunctionRule<>(type, written, Operands.SCALAR, List.of(), translator);
     }
 
@@ -73,6 +78,7 @@ public record FunctionRule<E extends Expression>(
     }
 
     Term translate(Expression expression, List<Term> translatedOperands) {
-        return translator.apply(type.cast(expression), new Call(SparkTypes.carrier(expression.dataType()), translatedOperands));
+        return translator.apply(
+                type.cast(expression), new Call(SparkTypes.carrier(expression.dataType()), translatedOperands));
     }
 }

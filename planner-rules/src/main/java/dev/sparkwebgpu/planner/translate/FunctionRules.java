@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.planner.translate;
 
-import java.util.stream.Collectors;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /** Every rule, by family. */
 public final class FunctionRules {

@@ -1,31 +1,31 @@
 package dev.sparkwebgpu.planner.translate;
 
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.types.ArrayType;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.expr.Constant;
-import org.apache.spark.sql.types.DataType;
-import dev.sparkwebgpu.kernels.expr.Datum;
-import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.Datum;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import dev.sparkwebgpu.kernels.column.ListOf;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.sparkwebgpu.kernels.column.Primitive;
-import java.math.RoundingMode;
-import dev.sparkwebgpu.kernels.column.ScalarType;
-import dev.sparkwebgpu.planner.column.SparkTypes;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructType;
-import dev.sparkwebgpu.kernels.expr.Term;
-import dev.sparkwebgpu.kernels.expr.Terms;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Catalyst's values as terms. */
 public final class Literals {
@@ -43,10 +43,13 @@ public final class Literals {
             return Terms.nullOf(carrier);
         }
         if (type instanceof ArrayType array) {
-            return Terms.list((ListOf) carrier, terms((ArrayData) value, ((ArrayData) value).numElements(), at -> array.elementType()));
+            return Terms.list(
+                    (ListOf) carrier,
+                    terms((ArrayData) value, ((ArrayData) value).numElements(), at -> array.elementType()));
         }
         if (type instanceof StructType struct) {
-            return Terms.struct(terms((InternalRow) value, struct.size(), at -> struct.apply(at).dataType()));
+            return Terms.struct(terms(
+                    (InternalRow) value, struct.size(), at -> struct.apply(at).dataType()));
         }
         return Constant.of((ScalarType) carrier, datum(value, (ScalarType) carrier));
     }
@@ -59,7 +62,10 @@ public final class Literals {
 
     static Datum datum(Object value, ScalarType type) {
         if (type instanceof FixedPoint decimal) {
-            return Datum.of(((Decimal) value).toJavaBigDecimal().setScale(decimal.scale(), RoundingMode.HALF_UP).unscaledValue());
+            return Datum.of(((Decimal) value)
+                    .toJavaBigDecimal()
+                    .setScale(decimal.scale(), RoundingMode.HALF_UP)
+                    .unscaledValue());
         }
         return switch ((Primitive) type) {
             case BOOLEAN -> Datum.of((Boolean) value ? 1 : 0);

@@ -1,51 +1,70 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.ErrorMode;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Comparison;
 import dev.sparkwebgpu.kernels.expr.function.Conditional;
-import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.kernels.expr.function.Failure;
+import dev.sparkwebgpu.kernels.expr.function.Logic;
+import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.ElementAt;
-import dev.sparkwebgpu.kernels.expr.ErrorMode;
-import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.expr.function.Failure;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
 import org.apache.spark.sql.catalyst.expressions.GetArrayStructFields;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.sparkwebgpu.kernels.column.ListOf;
-import dev.sparkwebgpu.kernels.expr.function.Logic;
-import java.util.OptionalInt;
-import dev.sparkwebgpu.kernels.column.Primitive;
 import org.apache.spark.sql.catalyst.expressions.Size;
-import java.util.stream.Stream;
-import dev.sparkwebgpu.kernels.expr.Term;
-import dev.sparkwebgpu.kernels.expr.Terms;
-
-import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 
 /** Arrays and structs. */
 final class NestedRules {
     private static final Expr ZERO = Constant.ofInt(0);
 
     static final List<FunctionRule<?>> ALL = Stream.<FunctionRule<?>>of(
-                    FunctionRule.of(CreateArray.class, "`array`", (create, call) -> Terms.list((ListOf) call.type(), call.operands())),
-                    FunctionRule.of(Size.class, "`size`, `array_size`", (size, call) -> size.legacySizeOfNull()
-                            ? call.applyTo(Conditional.COALESCE, ErrorMode.LEGACY, call.list(0).size(), Constant.ofInt(-1))
-                            : call.list(0).size()),
+                    FunctionRule.of(
+                            CreateArray.class,
+                            "`array`",
+                            (create, call) -> Terms.list((ListOf) call.type(), call.operands())),
+                    FunctionRule.of(
+                            Size.class,
+                            "`size`, `array_size`",
+                            (size, call) -> size.legacySizeOfNull()
+                                    ? call.applyTo(
+                                            Conditional.COALESCE,
+                                            ErrorMode.LEGACY,
+                                            call.list(0).size(),
+                                            Constant.ofInt(-1))
+                                    : call.list(0).size()),
                     FunctionRule.of(GetArrayItem.class, "`a[i]`, `get`", NestedRules::item),
                     FunctionRule.of(ElementAt.class, "`element_at`, `try_element_at`", NestedRules::elementAt)
                             .onlyIf(element -> element.defaultValueOutOfBound().isEmpty(), "it has a default value"),
-                    FunctionRule.of(CreateNamedStruct.class, "`struct`, `named_struct`", (create, call) -> Terms.struct(
-                            IntStream.range(0, call.operands().size() / 2).mapToObj(field -> call.term(2 * field + 1)).toList())),
-                    FunctionRule.of(GetStructField.class, "`s.field`", (get, call) -> Terms.field(call.term(0), get.ordinal())),
-                    FunctionRule.of(GetArrayStructFields.class, "`a.field` of an array of structs", (get, call) -> new Term.ListTerm(
-                            (ListOf) call.type(),
-                            call.list(0).size(),
-                            index -> Terms.field(call.list(0).element().apply(index), get.ordinal()))))
+                    FunctionRule.of(
+                            CreateNamedStruct.class,
+                            "`struct`, `named_struct`",
+                            (create, call) -> Terms.struct(
+                                    IntStream.range(0, call.operands().size() / 2)
+                                            .mapToObj(field -> call.term(2 * field + 1))
+                                            .toList())),
+                    FunctionRule.of(
+                            GetStructField.class, "`s.field`", (get, call) -> Terms.field(call.term(0), get.ordinal())),
+                    FunctionRule.of(
+                            GetArrayStructFields.class,
+                            "`a.field` of an array of structs",
+                            (get, call) -> new Term.ListTerm(
+                                    (ListOf) call.type(),
+                                    call.list(0).size(),
+                                    index -> Terms.field(call.list(0).element().apply(index), get.ordinal()))))
             .<FunctionRule<?>>map(rule -> rule.over(Operands.TRANSPARENT))
             .toList();
 
@@ -54,7 +73,7 @@ final class NestedRules {
     private static Term item(GetArrayItem item, Call call) {
         Expr index = call.scalar(1);
         Expr asInt = index.type() == Primitive.INT ? index : Expr.of(Conversion.NUMERIC, Primitive.INT, index);
-        return element(call.list(0), asInt, item.failOnError());
+        return element(call.list(0), asInt, item.failOnError(), item);
     }
 
     private static Term elementAt(ElementAt element, Call call) {
@@ -62,23 +81,33 @@ final class NestedRules {
         Expr position = call.scalar(1);
         OptionalInt known = Constant.intValue(position);
         if (known.orElse(0) > 0) {
-            return element(list, Constant.ofInt(known.getAsInt() - 1), element.failOnError());
+            return element(list, Constant.ofInt(known.getAsInt() - 1), element.failOnError(), element);
         }
-        Expr index = Expr.of(Arithmetic.ADD, Primitive.INT, position, (Expr) Terms.ifElse(Expr.test(Comparison.LESS, position, ZERO), list.size(), Constant.ofInt(-1)));
+        Expr index = Expr.of(Arithmetic.ADD, Primitive.INT, position, (Expr)
+                Terms.ifElse(Expr.test(Comparison.LESS, position, ZERO), list.size(), Constant.ofInt(-1)));
         // Position 0 is an error in any mode, and so is the smallest int, whose magnitude Spark takes for negative.
         Expr isBad = Expr.test(
                 Logic.AND,
                 Terms.isPresent(list),
                 Expr.test(Comparison.LESS_OR_EQUAL, Expr.of(Arithmetic.ABS, Primitive.INT, position), ZERO));
         boolean knownToBeGood = known.orElse(0) < 0 && known.getAsInt() > Integer.MIN_VALUE;
-        return element(list, knownToBeGood ? index : Failure.when(isBad, index), element.failOnError());
+        return element(list, knownToBeGood ? index : Failure.when(isBad, index), element.failOnError(), element);
     }
 
-    private static Term element(Term.ListTerm list, Expr index, boolean failsOutside) {
+    private static Term element(Term.ListTerm list, Expr index, boolean failsOutside, Expression access) {
         Expr size = list.size();
         // The size comes first, so that the errors of computing the list always count.
-        Expr inside = Expr.test(Logic.AND, Expr.test(Comparison.LESS, index, size), Expr.test(Comparison.GREATER_OR_EQUAL, index, ZERO));
+        Expr inside = Expr.test(
+                Logic.AND,
+                Expr.test(Comparison.LESS, index, size),
+                Expr.test(Comparison.GREATER_OR_EQUAL, index, ZERO));
         Expr outside = Expr.test(Logic.AND, Terms.isPresent(list), Expr.test(Logic.NOT, inside));
-        return Terms.onlyIf(failsOutside ? Failure.when(outside, inside) : inside, list.element().apply(index));
+        Expr checked = failsOutside ? Failure.when(outside, inside) : inside;
+        if (!access.nullable() && access.children().exists(Expression::nullable)) {
+            // Spark wrongly takes this to be never null, and then reads whatever a null operand holds.
+            checked = Failure.when(
+                    Expr.test(Logic.OR, Expr.test(Logic.IS_NULL, size), Expr.test(Logic.IS_NULL, index)), checked);
+        }
+        return Terms.onlyIf(checked, list.element().apply(index));
     }
 }

@@ -1,13 +1,21 @@
 package dev.sparkwebgpu.planner.translate;
 
-import org.apache.spark.sql.catalyst.expressions.And;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Membership;
+import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Comparison;
-import dev.sparkwebgpu.kernels.expr.Constant;
-import org.apache.spark.sql.types.DataType;
+import dev.sparkwebgpu.kernels.expr.function.Logic;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
+import java.util.List;
+import java.util.Objects;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
-import dev.sparkwebgpu.kernels.expr.Expr;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GreaterThan;
 import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
@@ -18,20 +26,11 @@ import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import dev.sparkwebgpu.kernels.expr.function.Logic;
-import dev.sparkwebgpu.kernels.expr.Membership;
 import org.apache.spark.sql.catalyst.expressions.Not;
-import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Or;
-import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.column.SparkTypes;
-import dev.sparkwebgpu.kernels.expr.Terms;
 import org.apache.spark.sql.catalyst.util.TypeUtils;
-
-import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
+import org.apache.spark.sql.types.DataType;
 
 /** Comparisons, logic and tests of membership. */
 final class PredicateRules {
@@ -45,17 +44,30 @@ final class PredicateRules {
             FunctionRule.plain(And.class, "`AND`", Logic.AND),
             FunctionRule.plain(Or.class, "`OR`", Logic.OR),
             FunctionRule.plain(Not.class, "`NOT`", Logic.NOT),
-            FunctionRule.of(IsNull.class, "`IS NULL`", (test, call) -> Expr.test(Logic.IS_NULL, call.term(0).witness()))
+            FunctionRule.of(
+                            IsNull.class,
+                            "`IS NULL`",
+                            (test, call) ->
+                                    Expr.test(Logic.IS_NULL, call.term(0).witness()))
                     .over(Operands.ANY),
             FunctionRule.of(IsNotNull.class, "`IS NOT NULL`", (test, call) -> Terms.isPresent(call.term(0)))
                     .over(Operands.ANY),
-            FunctionRule.of(IsNaN.class, "`isnan`", (test, call) -> Expr.test(Logic.IS_SAME, call.apply(Arithmetic.IS_NAN), Constant.TRUE)),
-            FunctionRule.of(In.class, "`IN`", PredicateRules::in).onlyIf(in -> !in.list().isEmpty(), "the list is empty"),
-            FunctionRule.of(InSet.class, "", (in, call) -> among(call.scalar(0), in.child().dataType(), Scala.list(in.hset())))
+            FunctionRule.of(
+                    IsNaN.class,
+                    "`isnan`",
+                    (test, call) -> Expr.test(Logic.IS_SAME, call.apply(Arithmetic.IS_NAN), Constant.TRUE)),
+            FunctionRule.of(In.class, "`IN`", PredicateRules::in)
+                    .onlyIf(in -> !in.list().isEmpty(), "the list is empty"),
+            FunctionRule.of(
+                            InSet.class,
+                            "",
+                            (in, call) -> among(call.scalar(0), in.child().dataType(), Scala.list(in.hset())))
                     .onlyIf(in -> !in.hset().isEmpty(), "the list is empty")
                     // For NaN, Spark's generated code and its interpreter disagree there.
                     .onlyIf(
-                            in -> !(in.hset().contains(null) && ArithmeticRules.isFloat(SparkTypes.carrier(in.child().dataType()))),
+                            in -> !(in.hset().contains(null)
+                                    && ArithmeticRules.isFloat(
+                                            SparkTypes.carrier(in.child().dataType()))),
                             "a long list of floating-point numbers holds a null"));
 
     private PredicateRules() {}
@@ -63,11 +75,17 @@ final class PredicateRules {
     private static Expr in(In in, Call call) {
         List<Expression> list = Scala.list(in.list());
         if (list.stream().allMatch(Literal.class::isInstance)) {
-            return among(call.scalar(0), in.value().dataType(), list.stream().map(item -> ((Literal) item).value()).toList());
+            return among(
+                    call.scalar(0),
+                    in.value().dataType(),
+                    list.stream().map(item -> ((Literal) item).value()).toList());
         }
         return Expr.test(
                 Logic.OR,
-                call.scalars().stream().skip(1).map(item -> Expr.test(Comparison.EQUAL, call.scalar(0), item)).toArray(Expr[]::new));
+                call.scalars().stream()
+                        .skip(1)
+                        .map(item -> Expr.test(Comparison.EQUAL, call.scalar(0), item))
+                        .toArray(Expr[]::new));
     }
 
     private static Expr among(Expr value, DataType type, List<Object> literals) {
@@ -77,6 +95,8 @@ final class PredicateRules {
                 .map(literal -> new Constant(Literals.datum(literal, value.type())))
                 .toList();
         Expr found = Expr.test(new Membership(sorted), value);
-        return sorted.size() == literals.size() ? found : Expr.test(Logic.OR, found, Constant.of(Primitive.BOOLEAN, null));
+        return sorted.size() == literals.size()
+                ? found
+                : Expr.test(Logic.OR, found, Constant.of(Primitive.BOOLEAN, null));
     }
 }

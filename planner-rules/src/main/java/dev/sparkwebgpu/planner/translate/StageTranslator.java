@@ -1,42 +1,41 @@
 package dev.sparkwebgpu.planner.translate;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.function.BiFunction;
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Position;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Comparison;
 import dev.sparkwebgpu.kernels.expr.function.Conditional;
-import dev.sparkwebgpu.kernels.expr.Constant;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.execution.ExpandExec;
-import org.apache.spark.sql.catalyst.expressions.Explode;
-import dev.sparkwebgpu.kernels.expr.Expr;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.execution.GenerateExec;
-import org.apache.spark.sql.catalyst.expressions.Inline;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sparkwebgpu.kernels.op.select.Output;
+import dev.sparkwebgpu.kernels.op.select.SelectPlan;
+import dev.sparkwebgpu.kernels.op.select.Step;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sparkwebgpu.kernels.op.select.Output;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Explode;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Inline;
 import org.apache.spark.sql.catalyst.expressions.PosExplode;
-import dev.sparkwebgpu.kernels.expr.Position;
-import dev.sparkwebgpu.kernels.column.Primitive;
-import org.apache.spark.sql.execution.ProjectExec;
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.kernels.op.select.SelectPlan;
-import scala.collection.immutable.Seq;
-import dev.sparkwebgpu.kernels.Sizes;
-import org.apache.spark.sql.execution.SparkPlan;
-import dev.sparkwebgpu.planner.column.SparkTypes;
-import dev.sparkwebgpu.kernels.op.select.Step;
-import dev.sparkwebgpu.kernels.expr.Term;
-import dev.sparkwebgpu.kernels.expr.Terms;
-
 import org.apache.spark.sql.catalyst.expressions.Stack;
+import org.apache.spark.sql.execution.ExpandExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GenerateExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataType;
+import scala.collection.immutable.Seq;
 
 /** Turns a chain of Spark operators into one select, whose expressions are all over the chain's input. */
 public final class StageTranslator {
@@ -54,7 +53,10 @@ public final class StageTranslator {
 
     /** Whether operators of this kind can be part of a stage. */
     public static boolean isCandidate(SparkPlan plan) {
-        return plan instanceof FilterExec || plan instanceof ProjectExec || plan instanceof ExpandExec || plan instanceof GenerateExec;
+        return plan instanceof FilterExec
+                || plan instanceof ProjectExec
+                || plan instanceof ExpandExec
+                || plan instanceof GenerateExec;
     }
 
     /** Says why a candidate cannot be translated. */
@@ -62,16 +64,22 @@ public final class StageTranslator {
         List<Expression> expressions = Scala.list(operator.expressions());
         if (operator instanceof GenerateExec generate) {
             Expression generator = (Expression) generate.generator();
-            if (!(generator instanceof Stack || generator instanceof Explode || generator instanceof PosExplode || generator instanceof Inline)) {
+            if (!(generator instanceof Stack
+                    || generator instanceof Explode
+                    || generator instanceof PosExplode
+                    || generator instanceof Inline)) {
                 return Optional.of(generator.prettyName() + " is not supported");
             }
             expressions = Scala.list(generator.children());
             DataType first = expressions.get(0).dataType();
             if (SparkTypes.isOpaque(first)) {
-                return Optional.of(generator.prettyName() + ": the type " + first.catalogString() + " is not supported here");
+                return Optional.of(
+                        generator.prettyName() + ": the type " + first.catalogString() + " is not supported here");
             }
         }
-        return expressions.stream().flatMap(expression -> Translator.obstacle(expression).stream()).findFirst();
+        return expressions.stream()
+                .flatMap(expression -> Translator.obstacle(expression).stream())
+                .findFirst();
     }
 
     /** Translates operators that have no {@link #obstacle}. */
@@ -80,7 +88,9 @@ public final class StageTranslator {
         StageTranslator stage = new StageTranslator(input, subqueriesHaveRun);
         bottomUp.forEach(stage::add);
         return new SelectPlan(
-                input.stream().map(attribute -> SparkTypes.carrier(attribute.dataType())).toList(),
+                input.stream()
+                        .map(attribute -> SparkTypes.carrier(attribute.dataType()))
+                        .toList(),
                 List.copyOf(stage.steps),
                 Scala.list(bottomUp.get(bottomUp.size() - 1).output()).stream()
                         .map(attribute -> Output.of(stage.term(attribute), stage.fanOuts))
@@ -92,7 +102,11 @@ public final class StageTranslator {
         if (operator instanceof FilterExec filter) {
             Codegen.testsInOrder(filter).forEach(test -> steps.add(new Step.Keep((Expr) term(test))));
         } else if (operator instanceof ProjectExec project) {
-            define(project.output(), Scala.list(project.projectList()).stream().map(column -> computed((Expression) column)).toList());
+            define(
+                    project.output(),
+                    Scala.list(project.projectList()).stream()
+                            .map(column -> computed((Expression) column))
+                            .toList());
         } else if (operator instanceof ExpandExec expand) {
             List<List<Term>> rows = Scala.list(expand.projections()).stream()
                     .map(row -> Scala.list(row).stream().map(this::term).toList())
@@ -100,7 +114,9 @@ public final class StageTranslator {
             define(expand.output(), fanOutTo(rows));
         } else {
             GenerateExec generate = (GenerateExec) operator;
-            define(generate.generatorOutput(), generate.generator() instanceof Stack stack ? stack(stack, generate) : explode(generate));
+            define(
+                    generate.generatorOutput(),
+                    generate.generator() instanceof Stack stack ? stack(stack, generate) : explode(generate));
         }
     }
 
@@ -112,36 +128,55 @@ public final class StageTranslator {
         // Every row past the values is all nulls, so one stands for them.
         int distinct = (int) Math.min(count, Sizes.ceilDiv(values.size(), columns.size()) + 1);
         Expr position = fanOut(Constant.ofInt(count));
-        Expr row = distinct == count ? position : Expr.of(Conditional.LEAST, Primitive.INT, position, Constant.ofInt(distinct - 1));
-        return columnsOf(row, distinct, columns.size(), (at, column) -> at * columns.size() + column < values.size()
-                ? values.get(at * columns.size() + column)
-                : Terms.nullOf(SparkTypes.carrier(columns.get(column).dataType())));
+        Expr row = distinct == count
+                ? position
+                : Expr.of(Conditional.LEAST, Primitive.INT, position, Constant.ofInt(distinct - 1));
+        return columnsOf(
+                row,
+                distinct,
+                columns.size(),
+                (at, column) -> at * columns.size() + column < values.size()
+                        ? values.get(at * columns.size() + column)
+                        : Terms.nullOf(SparkTypes.carrier(columns.get(column).dataType())));
     }
 
     private List<Term> fanOutTo(List<List<Term>> rows) {
         Expr position = fanOut(Constant.ofInt(rows.size()));
-        return columnsOf(position, rows.size(), rows.get(0).size(), (row, column) -> rows.get(row).get(column));
+        return columnsOf(
+                position,
+                rows.size(),
+                rows.get(0).size(),
+                (row, column) -> rows.get(row).get(column));
     }
 
     private List<Term> columnsOf(Expr row, int rows, int columns, BiFunction<Integer, Integer, Term> cell) {
         return IntStream.range(0, columns)
-                .mapToObj(column -> checked(Terms.choose(row, IntStream.range(0, rows).mapToObj(at -> cell.apply(at, column)).toList())))
+                .mapToObj(column -> checked(Terms.choose(
+                        row,
+                        IntStream.range(0, rows)
+                                .mapToObj(at -> cell.apply(at, column))
+                                .toList())))
                 .toList();
     }
 
     private List<Term> explode(GenerateExec generate) {
         Expression generator = (Expression) generate.generator();
         Term.ListTerm list = (Term.ListTerm) term(generator.children().head());
-        Expr position = fanOut(generate.outer() ? Expr.of(Conditional.GREATEST, Primitive.INT, list.size(), ONE) : list.size());
+        Expr position =
+                fanOut(generate.outer() ? Expr.of(Conditional.GREATEST, Primitive.INT, list.size(), ONE) : list.size());
         Term element = list.element().apply(position);
         List<Term> columns;
         if (generator instanceof Inline) {
-            columns = IntStream.range(0, generate.generatorOutput().size()).mapToObj(field -> Terms.field(element, field)).toList();
+            columns = IntStream.range(0, generate.generatorOutput().size())
+                    .mapToObj(field -> Terms.field(element, field))
+                    .toList();
         } else {
             columns = generator instanceof PosExplode ? List.of(position, element) : List.of(element);
         }
         Expr exists = Expr.test(Comparison.LESS, position, list.size());
-        return generate.outer() ? columns.stream().map(column -> Terms.onlyIf(exists, column)).toList() : columns;
+        return generate.outer()
+                ? columns.stream().map(column -> Terms.onlyIf(exists, column)).toList()
+                : columns;
     }
 
     /** Adds a fan-out, and returns the position of a copy. */

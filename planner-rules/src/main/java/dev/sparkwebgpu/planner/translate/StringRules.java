@@ -1,28 +1,28 @@
 package dev.sparkwebgpu.planner.translate;
 
-import org.apache.spark.sql.catalyst.expressions.Concat;
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
-import org.apache.spark.sql.catalyst.expressions.Contains;
-import dev.sparkwebgpu.kernels.expr.function.Conversion;
-import org.apache.spark.sql.catalyst.expressions.EndsWith;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.kernels.expr.function.Strings;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Concat;
+import org.apache.spark.sql.catalyst.expressions.Contains;
+import org.apache.spark.sql.catalyst.expressions.EndsWith;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Length;
 import org.apache.spark.sql.catalyst.expressions.Like;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Lower;
 import org.apache.spark.sql.catalyst.expressions.OctetLength;
-import dev.sparkwebgpu.kernels.column.Primitive;
 import org.apache.spark.sql.catalyst.expressions.StartsWith;
 import org.apache.spark.sql.catalyst.expressions.String2TrimExpression;
 import org.apache.spark.sql.catalyst.expressions.StringTrim;
 import org.apache.spark.sql.catalyst.expressions.StringTrimLeft;
 import org.apache.spark.sql.catalyst.expressions.StringTrimRight;
-import dev.sparkwebgpu.kernels.expr.function.Strings;
 import org.apache.spark.sql.catalyst.expressions.Substring;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.sql.catalyst.expressions.Upper;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** Functions of strings and binary values. */
 final class StringRules {
@@ -30,16 +30,26 @@ final class StringRules {
 
     static final List<FunctionRule<?>> ALL = List.of(
             FunctionRule.plain(Length.class, "`length`", Strings.LENGTH),
-            FunctionRule.of(OctetLength.class, "`octet_length`", (length, call) -> call.applyTo(
-                    Strings.LENGTH, ErrorMode.LEGACY, Expr.of(Conversion.REINTERPRET, Primitive.BINARY, call.scalar(0)))),
+            FunctionRule.of(
+                    OctetLength.class,
+                    "`octet_length`",
+                    (length, call) -> call.applyTo(
+                            Strings.LENGTH,
+                            ErrorMode.LEGACY,
+                            Expr.of(Conversion.REINTERPRET, Primitive.BINARY, call.scalar(0)))),
             FunctionRule.plain(StartsWith.class, "`startswith`", Strings.STARTS_WITH),
             FunctionRule.plain(EndsWith.class, "`endswith`", Strings.ENDS_WITH),
             FunctionRule.plain(Contains.class, "`contains`", Strings.CONTAINS),
-            FunctionRule.of(Like.class, "`LIKE`, `ILIKE`", (like, call) -> Expr.test(Strings.LIKE, call.scalar(0), call.scalar(1), Constant.ofInt(like.escapeChar())))
+            FunctionRule.of(
+                            Like.class,
+                            "`LIKE`, `ILIKE`",
+                            (like, call) -> Expr.test(
+                                    Strings.LIKE, call.scalar(0), call.scalar(1), Constant.ofInt(like.escapeChar())))
                     .onlyIf(like -> like.escapeChar() < ASCII_END, "the escape character is not ASCII")
                     .onlyIf(StringRules::hasValidPattern, "the pattern is not valid"),
             FunctionRule.plain(Substring.class, "`substring`, `left`, `right`", Strings.SUBSTRING),
-            FunctionRule.plain(Concat.class, "`concat`, `||`", Strings.CONCAT).onlyIf(concat -> !concat.children().isEmpty(), "it has no operands"),
+            FunctionRule.plain(Concat.class, "`concat`, `||`", Strings.CONCAT)
+                    .onlyIf(concat -> !concat.children().isEmpty(), "it has no operands"),
             FunctionRule.plain(Upper.class, "`upper`", Strings.UPPER),
             FunctionRule.plain(Lower.class, "`lower`", Strings.LOWER),
             trim(StringTrim.class, "`trim`", Strings.TRIM),
@@ -58,11 +68,14 @@ final class StringRules {
         }
     }
 
-    private static <E extends Expression & String2TrimExpression> FunctionRule<E> trim(Class<E> type, String written, Strings operation) {
+    private static <E extends Expression & String2TrimExpression> FunctionRule<E> trim(
+            Class<E> type, String written, Strings operation) {
         return FunctionRule.plain(type, written, operation)
                 .onlyIf(
                         trim -> trim.trimStr().isEmpty()
-                                || Literals.valueOf(trim.trimStr().get(), UTF8String.class).filter(UTF8String::isFullAscii).isPresent(),
+                                || Literals.valueOf(trim.trimStr().get(), UTF8String.class)
+                                        .filter(UTF8String::isFullAscii)
+                                        .isPresent(),
                         "the characters to remove are not an ASCII literal");
     }
 }

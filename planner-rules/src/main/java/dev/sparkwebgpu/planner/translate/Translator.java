@@ -1,28 +1,28 @@
 package dev.sparkwebgpu.planner.translate;
 
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import java.util.ArrayList;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import dev.sparkwebgpu.kernels.column.ColumnType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.HashMap;
-import dev.sparkwebgpu.kernels.expr.Input;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import java.util.Map;
-import java.util.Optional;
-import dev.sparkwebgpu.kernels.op.select.Output;
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.kernels.op.select.SelectPlan;
-import dev.sparkwebgpu.planner.column.SparkTypes;
-import dev.sparkwebgpu.kernels.expr.Term;
 import static java.util.Objects.requireNonNull;
 
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.expr.Input;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.op.select.Output;
+import dev.sparkwebgpu.kernels.op.select.SelectPlan;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.execution.ScalarSubquery;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
 
 /** Translates Catalyst expressions over some attributes. */
 public final class Translator {
@@ -67,7 +67,8 @@ public final class Translator {
 
     /** Whether Spark might raise an error for some row. That must be assumed of what has no rule. */
     public static boolean mayFail(Expression expression) {
-        return !(alone(expression) instanceof Translation.Supported supported) || supported.term().witness().mayRaise();
+        return !(alone(expression) instanceof Translation.Supported supported)
+                || supported.term().witness().mayRaise();
     }
 
     public Translation translate(Expression expression) {

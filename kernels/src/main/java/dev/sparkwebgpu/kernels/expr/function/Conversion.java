@@ -41,8 +41,12 @@ public enum Conversion implements StrictOperation {
         return switch (type.register()) {
             case BOOL ->
                 Outcome.of(emitter.let("$0 != $1()", operand, operand.register().wgsl()));
-            case FLOAT -> Outcome.of(emitter.let("i64_to_float($0)", IntegerMath.asLong(emitter, operand.code(), operand.register())));
-            case DOUBLE -> Outcome.of(emitter.let("i64_to_double($0)", IntegerMath.asLong(emitter, operand.code(), operand.register())));
+            case FLOAT ->
+                Outcome.of(emitter.let(
+                        "i64_to_float($0)", IntegerMath.asLong(emitter, operand.code(), operand.register())));
+            case DOUBLE ->
+                Outcome.of(emitter.let(
+                        "i64_to_double($0)", IntegerMath.asLong(emitter, operand.code(), operand.register())));
             default -> new IntegerMath(emitter, type).narrow(operand.code(), operand.register());
         };
     }
@@ -89,7 +93,8 @@ public enum Conversion implements StrictOperation {
         // Java saturates to an int, and wraps from there.
         String saturated = emitter.let("i32(clamp($0, -2147483648li, 2147483647li))", whole);
         Outcome narrowed = new IntegerMath(emitter, type).narrow(saturated, Register.INT);
-        return narrowed.overflowIf(emitter.let("i64_of_i32($0) != $1 || double_is_nan($2)", narrowed.code(), whole, wide));
+        return narrowed.overflowIf(
+                emitter.let("i64_of_i32($0) != $1 || double_is_nan($2)", narrowed.code(), whole, wide));
     }
 
     /** NaN and the infinities must be made null first. */

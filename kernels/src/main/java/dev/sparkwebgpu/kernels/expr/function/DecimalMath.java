@@ -1,7 +1,5 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
-import java.math.MathContext;
-
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
@@ -10,6 +8,7 @@ import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.expr.Value;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -43,7 +42,8 @@ final class DecimalMath {
             return new Exact(value.code(), decimal.precision(), decimal.scale());
         }
         int digits = Long.toUnsignedString(1L << (value.type().bits() - 1)).length();
-        return new Exact(emitter.let(value.register() == Register.LONG ? "big_of($0)" : "i64_of_i32($0)", value), digits, 0);
+        return new Exact(
+                emitter.let(value.register() == Register.LONG ? "big_of($0)" : "i64_of_i32($0)", value), digits, 0);
     }
 
     Outcome apply(Arithmetic operation, ScalarType type, Value left, Value right) {
@@ -66,7 +66,8 @@ final class DecimalMath {
     /** Spark rounds a value as it negates it, to a number of digits that depends on where the value came from. */
     private Outcome negatedIf(String condition, Exact value) {
         return Outcome.of(emitter.pick(condition, negate(value).code(), value.code()))
-                .doubtIf(Flag.PRECISION, emitter.both(condition, exceeds(value, MathContext.DECIMAL128.getPrecision())));
+                .doubtIf(
+                        Flag.PRECISION, emitter.both(condition, exceeds(value, MathContext.DECIMAL128.getPrecision())));
     }
 
     /** Rounds half up to a decimal type. A value with too many digits is invalid. */

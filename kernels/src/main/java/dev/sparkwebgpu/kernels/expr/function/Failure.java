@@ -1,15 +1,15 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import java.util.List;
 import dev.sparkwebgpu.kernels.expr.Outcome;
-import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.List;
 
 /** Stands for an error that Spark raises. */
 public enum Failure implements StrictOperation {

@@ -51,15 +51,23 @@ final class IntegerMath {
     Outcome narrow(String value, Register from) {
         if (from == Register.BIG) {
             Outcome low = narrow(emitter.let("big_low($0)", value), Register.LONG);
-            return low.overflowIf(emitter.let("any(big_of($0) != $1)", asLong(emitter, low.code(), type.register()), value));
+            return low.overflowIf(
+                    emitter.let("any(big_of($0) != $1)", asLong(emitter, low.code(), type.register()), value));
         }
-        String converted = type.register() == Register.LONG ? asLong(emitter, value, from) : emitter.let("i32($0)", value);
+        String converted =
+                type.register() == Register.LONG ? asLong(emitter, value, from) : emitter.let("i32($0)", value);
         if (type.bits() < Integer.SIZE) {
             converted = emitter.let("($0 << $1u) >> $1u", converted, Integer.SIZE - type.bits());
         }
         boolean widens = type.bits() >= (from == Register.LONG ? Long.SIZE : Integer.SIZE);
         return Outcome.of(converted)
-                .overflowIf(widens ? Emitter.FALSE : emitter.let("$0 != $1", from == Register.LONG ? asLong(emitter, converted, Register.INT) : converted, value));
+                .overflowIf(
+                        widens
+                                ? Emitter.FALSE
+                                : emitter.let(
+                                        "$0 != $1",
+                                        from == Register.LONG ? asLong(emitter, converted, Register.INT) : converted,
+                                        value));
     }
 
     static String asLong(Emitter emitter, String value, Register from) {

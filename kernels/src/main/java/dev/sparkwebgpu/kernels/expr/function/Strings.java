@@ -1,9 +1,8 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
-import dev.sparkwebgpu.kernels.expr.Constant;
-
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Flag;

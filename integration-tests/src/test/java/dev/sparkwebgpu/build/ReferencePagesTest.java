@@ -1,0 +1,91 @@
+package dev.sparkwebgpu.build;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sparkwebgpu.kernels.device.Limit;
+import dev.sparkwebgpu.planner.Setting;
+import dev.sparkwebgpu.planner.translate.FunctionRule;
+import dev.sparkwebgpu.planner.translate.FunctionRules;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Keeps the generated tables in docs/ current. {@code -Dsparkwebgpu.rewriteDocs=true} rewrites them. */
+@Tag("checkout")
+class ReferencePagesTest {
+    private static final Pattern GENERATED = Pattern.compile("(?s)(<!-- generated -->\n).*(<!-- /generated -->)");
+
+    @Test
+    void settings() throws IOException {
+        StringBuilder table = new StringBuilder("| Setting | Default | Meaning |\n|---|---|---|\n");
+        for (Setting setting : Setting.values()) {
+            table.append(row(
+                    "`" + setting.key() + "`",
+                    setting.defaultValue().isEmpty() ? "" : "`" + setting.defaultValue() + "`",
+                    setting.meaning()));
+        }
+        String limits = Arrays.stream(Limit.values())
+                .map(limit -> "`" + limit.webGpuName() + "`")
+                .collect(Collectors.joining(", "));
+        table.append(row(
+                "`" + Setting.PREFIX + "limits.NAME`",
+                "the adapter's",
+                "Lowers a limit, to stand in for a smaller device: " + limits));
+        assertCurrent("configuration.md", table.toString());
+    }
+
+    @Test
+    void expressions() throws IOException {
+        StringBuilder tables = new StringBuilder("| Family | Expressions |\n|---|---|\n");
+        Map<String, List<String>> byCondition = new LinkedHashMap<>();
+        for (FunctionRules.Family family : FunctionRules.FAMILIES) {
+            tables.append(row(
+                    family.name(),
+                    family.rules().stream()
+                            .map(FunctionRule::written)
+                            .filter(name -> !name.isEmpty())
+                            .collect(Collectors.joining(", "))));
+            for (FunctionRule<?> rule : family.rules()) {
+                String name = rule.written().isEmpty() ? "`" + rule.type().getSimpleName() + "`" : rule.written();
+                rule.conditions()
+                        .forEach(condition -> byCondition
+                                .computeIfAbsent(condition.otherwise(), key -> new ArrayList<>())
+                                .add(name));
+            }
+        }
+        tables.append("\n| Expression | Stays with Spark when |\n|---|---|\n");
+        byCondition.forEach((condition, names) -> tables.append(row(String.join(", ", names), condition)));
+        assertCurrent("supported.md", tables.toString());
+    }
+
+    private static String row(String... cells) {
+        return Arrays.stream(cells)
+                .map(cell -> cell.replace("|", "\\|"))
+                .collect(Collectors.joining(" | ", "| ", " |\n"));
+    }
+
+    private static void assertCurrent(String name, String generated) throws IOException {
+        Path page = Path.of(System.getProperty("sparkwebgpu.docs", "../docs"), name);
+        Matcher section = GENERATED.matcher(Files.readString(page));
+        assertTrue(section.find(), page + " has no generated section");
+        String current = section.replaceFirst("$1" + Matcher.quoteReplacement(generated) + "$2");
+        if (Boolean.getBoolean("sparkwebgpu.rewriteDocs")) {
+            Files.writeString(page, current);
+        }
+        assertEquals(
+                current,
+                Files.readString(page),
+                "Run bin/test -Dtest=ReferencePagesTest -Dsparkwebgpu.rewriteDocs=true");
+    }
+}
