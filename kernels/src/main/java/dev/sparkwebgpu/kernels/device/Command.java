@@ -73,11 +73,14 @@ sealed interface Command {
                     "Starting " + kernel.name(),
                     Wgpu.wgpuCommandEncoderBeginComputePass(encoder, 0),
                     Wgpu::wgpuComputePassEncoderRelease);
-            Wgpu.wgpuComputePassEncoderSetPipeline(pass, kernel.pipeline());
+            try {
+                Wgpu.wgpuComputePassEncoderSetPipeline(pass, kernel.pipeline());
+            } finally {
+                Reference.reachabilityFence(kernel);
+            }
             Wgpu.wgpuComputePassEncoderSetBindGroup(pass, 0, group, 0, 0);
             Wgpu.wgpuComputePassEncoderDispatchWorkgroups(pass, grid.x(), grid.y(), grid.z());
             Wgpu.wgpuComputePassEncoderEnd(pass);
-            Reference.reachabilityFence(kernel);
         }
     }
 }

@@ -99,7 +99,7 @@ final class StageTask implements Replay<Object>, BatchLoop.Listener<Object> {
             return Collections.emptyIterator();
         }
         UnsafeProjection toUnsafe = UnsafeProjection.create(work.input().types().toArray(DataType[]::new));
-        return replay(Scala.mapped(rows, toUnsafe::apply), 0);
+        return replay(Scala.mapped(rows, toUnsafe), 0);
     }
 
     private Iterator<Object> replay(Iterator<InternalRow> rows, long skippedRows) {

@@ -33,7 +33,7 @@ public record FunctionRule<E extends Expression>(
         ANY
     }
 
-    /** @param otherwise what is so when the test fails, as a clause */
+    /** A limit of a rule. {@code otherwise} is a clause that says what is so when the test fails. */
     public record Condition<E>(Predicate<E> test, String otherwise) {}
 
     public static <E extends Expression> FunctionRule<E> of(
