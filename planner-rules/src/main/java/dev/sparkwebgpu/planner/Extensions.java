@@ -2,6 +2,7 @@ package dev.sparkwebgpu.planner;
 
 import dev.sparkwebgpu.planner.place.FuseStages;
 import dev.sparkwebgpu.planner.place.StageRules;
+import dev.sparkwebgpu.planner.tensor.TensorFunctions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import scala.runtime.BoxedUnit;
@@ -13,6 +14,7 @@ public final class Extensions implements SparkSessionExtensionsProvider {
         extensions.injectColumnar(StageRules::new);
         // Under adaptive execution the columnar rules come too late for EXPLAIN to show their work.
         extensions.injectQueryStagePrepRule(FuseStages::new);
+        TensorFunctions.inject(extensions);
         return BoxedUnit.UNIT;
     }
 }

@@ -140,6 +140,7 @@ public final class Commands implements AutoCloseable {
         int offset = parameters.contents().position();
         parameters.contents().asIntBuffer().put(words);
         parameters.contents().position(offset + padded);
+        kernel.countDispatch();
         recorded.add(new Command.Dispatch(kernel, grid, parameters.buffer(), offset, bytes, List.of(storage)));
     }
 

@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.kernels.device;
 
+import java.util.List;
+
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.time.Duration;
 import java.util.Set;
@@ -68,6 +70,11 @@ public final class GpuDevice implements AutoCloseable {
     /** How many kernels have been compiled so far. */
     public long compilations() {
         return pipelines.compilations();
+    }
+
+    /** The compiled kernels that the device still has. */
+    public List<Kernel> cachedKernels() {
+        return pipelines.compiled();
     }
 
     /** Throws {@link NoDeviceException} if the device is lost or closed. */

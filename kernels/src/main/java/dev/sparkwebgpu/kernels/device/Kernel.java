@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.kernels.device;
 
+import java.util.concurrent.atomic.LongAdder;
+
 import dev.sparkwebgpu.kernels.shader.reflect.Binding;
 import dev.sparkwebgpu.kernels.shader.reflect.EntryPoint;
 import dev.sparkwebgpu.kernels.shader.reflect.ShaderInterface;
@@ -21,6 +23,7 @@ public final class Kernel {
     private final List<Binding> bindings;
     private final long layout;
     private final long pipeline;
+    private final LongAdder dispatches = new LongAdder();
 
     private Kernel(String name, EntryPoint entryPoint, List<Binding> bindings, long layout, long pipeline) {
         this.name = name;
@@ -128,6 +131,15 @@ public final class Kernel {
 
     public WorkgroupSize workgroupSize() {
         return entryPoint.workgroupSize();
+    }
+
+    /** How often this has been recorded to run. */
+    public long dispatches() {
+        return dispatches.sum();
+    }
+
+    void countDispatch() {
+        dispatches.increment();
     }
 
     List<Binding> bindings() {

@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.kernels.device;
 
+import java.util.List;
+
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.wgpu.Futures;
 import java.util.LinkedHashMap;
@@ -51,6 +53,13 @@ final class PipelineCache implements AutoCloseable {
         Thread thread = new Thread(null, compilation, "webgpu-compiler", COMPILER_STACK_BYTES);
         thread.setDaemon(true);
         thread.start();
+    }
+
+    synchronized List<Kernel> compiled() {
+        return kernels.values().stream()
+                .filter(kernel -> kernel.isDone() && !kernel.isCompletedExceptionally())
+                .map(CompletableFuture::join)
+                .toList();
     }
 
     long compilations() {

@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.kernels.expr;
 
+import java.util.function.Supplier;
+
 import dev.sparkwebgpu.kernels.column.Register;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -67,6 +69,22 @@ public final class Emitter {
     public void statement(String template, Object... arguments) {
         String line = fill(template, arguments);
         body.append("    ").append(line).append('\n');
+    }
+
+    /** Returns the name of whether a condition, which this emits in a loop, holds for each i32 below a count. */
+    public String forAll(String variable, String count, Supplier<String> condition) {
+        String holds = "v" + names.size();
+        names.put(holds, holds);
+        Set<String> outerNames = Set.copyOf(names.keySet());
+        Set<Expr> outerValues = Set.copyOf(values.keySet());
+        statement("var $0 = true;", holds);
+        statement("for (var $0 = 0i; $1 && $0 < $2; $0++) {", variable, holds, count);
+        statement("$0 = $1;", holds, condition.get());
+        statement("}");
+        // What the loop declared has gone out of scope.
+        names.keySet().retainAll(outerNames);
+        values.keySet().retainAll(outerValues);
+        return holds;
     }
 
     /** Adds a function to the kernel, once. */

@@ -23,7 +23,8 @@ public enum Input implements StrictOperation {
         return at(type, number, Position.ROW);
     }
 
-    private static Term at(ColumnType type, int number, Expr index) {
+    /** The value of an input column at any index. */
+    public static Term at(ColumnType type, int number, Expr index) {
         Expr column = Constant.ofInt(number);
         if (type instanceof ListOf list) {
             return new Term.ListTerm(

@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.kernels.expr;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.StructOf;
@@ -20,8 +22,13 @@ public sealed interface Term permits Expr, Term.ListTerm, Term.StructTerm {
      * A list.
      *
      * @param element gives the element at a 0-based index; at any other index its value is arbitrary but safe to use
+     * @param transposed a faster way to all the elements, if there is one
      */
-    record ListTerm(ListOf type, Expr size, Function<Expr, Term> element) implements Term {
+    record ListTerm(ListOf type, Expr size, Function<Expr, Term> element, @Nullable TransposedInput transposed) implements Term {
+        public ListTerm(ListOf type, Expr size, Function<Expr, Term> element) {
+            this(type, size, element, null);
+        }
+
         @Override
         public Expr witness() {
             return size;

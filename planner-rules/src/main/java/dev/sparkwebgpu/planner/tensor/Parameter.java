@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.planner.tensor;
 
+import dev.sparkwebgpu.planner.Scala;
+
 import scala.jdk.javaapi.CollectionConverters;
 import org.apache.spark.sql.types.DataType;
 import java.util.Map;
@@ -9,12 +11,12 @@ import org.apache.spark.SparkRuntimeException;
 /** A parameter of a function, which raises the errors about its argument. */
 record Parameter(String function, String name) {
     // Clients look a condition up in Spark's own list. This is the one for a bad argument whose text is free.
-    static final String CONDITION = "INVALID_PARAMETER_VALUE.PATTERN";
+    private static final String CONDITION = "INVALID_PARAMETER_VALUE.PATTERN";
 
     SparkRuntimeException invalid(String cause) {
         var parameters = Map.of("parameter", "`" + name + "`", "functionName", "`" + function + "`", "value", cause);
         return new SparkRuntimeException(
-                CONDITION, scala.collection.immutable.Map.from(CollectionConverters.asScala(parameters)), null, new QueryContext[0], "");
+                CONDITION, Scala.map(parameters), null, new QueryContext[0], "");
     }
 
     SparkRuntimeException wrongType(String expected, DataType type) {

@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.planner.tensor;
 
+import dev.sparkwebgpu.planner.Scala;
+
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.codegen.Block;
@@ -65,7 +67,7 @@ public abstract class TensorFunction extends Expression implements Serializable 
     }
 
     private static Block block(String code) {
-        return new CodeBlock(CollectionConverters.asScala(List.of(code)).toSeq(), CollectionConverters.asScala(List.<JavaCode>of()).toSeq());
+        return new CodeBlock(Scala.seq(List.of(code)), Scala.seq(List.of()));
     }
 
     @Override

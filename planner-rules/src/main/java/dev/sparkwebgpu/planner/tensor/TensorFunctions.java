@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.planner.tensor;
 
+import dev.sparkwebgpu.planner.Scala;
+
 import org.apache.spark.sql.AnalysisException;
 import scala.jdk.javaapi.CollectionConverters;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -56,6 +58,6 @@ public final class TensorFunctions {
 
     private static RuntimeException analysisError(String condition, Map<String, String> parameters) {
         // To Java it is a checked exception, which a Scala function cannot declare.
-        return ExceptionUtils.rethrow(new AnalysisException(condition, scala.collection.immutable.Map.from(CollectionConverters.asScala(parameters))));
+        return ExceptionUtils.rethrow(new AnalysisException(condition, Scala.map(parameters)));
     }
 }

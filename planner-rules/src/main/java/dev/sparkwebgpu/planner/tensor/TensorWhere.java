@@ -1,5 +1,8 @@
 package dev.sparkwebgpu.planner.tensor;
 
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.kernels.expr.tensor.WhereTerms;
+
 import java.util.stream.IntStream;
 
 import org.apache.spark.sql.catalyst.analysis.AnsiTypeCoercion;
@@ -24,7 +27,6 @@ import static java.util.Objects.requireNonNull;
 /** {@code tensor_where(condition, a, b)} on nested arrays, and {@code tensor_where(condition, a, b, shape)} on flat ones. */
 public final class TensorWhere extends TensorFunction {
     static final String NAME = "tensor_where";
-    static final int MOST_AXES = 4;
 
     private static final long serialVersionUID = 1L;
     private static final Parameter CONDITION = new Parameter(NAME, "condition");
@@ -46,17 +48,17 @@ public final class TensorWhere extends TensorFunction {
         if (common.isEmpty()) {
             throw B.wrongType("the rank and element type of `a`, which is \"" + a.sql() + "\"", b);
         }
-        List<Expression> widened = new ArrayList<>(CollectionConverters.asJava(arguments));
+        List<Expression> widened = Scala.list(arguments);
         for (int index : List.of(1, 2)) {
             Expression argument = widened.get(index);
             if (!(argument.dataType() instanceof NullType && common.get() instanceof ArrayType)) {
-                TensorType.checked(index == 1 ? A : B, argument.dataType(), arguments.size() == 4 ? 1 : MOST_AXES);
+                TensorType.checked(index == 1 ? A : B, argument.dataType(), arguments.size() == 4 ? 1 : WhereTerms.MOST_AXES);
             }
             if (!DataType.equalsIgnoreNullability(argument.dataType(), common.get())) {
                 widened.set(index, new Cast(argument, common.get(), Option.apply(SQLConf.get().sessionLocalTimeZone())));
             }
         }
-        return new TensorWhere(CollectionConverters.asScala(widened).toSeq());
+        return new TensorWhere(Scala.seq(widened));
     }
 
     boolean isFlat() {
@@ -107,7 +109,7 @@ public final class TensorWhere extends TensorFunction {
     }
 
     private List<Integer> shape(ArrayData value) {
-        return Shapes.shape(SHAPE, value, argument(3).dataType(), MOST_AXES);
+        return Shapes.shape(SHAPE, value, argument(3).dataType(), WhereTerms.MOST_AXES);
     }
 
     @Override

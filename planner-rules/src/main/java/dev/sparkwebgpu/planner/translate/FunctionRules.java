@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.planner.tensor.TensorRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,8 @@ public final class FunctionRules {
             new Family("Casts", CastRules.ALL),
             new Family("Dates", DateRules.ALL),
             new Family("Strings", StringRules.ALL),
-            new Family("Arrays and structs", NestedRules.ALL));
+            new Family("Arrays and structs", NestedRules.ALL),
+            new Family("Tensors", TensorRules.ALL));
 
     // By exact class: a subclass may mean something else.
     private static final Map<Class<?>, FunctionRule<?>> BY_CLASS = FAMILIES.stream()

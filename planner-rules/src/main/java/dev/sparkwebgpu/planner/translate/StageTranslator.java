@@ -5,6 +5,7 @@ import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Position;
+import dev.sparkwebgpu.kernels.expr.Requirement;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Comparison;
@@ -164,7 +165,7 @@ public final class StageTranslator {
         Term.ListTerm list = (Term.ListTerm) term(generator.children().head());
         Expr position =
                 fanOut(generate.outer() ? Expr.of(Conditional.GREATEST, Primitive.INT, list.size(), ONE) : list.size());
-        Term element = list.element().apply(position);
+        Term element = Requirement.assumed(list.element().apply(position));
         List<Term> columns;
         if (generator instanceof Inline) {
             columns = IntStream.range(0, generate.generatorOutput().size())
@@ -173,7 +174,7 @@ public final class StageTranslator {
         } else {
             columns = generator instanceof PosExplode ? List.of(position, element) : List.of(element);
         }
-        Expr exists = Expr.test(Comparison.LESS, position, list.size());
+        Expr exists = Expr.test(Comparison.LESS, position, Requirement.assumed(list.size()));
         return generate.outer()
                 ? columns.stream().map(column -> Terms.onlyIf(exists, column)).toList()
                 : columns;

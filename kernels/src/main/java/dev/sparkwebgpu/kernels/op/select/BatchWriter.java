@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.kernels.op.select;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.kernels.column.ColumnLayout;
@@ -18,9 +20,12 @@ final class BatchWriter {
 
     private final SelectBuffers buffers;
     private final Layer columns;
+    private final Map<Integer, TensorColumn> tensors;
     private final ColumnLayout[] layouts;
 
-    BatchWriter(SelectBuffers buffers, Layer columns, int flatColumns) {
+    /** {@code tensors} has the columns of elements that a transposing kernel may be able to write, by position. */
+    BatchWriter(SelectBuffers buffers, Layer columns, Map<Integer, TensorColumn> tensors, int flatColumns) {
+        this.tensors = tensors;
         this.buffers = buffers;
         this.columns = columns;
         layouts = new ColumnLayout[flatColumns];
@@ -96,7 +101,12 @@ final class BatchWriter {
             buffers.gatherBytes(place.counts(), place.pieces(), rows * sink.countsPerRow(), bytes, total);
             layouts[sink.column()] = layout(place, rows, bytes, total);
         } else if (total <= buffers.mostSlots()) {
-            writeLayer(sink.elements(), frames, 0, (int) total);
+            int column = sink.column() + 1;
+            Optional.ofNullable(tensors.get(column))
+                    .flatMap(tensor -> tensor.write(buffers, frames, (int) total))
+                    .ifPresentOrElse(
+                            layout -> layouts[column] = layout,
+                            () -> writeLayer(requireNonNull(sink.elements()), frames, 0, (int) total));
         } else {
             throw new DoesNotFitException("A row's list", "the most invocations", total, buffers.mostSlots());
         }

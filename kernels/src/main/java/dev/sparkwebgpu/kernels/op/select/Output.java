@@ -1,5 +1,9 @@
 package dev.sparkwebgpu.kernels.op.select;
 
+import org.jspecify.annotations.Nullable;
+import dev.sparkwebgpu.kernels.expr.Requirement;
+import dev.sparkwebgpu.kernels.expr.TransposedInput;
+
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Position;
@@ -13,19 +17,22 @@ import java.util.stream.Stream;
  * How to compute one output column.
  *
  * @param value a scalar's value, a list's size, or a struct's presence
+ * @param transposed a faster way to a list's innermost elements, if there is one
  */
-public record Output(ColumnType type, Expr value, List<Output> children) implements Serializable {
+public record Output(ColumnType type, Expr value, List<Output> children, @Nullable TransposedInput transposed) implements Serializable {
     /** Resolves a term of a row that has been through {@code fanOuts} fan-outs. A list is one more for its elements. */
     public static Output of(Term term, int fanOuts) {
         List<Output> children = List.of();
+        TransposedInput transposed = null;
         if (term instanceof Term.ListTerm list) {
-            children = List.of(of(list.element().apply(Position.of(fanOuts)), fanOuts + 1));
+            children = List.of(of(Requirement.assumed(list.element().apply(Position.of(fanOuts))), fanOuts + 1));
+            transposed = list.transposed();
         } else if (term instanceof Term.StructTerm struct) {
             children = struct.fields().stream()
                     .map(field -> of(Terms.onlyIf(Terms.isPresent(struct), field), fanOuts))
                     .toList();
         }
-        return new Output(term.type(), term.witness(), children);
+        return new Output(term.type(), term.witness(), children, transposed);
     }
 
     /** The expressions of this column and all below it. */

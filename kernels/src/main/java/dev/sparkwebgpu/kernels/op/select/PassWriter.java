@@ -47,6 +47,15 @@ final class PassWriter {
         return writer.finish("count");
     }
 
+    /** A pass that stores some ints for each slot, each in a table of its own in scratch, with 0 for null. */
+    static Pass measuring(ConstantPool constants, List<Level> levels, List<Expr> ints) {
+        PassWriter writer = new PassWriter(constants, levels, ints.size());
+        for (Expr value : ints) {
+            writer.emitter.statement("scratch[$0 + index] = $1;", writer.nextAddress(), writer.size(writer.emitter.value(value)));
+        }
+        return writer.finish("measure");
+    }
+
     /** A pass that writes columns, and raises the flags of some more expressions. */
     static Pass writing(ConstantPool constants, List<Level> levels, List<Expr> checks, List<Sink> sinks) {
         PassWriter writer = new PassWriter(constants, levels, sinks.size() * Sink.ADDRESSES);

@@ -40,6 +40,18 @@ final class SelectBuffers {
         clearSince(output.allocate(DeviceBatch.HEADER_BYTES / Integer.BYTES));
     }
 
+    GpuDevice device() {
+        return device;
+    }
+
+    Commands commands() {
+        return commands;
+    }
+
+    DeviceBatch input() {
+        return input;
+    }
+
     Arena scratch() {
         return scratch;
     }

@@ -1,5 +1,8 @@
 package dev.sparkwebgpu.kernels.op.select;
 
+import java.util.Map;
+import java.util.TreeMap;
+
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
@@ -30,6 +33,7 @@ public final class SelectProgram implements DeviceProgram {
     private final List<ColumnType> outputTypes;
     private final ConstantPool constants;
     private final List<Level> levels = new ArrayList<>();
+    private final Map<Integer, TensorColumn> tensors = new TreeMap<>();
     private final Layer columns;
     private int flatColumns;
 
@@ -93,6 +97,9 @@ public final class SelectProgram implements DeviceProgram {
             List<Level> deeper = new ArrayList<>(above);
             deeper.add(Level.ofElements(fanOuts));
             Layer elements = layer(deeper, fanOuts + 1, List.of(), output.children());
+            if (output.transposed() != null) {
+                tensors.put(flatColumns - 1, TensorColumn.of(constants, above, output, output.transposed()));
+            }
             sinks.add(new Sink(column, output.type(), output.value(), elements));
         } else {
             sinks.add(new Sink(column, output.type(), output.value(), null));
@@ -124,7 +131,8 @@ public final class SelectProgram implements DeviceProgram {
     @Override
     public List<KernelSource> kernels() {
         Stream<Pass> counters = levels.stream().flatMap(level -> Stream.ofNullable(level.counter()));
-        return Stream.concat(counters, columns.passes()).map(Pass::source).toList();
+        Stream<Pass> measurers = tensors.values().stream().map(TensorColumn::measurer);
+        return Stream.of(counters, columns.passes(), measurers).flatMap(passes -> passes.map(Pass::source)).toList();
     }
 
     @Override
@@ -145,7 +153,7 @@ public final class SelectProgram implements DeviceProgram {
     @Override
     public boolean run(Execution execution, DeviceBatch input, long skippedRows, Predicate<DeviceBatch> sink) {
         SelectBuffers buffers = new SelectBuffers(execution, input, constants);
-        return new SelectRun(buffers, levels, new BatchWriter(buffers, columns, flatColumns), skippedRows, sink)
+        return new SelectRun(buffers, levels, new BatchWriter(buffers, columns, tensors, flatColumns), skippedRows, sink)
                 .descend(List.of(), input.rows());
     }
 }

@@ -22,18 +22,13 @@ public record Transposition(List<Integer> shape, List<Integer> permutation) {
         if (shape.size() > MOST_AXES || shape.stream().anyMatch(size -> size < 0)) {
             throw new IllegalArgumentException(shape + " is not a shape of at most " + MOST_AXES + " axes");
         }
-        if (permutation.size() != shape.size() || !isPermutation(permutation)) {
+        if (permutation.size() != shape.size() || !IntStream.range(0, shape.size()).allMatch(permutation::contains)) {
             throw new IllegalArgumentException(permutation + " is not a permutation of the axes of " + shape);
         }
     }
 
     public static Transposition ofMatrix(int rows, int columns) {
         return new Transposition(List.of(rows, columns), List.of(1, 0));
-    }
-
-    /** Whether these are the numbers from 0 up, in any order. */
-    public static boolean isPermutation(List<Integer> axes) {
-        return IntStream.range(0, axes.size()).allMatch(axes::contains);
     }
 
     public int elements() {
