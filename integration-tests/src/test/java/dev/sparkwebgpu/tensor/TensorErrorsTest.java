@@ -1,22 +1,24 @@
 package dev.sparkwebgpu.tensor;
 
-import org.apache.spark.sql.AnalysisException;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.sparkwebgpu.compare.Result;
 import dev.sparkwebgpu.compare.Session;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.AnalysisException;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TensorErrorsTest {
     private static final String CONDITION = "INVALID_PARAMETER_VALUE.PATTERN";
 
     private static void assertNames(String message, String call, String parameter, String cause) {
-        String expected = "`%s` in `%s` is invalid: %s".formatted(parameter, call.substring(0, call.indexOf('(')), cause);
+        String expected =
+                "`%s` in `%s` is invalid: %s".formatted(parameter, call.substring(0, call.indexOf('(')), cause);
         assertTrue(message.contains(expected), message);
     }
 
@@ -46,7 +48,8 @@ class TensorErrorsTest {
             """)
     void refusesAtAnalysis(String call, String parameter, String cause) {
         try (Session session = new Session()) {
-            AnalysisException error = assertThrows(AnalysisException.class, () -> session.spark().sql("SELECT " + call + " FROM range(1)"));
+            AnalysisException error = assertThrows(
+                    AnalysisException.class, () -> session.spark().sql("SELECT " + call + " FROM range(1)"));
             assertEquals(CONDITION, error.getCondition());
             assertNames(error.getMessage(), call, parameter, cause);
         }
@@ -55,8 +58,23 @@ class TensorErrorsTest {
     @Test
     void countsTheArguments() {
         try (Session session = new Session()) {
-            AnalysisException error = assertThrows(AnalysisException.class, () -> session.spark().sql("SELECT tensor_where(true)"));
-            assertTrue(error.getMessage().contains("`tensor_where` requires [3, 4] parameters but the actual number is 1"), error.getMessage());
+            AnalysisException error =
+                    assertThrows(AnalysisException.class, () -> session.spark().sql("SELECT tensor_where(true)"));
+            assertTrue(
+                    error.getMessage().contains("`tensor_where` requires [3, 4] parameters but the actual number is 1"),
+                    error.getMessage());
+        }
+    }
+
+    /** Some software drivers end a loop early, and that must not pass for the end of the check. */
+    @Test
+    void findsARaggedArrayAfterVeryManyOthers() {
+        try (Session session = new Session()) {
+            session.run(
+                    "CREATE TABLE t USING parquet AS SELECT transform(sequence(1, 70000), i -> if(i < 70000, array(i), array())) x");
+            Result result = session.compare("SELECT tensor_transpose(x, array(1, 0)) FROM t");
+            assertEquals(1, result.stages().size(), result::plan);
+            assertTrue(result.message().contains("the array at [69999] has 0 elements"), result::message);
         }
     }
 
@@ -82,7 +100,8 @@ class TensorErrorsTest {
             """)
     void replaysABadRowAndRaisesItsError(String call, String good, String bad, String parameter, String cause) {
         try (Session session = new Session().set("spark.sql.ansi.enabled", false)) {
-            session.run("CREATE TABLE t USING parquet AS SELECT id, if(id = 0, %s, %s) x FROM range(0, 2, 1, 1)".formatted(good, bad));
+            session.run("CREATE TABLE t USING parquet AS SELECT id, if(id = 0, %s, %s) x FROM range(0, 2, 1, 1)"
+                    .formatted(good, bad));
             // Even the size of a bad tensor is an error, though no element is read for it.
             for (String column : List.of(call, "size(" + call + ")")) {
                 Result result = session.compare("SELECT " + column + " FROM t");

@@ -1,30 +1,36 @@
 package dev.sparkwebgpu.tensor;
 
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sparkwebgpu.compare.DeviceProfile;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import dev.sparkwebgpu.compare.Result;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import dev.sparkwebgpu.compare.Session;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.sparkwebgpu.compare.DeviceProfile;
+import dev.sparkwebgpu.compare.Result;
+import dev.sparkwebgpu.compare.Session;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
 class TensorWhereTest {
-    private static final String BOTH_FORMS = "tensor_where(condition, a, b), tensor_where(flat_condition, flat_a, flat_b, shape)";
+    private static final String BOTH_FORMS =
+            "tensor_where(condition, a, b), tensor_where(flat_condition, flat_a, flat_b, shape)";
 
     static Stream<Arguments> ranks() {
-        return IntStream.rangeClosed(1, 4).boxed().flatMap(rank -> IntStream.rangeClosed(0, rank)
-                .mapToObj(covered -> Arguments.of(rank, covered, DeviceProfile.values()[(rank + covered) % DeviceProfile.values().length])));
+        List<DeviceProfile> profiles = List.of(DeviceProfile.values());
+        return IntStream.rangeClosed(1, 4)
+                .boxed()
+                .flatMap(rank -> IntStream.rangeClosed(0, rank)
+                        .mapToObj(covered ->
+                                Arguments.of(rank, covered, profiles.get((rank + covered) % profiles.size()))));
     }
 
     @ParameterizedTest
@@ -40,23 +46,40 @@ class TensorWhereTest {
             }
             TestTensor a = TestTensor.random(shape, random);
             TestTensor b = TestTensor.random(shape, random);
-            TestTensor mask = TestTensor.random(shape.subList(0, covered), random).map(value -> (Integer) value % 2 == 0);
+            TestTensor mask =
+                    TestTensor.random(shape.subList(0, covered), random).map(value -> (Integer) value % 2 == 0);
             boolean nullMask = row == 0;
             Object[] values = {
-                mask.nested(), covered == 0 ? mask.nested() : mask.flat(), a.nested(), a.flat(), b.nested(), b.flat(), shape
+                mask.nested(),
+                covered == 0 ? mask.nested() : mask.flat(),
+                a.nested(),
+                a.flat(),
+                b.nested(),
+                b.flat(),
+                shape
             };
-            TestTensor picked = new TestTensor(shape, at ->
-                    (!nullMask && Objects.equals(true, mask.element().apply(at.subList(0, covered))) ? a : b).element().apply(at));
+            TestTensor picked = new TestTensor(
+                    shape,
+                    at -> (!nullMask && Objects.equals(true, mask.element().apply(at.subList(0, covered))) ? a : b)
+                            .element()
+                            .apply(at));
             // The first rows each lack one argument.
             if (row < 4) {
                 Arrays.fill(values, 2 * row, Math.min(2 * row + 2, values.length), null);
             }
             rows.add(RowFactory.create(values));
-            expected.add(Arrays.asList(row == 1 || row == 2 ? null : picked.nested(), row >= 1 && row <= 3 ? null : picked.flat()));
+            expected.add(Arrays.asList(
+                    row == 1 || row == 2 ? null : picked.nested(), row >= 1 && row <= 3 ? null : picked.flat()));
         }
         try (Session session = new Session(profile)) {
-            Tensors.view(session, "condition %s, flat_condition %s, a %3$s, flat_a array<int>, b %3$s, flat_b array<int>, shape array<int>".formatted(
-                    TestTensor.type("boolean", covered), TestTensor.type("boolean", Math.min(covered, 1)), TestTensor.type("int", rank)), rows);
+            Tensors.view(
+                    session,
+                    "condition %s, flat_condition %s, a %3$s, flat_a array<int>, b %3$s, flat_b array<int>, shape array<int>"
+                            .formatted(
+                                    TestTensor.type("boolean", covered),
+                                    TestTensor.type("boolean", Math.min(covered, 1)),
+                                    TestTensor.type("int", rank)),
+                    rows);
             Tensors.assertGives(session, "SELECT " + BOTH_FORMS + " FROM t", expected);
         }
     }
@@ -74,7 +97,8 @@ class TensorWhereTest {
             """)
     void picksAWhereAMaskIsAtLeastOne(String type, String mask) {
         try (Session session = new Session()) {
-            session.run("CREATE TABLE masks USING parquet AS SELECT cast(array(%s, null) AS array<%s>) mask".formatted(mask, type));
+            session.run("CREATE TABLE masks USING parquet AS SELECT cast(array(%s, null) AS array<%s>) mask"
+                    .formatted(mask, type));
             Tensors.assertGives(
                     session,
                     "SELECT tensor_where(mask, array(1, 2, 3, 4, 5, 6), array(0, 0, 0, 0, 0, 0)), tensor_where(mask[0], array(1), array(0)) FROM masks",
@@ -85,7 +109,10 @@ class TensorWhereTest {
     @Test
     void picksBBelowANullArrayOfTheCondition() {
         try (Session session = new Session()) {
-            Tensors.view(session, "mask array<array<boolean>>", List.of(RowFactory.create(Arrays.asList(null, List.of(true, false)))));
+            Tensors.view(
+                    session,
+                    "mask array<array<boolean>>",
+                    List.of(RowFactory.create(Arrays.asList(null, List.of(true, false)))));
             Tensors.assertGives(
                     session,
                     "SELECT tensor_where(mask, array(array(1, 2), array(3, 4)), array(array(5, 6), array(7, 8))) FROM t",
@@ -96,9 +123,13 @@ class TensorWhereTest {
     @Test
     void movesWideElementsAndFusesWithATransposition() {
         try (Session session = new Session()) {
-            session.run("CREATE TABLE pairs USING parquet AS SELECT id, array(id * 1e20BD, null, 2, 3) a, array(4, id * -1e20BD, 5, null) b FROM range(3)");
-            String sql = "SELECT tensor_where(array(id = 1, id = 2), tensor_transpose(a, array(2, 2), array(1, 0)), b, array(2, 2)) FROM pairs WHERE id = 1";
-            assertEquals(List.of("([100000000000000000000, 2, 5, null])"), session.compare(sql).assertAllOnGpu().rows());
+            session.run(
+                    "CREATE TABLE pairs USING parquet AS SELECT id, array(id * 1e20BD, null, 2, 3) a, array(4, id * -1e20BD, 5, null) b FROM range(3)");
+            String sql =
+                    "SELECT tensor_where(array(id = 1, id = 2), tensor_transpose(a, array(2, 2), array(1, 0)), b, array(2, 2)) FROM pairs WHERE id = 1";
+            assertEquals(
+                    List.of("([100000000000000000000, 2, 5, null])"),
+                    session.compare(sql).assertAllOnGpu().rows());
         }
     }
 

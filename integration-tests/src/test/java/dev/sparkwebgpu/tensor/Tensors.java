@@ -1,21 +1,22 @@
 package dev.sparkwebgpu.tensor;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.Dataset;
-import dev.sparkwebgpu.planner.Devices;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.sparkwebgpu.compare.Session;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Kernel;
+import dev.sparkwebgpu.planner.Devices;
+import dev.sparkwebgpu.planner.Settings;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import org.apache.spark.sql.Row;
-import dev.sparkwebgpu.compare.Session;
 import java.util.Set;
-import dev.sparkwebgpu.planner.Settings;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 
 /** What the tests of the tensor functions share. */
 final class Tensors {
@@ -34,14 +35,17 @@ final class Tensors {
         assertEquals(expected.size(), actual.size());
         for (int row = 0; row < expected.size(); row++) {
             String values = expected.get(row).toString();
-            assertEquals("(" + values.substring(1, values.length() - 1) + ")", actual.get(row), "Row " + row + " of " + sql);
+            assertEquals(
+                    "(" + values.substring(1, values.length() - 1) + ")", actual.get(row), "Row " + row + " of " + sql);
         }
     }
 
     /** The transposing kernels that ran during some work. */
     static Set<String> transposersIn(Session session, Runnable work) {
-        GpuDevice device = Devices.get(Settings.of(session.spark().sessionState().conf()).deviceOptions());
-        Map<Kernel, Long> before = device.cachedKernels().stream().collect(Collectors.toMap(kernel -> kernel, Kernel::dispatches));
+        GpuDevice device =
+                Devices.get(Settings.of(session.spark().sessionState().conf()).deviceOptions());
+        Map<Kernel, Long> before =
+                device.cachedKernels().stream().collect(Collectors.toMap(kernel -> kernel, Kernel::dispatches));
         work.run();
         return device.cachedKernels().stream()
                 .filter(kernel -> kernel.dispatches() > before.getOrDefault(kernel, 0L))

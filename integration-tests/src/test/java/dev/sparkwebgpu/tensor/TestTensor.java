@@ -1,13 +1,13 @@
 package dev.sparkwebgpu.tensor;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A tensor as a function of coordinates, which shares no index arithmetic with the code under test. */
 record TestTensor(List<Integer> shape, Function<List<Integer>, Object> element) {
@@ -28,13 +28,17 @@ record TestTensor(List<Integer> shape, Function<List<Integer>, Object> element) 
     TestTensor transposed(List<Integer> permutation) {
         return new TestTensor(
                 permutation.stream().map(shape::get).toList(),
-                at -> element.apply(IntStream.range(0, at.size()).mapToObj(axis -> at.get(permutation.indexOf(axis))).toList()));
+                at -> element.apply(IntStream.range(0, at.size())
+                        .mapToObj(axis -> at.get(permutation.indexOf(axis)))
+                        .toList()));
     }
 
     /** This tensor as nested arrays show it: the axes inside an empty one are empty too. */
     TestTensor asNestedShowsIt() {
         return new TestTensor(
-                IntStream.range(0, shape.size()).mapToObj(axis -> shape.subList(0, axis).contains(0) ? 0 : shape.get(axis)).toList(),
+                IntStream.range(0, shape.size())
+                        .mapToObj(axis -> shape.subList(0, axis).contains(0) ? 0 : shape.get(axis))
+                        .toList(),
                 element);
     }
 
@@ -46,7 +50,8 @@ record TestTensor(List<Integer> shape, Function<List<Integer>, Object> element) 
         return at.size() == shape.size()
                 ? element.apply(at)
                 : IntStream.range(0, shape.get(at.size()))
-                        .mapToObj(index -> nested(Stream.concat(at.stream(), Stream.of(index)).toList()))
+                        .mapToObj(index -> nested(
+                                Stream.concat(at.stream(), Stream.of(index)).toList()))
                         .toList();
     }
 

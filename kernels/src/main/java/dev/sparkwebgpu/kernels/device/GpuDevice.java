@@ -1,9 +1,8 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.util.List;
-
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 
 /** An open device that has passed its self-test. All task threads share one, with its memory budget and kernels. */

@@ -1,7 +1,5 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.util.concurrent.atomic.LongAdder;
-
 import dev.sparkwebgpu.kernels.shader.reflect.Binding;
 import dev.sparkwebgpu.kernels.shader.reflect.EntryPoint;
 import dev.sparkwebgpu.kernels.shader.reflect.ShaderInterface;
@@ -13,6 +11,7 @@ import dev.sparkwebgpu.kernels.wgpu.WgpuException;
 import java.lang.ref.Cleaner;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 
 /** A compiled kernel, with what reflection says of it. Its native objects are freed once nothing refers to it. */
 public final class Kernel {

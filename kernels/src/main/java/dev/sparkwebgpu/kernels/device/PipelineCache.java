@@ -1,10 +1,9 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.util.List;
-
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.wgpu.Futures;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;

@@ -1,7 +1,5 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.function.Supplier;
-
 import dev.sparkwebgpu.kernels.column.Register;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Builds the body of one kernel function as a flat list of {@code let}s, since deep WGSL overflows the compiler's

@@ -19,10 +19,14 @@ public enum Requirement implements Operation {
     /** The same term for rows that are known to meet its requirements. */
     public static Term assumed(Term term) {
         if (term instanceof Term.ListTerm list) {
-            return new Term.ListTerm(list.type(), assumed(list.size()), index -> assumed(list.element().apply(index)));
+            return new Term.ListTerm(
+                    list.type(),
+                    assumed(list.size()),
+                    index -> assumed(list.element().apply(index)));
         }
         if (term instanceof Term.StructTerm struct) {
-            List<Term> fields = struct.fields().stream().map(Requirement::assumed).toList();
+            List<Term> fields =
+                    struct.fields().stream().map(Requirement::assumed).toList();
             return new Term.StructTerm(struct.type(), assumed(struct.witness()), fields);
         }
         return assumed((Expr) term);
@@ -40,7 +44,13 @@ public enum Requirement implements Operation {
         if (result == null) {
             result = expr.operation() == HOLDS
                     ? assumed(expr.arguments().get(0), done)
-                    : new Expr(expr.operation(), expr.type(), expr.mode(), expr.arguments().stream().map(argument -> assumed(argument, done)).toList());
+                    : new Expr(
+                            expr.operation(),
+                            expr.type(),
+                            expr.mode(),
+                            expr.arguments().stream()
+                                    .map(argument -> assumed(argument, done))
+                                    .toList());
             done.put(expr, result);
         }
         return result;

@@ -1,12 +1,11 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.StructOf;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value of any type, for one row. Lists and structs exist only here, while a plan is built: whatever is asked of them
@@ -24,7 +23,11 @@ public sealed interface Term permits Expr, Term.ListTerm, Term.StructTerm {
      * @param element gives the element at a 0-based index; at any other index its value is arbitrary but safe to use
      * @param transposed a faster way to all the elements, if there is one
      */
-    record ListTerm(ListOf type, Expr size, Function<Expr, Term> element, @Nullable TransposedInput transposed) implements Term {
+    record ListTerm(
+            ListOf type,
+            Expr size,
+            Function<Expr, Term> element,
+            @Nullable TransposedInput transposed) implements Term {
         public ListTerm(ListOf type, Expr size, Function<Expr, Term> element) {
             this(type, size, element, null);
         }

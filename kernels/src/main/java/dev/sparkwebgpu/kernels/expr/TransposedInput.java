@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.List;
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * Says that a list is a tensor of the input with its axes reordered, so that a transposing kernel can write it whole.
@@ -10,4 +10,5 @@ import java.io.Serializable;
  * @param start the index there of the row's first element
  * @param shape the sizes of the input's axes
  */
-public record TransposedInput(int column, Expr start, List<Expr> shape, List<Integer> permutation) implements Serializable {}
+public record TransposedInput(int column, Expr start, List<Expr> shape, List<Integer> permutation)
+        implements Serializable {}

@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.planner.tensor;
 
 import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Elements that Spark's packed arrays do not hold in place: decimals of more than 18 digits, and untyped nulls. */
@@ -16,9 +16,9 @@ final class BoxedElements implements Elements {
     }
 
     @Override
-    public void copy(ArrayData source, int from, int to, int count) {
-        for (int index = 0; index < count; index++) {
-            values[to + index] = source.isNullAt(from + index) ? null : source.get(from + index, type);
+    public void copy(ArrayData source, int to) {
+        for (int index = 0; index < source.numElements(); index++) {
+            values[to + index] = source.isNullAt(index) ? null : source.get(index, type);
         }
     }
 

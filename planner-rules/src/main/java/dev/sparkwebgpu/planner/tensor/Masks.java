@@ -1,17 +1,17 @@
 package dev.sparkwebgpu.planner.tensor;
 
+import java.util.List;
 import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.FractionalType;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
-import java.util.List;
 import org.apache.spark.sql.types.NullType;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.types.NumericType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the condition of {@code tensor_where} as flags: true picks {@code a}. A null at any depth picks {@code b}. */
 final class Masks {
@@ -41,7 +41,8 @@ final class Masks {
                 return read(condition, element);
             }
         }
-        throw parameter.invalid("its " + condition.numElements() + " elements do not cover leading axes of the shape " + shape);
+        throw parameter.invalid(
+                "its " + condition.numElements() + " elements do not cover leading axes of the shape " + shape);
     }
 
     /** Reads a nested condition, whose shape must be {@code leading}. */
@@ -51,11 +52,19 @@ final class Masks {
         return mask;
     }
 
-    private static void fill(Parameter parameter, ArrayData array, DataType element, List<Integer> shape, int depth, int number, boolean[] mask) {
+    private static void fill(
+            Parameter parameter,
+            ArrayData array,
+            DataType element,
+            List<Integer> shape,
+            int depth,
+            int number,
+            boolean[] mask) {
         int length = shape.get(depth);
         if (array.numElements() != length) {
             String which = depth == 0 ? "it" : "its array at " + Tensor.coordinates(number, shape.subList(0, depth));
-            throw parameter.invalid("%s has %d elements, but axis %d of `a` has %d".formatted(which, array.numElements(), depth, length));
+            throw parameter.invalid("%s has %d elements, but axis %d of `a` has %d"
+                    .formatted(which, array.numElements(), depth, length));
         }
         for (int index = 0; index < length; index++) {
             if (depth == shape.size() - 1) {

@@ -1,64 +1,27 @@
 package dev.sparkwebgpu.planner.tensor;
 
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.unsafe.bitset.BitSetMethods;
-import org.apache.spark.sql.types.BooleanType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.FloatType;
-import org.apache.spark.sql.types.NullType;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.unsafe.Platform;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.bitset.BitSetMethods;
 
 /** Elements in the memory of an {@link UnsafeArrayData}, moved as bits. */
 final class PackedElements implements Elements {
-    /** Gives the bits of an element of any kind of array. */
-    interface Reader {
-        long read(ArrayData array, int index);
-    }
+    // Fewer elements are moved faster one by one.
+    private static final int LEAST_IN_BULK = 16;
 
-    record Format(int bytes, Reader reader) {
-        /** Null for a type that is not held in place. */
-        static @Nullable Format of(DataType type) {
-            if (type instanceof NullType || !UnsafeRow.isFixedLength(type)) {
-                return null;
-            }
-            if (type instanceof DecimalType decimal) {
-                return new Format(Long.BYTES, (array, index) -> array.getDecimal(index, decimal.precision(), decimal.scale()).toUnscaledLong());
-            }
-            if (type instanceof BooleanType) {
-                return new Format(Byte.BYTES, (array, index) -> array.getBoolean(index) ? 1 : 0);
-            }
-            if (type instanceof FloatType) {
-                return new Format(Float.BYTES, (array, index) -> Float.floatToRawIntBits(array.getFloat(index)));
-            }
-            if (type instanceof DoubleType) {
-                return new Format(Double.BYTES, (array, index) -> Double.doubleToRawLongBits(array.getDouble(index)));
-            }
-            return switch (type.defaultSize()) {
-                case Byte.BYTES -> new Format(Byte.BYTES, ArrayData::getByte);
-                case Short.BYTES -> new Format(Short.BYTES, ArrayData::getShort);
-                case Integer.BYTES -> new Format(Integer.BYTES, ArrayData::getInt);
-                default -> new Format(Long.BYTES, ArrayData::getLong);
-            };
-        }
-    }
-
-    private final Format format;
+    private final PackedFormat format;
     private final UnsafeArrayData array;
     private final Object base;
     private final long nulls;
     private final long values;
     private boolean hasNulls;
 
-    PackedElements(Format format, int count) {
+    PackedElements(PackedFormat format, int count) {
         this(format, UnsafeArrayData.createFreshArray(count, format.bytes()));
     }
 
-    PackedElements(Format format, UnsafeArrayData array) {
+    PackedElements(PackedFormat format, UnsafeArrayData array) {
         this.format = format;
         this.array = array;
         base = array.getBaseObject();
@@ -68,31 +31,44 @@ final class PackedElements implements Elements {
     }
 
     @Override
-    public void copy(ArrayData source, int from, int to, int count) {
+    public void copy(ArrayData source, int to) {
+        int count = source.numElements();
+        PackedFormat.Bulk bulk = format.bulk();
         if (source instanceof UnsafeArrayData packed) {
-            gather(new PackedElements(format, packed), from, 1, to, count);
-            return;
-        }
-        // The bulk getters of a columnar array can throw on a null.
-        for (int index = 0; index < count; index++) {
-            if (source.isNullAt(from + index)) {
-                setNull(to + index);
-            } else {
-                put(to + index, format.reader().read(source, from + index));
+            gather(new PackedElements(format, packed), 0, 1, to, count);
+        } else if (bulk != null && count >= LEAST_IN_BULK && !containsNull(source)) {
+            long bytes = format.bytes();
+            Platform.copyMemory(bulk.getter().apply(source), bulk.offset(), base, values + to * bytes, count * bytes);
+        } else {
+            for (int index = 0; index < count; index++) {
+                if (source.isNullAt(index)) {
+                    setNull(to + index);
+                } else {
+                    put(to + index, format.reader().read(source, index));
+                }
             }
         }
+    }
+
+    /** The bulk getters of a columnar array can throw on a null. */
+    private static boolean containsNull(ArrayData array) {
+        int count = array.numElements();
+        for (int index = 0; index < count; index++) {
+            if (array.isNullAt(index)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override
     public void gather(Elements source, int from, int stride, int to, int count) {
         PackedElements packed = (PackedElements) source;
         long bytes = format.bytes();
-        if (stride == 1 && count > 16) {
+        if (stride == 1 && count >= LEAST_IN_BULK) {
             Platform.copyMemory(packed.base, packed.values + from * bytes, base, values + to * bytes, count * bytes);
         } else {
-            for (int index = 0; index < count; index++) {
-                put(to + index, packed.get(from + index * stride));
-            }
+            move(packed.base, packed.values + from * bytes, stride * bytes, base, values + to * bytes, count);
         }
         for (int index = 0; packed.hasNulls && index < count; index++) {
             if (packed.array.isNullAt(from + index * stride)) {
@@ -108,13 +84,30 @@ final class PackedElements implements Elements {
         hasNulls = true;
     }
 
-    private long get(long index) {
-        return switch (format.bytes()) {
-            case Byte.BYTES -> Platform.getByte(base, values + index);
-            case Short.BYTES -> Platform.getShort(base, values + index * Short.BYTES);
-            case Integer.BYTES -> Platform.getInt(base, values + index * Integer.BYTES);
-            default -> Platform.getLong(base, values + index * Long.BYTES);
-        };
+    /** Each width has a loop of its own over plain variables, since the JVM reads fields anew after each unsafe write. */
+    private void move(Object source, long from, long step, Object target, long to, int count) {
+        switch (format.bytes()) {
+            case Byte.BYTES -> {
+                for (int index = 0; index < count; index++) {
+                    Platform.putByte(target, to + index, Platform.getByte(source, from + index * step));
+                }
+            }
+            case Short.BYTES -> {
+                for (int index = 0; index < count; index++) {
+                    Platform.putShort(target, to + 2L * index, Platform.getShort(source, from + index * step));
+                }
+            }
+            case Integer.BYTES -> {
+                for (int index = 0; index < count; index++) {
+                    Platform.putInt(target, to + 4L * index, Platform.getInt(source, from + index * step));
+                }
+            }
+            default -> {
+                for (int index = 0; index < count; index++) {
+                    Platform.putLong(target, to + 8L * index, Platform.getLong(source, from + index * step));
+                }
+            }
+        }
     }
 
     private void put(long index, long bits) {

@@ -1,12 +1,10 @@
 package dev.sparkwebgpu.planner.tensor;
 
 import dev.sparkwebgpu.planner.Scala;
-
-import scala.jdk.javaapi.CollectionConverters;
-import org.apache.spark.sql.types.DataType;
 import java.util.Map;
 import org.apache.spark.QueryContext;
 import org.apache.spark.SparkRuntimeException;
+import org.apache.spark.sql.types.DataType;
 
 /** A parameter of a function, which raises the errors about its argument. */
 record Parameter(String function, String name) {
@@ -15,8 +13,7 @@ record Parameter(String function, String name) {
 
     SparkRuntimeException invalid(String cause) {
         var parameters = Map.of("parameter", "`" + name + "`", "functionName", "`" + function + "`", "value", cause);
-        return new SparkRuntimeException(
-                CONDITION, Scala.map(parameters), null, new QueryContext[0], "");
+        return new SparkRuntimeException(CONDITION, Scala.map(parameters), null, new QueryContext[0], "");
     }
 
     SparkRuntimeException wrongType(String expected, DataType type) {

@@ -1,15 +1,15 @@
 package dev.sparkwebgpu.planner.tensor;
 
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import java.util.ArrayList;
-import org.apache.spark.sql.types.ArrayType;
+import dev.sparkwebgpu.kernels.op.transpose.Transposition;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.IntegralType;
-import java.util.List;
 import org.apache.spark.sql.types.NullType;
 import org.jspecify.annotations.Nullable;
-import dev.sparkwebgpu.kernels.op.transpose.Transposition;
 
 /** Reads and checks the arguments that are lists of whole numbers: shapes and permutations. */
 final class Shapes {
@@ -18,7 +18,8 @@ final class Shapes {
     static void checkType(Parameter parameter, DataType type) {
         TensorType list = TensorType.of(type);
         boolean isNull = list.element() instanceof NullType;
-        if (!(isNull && list.rank() == 0) && !(list.rank() == 1 && (isNull || list.element() instanceof IntegralType))) {
+        if (!(isNull && list.rank() == 0)
+                && !(list.rank() == 1 && (isNull || list.element() instanceof IntegralType))) {
             throw parameter.wrongType("an array of integers", type);
         }
     }
@@ -66,7 +67,8 @@ final class Shapes {
 
     private static List<@Nullable Long> numbers(Parameter parameter, ArrayData value, DataType type, int mostRank) {
         if (value.numElements() == 0 || value.numElements() > mostRank) {
-            throw parameter.invalid("it has " + value.numElements() + " axes, but the rank must be from 1 to " + mostRank);
+            throw parameter.invalid(
+                    "it has " + value.numElements() + " axes, but the rank must be from 1 to " + mostRank);
         }
         DataType element = ((ArrayType) type).elementType();
         List<@Nullable Long> numbers = new ArrayList<>(value.numElements());

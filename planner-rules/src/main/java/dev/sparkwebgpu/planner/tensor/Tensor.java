@@ -1,12 +1,12 @@
 package dev.sparkwebgpu.planner.tensor;
 
-import org.apache.spark.sql.catalyst.util.ArrayData;
+import dev.sparkwebgpu.kernels.op.transpose.Transposition;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import java.util.List;
-import dev.sparkwebgpu.kernels.op.transpose.Transposition;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.DataType;
 
 /** One row's tensor on the CPU, with its elements in row-major order. */
 record Tensor(List<Integer> shape, DataType type, Elements elements) {
@@ -24,7 +24,7 @@ record Tensor(List<Integer> shape, DataType type, Elements elements) {
         int length = shape.get(shape.size() - 1);
         Elements elements = Elements.allocate(type.element(), Math.multiplyExact(level.size(), length));
         for (int index = 0; index < level.size(); index++) {
-            elements.copy(level.get(index), 0, index * length, length);
+            elements.copy(level.get(index), index * length);
         }
         return new Tensor(shape, type.element(), elements);
     }
@@ -34,12 +34,17 @@ record Tensor(List<Integer> shape, DataType type, Elements elements) {
         for (ArrayData outer : level) {
             for (int index = 0; index < outer.numElements(); index++) {
                 if (outer.isNullAt(index)) {
-                    throw parameter.invalid("it is ragged: the array at " + coordinates(inside.size(), shape) + " is null");
+                    throw parameter.invalid(
+                            "it is ragged: the array at " + coordinates(inside.size(), shape) + " is null");
                 }
                 ArrayData array = outer.getArray(index);
                 if (!inside.isEmpty() && array.numElements() != inside.get(0).numElements()) {
-                    throw parameter.invalid("it is ragged: the array at %s has %d elements, but that at %s has %d".formatted(
-                            coordinates(inside.size(), shape), array.numElements(), coordinates(0, shape), inside.get(0).numElements()));
+                    throw parameter.invalid("it is ragged: the array at %s has %d elements, but that at %s has %d"
+                            .formatted(
+                                    coordinates(inside.size(), shape),
+                                    array.numElements(),
+                                    coordinates(0, shape),
+                                    inside.get(0).numElements()));
                 }
                 inside.add(array);
             }
@@ -84,7 +89,13 @@ record Tensor(List<Integer> shape, DataType type, Elements elements) {
         Transposition.Axis inner = axes.get(0);
         int run = inner.inputStride() == 1 ? inner.size() : RUN;
         for (int first = 0; first < inner.size(); first += run) {
-            move(axes, axes.size() - 1, first * inner.inputStride(), result, first, Math.min(run, inner.size() - first));
+            move(
+                    axes,
+                    axes.size() - 1,
+                    first * inner.inputStride(),
+                    result,
+                    first,
+                    Math.min(run, inner.size() - first));
         }
         return result;
     }

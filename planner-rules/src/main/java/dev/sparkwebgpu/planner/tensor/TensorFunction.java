@@ -1,23 +1,20 @@
 package dev.sparkwebgpu.planner.tensor;
 
 import dev.sparkwebgpu.planner.Scala;
-
-import org.apache.spark.sql.catalyst.util.ArrayData;
+import java.io.Serializable;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.Block;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeBlock;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import scala.jdk.javaapi.CollectionConverters;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.codegen.JavaCode;
-import java.util.List;
+import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
 import scala.collection.immutable.Seq;
-import java.io.Serializable;
 
 /** A Catalyst expression that computes all its arguments and hands them to {@link #compute}, also in generated code. */
 public abstract class TensorFunction extends Expression implements Serializable {
@@ -58,7 +55,9 @@ public abstract class TensorFunction extends Expression implements Serializable 
         Block code = block("Object[] " + values + " = new Object[" + arguments.size() + "];");
         for (int index = 0; index < arguments.size(); index++) {
             ExprCode argument = argument(index).genCode(context);
-            code = code.$plus(argument.code()).$plus(block("if (!" + argument.isNull() + ") { " + values + "[" + index + "] = " + argument.value() + "; }"));
+            code = code.$plus(argument.code())
+                    .$plus(block("if (!" + argument.isNull() + ") { " + values + "[" + index + "] = " + argument.value()
+                            + "; }"));
         }
         String function = context.addReferenceObj("function", this, TensorFunction.class.getName());
         result.code_$eq(code.$plus(block("ArrayData %1$s = %2$s.compute(%3$s);\nboolean %4$s = %1$s == null;"

@@ -1,22 +1,19 @@
 package dev.sparkwebgpu.planner.tensor;
 
 import dev.sparkwebgpu.planner.Scala;
-
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.SparkRuntimeException;
 import org.apache.spark.sql.AnalysisException;
-import scala.jdk.javaapi.CollectionConverters;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import scala.Function1;
-import org.apache.spark.sql.catalyst.FunctionIdentifier;
-import java.util.List;
-import java.util.Map;
-import scala.collection.immutable.Seq;
-import org.apache.spark.SparkRuntimeException;
-import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Tuple3;
-
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import java.util.function.Function;
+import scala.collection.immutable.Seq;
 
 /** Makes the tensor functions known to SQL, and reports at analysis what is wrong with a call. */
 public final class TensorFunctions {
@@ -33,19 +30,32 @@ public final class TensorFunctions {
 
     /** Each function takes a number of arguments for nested arrays, and one more for flat ones. */
     private static <T extends TensorFunction> void inject(
-            SparkSessionExtensions extensions, Class<T> type, String name, int arity, Function<Seq<Expression>, T> constructor, String usage) {
-        ExpressionInfo info = new ExpressionInfo(type.getName(), null, name, usage, "", "", "", "array_funcs", "", "", "");
+            SparkSessionExtensions extensions,
+            Class<T> type,
+            String name,
+            int arity,
+            Function<Seq<Expression>, T> constructor,
+            String usage) {
+        ExpressionInfo info =
+                new ExpressionInfo(type.getName(), null, name, usage, "", "", "", "array_funcs", "", "", "");
         Function1<Seq<Expression>, Expression> builder = arguments -> build(name, arity, constructor, arguments);
         extensions.injectFunction(new Tuple3<>(new FunctionIdentifier(name), info, builder));
     }
 
-    private static <T extends TensorFunction> T build(String name, int arity, Function<Seq<Expression>, T> constructor, Seq<Expression> arguments) {
+    private static <T extends TensorFunction> T build(
+            String name, int arity, Function<Seq<Expression>, T> constructor, Seq<Expression> arguments) {
         if (arguments.size() != arity && arguments.size() != arity + 1) {
-            throw analysisError("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", Map.of(
-                    "functionName", "`" + name + "`",
-                    "expectedNum", List.of(arity, arity + 1).toString(),
-                    "actualNum", Integer.toString(arguments.size()),
-                    "docroot", "https://spark.apache.org/docs/latest"));
+            throw analysisError(
+                    "WRONG_NUM_ARGS.WITHOUT_SUGGESTION",
+                    Map.of(
+                            "functionName",
+                            "`" + name + "`",
+                            "expectedNum",
+                            List.of(arity, arity + 1).toString(),
+                            "actualNum",
+                            Integer.toString(arguments.size()),
+                            "docroot",
+                            "https://spark.apache.org/docs/latest"));
         }
         try {
             T function = constructor.apply(arguments);

@@ -1,19 +1,22 @@
 package dev.sparkwebgpu.planner.tensor;
 
-import dev.sparkwebgpu.planner.translate.Call;
-import dev.sparkwebgpu.planner.translate.FunctionRule;
-import java.util.List;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.tensor.TransposeTerms;
 import dev.sparkwebgpu.kernels.expr.tensor.WhereTerms;
+import dev.sparkwebgpu.planner.translate.Call;
+import dev.sparkwebgpu.planner.translate.FunctionRule;
+import java.util.List;
 
 /** How the tensor functions run on the device. */
 public final class TensorRules {
     public static final List<FunctionRule<?>> ALL = List.of(
             FunctionRule.of(TensorTranspose.class, "`tensor_transpose`", TensorRules::transpose)
                     .over(FunctionRule.Operands.TRANSPARENT)
-                    .onlyIf(transpose -> transpose.constantPermutation().isPresent(), "its permutation is not a constant"),
-            FunctionRule.of(TensorWhere.class, "`tensor_where`", TensorRules::where).over(FunctionRule.Operands.TRANSPARENT));
+                    .onlyIf(
+                            transpose -> transpose.constantPermutation().isPresent(),
+                            "its permutation is not a constant"),
+            FunctionRule.of(TensorWhere.class, "`tensor_where`", TensorRules::where)
+                    .over(FunctionRule.Operands.TRANSPARENT));
 
     private TensorRules() {}
 

@@ -1,17 +1,18 @@
 package dev.sparkwebgpu.planner.tensor;
 
-import org.apache.spark.sql.catalyst.util.ArrayData;
+import static java.util.Objects.requireNonNull;
+
+import dev.sparkwebgpu.kernels.op.transpose.Transposition;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import scala.collection.immutable.IndexedSeq;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
-import dev.sparkwebgpu.kernels.op.transpose.Transposition;
-import static java.util.Objects.requireNonNull;
 
 /** {@code tensor_transpose(values, shape, perm)} and {@code tensor_transpose(nested, perm)}. */
 public final class TensorTranspose extends TensorFunction {
@@ -43,7 +44,8 @@ public final class TensorTranspose extends TensorFunction {
 
     @Override
     void check() {
-        TensorType type = TensorType.checked(isFlat() ? VALUES : NESTED, argument(0).dataType(), isFlat() ? 1 : Transposition.MOST_AXES);
+        TensorType type = TensorType.checked(
+                isFlat() ? VALUES : NESTED, argument(0).dataType(), isFlat() ? 1 : Transposition.MOST_AXES);
         Shapes.checkType(PERM, children().last().dataType());
         Optional<Integer> rank = Optional.of(type.rank());
         if (isFlat()) {
@@ -81,7 +83,9 @@ public final class TensorTranspose extends TensorFunction {
             return new Tensor(shape, tensor.type(), Elements.allocate(tensor.type(), 0));
         }
         Plan plan = lastPlan;
-        if (plan == null || !plan.transposition().shape().equals(tensor.shape()) || !plan.transposition().permutation().equals(permutation)) {
+        if (plan == null
+                || !plan.transposition().shape().equals(tensor.shape())
+                || !plan.transposition().permutation().equals(permutation)) {
             Transposition transposition = new Transposition(tensor.shape(), permutation);
             plan = new Plan(transposition, transposition.mergedAxes());
             lastPlan = plan;

@@ -1,9 +1,9 @@
 package dev.sparkwebgpu.planner.tensor;
 
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
 /**
  * A type seen as arrays around an element.
@@ -16,7 +16,8 @@ record TensorType(int rank, DataType element, boolean containsNull) {
             return new TensorType(0, type, true);
         }
         TensorType inner = of(array.elementType());
-        return new TensorType(inner.rank + 1, inner.element, inner.rank == 0 ? array.containsNull() : inner.containsNull);
+        return new TensorType(
+                inner.rank + 1, inner.element, inner.rank == 0 ? array.containsNull() : inner.containsNull);
     }
 
     /** Checks that an argument has from 1 to {@code mostRank} levels of arrays around fixed-width elements. */

@@ -1,28 +1,25 @@
 package dev.sparkwebgpu.planner.tensor;
 
-import dev.sparkwebgpu.planner.Scala;
+import static java.util.Objects.requireNonNull;
+
 import dev.sparkwebgpu.kernels.expr.tensor.WhereTerms;
-
-import java.util.stream.IntStream;
-
-import org.apache.spark.sql.catalyst.analysis.AnsiTypeCoercion;
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import java.util.ArrayList;
-import org.apache.spark.sql.types.ArrayType;
+import dev.sparkwebgpu.planner.Scala;
 import java.util.Arrays;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import scala.jdk.javaapi.CollectionConverters;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import scala.collection.immutable.IndexedSeq;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.analysis.AnsiTypeCoercion;
+import org.apache.spark.sql.catalyst.analysis.TypeCoercion;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.NullType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
-import org.apache.spark.sql.internal.SQLConf;
+import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
-import org.apache.spark.sql.catalyst.analysis.TypeCoercion;
-import static java.util.Objects.requireNonNull;
 
 /** {@code tensor_where(condition, a, b)} on nested arrays, and {@code tensor_where(condition, a, b, shape)} on flat ones. */
 public final class TensorWhere extends TensorFunction {
@@ -52,10 +49,16 @@ public final class TensorWhere extends TensorFunction {
         for (int index : List.of(1, 2)) {
             Expression argument = widened.get(index);
             if (!(argument.dataType() instanceof NullType && common.get() instanceof ArrayType)) {
-                TensorType.checked(index == 1 ? A : B, argument.dataType(), arguments.size() == 4 ? 1 : WhereTerms.MOST_AXES);
+                TensorType.checked(
+                        index == 1 ? A : B, argument.dataType(), arguments.size() == 4 ? 1 : WhereTerms.MOST_AXES);
             }
             if (!DataType.equalsIgnoreNullability(argument.dataType(), common.get())) {
-                widened.set(index, new Cast(argument, common.get(), Option.apply(SQLConf.get().sessionLocalTimeZone())));
+                widened.set(
+                        index,
+                        new Cast(
+                                argument,
+                                common.get(),
+                                Option.apply(SQLConf.get().sessionLocalTimeZone())));
             }
         }
         return new TensorWhere(Scala.seq(widened));
@@ -67,7 +70,10 @@ public final class TensorWhere extends TensorFunction {
 
     @Override
     void check() {
-        Masks.checkType(CONDITION, argument(0).dataType(), TensorType.of(argument(1).dataType()).rank());
+        Masks.checkType(
+                CONDITION,
+                argument(0).dataType(),
+                TensorType.of(argument(1).dataType()).rank());
         if (isFlat()) {
             Shapes.checkType(SHAPE, argument(3).dataType());
             constant(3).ifPresent(this::shape);
@@ -121,7 +127,8 @@ public final class TensorWhere extends TensorFunction {
 
     @Override
     public boolean nullable() {
-        return IntStream.range(1, children().size()).anyMatch(index -> argument(index).nullable());
+        return IntStream.range(1, children().size())
+                .anyMatch(index -> argument(index).nullable());
     }
 
     @Override

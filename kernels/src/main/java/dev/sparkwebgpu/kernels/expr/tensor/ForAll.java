@@ -1,13 +1,13 @@
 package dev.sparkwebgpu.kernels.expr.tensor;
 
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import java.util.List;
 import dev.sparkwebgpu.kernels.expr.Operation;
-import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Requirement;
-import java.util.function.UnaryOperator;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Whether a condition is true at each index below a count. It is false where that cannot be computed exactly.

@@ -1,21 +1,21 @@
 package dev.sparkwebgpu.kernels.expr.tensor;
 
-import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
-import java.util.ArrayList;
-import dev.sparkwebgpu.kernels.expr.function.Comparison;
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
-import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.sparkwebgpu.kernels.column.ListOf;
-import dev.sparkwebgpu.kernels.expr.function.Logic;
-import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Requirement;
-import java.util.stream.Stream;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
+import dev.sparkwebgpu.kernels.expr.function.Comparison;
+import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.kernels.expr.function.Logic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The sizes of a tensor's axes in each row.
@@ -29,7 +29,8 @@ record Shape(List<Expr> sizes, Expr isSound) {
 
     /** Reads a list of integers that must have this length. */
     static Shape ofRank(Term.ListTerm list, int rank) {
-        List<Expr> sizes = IntStream.range(0, rank).mapToObj(axis -> size(list, axis)).toList();
+        List<Expr> sizes =
+                IntStream.range(0, rank).mapToObj(axis -> size(list, axis)).toList();
         return checked(sizes, equal(list.size(), Constant.ofInt(rank)));
     }
 
@@ -63,13 +64,16 @@ record Shape(List<Expr> sizes, Expr isSound) {
 
     private static Expr size(Term.ListTerm list, int axis) {
         Expr size = (Expr) list.element().apply(Constant.ofInt(axis));
-        return size.type() == Primitive.INT ? size : new Expr(Conversion.NUMERIC, Primitive.INT, ErrorMode.TRY, List.of(size));
+        return size.type() == Primitive.INT
+                ? size
+                : new Expr(Conversion.NUMERIC, Primitive.INT, ErrorMode.TRY, List.of(size));
     }
 
     /** The elements along this many leading axes, or null if an int cannot count them. */
     Expr elements(int rank) {
         return sizes.subList(0, rank).stream()
-                .reduce((product, size) -> new Expr(Arithmetic.MULTIPLY, Primitive.INT, ErrorMode.TRY, List.of(product, size)))
+                .reduce((product, size) ->
+                        new Expr(Arithmetic.MULTIPLY, Primitive.INT, ErrorMode.TRY, List.of(product, size)))
                 .orElseThrow();
     }
 
@@ -86,7 +90,13 @@ record Shape(List<Expr> sizes, Expr isSound) {
     private static Expr hasSizes(Term.ListTerm list, List<Expr> sizes, int depth, boolean orIsNull) {
         Expr fits = equal(list.size(), sizes.get(depth));
         if (list.type().element() instanceof ListOf) {
-            fits = and(fits, ForAll.of(depth, list.size(), index -> hasSizes((Term.ListTerm) list.element().apply(index), sizes, depth + 1, orIsNull)));
+            fits = and(
+                    fits,
+                    ForAll.of(
+                            depth,
+                            list.size(),
+                            index ->
+                                    hasSizes((Term.ListTerm) list.element().apply(index), sizes, depth + 1, orIsNull)));
         }
         return orIsNull ? Expr.test(Logic.OR, Expr.test(Logic.IS_NULL, list.size()), fits) : fits;
     }

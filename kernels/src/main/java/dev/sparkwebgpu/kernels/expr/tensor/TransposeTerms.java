@@ -1,22 +1,22 @@
 package dev.sparkwebgpu.kernels.expr.tensor;
 
-import java.util.ArrayList;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.expr.function.Conditional;
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Input;
-import java.util.function.IntFunction;
-import java.util.List;
-import dev.sparkwebgpu.kernels.column.ListOf;
-import org.jspecify.annotations.Nullable;
-import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Requirement;
-import java.util.stream.Stream;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.TransposedInput;
+import dev.sparkwebgpu.kernels.expr.function.Conditional;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** {@code tensor_transpose}, as lists that read their source at a computed index. */
 public final class TransposeTerms {
@@ -28,11 +28,13 @@ public final class TransposeTerms {
         return new Term.ListTerm(
                 values.type(),
                 Requirement.on(size, Shape.and(shape.isSound(), shape.fitsFlat(values))),
-                index -> values.element().apply(new Expr(
-                        new SourceIndex(permutation),
-                        Primitive.INT,
-                        ErrorMode.LEGACY,
-                        Stream.concat(Stream.of(index), shape.sizes().stream()).toList())),
+                index -> values.element()
+                        .apply(new Expr(
+                                new SourceIndex(permutation),
+                                Primitive.INT,
+                                ErrorMode.LEGACY,
+                                Stream.concat(Stream.of(index), shape.sizes().stream())
+                                        .toList())),
                 inInput(values, shape, permutation));
     }
 
@@ -48,12 +50,19 @@ public final class TransposeTerms {
     }
 
     /** The list or the element of the result at some leading coordinates. */
-    private static Term part(Term.ListTerm nested, Shape shape, List<Integer> permutation, ColumnType type, List<Expr> coordinates) {
+    private static Term part(
+            Term.ListTerm nested, Shape shape, List<Integer> permutation, ColumnType type, List<Expr> coordinates) {
         if (type instanceof ListOf list) {
             return new Term.ListTerm(
                     list,
                     shape.sizes().get(permutation.get(coordinates.size())),
-                    index -> part(nested, shape, permutation, list.element(), Stream.concat(coordinates.stream(), Stream.of(index)).toList()));
+                    index -> part(
+                            nested,
+                            shape,
+                            permutation,
+                            list.element(),
+                            Stream.concat(coordinates.stream(), Stream.of(index))
+                                    .toList()));
         }
         return path(nested, axis -> coordinates.get(permutation.indexOf(axis))).get(permutation.size());
     }
@@ -72,11 +81,13 @@ public final class TransposeTerms {
     /** Null unless the source is exactly a list of the input, and so has its elements side by side. */
     private static @Nullable TransposedInput inInput(Term.ListTerm source, Shape shape, List<Integer> permutation) {
         List<Expr> operands = source.size().arguments();
-        if (source.size().operation() != Input.LIST_SIZE || Constant.intValue(operands.get(0)).isEmpty()) {
+        if (source.size().operation() != Input.LIST_SIZE
+                || Constant.intValue(operands.get(0)).isEmpty()) {
             return null;
         }
         int column = Constant.intValue(operands.get(0)).getAsInt();
-        if (!path(source, ForAll::index).equals(path(Input.at(source.type(), column, operands.get(1)), ForAll::index))) {
+        if (!path(source, ForAll::index)
+                .equals(path(Input.at(source.type(), column, operands.get(1)), ForAll::index))) {
             return null;
         }
         List<Expr> first = path(source, axis -> Shape.ZERO);

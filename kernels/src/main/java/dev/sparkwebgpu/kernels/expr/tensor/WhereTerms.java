@@ -1,21 +1,21 @@
 package dev.sparkwebgpu.kernels.expr.tensor;
 
-import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
-import java.math.BigInteger;
-import dev.sparkwebgpu.kernels.expr.function.Comparison;
+import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.column.FixedPoint;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.sparkwebgpu.kernels.expr.function.Logic;
-import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Requirement;
-import dev.sparkwebgpu.kernels.column.ScalarType;
-import java.util.stream.Stream;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
+import dev.sparkwebgpu.kernels.expr.function.Comparison;
+import dev.sparkwebgpu.kernels.expr.function.Logic;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** {@code tensor_where}, as lists that read one of two sources. */
 public final class WhereTerms {
@@ -25,11 +25,15 @@ public final class WhereTerms {
 
     public static Term.ListTerm flat(Term condition, Term.ListTerm a, Term.ListTerm b, Term.ListTerm shapeArgument) {
         Shape shape = Shape.ofRankUpTo(shapeArgument, MOST_AXES);
-        Expr isSound = Shape.and(shape.isSound(), shape.fitsFlat(a), shape.fitsFlat(b), coversLeadingAxes(condition, shape));
+        Expr isSound =
+                Shape.and(shape.isSound(), shape.fitsFlat(a), shape.fitsFlat(b), coversLeadingAxes(condition, shape));
         return new Term.ListTerm(
                 a.type(),
                 Requirement.on(size(condition, a, List.of(b, shapeArgument)), isSound),
-                index -> Terms.ifElse(picksFlat(condition, a.size(), index), a.element().apply(index), b.element().apply(index)));
+                index -> Terms.ifElse(
+                        picksFlat(condition, a.size(), index),
+                        a.element().apply(index),
+                        b.element().apply(index)));
     }
 
     public static Term.ListTerm nested(Term condition, Term.ListTerm a, Term.ListTerm b) {
@@ -39,7 +43,9 @@ public final class WhereTerms {
                 shape.fitsNested(b, false),
                 condition instanceof Term.ListTerm mask ? shape.fitsNested(mask, true) : Constant.TRUE);
         return new Term.ListTerm(
-                a.type(), Requirement.on(size(condition, a, List.of(b)), isSound), ((Term.ListTerm) choose(Constant.TRUE, condition, a, b)).element());
+                a.type(),
+                Requirement.on(size(condition, a, List.of(b)), isSound),
+                ((Term.ListTerm) choose(Constant.TRUE, condition, a, b)).element());
     }
 
     /** The size of {@code a}, or null if one of the others is, with the errors of all arguments. */
@@ -53,8 +59,12 @@ public final class WhereTerms {
         if (!(condition instanceof Term.ListTerm mask)) {
             return Constant.TRUE;
         }
-        Stream<Expr> covers = IntStream.rangeClosed(1, shape.sizes().size()).mapToObj(rank -> Shape.equal(mask.size(), shape.elements(rank)));
-        return Expr.test(Logic.OR, Stream.concat(Stream.of(Expr.test(Logic.IS_NULL, mask.size())), covers).toArray(Expr[]::new));
+        Stream<Expr> covers = IntStream.rangeClosed(1, shape.sizes().size())
+                .mapToObj(rank -> Shape.equal(mask.size(), shape.elements(rank)));
+        return Expr.test(
+                Logic.OR,
+                Stream.concat(Stream.of(Expr.test(Logic.IS_NULL, mask.size())), covers)
+                        .toArray(Expr[]::new));
     }
 
     private static Expr picksFlat(Term condition, Expr elements, Expr index) {
@@ -75,14 +85,20 @@ public final class WhereTerms {
             Term fromA = list.element().apply(index);
             Term fromB = ((Term.ListTerm) b).element().apply(index);
             return condition instanceof Term.ListTerm mask
-                    ? choose(Shape.and(reached, Terms.isPresent(mask)), mask.element().apply(index), fromA, fromB)
+                    ? choose(
+                            Shape.and(reached, Terms.isPresent(mask)),
+                            mask.element().apply(index),
+                            fromA,
+                            fromB)
                     : choose(reached, condition, fromA, fromB);
         });
     }
 
     private static Expr picks(Expr entry) {
         ScalarType type = entry.type();
-        return type == Primitive.BOOLEAN ? entry : Expr.test(Comparison.GREATER_OR_EQUAL, entry, Constant.of(type, one(type)));
+        return type == Primitive.BOOLEAN
+                ? entry
+                : Expr.test(Comparison.GREATER_OR_EQUAL, entry, Constant.of(type, one(type)));
     }
 
     private static Datum one(ScalarType type) {

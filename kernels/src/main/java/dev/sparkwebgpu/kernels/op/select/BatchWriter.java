@@ -1,7 +1,5 @@
 package dev.sparkwebgpu.kernels.op.select;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.kernels.column.ColumnLayout;
@@ -11,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 
 /** Writes one output batch in Arrow's layout: its fixed-width parts, then its strings' bytes and its lists' elements. */

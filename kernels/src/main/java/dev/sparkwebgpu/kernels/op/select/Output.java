@@ -1,17 +1,16 @@
 package dev.sparkwebgpu.kernels.op.select;
 
-import org.jspecify.annotations.Nullable;
-import dev.sparkwebgpu.kernels.expr.Requirement;
-import dev.sparkwebgpu.kernels.expr.TransposedInput;
-
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Position;
+import dev.sparkwebgpu.kernels.expr.Requirement;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.TransposedInput;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to compute one output column.
@@ -19,7 +18,11 @@ import java.util.stream.Stream;
  * @param value a scalar's value, a list's size, or a struct's presence
  * @param transposed a faster way to a list's innermost elements, if there is one
  */
-public record Output(ColumnType type, Expr value, List<Output> children, @Nullable TransposedInput transposed) implements Serializable {
+public record Output(
+        ColumnType type,
+        Expr value,
+        List<Output> children,
+        @Nullable TransposedInput transposed) implements Serializable {
     /** Resolves a term of a row that has been through {@code fanOuts} fan-outs. A list is one more for its elements. */
     public static Output of(Term term, int fanOuts) {
         List<Output> children = List.of();

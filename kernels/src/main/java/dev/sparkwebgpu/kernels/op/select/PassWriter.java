@@ -51,7 +51,8 @@ final class PassWriter {
     static Pass measuring(ConstantPool constants, List<Level> levels, List<Expr> ints) {
         PassWriter writer = new PassWriter(constants, levels, ints.size());
         for (Expr value : ints) {
-            writer.emitter.statement("scratch[$0 + index] = $1;", writer.nextAddress(), writer.size(writer.emitter.value(value)));
+            writer.emitter.statement(
+                    "scratch[$0 + index] = $1;", writer.nextAddress(), writer.size(writer.emitter.value(value)));
         }
         return writer.finish("measure");
     }

@@ -1,8 +1,5 @@
 package dev.sparkwebgpu.kernels.op.select;
 
-import java.util.Map;
-import java.util.TreeMap;
-
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
@@ -16,7 +13,9 @@ import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -132,7 +131,9 @@ public final class SelectProgram implements DeviceProgram {
     public List<KernelSource> kernels() {
         Stream<Pass> counters = levels.stream().flatMap(level -> Stream.ofNullable(level.counter()));
         Stream<Pass> measurers = tensors.values().stream().map(TensorColumn::measurer);
-        return Stream.of(counters, columns.passes(), measurers).flatMap(passes -> passes.map(Pass::source)).toList();
+        return Stream.of(counters, columns.passes(), measurers)
+                .flatMap(passes -> passes.map(Pass::source))
+                .toList();
     }
 
     @Override
@@ -153,7 +154,8 @@ public final class SelectProgram implements DeviceProgram {
     @Override
     public boolean run(Execution execution, DeviceBatch input, long skippedRows, Predicate<DeviceBatch> sink) {
         SelectBuffers buffers = new SelectBuffers(execution, input, constants);
-        return new SelectRun(buffers, levels, new BatchWriter(buffers, columns, tensors, flatColumns), skippedRows, sink)
+        return new SelectRun(
+                        buffers, levels, new BatchWriter(buffers, columns, tensors, flatColumns), skippedRows, sink)
                 .descend(List.of(), input.rows());
     }
 }

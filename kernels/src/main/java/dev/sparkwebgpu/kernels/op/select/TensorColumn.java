@@ -1,24 +1,24 @@
 package dev.sparkwebgpu.kernels.op.select;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.sparkwebgpu.kernels.column.ColumnLayout;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.expr.ConstantPool;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.device.GpuBuffer;
-import java.nio.IntBuffer;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.sparkwebgpu.kernels.expr.function.Logic;
-import java.util.Optional;
 import dev.sparkwebgpu.kernels.expr.Requirement;
-import dev.sparkwebgpu.kernels.column.ScalarType;
-import java.util.stream.Stream;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.TransposedInput;
+import dev.sparkwebgpu.kernels.expr.function.Logic;
 import dev.sparkwebgpu.kernels.op.transpose.Transposer;
 import dev.sparkwebgpu.kernels.op.transpose.Transposition;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The elements of an output column that is a transposed input. Where all rows of a batch have one shape, a transposing
@@ -40,7 +40,8 @@ record TensorColumn(TransposedInput source, ScalarType type, Pass measurer, int 
         List<Expr> measures = Stream.concat(Stream.of(source.start()), source.shape().stream())
                 .map(measure -> Requirement.assumed((Expr) Terms.onlyIf(present, measure)))
                 .toList();
-        return new TensorColumn(source, (ScalarType) leaf.type(), PassWriter.measuring(constants, above, measures), above.size());
+        return new TensorColumn(
+                source, (ScalarType) leaf.type(), PassWriter.measuring(constants, above, measures), above.size());
     }
 
     /** Writes the column, given the frames down to its elements. Empty if the general kernel must. */
@@ -86,25 +87,34 @@ record TensorColumn(TransposedInput source, ScalarType type, Pass measurer, int 
             }
             offsets.put(row + 1, offsets.get(row) + elements);
         }
-        return Optional.ofNullable(common).map(sizes -> Arrays.stream(sizes).boxed().toList());
+        return Optional.ofNullable(common)
+                .map(sizes -> Arrays.stream(sizes).boxed().toList());
     }
 
-    private ColumnLayout transpose(SelectBuffers buffers, Transposition transposition, Transposer.Rows rows, int elements) {
+    private ColumnLayout transpose(
+            SelectBuffers buffers, Transposition transposition, Transposer.Rows rows, int elements) {
         ColumnLayout input = buffers.input().columns().get(source.column());
-        long validity = input.validity() == 0 ? 0 : transpose(buffers, transposition, rows, elements, input.validity(), 1);
+        long validity =
+                input.validity() == 0 ? 0 : transpose(buffers, transposition, rows, elements, input.validity(), 1);
         long values = transpose(buffers, transposition, rows, elements, input.values(), type.bits());
         return new ColumnLayout(elements, validity, values, 0, 0);
     }
 
     /** Transposes one of Arrow's buffers, from a byte offset in the input to the one that it returns in the output. */
     private static long transpose(
-            SelectBuffers buffers, Transposition transposition, Transposer.Rows rows, int elements, long offset, int bits) {
+            SelectBuffers buffers,
+            Transposition transposition,
+            Transposer.Rows rows,
+            int elements,
+            long offset,
+            int bits) {
         int address = buffers.output().allocateBits((long) elements * bits);
-        new Transposer(buffers.device(), transposition, bits).record(
-                buffers.commands(),
-                rows,
-                new Transposer.Elements(buffers.input().buffer(), (int) (offset / Integer.BYTES)),
-                new Transposer.Elements(buffers.output().buffer(), address));
+        new Transposer(buffers.device(), transposition, bits)
+                .record(
+                        buffers.commands(),
+                        rows,
+                        new Transposer.Elements(buffers.input().buffer(), (int) (offset / Integer.BYTES)),
+                        new Transposer.Elements(buffers.output().buffer(), address));
         return (long) address * Integer.BYTES;
     }
 

@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.kernels.op.transpose;
 
-import java.util.concurrent.ConcurrentHashMap;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
+import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.util.List;
 import java.util.Map;
-import dev.sparkwebgpu.kernels.shader.WgslLibrary;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The kernel that gathers each output word straight from the input. It suits any transposition. */
 final class DirectKernel {

@@ -1,9 +1,9 @@
 package dev.sparkwebgpu.kernels.op.transpose;
 
-import java.util.Arrays;
-import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
+import java.util.Arrays;
 
 /**
  * The sizes of element that can be transposed. Kernels move cells: the words of an element of 32 bits or more, or whole

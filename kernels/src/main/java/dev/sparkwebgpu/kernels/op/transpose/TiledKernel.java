@@ -1,17 +1,17 @@
 package dev.sparkwebgpu.kernels.op.transpose;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.device.DeviceLimits;
-import java.util.stream.IntStream;
-import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.device.Limit;
+import dev.sparkwebgpu.kernels.shader.KernelSource;
+import dev.sparkwebgpu.kernels.shader.WgslLibrary;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sparkwebgpu.kernels.Sizes;
-import dev.sparkwebgpu.kernels.shader.WgslLibrary;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * The kernel that transposes through a tile in workgroup memory.

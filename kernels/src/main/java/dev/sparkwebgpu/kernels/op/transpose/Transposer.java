@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.kernels.op.transpose;
 
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
@@ -7,10 +8,9 @@ import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Grid;
 import java.nio.IntBuffer;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import dev.sparkwebgpu.kernels.Sizes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records the transposition of tensors from one buffer into another. It chooses the kernel: tiled where the last axis
@@ -83,11 +83,18 @@ public final class Transposer {
             throw new DoesNotFitException(OPERATION, "the most invocations", invocations, most);
         }
         int parts = width.parts();
-        IntBuffer words = IntBuffer.allocate(8 + 4 * Transposition.MOST_AXES + launch.words().size());
+        IntBuffer words = IntBuffer.allocate(
+                8 + 4 * Transposition.MOST_AXES + launch.words().size());
         words.put(input.address()).put(output.address()).put(rows.count()).put(elements * parts);
-        words.put(placed ? 1 : 0).put(rows.starts()).put(rows.offsets()).put(launch.axes().size());
+        words.put(placed ? 1 : 0)
+                .put(rows.starts())
+                .put(rows.offsets())
+                .put(launch.axes().size());
         for (Transposition.Axis axis : launch.axes()) {
-            words.put(axis.size()).put(axis.inputStride() * parts).put(axis.outputStride() * parts).put(0);
+            words.put(axis.size())
+                    .put(axis.inputStride() * parts)
+                    .put(axis.outputStride() * parts)
+                    .put(0);
         }
         words.position(words.capacity() - launch.words().size());
         launch.words().forEach(words::put);

@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.kernels.op.transpose;
 
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A reordering of the axes of a row-major tensor.
@@ -22,7 +22,8 @@ public record Transposition(List<Integer> shape, List<Integer> permutation) {
         if (shape.size() > MOST_AXES || shape.stream().anyMatch(size -> size < 0)) {
             throw new IllegalArgumentException(shape + " is not a shape of at most " + MOST_AXES + " axes");
         }
-        if (permutation.size() != shape.size() || !IntStream.range(0, shape.size()).allMatch(permutation::contains)) {
+        if (permutation.size() != shape.size()
+                || !IntStream.range(0, shape.size()).allMatch(permutation::contains)) {
             throw new IllegalArgumentException(permutation + " is not a permutation of the axes of " + shape);
         }
     }

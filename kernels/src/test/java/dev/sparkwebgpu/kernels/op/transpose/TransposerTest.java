@@ -1,31 +1,32 @@
 package dev.sparkwebgpu.kernels.op.transpose;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Collections;
-import dev.sparkwebgpu.kernels.device.Commands;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.FieldSource;
-import dev.sparkwebgpu.kernels.device.GpuDevice;
-import java.util.HashSet;
-import java.nio.IntBuffer;
-import dev.sparkwebgpu.kernels.device.Lease;
-import dev.sparkwebgpu.kernels.device.Limit;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import java.util.Set;
-import dev.sparkwebgpu.kernels.Sizes;
-import org.junit.jupiter.api.Test;
-import dev.sparkwebgpu.kernels.TestDevices;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.TestDevices;
+import dev.sparkwebgpu.kernels.device.Commands;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.device.Lease;
+import dev.sparkwebgpu.kernels.device.Limit;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.FieldSource;
 
 class TransposerTest {
     private static final List<Integer> WIDTHS = List.of(1, 8, 16, 32, 64, 128);
@@ -68,7 +69,8 @@ class TransposerTest {
     }
 
     /** Checks a transposition of rows that start at these elements, or are null at -1, and that nothing else changes. */
-    private static boolean check(GpuDevice device, Transposition transposition, int bits, boolean placed, int... starts) {
+    private static boolean check(
+            GpuDevice device, Transposition transposition, int bits, boolean placed, int... starts) {
         int elements = transposition.elements();
         int length = Arrays.stream(starts).max().orElseThrow() + elements;
         byte[] input = noise(length, bits, 1);
@@ -92,7 +94,8 @@ class TransposerTest {
             Transposer.Elements from = new Transposer.Elements(lease.buffer(0), INPUT_ADDRESS);
             Transposer.Elements to = new Transposer.Elements(lease.buffer(1), OUTPUT_ADDRESS);
             if (placed) {
-                transposer.record(commands, new Transposer.Rows(starts.length, lease.buffer(2), 0, starts.length), from, to);
+                transposer.record(
+                        commands, new Transposer.Rows(starts.length, lease.buffer(2), 0, starts.length), from, to);
             } else {
                 transposer.record(commands, starts.length, from, to);
             }
