@@ -7,7 +7,14 @@ import java.util.stream.Stream;
 final class Workloads {
     private static final String TPCH_GROUP = "tpch";
     private static final List<Workload> TPCH = TpchQuery.standardQueries();
-    private static final List<Workload> OTHERS = List.of(TpchQuery.SELECT_WHERE, TpchQuery.UNPIVOT, TpchQuery.PIVOT);
+    private static final List<Workload> OTHERS = List.of(
+            TpchQuery.SELECT_WHERE,
+            TpchQuery.UNPIVOT,
+            TpchQuery.PIVOT,
+            TensorQuery.TRANSPOSE,
+            TensorQuery.TRANSPOSE.alone(),
+            TensorQuery.WHERE,
+            TensorQuery.WHERE.alone());
 
     private Workloads() {}
 
