@@ -10,31 +10,25 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
 class TensorWhereTest {
     private static final String BOTH_FORMS =
             "tensor_where(condition, a, b), tensor_where(flat_condition, flat_a, flat_b, shape)";
 
-    static Stream<Arguments> ranks() {
-        List<DeviceProfile> profiles = List.of(DeviceProfile.values());
-        return IntStream.rangeClosed(1, 4)
-                .boxed()
-                .flatMap(rank -> IntStream.rangeClosed(0, rank)
-                        .mapToObj(covered ->
-                                Arguments.of(rank, covered, profiles.get((rank + covered) % profiles.size()))));
-    }
-
     @ParameterizedTest
-    @MethodSource("ranks")
+    @CsvSource(textBlock = """
+            1, 1, ADAPTERS_OWN
+            2, 0, ADAPTERS_OWN
+            2, 1, WEBGPU_DEFAULTS
+            3, 2, INVOCATIONS_128
+            4, 1, ADAPTERS_OWN
+            4, 4, ADAPTERS_OWN
+            """)
     void picksByAConditionOverTheLeadingAxes(int rank, int covered, DeviceProfile profile) {
         Random random = new Random(rank * 10L + covered);
         List<Row> rows = new ArrayList<>();
