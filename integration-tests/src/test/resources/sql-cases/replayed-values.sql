@@ -10,3 +10,5 @@ SELECT -d FROM t;
 -- runs: with a replay
 SELECT length(big), big LIKE '%b_b' FROM t;
 SELECT big, id + 1 FROM t;
+-- runs: with a replay
+SELECT CAST(d * 0 + 1.9999999999999999999999BD AS INT), try_cast(CAST(id AS DECIMAL(2, 0)) - 0.000000000000000000001BD AS TINYINT) FROM t;

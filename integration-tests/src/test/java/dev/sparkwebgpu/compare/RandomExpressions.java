@@ -27,7 +27,7 @@ final class RandomExpressions {
             byte short int long float double dec: try_subtract({T}, {T}); try_multiply({T}, {T})
             byte short int long float double: {T} % {T}; pmod({T}, {T}); try_mod({T}, {T})
             byte short int long: {T} & {T}; {T} | {T}; {T} ^ {T}; ~{T}; round({T}, {0|2|-1|-2|-5|-18}); bround({T}, {-1|-3})
-            byte short int long float double: cast({N} AS {SQL}); try_cast({N} AS {SQL}); cast({bool} AS {SQL})
+            byte short int long float double: cast({N} AS {SQL}); ?try_cast({N} AS {SQL}); ?try_cast({dec} AS {SQL}); cast({bool} AS {SQL})
             int long: shiftleft({T}, {int}); shiftright({T}, {int}); shiftrightunsigned({T}, {int})
             long: {long} div {long}; {int} div {byte}; ?{dec} div {dec}; floor({double}); ceil({double}); ceil({float})
             long: xxhash64({A}); xxhash64({A}, {N}, {str}); cast({ts} AS bigint); unix_micros({ts})

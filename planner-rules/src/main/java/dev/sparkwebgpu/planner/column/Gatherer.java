@@ -1,5 +1,10 @@
 package dev.sparkwebgpu.planner.column;
 
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import dev.sparkwebgpu.kernels.column.Primitive;
+
 import dev.sparkwebgpu.bridge.BatchBuilder;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.BatchSource;
@@ -27,12 +32,14 @@ import org.jspecify.annotations.Nullable;
  * it may never have met the error.
  */
 public abstract class Gatherer implements BatchSource, AutoCloseable {
+    private final DataType[] types;
     private final BatchBuilder builder;
     private final List<@Nullable UnsafeProjection> packers = new ArrayList<>();
     private @Nullable Exception deferred;
 
-    Gatherer(List<DataType> types) {
-        builder = new BatchBuilder(SparkTypes.carriers(types), HostMemory.allocator());
+    Gatherer(List<DataType> types, List<ColumnType> carriers) {
+        this.types = types.toArray(DataType[]::new);
+        builder = new BatchBuilder(carriers, HostMemory.allocator());
         for (DataType type : types) {
             packers.add(
                     SparkTypes.isOpaque(type)
@@ -42,12 +49,14 @@ public abstract class Gatherer implements BatchSource, AutoCloseable {
         }
     }
 
+    /** Gathers into columns of the {@link SparkTypes#inputCarriers}. */
     public static Gatherer ofRows(List<DataType> types, Iterator<InternalRow> rows) {
-        return new RowGatherer(types, rows);
+        return new RowGatherer(types, SparkTypes.inputCarriers(types), rows);
     }
 
+    /** Gathers into columns of the {@link SparkTypes#inputCarriers}. */
     public static Gatherer ofBatches(List<DataType> types, Iterator<ColumnarBatch> batches) {
-        return new VectorGatherer(types, batches);
+        return new VectorGatherer(types, SparkTypes.inputCarriers(types), batches);
     }
 
     /** Runs the operator until it has a row that was not taken, and says whether it has one. */
@@ -126,7 +135,12 @@ public abstract class Gatherer implements BatchSource, AutoCloseable {
 
     final void addValue(InternalRow row, int ordinal) {
         UnsafeProjection packer = packers.get(ordinal);
-        if (packer == null || row.isNullAt(ordinal)) {
+        if (row.isNullAt(ordinal)) {
+            column(ordinal).addNull();
+        } else if (types[ordinal] instanceof DecimalType decimal && column(ordinal).type() == Primitive.LONG) {
+            Decimal value = row.getDecimal(ordinal, decimal.precision(), decimal.scale());
+            Platform.putLong(null, column(ordinal).addValues(1), ValueAppender.unscaledLong(value, decimal.scale()));
+        } else if (packer == null) {
             ValueAppender.add(row, ordinal, column(ordinal));
         } else {
             UnsafeRow packed = packer.apply(row);

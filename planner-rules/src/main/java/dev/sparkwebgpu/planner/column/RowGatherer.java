@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.planner.column;
 
+import dev.sparkwebgpu.kernels.column.ColumnType;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.Iterator;
@@ -13,8 +15,8 @@ final class RowGatherer extends Gatherer {
     private final Iterator<InternalRow> rows;
     private @Nullable InternalRow fetched;
 
-    RowGatherer(List<DataType> types, Iterator<InternalRow> rows) {
-        super(types);
+    RowGatherer(List<DataType> types, List<ColumnType> carriers, Iterator<InternalRow> rows) {
+        super(types, carriers);
         this.rows = rows;
     }
 

@@ -21,7 +21,7 @@ public final class RowsAsBatches implements Iterator<ColumnarBatch>, AutoCloseab
     private boolean given = true;
 
     public RowsAsBatches(List<DataType> types, Iterator<InternalRow> rows) {
-        this.rows = Gatherer.ofRows(types, rows);
+        this.rows = new RowGatherer(types, SparkTypes.carriers(types), rows);
     }
 
     @Override

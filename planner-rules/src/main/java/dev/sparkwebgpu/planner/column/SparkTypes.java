@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.planner.column;
 
+import dev.sparkwebgpu.kernels.column.Register;
+
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.ListOf;
@@ -80,5 +82,14 @@ public final class SparkTypes {
 
     public static List<ColumnType> carriers(List<DataType> types) {
         return types.stream().map(SparkTypes::carrier).toList();
+    }
+
+    /** The type of a column on its way in. A short decimal goes as its unscaled long, which is half of Arrow's size. */
+    public static ColumnType inputCarrier(DataType type) {
+        return carrier(type) instanceof FixedPoint decimal && decimal.register() == Register.LONG ? Primitive.LONG : carrier(type);
+    }
+
+    public static List<ColumnType> inputCarriers(List<DataType> types) {
+        return types.stream().map(SparkTypes::inputCarrier).toList();
     }
 }

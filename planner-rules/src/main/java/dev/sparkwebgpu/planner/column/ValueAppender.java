@@ -91,20 +91,25 @@ public final class ValueAppender {
         if (value == null) {
             column.addNull();
         } else if (type.register() == Register.LONG) {
-            putDecimal(column.addValues(1), value.toUnscaledLong());
+            long unscaled = unscaledLong(value, type.scale());
+            putDecimal(column.addValues(1), unscaled, unscaled >> (Long.SIZE - 1));
         } else {
             BigInteger unscaled = value.toJavaBigDecimal()
                     .setScale(type.scale(), RoundingMode.HALF_UP)
                     .unscaledValue();
-            long address = column.addValues(1);
-            Platform.putLong(null, address, unscaled.longValue());
-            Platform.putLong(
-                    null, address + Long.BYTES, unscaled.shiftRight(Long.SIZE).longValue());
+            putDecimal(column.addValues(1), unscaled.longValue(), unscaled.shiftRight(Long.SIZE).longValue());
         }
     }
 
-    static void putDecimal(long address, long unscaled) {
-        Platform.putLong(null, address, unscaled);
-        Platform.putLong(null, address + Long.BYTES, unscaled >> (Long.SIZE - 1));
+    /** A source's decimal object need not have its column's scale. */
+    static long unscaledLong(Decimal value, int scale) {
+        return value.scale() == scale
+                ? value.toUnscaledLong()
+                : value.toJavaBigDecimal().setScale(scale, RoundingMode.HALF_UP).unscaledValue().longValueExact();
+    }
+
+    private static void putDecimal(long address, long low, long high) {
+        Platform.putLong(null, address, low);
+        Platform.putLong(null, address + Long.BYTES, high);
     }
 }

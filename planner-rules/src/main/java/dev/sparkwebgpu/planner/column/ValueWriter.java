@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.planner.column;
 
+import org.apache.arrow.vector.BigIntVector;
+
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
@@ -34,7 +36,8 @@ final class ValueWriter {
     private ValueWriter(DataType sparkType, FieldVector vector, UnsafeWriter target) {
         this.vector = vector;
         this.target = target;
-        type = SparkTypes.carrier(sparkType);
+        // A short decimal that came as a long is just that in a row too.
+        type = vector instanceof BigIntVector ? Primitive.LONG : SparkTypes.carrier(sparkType);
         hasNulls = vector.getNullCount() > 0;
         if (SparkTypes.isOpaque(sparkType)) {
             present = opaque(sparkType);

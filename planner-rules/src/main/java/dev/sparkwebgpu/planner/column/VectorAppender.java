@@ -2,51 +2,60 @@ package dev.sparkwebgpu.planner.column;
 
 import dev.sparkwebgpu.bridge.ColumnBuilder;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.column.FixedPoint;
-import dev.sparkwebgpu.kernels.column.ListOf;
-import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.column.Register;
-import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
-import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarArray;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import dev.sparkwebgpu.kernels.column.ListOf;
 import org.apache.spark.unsafe.Platform;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 
-/** Adds a range of one of Spark's column vectors to a column. Each common type has a tight loop of its own. */
+/**
+ * Adds ranges of Spark's column vectors to columns. Numbers pass through a small array: a loop that stores to native
+ * memory makes the JIT load the vector's fields again for each value, and is several times slower.
+ */
 final class VectorAppender {
-    private VectorAppender() {}
+    private static final int CHUNK = 1024;
 
-    static void addRange(ColumnVector vector, int first, int count, ColumnBuilder column) {
+    private final int[] ints = new int[CHUNK];
+    private final long[] longs = new long[CHUNK];
+
+    void addRange(ColumnVector vector, int first, int count, ColumnBuilder column) {
         ColumnType type = column.type();
+        boolean isSparksOwn = vector instanceof WritableColumnVector;
         if (type instanceof Primitive primitive && primitive.bits() >= Byte.SIZE) {
-            addNumbers(vector, first, count, primitive, column);
+            boolean mayHaveNulls = !isSparksOwn || vector.hasNull();
+            for (int done = 0; done < count; done += CHUNK) {
+                addNumbers(vector, first + done, Math.min(CHUNK, count - done), mayHaveNulls, column);
+            }
         } else if (type == Primitive.STRING) {
             addStrings(vector, first, count, column);
-        } else if (vector instanceof WritableColumnVector own
-                && type instanceof FixedPoint decimal
-                && decimal.register() == Register.LONG) {
-            addDecimals(own, first, count, decimal, column);
-        } else if (vector instanceof WritableColumnVector own && type instanceof ListOf) {
-            addLists(own, first, count, column);
+        } else if (isSparksOwn && type instanceof ListOf) {
+            addLists((WritableColumnVector) vector, first, count, column);
         } else {
             ValueAppender.addAll(new ColumnarArray(vector, first, count), column);
         }
     }
 
-    private static void addNumbers(ColumnVector vector, int first, int count, Primitive type, ColumnBuilder column) {
-        int width = type.bits() / Byte.SIZE;
-        int shift = column.length() - first;
-        long origin = column.addValues(count) - (long) first * width;
-        int end = first + count;
-        for (int row = first; row < end; row++) {
+    private void addNumbers(ColumnVector vector, int first, int count, boolean mayHaveNulls, ColumnBuilder column) {
+        Primitive type = (Primitive) column.type();
+        int start = column.length();
+        long address = column.addValues(count);
+        for (int at = 0; at < count; at++) {
             // The value of a null may be an index past the end of a dictionary.
-            int nextNull = nextNull(vector, row, end);
-            copyNumbers(vector, row, nextNull, type, origin);
-            if (nextNull < end) {
-                column.setNull(nextNull + shift);
+            int nextNull = mayHaveNulls ? nextNull(vector, first + at, first + count) - first : count;
+            if (type.bits() == Long.SIZE) {
+                readLongs(vector, first, at, nextNull);
+            } else {
+                readInts(vector, type, first, at, nextNull);
             }
-            row = nextNull;
+            if (nextNull < count) {
+                column.setNull(start + nextNull);
+            }
+            at = nextNull;
         }
+        store(type, count, address);
     }
 
     private static int nextNull(ColumnVector vector, int first, int end) {
@@ -57,36 +66,57 @@ final class VectorAppender {
         return row;
     }
 
-    private static void copyNumbers(ColumnVector vector, int first, int end, Primitive type, long origin) {
-        switch (type) {
-            case BYTE -> {
-                for (int row = first; row < end; row++) {
-                    Platform.putByte(null, origin + row, vector.getByte(row));
-                }
+    private void readLongs(ColumnVector vector, int first, int from, int to) {
+        long[] values = longs;
+        if (vector.dataType() instanceof DoubleType) {
+            for (int at = from; at < to; at++) {
+                values[at] = Double.doubleToRawLongBits(vector.getDouble(first + at));
             }
-            case SHORT -> {
-                for (int row = first; row < end; row++) {
-                    Platform.putShort(null, origin + 2L * row, vector.getShort(row));
-                }
+        } else if (vector.dataType() instanceof DecimalType decimal && !(vector instanceof WritableColumnVector)) {
+            for (int at = from; at < to; at++) {
+                values[at] = ValueAppender.unscaledLong(vector.getDecimal(first + at, decimal.precision(), decimal.scale()), decimal.scale());
             }
-            case INT, DATE, MONTHS -> {
-                for (int row = first; row < end; row++) {
-                    Platform.putInt(null, origin + 4L * row, vector.getInt(row));
-                }
+        } else if (DecimalType.is32BitDecimalType(vector.dataType())) {
+            // Spark's own vectors keep a short decimal as an int or a long.
+            for (int at = from; at < to; at++) {
+                values[at] = vector.getInt(first + at);
             }
-            case FLOAT -> {
-                for (int row = first; row < end; row++) {
-                    Platform.putFloat(null, origin + 4L * row, vector.getFloat(row));
-                }
+        } else {
+            for (int at = from; at < to; at++) {
+                values[at] = vector.getLong(first + at);
             }
-            case DOUBLE -> {
-                for (int row = first; row < end; row++) {
-                    Platform.putDouble(null, origin + 8L * row, vector.getDouble(row));
+        }
+    }
+
+    private void readInts(ColumnVector vector, Primitive type, int first, int from, int to) {
+        int[] values = ints;
+        if (type == Primitive.FLOAT) {
+            for (int at = from; at < to; at++) {
+                values[at] = Float.floatToRawIntBits(vector.getFloat(first + at));
+            }
+        } else if (type.bits() < Integer.SIZE) {
+            for (int at = from; at < to; at++) {
+                values[at] = type == Primitive.BYTE ? vector.getByte(first + at) : vector.getShort(first + at);
+            }
+        } else {
+            for (int at = from; at < to; at++) {
+                values[at] = vector.getInt(first + at);
+            }
+        }
+    }
+
+    private void store(Primitive type, int count, long address) {
+        switch (type.bits()) {
+            case Long.SIZE -> Platform.copyMemory(longs, Platform.LONG_ARRAY_OFFSET, null, address, 8L * count);
+            case Integer.SIZE -> Platform.copyMemory(ints, Platform.INT_ARRAY_OFFSET, null, address, 4L * count);
+            case Short.SIZE -> {
+                for (int at = 0; at < count; at++) {
+                    Platform.putShort(null, address + 2L * at, (short) ints[at]);
                 }
             }
             default -> {
-                for (int row = first; row < end; row++) {
-                    Platform.putLong(null, origin + 8L * row, vector.getLong(row));
+                for (int at = 0; at < count; at++) {
+                    Platform.putByte(null, address + at, (byte) ints[at]);
                 }
             }
         }
@@ -102,22 +132,7 @@ final class VectorAppender {
         }
     }
 
-    /** Spark's own vectors keep a short decimal as an int or a long. */
-    private static void addDecimals(
-            WritableColumnVector vector, int first, int count, FixedPoint type, ColumnBuilder column) {
-        boolean isInt = type.precision() <= Decimal.MAX_INT_DIGITS();
-        int shift = column.length() - first;
-        long address = column.addValues(count);
-        for (int row = first; row < first + count; row++, address += 2 * Long.BYTES) {
-            if (vector.isNullAt(row)) {
-                column.setNull(row + shift);
-            } else {
-                ValueAppender.putDecimal(address, isInt ? vector.getInt(row) : vector.getLong(row));
-            }
-        }
-    }
-
-    private static void addLists(WritableColumnVector vector, int first, int count, ColumnBuilder column) {
+    private void addLists(WritableColumnVector vector, int first, int count, ColumnBuilder column) {
         for (int row = first; row < first + count; row++) {
             if (vector.isNullAt(row)) {
                 column.addNull();

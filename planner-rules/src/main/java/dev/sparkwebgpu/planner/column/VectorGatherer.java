@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.planner.column;
 
+import dev.sparkwebgpu.kernels.column.ColumnType;
+
 import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -10,13 +12,14 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 /** Gathers from an operator that gives column vectors, which stay that operator's to close. */
 final class VectorGatherer extends Gatherer {
     private final Iterator<ColumnarBatch> batches;
+    private final VectorAppender appender = new VectorAppender();
     private ColumnarBatch batch = new ColumnarBatch(new ColumnVector[0]);
     // Kept here, since a reader empties its batch when it finds that there is no next one.
     private int rows;
     private int taken;
 
-    VectorGatherer(List<DataType> types, Iterator<ColumnarBatch> batches) {
-        super(types);
+    VectorGatherer(List<DataType> types, List<ColumnType> carriers, Iterator<ColumnarBatch> batches) {
+        super(types, carriers);
         this.batches = batches;
     }
 
@@ -39,7 +42,7 @@ final class VectorGatherer extends Gatherer {
                     addValue(batch.getRow(row), ordinal);
                 }
             } else {
-                VectorAppender.addRange(batch.column(ordinal), taken, count, column(ordinal));
+                appender.addRange(batch.column(ordinal), taken, count, column(ordinal));
             }
         }
         taken += count;

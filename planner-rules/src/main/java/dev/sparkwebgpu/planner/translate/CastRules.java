@@ -1,5 +1,8 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.kernels.column.Register;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
@@ -31,6 +34,8 @@ import org.apache.spark.sql.types.TimestampType;
 final class CastRules {
     // With more, most doubles have too many digits for a kernel to round as Spark does.
     private static final int MOST_SCALE_FROM_FLOAT = 10;
+
+    private static final int DIGITS_OF_A_DOUBLE = 15;
 
     static final List<FunctionRule<?>> ALL =
             List.of(FunctionRule.of(Cast.class, "`CAST`, `try_cast`", CastRules::translate)
@@ -87,7 +92,11 @@ final class CastRules {
         ErrorMode mode = alwaysFits
                 ? ErrorMode.LEGACY
                 : ErrorMode.valueOf(cast.evalMode().toString());
-        return call.applyTo(Conversion.NUMERIC, mode, operand);
+        boolean throughDouble = mode != ErrorMode.LEGACY
+                && operand.type() instanceof FixedPoint decimal
+                && decimal.precision() > DIGITS_OF_A_DOUBLE
+                && ((ScalarType) call.type()).register() == Register.INT;
+        return call.applyTo(throughDouble ? Conversion.THROUGH_DOUBLE : Conversion.NUMERIC, mode, operand);
     }
 
     private static boolean changesNothing(Cast cast) {

@@ -90,7 +90,7 @@ public final class StageTranslator {
         bottomUp.forEach(stage::add);
         return new SelectPlan(
                 input.stream()
-                        .map(attribute -> SparkTypes.carrier(attribute.dataType()))
+                        .map(attribute -> SparkTypes.inputCarrier(attribute.dataType()))
                         .toList(),
                 List.copyOf(stage.steps),
                 Scala.list(bottomUp.get(bottomUp.size() - 1).output()).stream()

@@ -1,5 +1,9 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
@@ -41,7 +45,8 @@ public final class Translator {
         int number = 0;
         for (Attribute column : columns) {
             ColumnType type = SparkTypes.carrier(column.dataType());
-            terms.putIfAbsent(column.exprId(), Input.column(type, number));
+            Term read = Input.column(SparkTypes.inputCarrier(column.dataType()), number);
+            terms.putIfAbsent(column.exprId(), read.type().equals(type) ? read : Expr.of(Conversion.REINTERPRET, (ScalarType) type, (Expr) read));
             number += type.flatCount();
         }
         return terms;

@@ -16,6 +16,8 @@ import java.util.List;
 public enum Conversion implements StrictOperation {
     /** SQL's cast among booleans, integers, floating point and decimals. */
     NUMERIC,
+    /** The same, for a decimal that Spark takes through a double first, which can round it up to the next integer. */
+    THROUGH_DOUBLE,
     /** The same bits as another type: a date as its days, a string as its bytes. */
     REINTERPRET;
 
@@ -24,6 +26,9 @@ public enum Conversion implements StrictOperation {
         Value operand = operands.get(0);
         if (this == REINTERPRET) {
             return Outcome.of(operand.parts());
+        }
+        if (this == THROUGH_DOUBLE) {
+            return throughDecimal(emitter, type, operand).doubtIf(Flag.PRECISION, isJustShortOfAnInteger(emitter, operand));
         }
         if (operand.type() == Primitive.BOOLEAN) {
             operand = new Value(
@@ -35,6 +40,17 @@ public enum Conversion implements StrictOperation {
         return operand.type() instanceof FixedPoint || type instanceof FixedPoint
                 ? throughDecimal(emitter, type, operand)
                 : fromInteger(emitter, type, operand);
+    }
+
+    /** In the range of an int, doubles lie less than a millionth apart. */
+    private static String isJustShortOfAnInteger(Emitter emitter, Value operand) {
+        DecimalMath math = new DecimalMath(emitter);
+        DecimalMath.Exact exact = math.exact(operand);
+        DecimalMath.Exact rounded = math.rescale(exact, Math.min(exact.scale(), 6), RoundingRule.HALF_UP);
+        return emitter.let(
+                "any($0 != $1)",
+                math.big(math.rescale(exact, 0, RoundingRule.DOWN)),
+                math.big(math.rescale(rounded, 0, RoundingRule.DOWN)));
     }
 
     private static Outcome fromInteger(Emitter emitter, ScalarType type, Value operand) {

@@ -58,15 +58,7 @@ public enum Strings implements StrictOperation {
                 Outcome.of(emitter.let("text_like($0, $1, u32($2))", arguments))
                         .doubtIf(Flag.ERROR, emitter.let("!like_pattern_is_valid($1, u32($2))", arguments))
                         .doubtIf(Flag.INVALID_UTF8, emitter.let("!text_is_utf8($0) || !text_is_utf8($1)", arguments));
-            case SUBSTRING ->
-                clipped(
-                        emitter,
-                        text,
-                        emitter.let(
-                                inBytes ? "substring_units($0, $1, $2)" : "text_substring($0, $1, $2)",
-                                inBytes ? byteCount(emitter, text) : text,
-                                operands.get(1),
-                                operands.get(2)));
+            case SUBSTRING -> substring(emitter, text, operands.get(1), operands.get(2));
             case CONCAT ->
                 Outcome.of(operands.stream()
                         .flatMap(operand -> operand.parts().stream())
@@ -75,6 +67,15 @@ public enum Strings implements StrictOperation {
             case LOWER -> inCase(emitter, text, "AS_LOWER");
             case TRIM, TRIM_LEADING, TRIM_TRAILING -> trimmed(emitter, text, operands);
         };
+    }
+
+    private static Outcome substring(Emitter emitter, Value text, Value position, Value count) {
+        if (text.type() == Primitive.BINARY) {
+            return clipped(emitter, text, emitter.let("substring_units($0, $1, $2)", byteCount(emitter, text), position, count));
+        }
+        String range = emitter.let("text_substring($0, $1, $2)", text, position, count);
+        // When the last character is cut short, Spark reads past the end.
+        return clipped(emitter, text, range).doubtIf(Flag.INVALID_UTF8, emitter.let("$0.y > $1.size", range, text));
     }
 
     private static String byteCount(Emitter emitter, Value text) {
