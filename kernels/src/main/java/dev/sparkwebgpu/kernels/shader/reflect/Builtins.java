@@ -86,7 +86,8 @@ final class Builtins {
             return integral.type().exact(BigInteger.valueOf(integral.value().signum()), line);
         }
         Constant.Real real = real(x.get(0), line);
-        return real.type().rounded(Math.signum(real.value()), line);
+        // WGSL says 0 for a zero, but the compiler's value is the one that sizes the workgroup.
+        return real.type().rounded(Math.copySign(1, real.value()), line);
     }
 
     private static Constant clamp(List<Constant> x, int line) {

@@ -92,7 +92,14 @@ final class Conversions {
                     : target.wrapped(integral.value(), line);
         }
         BigInteger truncated = new BigDecimal(toDouble(number)).toBigInteger();
-        return target.exact(truncated.max(target.minimum()).min(target.maximum()), line);
+        return target.exact(truncated.max(target.minimum()).min(largestExact(target, number.type())), line);
+    }
+
+    /** A float is clamped to the largest integer that both types hold exactly. */
+    private static BigInteger largestExact(NumberType integer, NumberType real) {
+        int significantBits = real == NumberType.F32 ? 24 : 53;
+        int inexactBits = Math.max(integer.maximum().bitLength() - significantBits, 0);
+        return integer.maximum().shiftRight(inexactBits).shiftLeft(inexactBits);
     }
 
     private static boolean fits(Constant.Aggregate value, WgslType target) {

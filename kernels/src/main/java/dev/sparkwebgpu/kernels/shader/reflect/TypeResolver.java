@@ -65,7 +65,12 @@ final class TypeResolver {
             depth = Math.max(depth, depth(type));
         }
         structDepths.put(name, depth + 1);
-        return checked(new WgslType.Struct(name, members, Layout.roundUp(structAlignment, end), structAlignment), line);
+        // Unlike WGSL's text, the compiler lets @align pad a struct's size, but not move the struct inside another.
+        long placement = members.stream()
+                .mapToLong(member -> member.type().alignment())
+                .max()
+                .orElseThrow();
+        return checked(new WgslType.Struct(name, members, Layout.roundUp(structAlignment, end), placement), line);
     }
 
     private long alignment(Declaration.Member member, WgslType type) {

@@ -66,6 +66,8 @@ class ConstantExpressionTest {
             clamp(-3, 2, 256) # 2
             abs(-5) + abs(2) # 7
             sign(-5) + 3 # 2
+            i32(sign(0.0)) + 1 # 2
+            i32(3e9f) # 2147483520
             select(8, 16, TILE.x > 8u) # 16
             select(8, 16, !(1 <= 2) || (2 != 2 && 3 >= 1)) # 8
             select(1, 2, 0.0 == -0.0) # 2

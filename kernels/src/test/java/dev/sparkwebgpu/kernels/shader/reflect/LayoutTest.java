@@ -49,9 +49,9 @@ class LayoutTest {
         a: vec2f, b: f16,                              # [0, 8]       # 16 # 8
         a: u32, b: Inner, c: u32                       # [0, 8, 24]   # 32 # 8
         a: u32, b: array<Inner, 2>, c: vec3f           # [0, 8, 48]   # 64 # 16
-        a: u32, @align(32) b: u32                      # [0, 32]      # 64 # 32
+        a: u32, @align(32) b: u32                      # [0, 32]      # 64 # 4
         @size(10) a: u32, b: f16, c: u32               # [0, 10, 12]  # 16 # 4
-        a: u32, @size(N * 5) @align(N << 2) b: u32     # [0, 16]      # 48 # 16
+        a: u32, @size(N * 5) @align(N << 2) b: u32     # [0, 16]      # 48 # 4
         count: u32, items: array<vec3f>                # [0, 16]      # 32 # 16
         head: vec4f, items: array<u32>                 # [0, 16]      # 32 # 16
         """)
