@@ -1,8 +1,11 @@
 package dev.sparkwebgpu.planner;
 
+import dev.sparkwebgpu.planner.matrix.TransposeMatrix;
 import dev.sparkwebgpu.planner.place.FuseStages;
 import dev.sparkwebgpu.planner.place.StageRules;
+import dev.sparkwebgpu.planner.table.TableFunctions;
 import dev.sparkwebgpu.planner.tensor.TensorFunctions;
+import dev.sparkwebgpu.planner.user.OwnKernel;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import scala.runtime.BoxedUnit;
@@ -15,6 +18,7 @@ public final class Extensions implements SparkSessionExtensionsProvider {
         // Under adaptive execution the columnar rules come too late for EXPLAIN to show their work.
         extensions.injectQueryStagePrepRule(FuseStages::new);
         TensorFunctions.inject(extensions);
+        TableFunctions.inject(extensions, new TransposeMatrix(), new OwnKernel());
         return BoxedUnit.UNIT;
     }
 }
