@@ -14,7 +14,10 @@ final class Workloads {
             TensorQuery.TRANSPOSE,
             TensorQuery.TRANSPOSE.alone(),
             TensorQuery.WHERE,
-            TensorQuery.WHERE.alone());
+            TensorQuery.WHERE.alone(),
+            TallMatrix.ALONE,
+            TallMatrix.POSEXPLODE,
+            TallMatrix.MLLIB);
 
     private Workloads() {}
 
