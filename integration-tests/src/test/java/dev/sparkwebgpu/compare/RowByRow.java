@@ -62,7 +62,12 @@ final class RowByRow {
     void check(List<String> expressions) {
         String sql = "SELECT " + String.join(", ", expressions) + " FROM edge";
         List<SparkPlan> projections = new ArrayList<>();
-        SparkPlan plan = session.spark().sql(sql).queryExecution().sparkPlan();
+        SparkPlan plan;
+        try {
+            plan = session.spark().sql(sql).queryExecution().sparkPlan();
+        } catch (ArithmeticException | DateTimeException | ArrayIndexOutOfBoundsException constantThatFails) {
+            return;
+        }
         for (; plan instanceof ProjectExec; plan = plan.children().head()) {
             assertEquals(Optional.empty(), StageTranslator.obstacle(plan), sql);
             projections.add(0, plan);

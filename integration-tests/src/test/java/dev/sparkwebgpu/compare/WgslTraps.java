@@ -16,12 +16,15 @@ final class WgslTraps {
 
     private static final Pattern SIGN_EXTENSION = Pattern.compile(".*\\bi64\\(v\\d.*");
 
+    private static final Pattern THREE_WAY_COMPARISON = Pattern.compile(".*i32\\([^()]*[<>][^()]*\\) - i32\\(.*");
+
     private WgslTraps() {}
 
     static void assertAbsent(KernelSource kernel) {
         String code = kernel.wgsl().replaceAll("//.*", "");
         for (String line : code.lines().toList()) {
-            for (Pattern trap : List.of(REMAINDER, SINGLE_PRECISION, UNFENCED_DOUBLE, SIGN_EXTENSION)) {
+            for (Pattern trap :
+                    List.of(REMAINDER, SINGLE_PRECISION, UNFENCED_DOUBLE, SIGN_EXTENSION, THREE_WAY_COMPARISON)) {
                 assertFalse(trap.matcher(line).matches(), line);
             }
         }

@@ -88,6 +88,10 @@ final class NativeDevice implements AutoCloseable {
             requireUsable();
             return action.apply(device);
         } catch (WgpuException failure) {
+            // The callback for a loss comes only with the next poll, which destroys the buffers that others are using.
+            if (failure.isDeviceLoss()) {
+                loss.completeExceptionally(failure);
+            }
             requireUsable();
             throw failure.isOutOfMemory() ? new DoesNotFitException(failure) : failure;
         } finally {
@@ -105,7 +109,7 @@ final class NativeDevice implements AutoCloseable {
 
     /** Lets wgpu run the callbacks that are due. Unlike polling the device, this survives a loss and blocks nobody. */
     void processEvents() {
-        if (polling.tryLock()) {
+        if (!loss.isCompletedExceptionally() && polling.tryLock()) {
             try {
                 Wgpu.wgpuInstanceProcessEvents(instance);
             } finally {

@@ -9,6 +9,10 @@ public final class WgpuException extends RuntimeException {
     }
 
     /** Whether an allocation failed. wgpu gives that the type of a validation error, so only the text tells. */
+    public boolean isDeviceLoss() {
+        return String.valueOf(getMessage()).contains("device is lost");
+    }
+
     public boolean isOutOfMemory() {
         return String.valueOf(getMessage()).contains("Not enough memory");
     }

@@ -1,15 +1,12 @@
 package dev.sparkwebgpu.planner.column;
 
-import dev.sparkwebgpu.kernels.column.ColumnType;
-import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.sql.types.DecimalType;
-import dev.sparkwebgpu.kernels.column.Primitive;
-
 import dev.sparkwebgpu.bridge.BatchBuilder;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.BatchSource;
 import dev.sparkwebgpu.bridge.ColumnBuilder;
 import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.planner.Scala;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -21,6 +18,8 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
@@ -137,7 +136,8 @@ public abstract class Gatherer implements BatchSource, AutoCloseable {
         UnsafeProjection packer = packers.get(ordinal);
         if (row.isNullAt(ordinal)) {
             column(ordinal).addNull();
-        } else if (types[ordinal] instanceof DecimalType decimal && column(ordinal).type() == Primitive.LONG) {
+        } else if (types[ordinal] instanceof DecimalType decimal
+                && column(ordinal).type() == Primitive.LONG) {
             Decimal value = row.getDecimal(ordinal, decimal.precision(), decimal.scale());
             Platform.putLong(null, column(ordinal).addValues(1), ValueAppender.unscaledLong(value, decimal.scale()));
         } else if (packer == null) {

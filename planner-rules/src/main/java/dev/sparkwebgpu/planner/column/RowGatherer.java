@@ -1,9 +1,8 @@
 package dev.sparkwebgpu.planner.column;
 
-import dev.sparkwebgpu.kernels.column.ColumnType;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.sparkwebgpu.kernels.column.ColumnType;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -1,11 +1,10 @@
 package dev.sparkwebgpu.planner.column;
 
-import dev.sparkwebgpu.kernels.column.Register;
-
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.column.StructOf;
 import java.util.Arrays;
@@ -86,7 +85,9 @@ public final class SparkTypes {
 
     /** The type of a column on its way in. A short decimal goes as its unscaled long, which is half of Arrow's size. */
     public static ColumnType inputCarrier(DataType type) {
-        return carrier(type) instanceof FixedPoint decimal && decimal.register() == Register.LONG ? Primitive.LONG : carrier(type);
+        return carrier(type) instanceof FixedPoint decimal && decimal.register() == Register.LONG
+                ? Primitive.LONG
+                : carrier(type);
     }
 
     public static List<ColumnType> inputCarriers(List<DataType> types) {

@@ -97,7 +97,10 @@ public final class ValueAppender {
             BigInteger unscaled = value.toJavaBigDecimal()
                     .setScale(type.scale(), RoundingMode.HALF_UP)
                     .unscaledValue();
-            putDecimal(column.addValues(1), unscaled.longValue(), unscaled.shiftRight(Long.SIZE).longValue());
+            putDecimal(
+                    column.addValues(1),
+                    unscaled.longValue(),
+                    unscaled.shiftRight(Long.SIZE).longValue());
         }
     }
 
@@ -105,7 +108,10 @@ public final class ValueAppender {
     static long unscaledLong(Decimal value, int scale) {
         return value.scale() == scale
                 ? value.toUnscaledLong()
-                : value.toJavaBigDecimal().setScale(scale, RoundingMode.HALF_UP).unscaledValue().longValueExact();
+                : value.toJavaBigDecimal()
+                        .setScale(scale, RoundingMode.HALF_UP)
+                        .unscaledValue()
+                        .longValueExact();
     }
 
     private static void putDecimal(long address, long low, long high) {

@@ -1,13 +1,12 @@
 package dev.sparkwebgpu.planner.column;
 
-import org.apache.arrow.vector.BigIntVector;
-
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
 import java.util.stream.IntStream;
+import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;

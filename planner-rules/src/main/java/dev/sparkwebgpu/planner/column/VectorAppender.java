@@ -2,14 +2,14 @@ package dev.sparkwebgpu.planner.column;
 
 import dev.sparkwebgpu.bridge.ColumnBuilder;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import org.apache.spark.sql.vectorized.ColumnVector;
-import org.apache.spark.sql.vectorized.ColumnarArray;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.DoubleType;
 import dev.sparkwebgpu.kernels.column.ListOf;
-import org.apache.spark.unsafe.Platform;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarArray;
+import org.apache.spark.unsafe.Platform;
 
 /**
  * Adds ranges of Spark's column vectors to columns. Numbers pass through a small array: a loop that stores to native
@@ -74,7 +74,8 @@ final class VectorAppender {
             }
         } else if (vector.dataType() instanceof DecimalType decimal && !(vector instanceof WritableColumnVector)) {
             for (int at = from; at < to; at++) {
-                values[at] = ValueAppender.unscaledLong(vector.getDecimal(first + at, decimal.precision(), decimal.scale()), decimal.scale());
+                values[at] = ValueAppender.unscaledLong(
+                        vector.getDecimal(first + at, decimal.precision(), decimal.scale()), decimal.scale());
             }
         } else if (DecimalType.is32BitDecimalType(vector.dataType())) {
             // Spark's own vectors keep a short decimal as an int or a long.

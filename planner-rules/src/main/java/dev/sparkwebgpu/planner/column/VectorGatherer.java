@@ -1,7 +1,6 @@
 package dev.sparkwebgpu.planner.column;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
-
 import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -1,10 +1,9 @@
 package dev.sparkwebgpu.planner.translate;
 
-import dev.sparkwebgpu.kernels.column.Register;
-import dev.sparkwebgpu.kernels.column.ScalarType;
-
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.Register;
+import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;

@@ -1,14 +1,13 @@
 package dev.sparkwebgpu.planner.translate;
 
-import dev.sparkwebgpu.kernels.expr.function.Conversion;
-import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.column.ScalarType;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Input;
 import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.planner.Scala;
@@ -46,7 +45,9 @@ public final class Translator {
         for (Attribute column : columns) {
             ColumnType type = SparkTypes.carrier(column.dataType());
             Term read = Input.column(SparkTypes.inputCarrier(column.dataType()), number);
-            terms.putIfAbsent(column.exprId(), read.type().equals(type) ? read : Expr.of(Conversion.REINTERPRET, (ScalarType) type, (Expr) read));
+            terms.putIfAbsent(
+                    column.exprId(),
+                    read.type().equals(type) ? read : Expr.of(Conversion.REINTERPRET, (ScalarType) type, (Expr) read));
             number += type.flatCount();
         }
         return terms;

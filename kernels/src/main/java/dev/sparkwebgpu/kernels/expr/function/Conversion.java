@@ -28,7 +28,8 @@ public enum Conversion implements StrictOperation {
             return Outcome.of(operand.parts());
         }
         if (this == THROUGH_DOUBLE) {
-            return throughDecimal(emitter, type, operand).doubtIf(Flag.PRECISION, isJustShortOfAnInteger(emitter, operand));
+            return throughDecimal(emitter, type, operand)
+                    .doubtIf(Flag.PRECISION, isJustShortOfAnInteger(emitter, operand));
         }
         if (operand.type() == Primitive.BOOLEAN) {
             operand = new Value(

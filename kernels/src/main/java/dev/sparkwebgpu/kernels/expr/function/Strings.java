@@ -71,7 +71,10 @@ public enum Strings implements StrictOperation {
 
     private static Outcome substring(Emitter emitter, Value text, Value position, Value count) {
         if (text.type() == Primitive.BINARY) {
-            return clipped(emitter, text, emitter.let("substring_units($0, $1, $2)", byteCount(emitter, text), position, count));
+            return clipped(
+                    emitter,
+                    text,
+                    emitter.let("substring_units($0, $1, $2)", byteCount(emitter, text), position, count));
         }
         String range = emitter.let("text_substring($0, $1, $2)", text, position, count);
         // When the last character is cut short, Spark reads past the end.

@@ -127,7 +127,7 @@ fn big_divide_rounded(a: Big, b: Big, mode: u32) -> Big {
     let divisor = big_abs(b);
     let division = big_divide_magnitudes(big_abs(a), divisor);
     let missing = big_subtract(divisor, division.remainder);
-    let to_half = i32(big_less(missing, division.remainder)) - i32(big_less(division.remainder, missing));
+    let to_half = three_way(big_less(missing, division.remainder), big_less(division.remainder, missing));
     let odd = (division.quotient.x & 1lu) != 0lu;
     let away = rounds_away(mode, negative, big_is_zero(division.remainder), to_half, odd);
     return big_with_sign(big_add_carry(division.quotient, Big(), select(0lu, 1lu, away)), negative);

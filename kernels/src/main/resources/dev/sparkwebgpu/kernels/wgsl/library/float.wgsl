@@ -166,7 +166,7 @@ fn double_to_i64(bits: u64, mode: u32) -> i64 {
     let dropped = u32(min(0 - exponent, 63));
     let whole = mantissa >> dropped;
     let rest = mantissa << (64u - dropped);
-    let to_half = i32(rest > DOUBLE_SIGN) - i32(rest < DOUBLE_SIGN);
+    let to_half = three_way(rest > DOUBLE_SIGN, rest < DOUBLE_SIGN);
     let away = rounds_away(mode, negative, rest == 0lu, to_half, (whole & 1lu) != 0lu);
     return i64_with_sign(whole + select(0lu, 1lu, away), negative);
 }

@@ -20,7 +20,7 @@ fn double_round_units(bits: u64, digits: i32, unit_scale: u64, mode: u32) -> Rou
     if (digits == 0) { return RoundedDouble(double_to_i64(bits, mode), double_exponent(bits) <= 0); }
     let below = double_to_i64(double_in_units(magnitude, digits, unit_scale), DOWN);
     let tie = double_in_units(nearest_double(false, bitcast<u64>(2li * below + 1li), -1), 0 - digits, unit_scale);
-    let to_half = i32(magnitude > tie) - i32(magnitude < tie);
+    let to_half = three_way(magnitude > tie, magnitude < tie);
     let units = below + select(0li, 1li, rounds_away(mode, false, false, to_half, (below & 1li) != 0li));
     return RoundedDouble(select(units, 0li - units, bits >= DOUBLE_SIGN), below < 100000000000000li);
 }

@@ -92,13 +92,19 @@ fn i64_product_overflows(a: i64, b: i64) -> bool {
     return product.y != 0lu || product.x > select(0x7FFFFFFFFFFFFFFFlu, 0x8000000000000000lu, (a < 0li) != (b < 0li));
 }
 
+// Positive, zero or negative. Not the plain difference: NVIDIA's compiler fails on that beside a 64-bit division, and
+// the failure loses the device.
+fn three_way(greater: bool, less: bool) -> i32 {
+    return 2 * i32(greater) - i32(less);
+}
+
 const HALF_UP = 0u;
 const HALF_EVEN = 1u;
 const FLOOR = 2u;
 const CEILING = 3u;
 const DOWN = 4u;
 
-// Whether a truncated magnitude must grow by one. `to_half` is the sign of the dropped fraction minus one half.
+// Whether a truncated magnitude must grow by one. `to_half` has the sign of the dropped fraction minus one half.
 fn rounds_away(mode: u32, negative: bool, exact: bool, to_half: i32, odd: bool) -> bool {
     if (mode == HALF_UP) { return to_half >= 0; }
     if (mode == HALF_EVEN) { return to_half > 0 || (to_half == 0 && odd); }
@@ -111,7 +117,7 @@ fn i64_divide_rounded(a: i64, b: i64, mode: u32) -> i64 {
     let divisor = select(i64_magnitude(b), 1lu, b == 0li);
     let quotient = i64_magnitude(a) / divisor;
     let twice_left = (i64_magnitude(a) - quotient * divisor) << 1u;
-    let to_half = i32(twice_left > divisor) - i32(twice_left < divisor);
+    let to_half = three_way(twice_left > divisor, twice_left < divisor);
     let away = rounds_away(mode, negative, twice_left == 0lu, to_half, (quotient & 1lu) != 0lu);
     return i64_with_sign(quotient + select(0lu, 1lu, away), negative);
 }

@@ -46,7 +46,7 @@ fn text_compare(a: Text, b: Text) -> i32 {
         let difference = i32(text_byte(a, at)) - i32(text_byte(b, at));
         if (difference != 0) { return difference; }
     }
-    return i32(a.size > b.size) - i32(a.size < b.size);
+    return i32(a.size) - i32(b.size);
 }
 
 fn text_contains(text: Text, part: Text) -> bool {
