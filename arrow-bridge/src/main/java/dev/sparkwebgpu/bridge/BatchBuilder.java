@@ -17,6 +17,11 @@ public final class BatchBuilder implements AutoCloseable {
         columns = types.stream().map(type -> new ColumnBuilder(type, allocator)).toList();
     }
 
+    /** Whether the last batch is still open. */
+    public boolean isShared() {
+        return columns.stream().anyMatch(ColumnBuilder::isShared);
+    }
+
     /** Must come before each batch. */
     public void start() {
         columns.forEach(column -> column.clear(GrowingBuffer::unshare));

@@ -3,12 +3,16 @@ package dev.sparkwebgpu.bridge;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
 import dev.sparkwebgpu.kernels.op.FlaggedException;
+import dev.sparkwebgpu.kernels.wgpu.Futures;
 import dev.sparkwebgpu.kernels.wgpu.WgpuException;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,11 @@ import org.jspecify.annotations.Nullable;
 public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     // Trouble that comes this often in a row is likely to go on, and trying the device first only costs time.
     private static final int MOST_REPLAYS_IN_A_ROW = 3;
+    private static final Executor WAITERS = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "webgpu-batch");
+        thread.setDaemon(true);
+        return thread;
+    });
 
     /** What the loop needs of its caller, besides input and replay. */
     public interface Listener<T> {
@@ -133,18 +142,38 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     }
 
     private void compute(Input input) {
+        // A LIMIT is often met by the first batch, so nothing is read ahead of that.
+        boolean readsAhead = batchesRead > 1 && inputs.size() == 1 && !sourceEnded && replaysInARow == 0;
+        if (readsAhead ? runWhileReading(input) : run(input)) {
+            inputs.removeFirst().batch.close();
+            replaysInARow = 0;
+            listener.batchComputed();
+        }
+    }
+
+    /** The task's own thread reads, as Spark's readers expect, and another waits for the device. */
+    private boolean runWhileReading(Input input) {
+        CompletableFuture<Boolean> done = CompletableFuture.supplyAsync(() -> run(input), WAITERS);
         try {
-            boolean done = runner.run(input.batch, input.rowsGiven, 2 * size.bytes(), output -> {
+            if (source.hasRows()) {
+                readSource();
+            }
+        } finally {
+            done.handle((result, failure) -> done).join();
+        }
+        return Futures.join(done);
+    }
+
+    /** Returns whether the device has given all of the batch's output. */
+    private boolean run(Input input) {
+        try {
+            return runner.run(input.batch, input.rowsGiven, 2 * size.bytes(), output -> {
                 outputs.add(output);
                 input.rowsGiven += output.rows();
             });
-            if (done) {
-                inputs.removeFirst().batch.close();
-                replaysInARow = 0;
-                listener.batchComputed();
-            }
         } catch (FlaggedException | DoesNotFitException | NoDeviceException | WgpuException failure) {
             input.failure = failure;
+            return false;
         }
     }
 

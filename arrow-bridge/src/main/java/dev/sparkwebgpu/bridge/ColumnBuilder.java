@@ -119,6 +119,10 @@ public final class ColumnBuilder {
         return address;
     }
 
+    boolean isShared() {
+        return validity.isShared();
+    }
+
     long bytes() {
         long total = ArrowFields.valueBytes(type, length) + validityBytes + textBytes;
         for (ColumnBuilder child : children) {

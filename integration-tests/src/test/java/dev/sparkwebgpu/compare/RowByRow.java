@@ -17,6 +17,7 @@ import dev.sparkwebgpu.planner.column.BatchRows;
 import dev.sparkwebgpu.planner.column.Gatherer;
 import dev.sparkwebgpu.planner.column.HostMemory;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;

@@ -8,11 +8,11 @@ public final class WgpuException extends RuntimeException {
         super(message);
     }
 
-    /** Whether an allocation failed. wgpu gives that the type of a validation error, so only the text tells. */
     public boolean isDeviceLoss() {
         return String.valueOf(getMessage()).contains("device is lost");
     }
 
+    /** Whether an allocation failed. wgpu gives that the type of a validation error, so only the text tells. */
     public boolean isOutOfMemory() {
         return String.valueOf(getMessage()).contains("Not enough memory");
     }

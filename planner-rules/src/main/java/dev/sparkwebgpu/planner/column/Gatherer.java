@@ -32,13 +32,16 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Gatherer implements BatchSource, AutoCloseable {
     private final DataType[] types;
-    private final BatchBuilder builder;
+    // One batch is gathered while the one before it is on the device.
+    private BatchBuilder builder;
+    private BatchBuilder spare;
     private final List<@Nullable UnsafeProjection> packers = new ArrayList<>();
     private @Nullable Exception deferred;
 
     Gatherer(List<DataType> types, List<ColumnType> carriers) {
         this.types = types.toArray(DataType[]::new);
         builder = new BatchBuilder(carriers, HostMemory.allocator());
+        spare = new BatchBuilder(carriers, HostMemory.allocator());
         for (DataType type : types) {
             packers.add(
                     SparkTypes.isOpaque(type)
@@ -68,8 +71,18 @@ public abstract class Gatherer implements BatchSource, AutoCloseable {
     abstract InternalRow takeRow();
 
     @Override
+    public final boolean hasRows() {
+        return deferred == null && fetchOrDefer();
+    }
+
+    @Override
     public final @Nullable HostBatch next(BatchSize size) {
         throwDeferred();
+        if (builder.isShared()) {
+            BatchBuilder busy = builder;
+            builder = spare;
+            spare = busy;
+        }
         builder.start();
         int rows = 0;
         long bytes = 0;
@@ -151,5 +164,6 @@ public abstract class Gatherer implements BatchSource, AutoCloseable {
     @Override
     public final void close() {
         builder.close();
+        spare.close();
     }
 }

@@ -3,6 +3,7 @@ package dev.sparkwebgpu.kernels.expr.function;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Emitter;
+import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
@@ -23,6 +24,22 @@ public enum Arithmetic implements StrictOperation {
     ABS,
     SQRT,
     IS_NAN;
+
+    @Override
+    public boolean failsInAnyMode(List<Expr> arguments) {
+        if (!(arguments.get(0).type() instanceof FixedPoint left)) {
+            return false;
+        }
+        return switch (this) {
+            case NEGATE, ABS -> left.precision() > DecimalMath.DIGITS_KEPT_BY_NEGATION;
+            case QUOTIENT, REMAINDER, POSITIVE_REMAINDER ->
+                !DecimalMath.quotientFits(
+                        left.precision(),
+                        left.scale(),
+                        ((FixedPoint) arguments.get(1).type()).scale());
+            default -> false;
+        };
+    }
 
     @Override
     public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {

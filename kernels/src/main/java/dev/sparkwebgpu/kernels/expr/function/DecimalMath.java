@@ -8,14 +8,14 @@ import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.expr.Value;
 import java.math.BigInteger;
-import java.math.MathContext;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Exact decimal arithmetic. The types bound each step's digits: up to 18 it uses 64 bits, and past that 256. */
 final class DecimalMath {
-    private static final int MOST_DIGITS = 38;
+    static final int DIGITS_KEPT_BY_NEGATION = 34;
+    static final int MOST_DIGITS = 38;
     private static final int BIG_DIGITS = 76;
     private static final int LIMBS = 4;
 
@@ -66,8 +66,7 @@ final class DecimalMath {
     /** Spark rounds a value as it negates it, to a number of digits that depends on where the value came from. */
     private Outcome negatedIf(String condition, Exact value) {
         return Outcome.of(emitter.pick(condition, negate(value).code(), value.code()))
-                .doubtIf(
-                        Flag.PRECISION, emitter.both(condition, exceeds(value, MathContext.DECIMAL128.getPrecision())));
+                .doubtIf(Flag.PRECISION, emitter.both(condition, exceeds(value, DIGITS_KEPT_BY_NEGATION)));
     }
 
     /** Rounds half up to a decimal type. A value with too many digits is invalid. */
@@ -148,11 +147,15 @@ final class DecimalMath {
     /** Spark finds a remainder through a quotient of limited precision, and fails in its own way past that. */
     private Outcome withinContext(Outcome outcome, Exact a, Exact b) {
         Outcome defined = outcome.invalidIf(emitter.any(List.of(outcome.invalid(), isZero(b))));
-        if (a.digits() + Math.max(b.scale() - a.scale(), 0) <= MOST_DIGITS) {
+        if (quotientFits(a.digits(), a.scale(), b.scale())) {
             return defined;
         }
         return defined.doubtIf(
                 Flag.PRECISION, emitter.both(emitter.not(isZero(b)), exceeds(wholeQuotient(a, b), MOST_DIGITS)));
+    }
+
+    static boolean quotientFits(int digits, int scale, int divisorScale) {
+        return digits + Math.max(divisorScale - scale, 0) <= MOST_DIGITS;
     }
 
     private Exact remainder(Exact a, Exact b) {

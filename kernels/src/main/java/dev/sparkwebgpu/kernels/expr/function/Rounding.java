@@ -4,6 +4,7 @@ import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Emitter;
+import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.expr.StrictOperation;
@@ -17,6 +18,11 @@ import java.util.List;
 public record Rounding(RoundingRule rule, int digits) implements StrictOperation {
     /** Larger powers of ten are not exact as doubles. */
     public static final int MOST_FLOAT_DIGITS = 22;
+
+    @Override
+    public boolean failsInAnyMode(List<Expr> arguments) {
+        return arguments.get(0).type() instanceof FixedPoint decimal && decimal.precision() == DecimalMath.MOST_DIGITS;
+    }
 
     @Override
     public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
