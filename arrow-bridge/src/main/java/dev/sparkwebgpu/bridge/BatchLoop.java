@@ -142,8 +142,8 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     }
 
     private void compute(Input input) {
-        // A LIMIT is often met by the first batch, so nothing is read ahead of that.
-        boolean readsAhead = batchesRead > 1 && inputs.size() == 1 && !sourceEnded && replaysInARow == 0;
+        // With every core busy, a second thread pays only if it has a long read-back to wait for.
+        boolean readsAhead = runner.outputWasLarge() && inputs.size() == 1 && !sourceEnded && replaysInARow == 0;
         if (readsAhead ? runWhileReading(input) : run(input)) {
             inputs.removeFirst().batch.close();
             replaysInARow = 0;
@@ -159,7 +159,7 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
                 readSource();
             }
         } finally {
-            done.handle((result, failure) -> done).join();
+            done.exceptionally(thrownBelow -> false).join();
         }
         return Futures.join(done);
     }

@@ -21,6 +21,7 @@ public final class DeviceRunner implements AutoCloseable {
     private final GpuDevice device;
     private final DeviceProgram program;
     private final Downloader downloader;
+    private boolean outputWasLarge;
 
     public DeviceRunner(GpuDevice device, DeviceProgram program, BufferAllocator allocator) {
         this.device = device;
@@ -51,11 +52,18 @@ public final class DeviceRunner implements AutoCloseable {
             List<GpuBuffer> buffers =
                     IntStream.range(0, workspace.size()).mapToObj(lease::buffer).toList();
             AtomicLong bytes = new AtomicLong();
+            outputWasLarge = false;
             return program.run(new DeviceProgram.Execution(device, commands, buffers), batch, skippedRows, output -> {
                 sink.accept(downloader.read(commands, output, program.outputTypes()));
-                return bytes.addAndGet(output.buffer().size()) < mostBytes;
+                outputWasLarge = bytes.addAndGet(output.buffer().size()) >= upload.bytes() / 2;
+                return bytes.get() < mostBytes;
             });
         }
+    }
+
+    /** Whether the last run read back at least half as much as it sent. */
+    boolean outputWasLarge() {
+        return outputWasLarge;
     }
 
     @Override

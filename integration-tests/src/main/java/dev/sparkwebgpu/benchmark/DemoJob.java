@@ -1,8 +1,5 @@
 package dev.sparkwebgpu.benchmark;
 
-import dev.sparkwebgpu.kernels.device.AdapterInfo;
-import dev.sparkwebgpu.kernels.device.Adapters;
-import dev.sparkwebgpu.kernels.device.NoDeviceException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -30,7 +27,6 @@ import picocli.CommandLine.Spec;
 @Command(name = "DemoJob")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class DemoJob implements Callable<Integer> {
-    private static final String ADAPTER = "spark.webgpu.adapter";
     private static final int PASSES = 3;
     private static final String GENERATED_ROWS = """
             select date_add(date'2020-01-01', pmod(hash(id, 1), 1500)) day,
@@ -64,7 +60,7 @@ public final class DemoJob implements Callable<Integer> {
         var conf = new SparkConf().setAppName("spark-webgpu demo");
         boolean withPlugin = conf.get("spark.plugins", "").contains(Engine.PLUGIN_CLASS);
         if (withPlugin) {
-            out.printf("%nDevice: %s%n", chooseDevice(conf));
+            out.printf("%nDevice: %s%n", DemoDevice.choose(conf));
         }
         try (SparkSession spark = SparkSession.builder().config(conf).getOrCreate()) {
             Dataset<Row> table = openTable(spark, out);
@@ -78,20 +74,6 @@ public final class DemoJob implements Callable<Integer> {
             out.printf(
                     "%nQuery:%n%s%nPlan:%n%s%n", sql.indent(2), plan(spark, sql).indent(2));
             return compare(Report.read(baseline).runs(), runs, out);
-        }
-    }
-
-    /** Asks for a software adapter where there is no GPU, which the plugin never does by itself. */
-    private static String chooseDevice(SparkConf conf) {
-        try {
-            conf.setIfMissing(ADAPTER, Adapters.list().stream().allMatch(AdapterInfo::software) ? "software" : "auto");
-            AdapterInfo adapter = Adapters.choose(conf.get(ADAPTER));
-            return adapter
-                    + (adapter.software()
-                            ? "\n  This adapter runs on the CPU, so expect it to be slower than Spark."
-                            : "");
-        } catch (NoDeviceException e) {
-            return "none. " + e.getMessage();
         }
     }
 

@@ -38,6 +38,17 @@ class ReplayTest {
     }
 
     @Test
+    void readingAheadKeepsTheOrderOfRowsAndErrors() {
+        Result result = session.compare("SELECT id + 1, upper(s), n FROM t");
+        assertEquals(List.of(9L, 1L), List.of(result.gpuBatches(), result.replayedBatches()));
+
+        String overAnError = "SELECT explode(array(id, 1)) FROM t WHERE CAST(IF(id = 3000, s, '1') AS INT) > 0 LIMIT ";
+        assertEquals(
+                6000, session.compare(overAnError + 6000).assertOnGpu().rows().size());
+        assertTrue(session.compare(overAnError + 6001).error().isPresent());
+    }
+
+    @Test
     void aFlagOnADroppedRowCostsNothing() {
         session.compare("SELECT upper(s), 1 div (id - 4500) FROM t WHERE id <> 4500")
                 .assertAllOnGpu();
