@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.sparkwebgpu.WebGpuPlugin;
 import dev.sparkwebgpu.kernels.device.AdapterInfo;
 import dev.sparkwebgpu.kernels.device.Adapters;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.planner.Devices;
 import dev.sparkwebgpu.planner.Setting;
+import dev.sparkwebgpu.planner.Settings;
 import dev.sparkwebgpu.planner.column.HostMemory;
 import java.time.Duration;
 import java.util.Arrays;
@@ -58,6 +60,11 @@ public final class Session implements AutoCloseable {
                     .getOrCreate();
         }
         return root;
+    }
+
+    /** The device of sessions that lower no limit. */
+    public static GpuDevice device() {
+        return Devices.get(Settings.of(root().sessionState().conf()).deviceOptions());
     }
 
     public SparkSession spark() {

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import dev.sparkwebgpu.kernels.device.Capability;
 import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -58,7 +59,8 @@ class SqlCasesTest {
                             .map(mark -> mark.group(1))
                             .findFirst()
                             .orElse(ALL_ON_GPU);
-                    checks.add(() -> assertEquals(expected, where(result), () -> statement + "\n" + result.reasons()));
+                    checks.add(() -> assertEquals(
+                            onThisDevice(expected), where(result), () -> statement + "\n" + result.reasons()));
                 } else if (!statement.isEmpty()) {
                     session.run(statement);
                 }
@@ -66,6 +68,13 @@ class SqlCasesTest {
         }
         assertFalse(checks.isEmpty());
         assertAll(checks);
+    }
+
+    private static String onThisDevice(String mark) {
+        if (!mark.equals("on a GPU that keeps subnormals")) {
+            return mark;
+        }
+        return Session.device().capabilities().contains(Capability.SUBNORMALS) ? ALL_ON_GPU : "with a replay";
     }
 
     private static String where(Result result) {

@@ -1,6 +1,6 @@
 package dev.sparkwebgpu.planner.matrix;
 
-import dev.sparkwebgpu.planner.table.Argument;
+import dev.sparkwebgpu.planner.Argument;
 import dev.sparkwebgpu.planner.table.Columns;
 import dev.sparkwebgpu.planner.table.TableCall;
 import dev.sparkwebgpu.planner.table.TableCallNode;

@@ -2,6 +2,7 @@ package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+import dev.sparkwebgpu.planner.table.TableCallExec;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
@@ -9,7 +10,7 @@ import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.RowToColumnarExec;
 import org.apache.spark.sql.execution.SparkPlan;
 
-/** Fuses stages before Spark adds conversions between rows and columns, then takes out those that feed a stage. */
+/** Fuses stages before Spark adds conversions between rows and columns, then takes out those that feed our nodes. */
 public final class StageRules extends ColumnarRule {
     private final SparkSession session;
 
@@ -33,9 +34,11 @@ public final class StageRules extends ColumnarRule {
     }
 
     private static SparkPlan withoutConversion(SparkPlan plan) {
-        if (plan instanceof WebGpuStageExec stage
-                && (stage.child() instanceof RowToColumnarExec || stage.child() instanceof ColumnarToRowExec)) {
-            return ChainPlanner.over(stage, stage.child().children().head());
+        if (plan instanceof WebGpuStageExec || plan instanceof TableCallExec) {
+            SparkPlan child = plan.children().head();
+            if (child instanceof RowToColumnarExec || child instanceof ColumnarToRowExec) {
+                return plan.withNewChildren(child.children());
+            }
         }
         return plan;
     }

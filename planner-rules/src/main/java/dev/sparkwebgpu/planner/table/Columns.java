@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.table;
 
+import dev.sparkwebgpu.planner.Argument;
 import dev.sparkwebgpu.planner.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

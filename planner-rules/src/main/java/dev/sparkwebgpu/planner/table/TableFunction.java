@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.table;
 
+import dev.sparkwebgpu.planner.Argument;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** A function of a table and two constant strings. */

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.table;
 
+import dev.sparkwebgpu.planner.Argument;
 import dev.sparkwebgpu.planner.Scala;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,6 @@ public final class TableFunctions {
             extensions.injectTableFunction(new Tuple3<>(new FunctionIdentifier(function.name()), info, builder));
         }
         extensions.injectPlannerStrategy(session -> new Strategy());
-        extensions.injectColumnar(session -> new TableCallRules());
     }
 
     private static LogicalPlan analyze(TableFunction function, List<Expression> arguments) {

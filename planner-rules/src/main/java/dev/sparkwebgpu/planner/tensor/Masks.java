@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.tensor;
 
+import dev.sparkwebgpu.planner.Argument;
 import java.util.List;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
@@ -19,7 +20,7 @@ final class Masks {
 
     private Masks() {}
 
-    static void checkType(Parameter parameter, DataType type, int mostRank) {
+    static void checkType(Argument parameter, DataType type, int mostRank) {
         TensorType mask = TensorType.of(type);
         DataType element = mask.element();
         if (!(element instanceof BooleanType || element instanceof NumericType || element instanceof NullType)) {
@@ -35,7 +36,7 @@ final class Masks {
     }
 
     /** Reads a flat condition, which has an entry for each index of one or more leading axes. */
-    static boolean[] ofFlat(Parameter parameter, ArrayData condition, DataType element, List<Integer> shape) {
+    static boolean[] ofFlat(Argument parameter, ArrayData condition, DataType element, List<Integer> shape) {
         for (int rank = 1; rank <= shape.size(); rank++) {
             if (Shapes.elements(shape.subList(0, rank)) == condition.numElements()) {
                 return read(condition, element);
@@ -46,14 +47,14 @@ final class Masks {
     }
 
     /** Reads a nested condition, whose shape must be {@code leading}. */
-    static boolean[] ofNested(Parameter parameter, ArrayData condition, DataType element, List<Integer> leading) {
+    static boolean[] ofNested(Argument parameter, ArrayData condition, DataType element, List<Integer> leading) {
         boolean[] mask = new boolean[(int) Shapes.elements(leading)];
         fill(parameter, condition, element, leading, 0, 0, mask);
         return mask;
     }
 
     private static void fill(
-            Parameter parameter,
+            Argument parameter,
             ArrayData array,
             DataType element,
             List<Integer> shape,

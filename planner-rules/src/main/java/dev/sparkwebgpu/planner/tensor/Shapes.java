@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.tensor;
 
 import dev.sparkwebgpu.kernels.op.transpose.Transposition;
+import dev.sparkwebgpu.planner.Argument;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Shapes {
     private Shapes() {}
 
-    static void checkType(Parameter parameter, DataType type) {
+    static void checkType(Argument parameter, DataType type) {
         TensorType list = TensorType.of(type);
         boolean isNull = list.element() instanceof NullType;
         if (!(isNull && list.rank() == 0)
@@ -24,7 +25,7 @@ final class Shapes {
         }
     }
 
-    static List<Integer> shape(Parameter parameter, ArrayData value, DataType type, int mostRank) {
+    static List<Integer> shape(Argument parameter, ArrayData value, DataType type, int mostRank) {
         List<@Nullable Long> numbers = numbers(parameter, value, type, mostRank);
         List<Integer> sizes = new ArrayList<>(numbers.size());
         for (Long size : numbers) {
@@ -36,7 +37,7 @@ final class Shapes {
         return sizes;
     }
 
-    static List<Integer> permutation(Parameter parameter, ArrayData value, DataType type) {
+    static List<Integer> permutation(Argument parameter, ArrayData value, DataType type) {
         List<@Nullable Long> numbers = numbers(parameter, value, type, Transposition.MOST_AXES);
         List<Integer> axes = new ArrayList<>(numbers.size());
         for (Long axis : numbers) {
@@ -57,7 +58,7 @@ final class Shapes {
         return product;
     }
 
-    static void checkLength(Parameter parameter, List<Integer> shape, Parameter values, ArrayData array) {
+    static void checkLength(Argument parameter, List<Integer> shape, Argument values, ArrayData array) {
         if (elements(shape) != array.numElements()) {
             BigInteger needed = shape.stream().map(BigInteger::valueOf).reduce(BigInteger.ONE, BigInteger::multiply);
             throw parameter.invalid(
@@ -65,7 +66,7 @@ final class Shapes {
         }
     }
 
-    private static List<@Nullable Long> numbers(Parameter parameter, ArrayData value, DataType type, int mostRank) {
+    private static List<@Nullable Long> numbers(Argument parameter, ArrayData value, DataType type, int mostRank) {
         if (value.numElements() == 0 || value.numElements() > mostRank) {
             throw parameter.invalid(
                     "it has " + value.numElements() + " axes, but the rank must be from 1 to " + mostRank);

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.tensor;
 
 import dev.sparkwebgpu.kernels.op.transpose.Transposition;
+import dev.sparkwebgpu.planner.Argument;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,7 +15,7 @@ record Tensor(List<Integer> shape, DataType type, Elements elements) {
     private static final int RUN = 64;
 
     /** Reads nested arrays, which must not be ragged. All axes inside an empty one have size 0. */
-    static Tensor ofNested(Parameter parameter, ArrayData nested, TensorType type) {
+    static Tensor ofNested(Argument parameter, ArrayData nested, TensorType type) {
         List<Integer> shape = new ArrayList<>(List.of(nested.numElements()));
         List<ArrayData> level = List.of(nested);
         while (shape.size() < type.rank()) {
@@ -29,7 +30,7 @@ record Tensor(List<Integer> shape, DataType type, Elements elements) {
         return new Tensor(shape, type.element(), elements);
     }
 
-    private static List<ArrayData> arraysInside(Parameter parameter, List<ArrayData> level, List<Integer> shape) {
+    private static List<ArrayData> arraysInside(Argument parameter, List<ArrayData> level, List<Integer> shape) {
         List<ArrayData> inside = new ArrayList<>();
         for (ArrayData outer : level) {
             for (int index = 0; index < outer.numElements(); index++) {

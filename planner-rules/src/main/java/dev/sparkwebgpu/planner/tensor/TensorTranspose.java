@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.tensor;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.kernels.op.transpose.Transposition;
+import dev.sparkwebgpu.planner.Argument;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,10 +20,10 @@ public final class TensorTranspose extends TensorFunction {
     static final String NAME = "tensor_transpose";
 
     private static final long serialVersionUID = 1L;
-    private static final Parameter VALUES = new Parameter(NAME, "values");
-    private static final Parameter NESTED = new Parameter(NAME, "nested");
-    private static final Parameter SHAPE = new Parameter(NAME, "shape");
-    private static final Parameter PERM = new Parameter(NAME, "perm");
+    private static final Argument VALUES = new Argument(NAME, "values");
+    private static final Argument NESTED = new Argument(NAME, "nested");
+    private static final Argument SHAPE = new Argument(NAME, "shape");
+    private static final Argument PERM = new Argument(NAME, "perm");
 
     private record Plan(Transposition transposition, List<Transposition.Axis> axes) {}
 

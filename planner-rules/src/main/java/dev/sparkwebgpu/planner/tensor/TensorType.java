@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.tensor;
 
+import dev.sparkwebgpu.planner.Argument;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -21,7 +22,7 @@ record TensorType(int rank, DataType element, boolean containsNull) {
     }
 
     /** Checks that an argument has from 1 to {@code mostRank} levels of arrays around fixed-width elements. */
-    static TensorType checked(Parameter parameter, DataType type, int mostRank) {
+    static TensorType checked(Argument parameter, DataType type, int mostRank) {
         TensorType tensor = of(type);
         if (tensor.rank == 0 || !(tensor.element instanceof DecimalType || UnsafeRow.isFixedLength(tensor.element))) {
             throw parameter.wrongType("an array of numbers, booleans, dates, timestamps or intervals", type);

@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.tensor;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.kernels.expr.tensor.WhereTerms;
+import dev.sparkwebgpu.planner.Argument;
 import dev.sparkwebgpu.planner.Scala;
 import java.util.Arrays;
 import java.util.List;
@@ -26,10 +27,10 @@ public final class TensorWhere extends TensorFunction {
     static final String NAME = "tensor_where";
 
     private static final long serialVersionUID = 1L;
-    private static final Parameter CONDITION = new Parameter(NAME, "condition");
-    private static final Parameter A = new Parameter(NAME, "a");
-    private static final Parameter B = new Parameter(NAME, "b");
-    private static final Parameter SHAPE = new Parameter(NAME, "shape");
+    private static final Argument CONDITION = new Argument(NAME, "condition");
+    private static final Argument A = new Argument(NAME, "a");
+    private static final Argument B = new Argument(NAME, "b");
+    private static final Argument SHAPE = new Argument(NAME, "shape");
 
     public TensorWhere(Seq<Expression> arguments) {
         super(arguments);
@@ -95,7 +96,7 @@ public final class TensorWhere extends TensorFunction {
         return isFlat() ? result.elements().array() : result.toNested();
     }
 
-    private Tensor tensor(Parameter parameter, ArrayData value, @Nullable List<Integer> flatShape) {
+    private Tensor tensor(Argument parameter, ArrayData value, @Nullable List<Integer> flatShape) {
         TensorType type = TensorType.of(argument(1).dataType());
         if (flatShape == null) {
             return Tensor.ofNested(parameter, value, type);
