@@ -1,7 +1,7 @@
 -- Spark computes a projection only when its value is used, so a row that a later filter or join drops raises no error.
 CREATE TABLE t USING parquet AS SELECT * FROM VALUES (1, 10, 0, 'x'), (2, 10, 5, '7'), (2, 4, 2, '8'), (3, 2147483647, 1, '9') AS v(k, a, b, s);
 CREATE TABLE keep USING parquet AS SELECT * FROM VALUES (2) AS v(k);
--- runs: on Spark
+-- runs: with a replay
 SELECT k, sum(a) / sum(b) FROM t GROUP BY k HAVING sum(b) <> 0 ORDER BY k;
 -- runs: partly on Spark
 SELECT /*+ BROADCAST(keep) */ q, r, h FROM (SELECT k, a div b q, a + b r, hash(a) h FROM t) JOIN keep USING (k) ORDER BY q;

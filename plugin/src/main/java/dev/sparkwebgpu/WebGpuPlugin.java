@@ -5,6 +5,7 @@ import dev.sparkwebgpu.planner.Devices;
 import dev.sparkwebgpu.planner.Extensions;
 import dev.sparkwebgpu.planner.Setting;
 import dev.sparkwebgpu.planner.Settings;
+import dev.sparkwebgpu.planner.cache.ArrowCacheSerializer;
 import dev.sparkwebgpu.planner.place.Reasons;
 import java.util.Arrays;
 import java.util.Map;
@@ -30,6 +31,9 @@ public final class WebGpuPlugin implements SparkPlugin {
                 Settings.of(entries(conf));
                 append(conf, "spark.sql.extensions", Extensions.class);
                 append(conf, "spark.sql.extendedExplainProviders", Reasons.class);
+                if (isEnabled(conf)) {
+                    conf.setIfMissing("spark.sql.cache.serializer", ArrowCacheSerializer.class.getName());
+                }
                 return Map.of();
             }
         };
@@ -43,7 +47,7 @@ public final class WebGpuPlugin implements SparkPlugin {
             /** Opening a device takes about a second, which this overlaps with Spark's own start. A stage reports a failure. */
             @Override
             public void init(PluginContext plugin, Map<String, String> fromDriver) {
-                if (!plugin.conf().get(Setting.ENABLED.key(), "").strip().equalsIgnoreCase("false")) {
+                if (isEnabled(plugin.conf())) {
                     DeviceOptions options = Settings.of(entries(plugin.conf())).deviceOptions();
                     opening = CompletableFuture.runAsync(() -> Devices.get(options));
                 }
@@ -55,6 +59,10 @@ public final class WebGpuPlugin implements SparkPlugin {
                 Devices.closeAll();
             }
         };
+    }
+
+    private static boolean isEnabled(SparkConf conf) {
+        return !conf.get(Setting.ENABLED.key(), "").strip().equalsIgnoreCase("false");
     }
 
     private static Map<String, String> entries(SparkConf conf) {

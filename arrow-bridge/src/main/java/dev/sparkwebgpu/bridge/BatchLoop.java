@@ -1,14 +1,12 @@
 package dev.sparkwebgpu.bridge;
 
-import dev.sparkwebgpu.kernels.device.DoesNotFitException;
-import dev.sparkwebgpu.kernels.device.NoDeviceException;
 import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.kernels.wgpu.Futures;
-import dev.sparkwebgpu.kernels.wgpu.WgpuException;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -25,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     // Trouble that comes this often in a row is likely to go on, and trying the device first only costs time.
     private static final int MOST_REPLAYS_IN_A_ROW = 3;
+
     private static final Executor WAITERS = Executors.newCachedThreadPool(work -> {
         Thread thread = new Thread(work, "webgpu-batch");
         thread.setDaemon(true);
@@ -33,21 +32,35 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
 
     /** What the loop needs of its caller, besides input and replay. */
     public interface Listener<T> {
+        /** The bounds for the input batch of this number, counted from 0. */
+        BatchSize size(int number);
+
+        /**
+         * Sees each batch as the device gives it, maybe on another thread, and throws {@link FlaggedException} to have
+         * its rows replayed instead.
+         */
+        default void admit(HostBatch batch, long rowsConsumed) {}
+
         /** Presents a batch that the device computed. It stays open while the result is read. */
         Iterator<T> output(HostBatch batch);
 
         /** The device has answered all of one input batch. */
         void batchComputed();
+
+        /** Whether all that follows a replayed batch must be replayed too. */
+        default boolean replayIsFinal() {
+            return false;
+        }
     }
 
     private static final class Input {
-        final HostBatch batch;
-        long rowsGiven;
+        final InputBatch batch;
+        long position;
 
         @Nullable
-        RuntimeException failure;
+        DeviceFailure failure;
 
-        Input(HostBatch batch) {
+        Input(InputBatch batch) {
             this.batch = batch;
         }
     }
@@ -57,11 +70,12 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     private final Replay<T> replay;
     private final Listener<T> listener;
     private final BufferAllocator allocator;
-    private final BatchSize size;
+
     private final Deque<Input> inputs = new ArrayDeque<>();
     private final Deque<HostBatch> outputs = new ArrayDeque<>();
     private Iterator<T> current = Collections.emptyIterator();
-    private @Nullable HostBatch beingRead;
+    private @Nullable InputBatch beingRead;
+    private @Nullable Exception sourceError;
     private int batchesRead;
     private int replaysInARow;
     private boolean sourceEnded;
@@ -72,14 +86,12 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
             BatchSource source,
             Replay<T> replay,
             Listener<T> listener,
-            BufferAllocator allocator,
-            BatchSize size) {
+            BufferAllocator allocator) {
         this.runner = runner;
         this.source = source;
         this.replay = replay;
         this.listener = listener;
         this.allocator = allocator;
-        this.size = size;
     }
 
     @Override
@@ -87,10 +99,13 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
         while (!current.hasNext()) {
             closeWhatWasRead();
             if (!outputs.isEmpty()) {
-                beingRead = outputs.removeFirst();
-                current = listener.output(beingRead);
+                HostBatch output = outputs.removeFirst();
+                beingRead = output;
+                current = listener.output(output);
             } else if (!inputs.isEmpty()) {
                 advance(inputs.getFirst());
+            } else if (sourceError != null) {
+                BatchLoop.<RuntimeException>rethrow(sourceError);
             } else if (!sourceEnded) {
                 readSource();
             } else {
@@ -114,7 +129,7 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
             current = replay.rest();
             return;
         }
-        HostBatch batch = source.next(size.forBatch(batchesRead++));
+        InputBatch batch = source.next(listener.size(batchesRead++));
         if (batch == null) {
             sourceEnded = true;
         } else {
@@ -123,27 +138,35 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     }
 
     private void advance(Input input) {
-        if (input.failure == null) {
+        DeviceFailure failure = input.failure;
+        if (failure == null) {
             compute(input);
             return;
         }
         beingRead = inputs.removeFirst().batch;
-        int rows = beingRead.rows();
-        if (input.failure instanceof DoesNotFitException
-                && rows > 1
-                && input.rowsGiven == 0
-                && replaysInARow < MOST_REPLAYS_IN_A_ROW) {
-            inputs.addFirst(new Input(beingRead.slice(rows / 2, rows - rows / 2, allocator)));
-            inputs.addFirst(new Input(beingRead.slice(0, rows / 2, allocator)));
-        } else {
-            replaysInARow++;
-            current = replay.batch(beingRead, input.rowsGiven, input.failure);
+        boolean mayHalve = failure.didNotFit() && input.position == 0 && replaysInARow < MOST_REPLAYS_IN_A_ROW;
+        List<InputBatch> halves = mayHalve ? beingRead.halves(allocator) : List.of();
+        if (!halves.isEmpty()) {
+            inputs.addFirst(new Input(halves.get(1)));
+            inputs.addFirst(new Input(halves.get(0)));
+            return;
         }
+        replaysInARow++;
+        if (listener.replayIsFinal()) {
+            replaysInARow = MOST_REPLAYS_IN_A_ROW;
+            inputs.forEach(waiting -> waiting.failure = failure);
+        }
+        current = replay.batch(beingRead, input.position, failure);
     }
 
     private void compute(Input input) {
-        // With every core busy, a second thread pays only if it has a long read-back to wait for.
-        boolean readsAhead = runner.outputWasLarge() && inputs.size() == 1 && !sourceEnded && replaysInARow == 0;
+        // With every core busy, a second thread pays only if there is something long to overlap.
+        boolean readsAhead = (source.wantsReadAhead() || runner.outputWasLarge())
+                && batchesRead > 1
+                && inputs.size() == 1
+                && !sourceEnded
+                && sourceError == null
+                && replaysInARow == 0;
         if (readsAhead ? runWhileReading(input) : run(input)) {
             inputs.removeFirst().batch.close();
             replaysInARow = 0;
@@ -155,23 +178,36 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     private boolean runWhileReading(Input input) {
         CompletableFuture<Boolean> done = CompletableFuture.supplyAsync(() -> run(input), WAITERS);
         try {
-            if (source.hasRows()) {
-                readSource();
-            }
+            readSource();
+        } catch (Exception error) {
+            // It waits for the rows before it: under a LIMIT, Spark may never have met it.
+            sourceError = error;
         } finally {
             done.exceptionally(thrownBelow -> false).join();
         }
         return Futures.join(done);
     }
 
+    /** Scala throws checked exceptions without declaring them. */
+    @SuppressWarnings("unchecked")
+    private static <E extends Exception> void rethrow(Exception error) throws E {
+        throw (E) error;
+    }
+
     /** Returns whether the device has given all of the batch's output. */
     private boolean run(Input input) {
         try {
-            return runner.run(input.batch, input.rowsGiven, 2 * size.bytes(), output -> {
+            return runner.run(input.batch, input.position, 2 * listener.size(0).bytes(), (output, position) -> {
                 outputs.add(output);
-                input.rowsGiven += output.rows();
+                try {
+                    listener.admit(output, position - input.position);
+                } catch (FlaggedException refused) {
+                    outputs.removeLast().close();
+                    throw refused;
+                }
+                input.position = position;
             });
-        } catch (FlaggedException | DoesNotFitException | NoDeviceException | WgpuException failure) {
+        } catch (DeviceFailure failure) {
             input.failure = failure;
             return false;
         }

@@ -4,10 +4,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The input of one partition. */
 public interface BatchSource {
-    /** Whether {@link #next} would give rows. False at the end, and at an error, which waits for that call. */
-    boolean hasRows();
-
     /** Returns at least one row, in a batch that the caller closes, or null at the end. */
     @Nullable
-    HostBatch next(BatchSize size);
+    InputBatch next(BatchSize size);
+
+    /** Whether reading is slow enough to be always worth doing while the device works. */
+    default boolean wantsReadAhead() {
+        return false;
+    }
 }

@@ -67,10 +67,21 @@ public final class ColumnBuilder {
 
     /** Adds a string or binary value, and returns the address at which to write its bytes. */
     public long addText(int size) {
+        long address = addTextBytes(size);
+        addOffset(textBytes);
+        return address;
+    }
+
+    /** Makes room for bytes whose offsets the caller adds. */
+    long addTextBytes(int size) {
         int start = textBytes;
         textBytes = Math.addExact(start, size);
-        addOffset(textBytes);
         return text.reserve(textBytes) + start;
+    }
+
+    /** The offset at which the next string or list begins. */
+    int endOffset() {
+        return type instanceof ListOf ? children.get(0).length : textBytes;
     }
 
     /** Adds a list of the elements that the child has gained since the last one. */
@@ -83,7 +94,7 @@ public final class ColumnBuilder {
         length++;
     }
 
-    private void addOffset(int end) {
+    void addOffset(int end) {
         length++;
         long at = (long) length * Integer.BYTES;
         MemoryUtil.putInt(values.reserve(at + Integer.BYTES) + at, end);
@@ -105,7 +116,7 @@ public final class ColumnBuilder {
         setNull(length - 1);
     }
 
-    /** Makes null a scalar that has been added. */
+    /** Makes null a value that has been added. */
     public void setNull(int index) {
         long address = extendValidity((index >> 3) + 1L) + (index >> 3);
         MemoryUtil.putByte(address, (byte) (MemoryUtil.getByte(address) & ~(1 << (index & 7))));

@@ -6,62 +6,100 @@ import dev.sparkwebgpu.kernels.device.DoesNotFitException;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Lease;
+import dev.sparkwebgpu.kernels.device.NoDeviceException;
+import dev.sparkwebgpu.kernels.device.Timings;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.FlaggedException;
+import dev.sparkwebgpu.kernels.wgpu.WgpuException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 
-/** Runs a program on host batches. No device memory is held between calls, so a slow consumer blocks no other task. */
+/** Runs a program on batches. No device memory is held between calls, so a slow consumer blocks no other task. */
 public final class DeviceRunner implements AutoCloseable {
     private static final String OPERATION = "A batch";
 
     private final GpuDevice device;
     private final DeviceProgram program;
     private final Downloader downloader;
+    private final Timings timings;
     private boolean outputWasLarge;
+    private long uploadedBytes;
 
-    public DeviceRunner(GpuDevice device, DeviceProgram program, BufferAllocator allocator) {
+    public DeviceRunner(GpuDevice device, DeviceProgram program, BufferAllocator allocator, Timings timings) {
         this.device = device;
         this.program = program;
+        this.timings = timings;
         downloader = new Downloader(allocator);
     }
 
+    /** Returns all of the output, which the caller closes, or throws {@link DeviceFailure}. */
+    public List<HostBatch> runWhole(HostBatch input) {
+        List<HostBatch> outputs = new ArrayList<>();
+        try {
+            run(input, 0, Long.MAX_VALUE, (output, position) -> outputs.add(output));
+        } catch (RuntimeException failure) {
+            outputs.forEach(HostBatch::close);
+            throw failure;
+        }
+        return outputs;
+    }
+
     /**
-     * Hands {@code sink} the output after its first {@code skippedRows}, until there is no more or {@code mostBytes}
-     * are passed. The sink owns what it gets, also if this then throws.
+     * Hands {@code sink} the output after a position, each batch with the position after it, until there is no more or
+     * {@code mostBytes} are passed. The sink owns what it gets, also if this then throws {@link DeviceFailure}.
      *
      * @return whether there is no more
      */
-    public boolean run(HostBatch input, long skippedRows, long mostBytes, Consumer<HostBatch> sink) {
-        device.requireUsable();
-        Upload upload = new Upload(input);
-        long largest = DeviceProgram.largestBuffer(device);
-        if (upload.bytes() > largest) {
-            throw new DoesNotFitException(
-                    OPERATION, "the largest buffer for this device and budget", upload.bytes(), largest);
+    boolean run(InputBatch input, long position, long mostBytes, ObjLongConsumer<HostBatch> sink) {
+        try (Timings.Section ignored = timings.start(Timings.Phase.KERNEL)) {
+            device.requireUsable();
+            return run(input.load(), input.rows(), position, mostBytes, sink);
+        } catch (FlaggedException | DoesNotFitException | NoDeviceException | WgpuException cause) {
+            throw new DeviceFailure(cause);
         }
-        List<Long> workspace = program.workspace(device, upload.bytes(), input.rows());
-        long[] sizes = LongStream.concat(workspace.stream().mapToLong(Long::longValue), LongStream.of(upload.bytes()))
+    }
+
+    private boolean run(
+            InputBatch.Load load, int rows, long position, long mostBytes, ObjLongConsumer<HostBatch> sink) {
+        long largest = DeviceProgram.largestBuffer(device);
+        if (load.bytes() > largest) {
+            throw new DoesNotFitException(
+                    OPERATION, "the largest buffer for this device and budget", load.bytes(), largest);
+        }
+        List<Long> workspace = program.workspace(device, load.bytes(), rows);
+        long[] sizes = Stream.of(workspace, List.of(load.bytes()), load.workspace())
+                .flatMap(List::stream)
+                .mapToLong(Long::longValue)
                 .toArray();
         try (Lease lease = device.reserve(OPERATION, sizes);
                 Commands commands = device.commands()) {
-            DeviceBatch batch = upload.write(commands, lease.buffer(workspace.size()));
             List<GpuBuffer> buffers =
-                    IntStream.range(0, workspace.size()).mapToObj(lease::buffer).toList();
+                    IntStream.range(0, sizes.length).mapToObj(lease::buffer).toList();
+            var execution = new DeviceProgram.Execution(device, commands, buffers.subList(0, workspace.size()));
+            DeviceBatch batch = load.write(
+                    execution.with(buffers.subList(workspace.size() + 1, sizes.length)), buffers.get(workspace.size()));
+            uploadedBytes += load.uploadedBytes();
             AtomicLong bytes = new AtomicLong();
             outputWasLarge = false;
-            return program.run(new DeviceProgram.Execution(device, commands, buffers), batch, skippedRows, output -> {
-                sink.accept(downloader.read(commands, output, program.outputTypes()));
-                outputWasLarge = bytes.addAndGet(output.buffer().size()) >= upload.bytes() / 2;
+            return program.run(execution, batch, position, (output, end) -> {
+                sink.accept(downloader.read(commands, output, program.outputTypes()), end);
+                outputWasLarge = bytes.addAndGet(output.buffer().size()) >= load.bytes() / 2;
                 return bytes.get() < mostBytes;
             });
         }
     }
 
-    /** Whether the last run read back at least half as much as it sent. */
+    /** The bytes of input that have gone over the bus. */
+    public long uploadedBytes() {
+        return uploadedBytes;
+    }
+
+    /** Whether the last run read back at least half as much as it was given. */
     boolean outputWasLarge() {
         return outputWasLarge;
     }

@@ -11,7 +11,7 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 
 /** Rows on the host, as Arrow vectors. It has one owner, who closes it. It may have rows and no columns. */
-public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int rows) implements AutoCloseable {
+public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int rows) implements InputBatch {
     /** The buffers of one column, in Arrow's order. An empty validity buffer means that no value is null. */
     record Node(int length, List<ArrowBuf> buffers) {}
 
@@ -26,6 +26,23 @@ public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int r
         // Arrow trusts the count of nulls only where there is no validity buffer.
         vector.loadFieldBuffers(new ArrowFieldNode(node.length(), 0), node.buffers());
         vector.getChildrenFromFields().forEach(child -> load(child, nodes));
+    }
+
+    @Override
+    public Load load() {
+        return new Upload(this);
+    }
+
+    @Override
+    public List<InputBatch> halves(BufferAllocator allocator) {
+        return rows < 2
+                ? List.of()
+                : List.of(slice(0, rows / 2, allocator), slice(rows / 2, rows - rows / 2, allocator));
+    }
+
+    /** A view of the first columns, which is not to be closed. */
+    public HostBatch firstColumns(int count) {
+        return new HostBatch(types.subList(0, count), vectors.subList(0, count), rows);
     }
 
     /** Returns some of the rows as a batch of their own. */

@@ -9,7 +9,7 @@ import java.util.Iterator;
  */
 public interface Replay<T> {
     /** The output for a batch, after its first {@code skippedRows}. The batch stays open while this is read. */
-    Iterator<T> batch(HostBatch input, long skippedRows, RuntimeException cause);
+    Iterator<T> batch(InputBatch input, long skippedRows, DeviceFailure cause);
 
     /** The output for all that the {@link BatchSource} has not yet given. */
     Iterator<T> rest();

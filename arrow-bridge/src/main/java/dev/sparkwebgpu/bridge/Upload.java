@@ -7,13 +7,15 @@ import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.column.StructOf;
 import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
 
 /** A host batch laid out for one storage buffer. The batch must stay open until it is written. */
-public final class Upload {
+public final class Upload implements InputBatch.Load {
     private static final int ALIGNMENT = 16;
 
     private final int rows;
@@ -23,6 +25,7 @@ public final class Upload {
 
     public Upload(HostBatch batch) {
         rows = batch.rows();
+        spans.add(new Commands.Span(0, ByteBuffer.allocate(DeviceBatch.HEADER_BYTES)));
         addAll(batch.types(), batch.vectors());
     }
 
@@ -54,14 +57,24 @@ public final class Upload {
         return offset;
     }
 
-    /** The size of the buffer that this needs. */
+    public List<ColumnLayout> columns() {
+        return List.copyOf(columns);
+    }
+
+    @Override
     public long bytes() {
         return bytes;
     }
 
-    public DeviceBatch write(Commands commands, GpuBuffer target) {
+    @Override
+    public long uploadedBytes() {
+        return bytes;
+    }
+
+    @Override
+    public DeviceBatch write(DeviceProgram.Execution execution, GpuBuffer target) {
         GpuBuffer used = target.slice(0, bytes);
-        commands.write(used, spans);
-        return new DeviceBatch(used, rows, List.copyOf(columns));
+        execution.commands().write(used, spans);
+        return new DeviceBatch(used, rows, columns());
     }
 }

@@ -94,6 +94,7 @@ public final class BenchmarkJob implements Callable<Integer> {
         }
         runs.addAll(otherRuns);
         Comparison comparison = Comparison.of(runs);
+        out.printf("%nSeconds of the last pass, over all tasks:%n%n%s%n", ComparisonTable.formatProfiles(comparison));
         out.printf("%n%s%n%nThe report is in %s.%n", ComparisonTable.format(comparison), output);
         if (!comparison.answersAgree()) {
             out.println("THE ANSWERS DIFFER.");

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A comparison as a Markdown table that is also readable in a terminal. */
 final class ComparisonTable {
@@ -24,6 +25,25 @@ final class ComparisonTable {
             if (ofVariant.size() > 1) {
                 rows.add(cells(ofVariant.size() + " queries", ofVariant, ""));
             }
+        }
+        return align(rows);
+    }
+
+    /** Where the time of each last pass went. */
+    static String formatProfiles(Comparison comparison) {
+        List<Run> runs = comparison.lines().stream().map(Line::last).toList();
+        List<String> phases = runs.stream()
+                .flatMap(run -> run.profile().keySet().stream())
+                .distinct()
+                .toList();
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(Stream.concat(HEADER.stream().limit(2), phases.stream()).toList());
+        for (Run run : runs) {
+            Stream<String> seconds = phases.stream()
+                    .map(phase ->
+                            String.format(Locale.ROOT, "%.2f", run.profile().getOrDefault(phase, 0.0)));
+            rows.add(Stream.concat(Stream.of(run.query(), run.variant()), seconds)
+                    .toList());
         }
         return align(rows);
     }
@@ -52,7 +72,7 @@ final class ComparisonTable {
     private static String align(List<List<String>> rows) {
         var layout = new StringBuilder("|");
         var rule = new StringBuilder("|");
-        IntStream.range(0, HEADER.size()).forEach(column -> {
+        IntStream.range(0, rows.get(0).size()).forEach(column -> {
             int width = rows.stream()
                     .mapToInt(row -> row.get(column).length())
                     .max()

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.benchmark;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pass from 1
  * @param answer null where this pass was not checked
+ * @param profile seconds by phase, as {@link TimeProfile} finds them
  */
 record Run(
         String query,
@@ -15,8 +17,9 @@ record Run(
         double seconds,
         long gpuBatches,
         long replayedBatches,
-        @Nullable Answer answer) {
+        @Nullable Answer answer,
+        Map<String, Double> profile) {
     Run withVariant(String name) {
-        return new Run(query, name, pass, seconds, gpuBatches, replayedBatches, answer);
+        return new Run(query, name, pass, seconds, gpuBatches, replayedBatches, answer, profile);
     }
 }

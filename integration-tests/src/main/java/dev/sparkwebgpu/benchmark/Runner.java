@@ -1,10 +1,12 @@
 package dev.sparkwebgpu.benchmark;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SparkPlan;
 
 /** Times a variant, from building its query to its last row. */
 record Runner(SparkSession spark, int passes) {
@@ -17,12 +19,16 @@ record Runner(SparkSession spark, int passes) {
         Optional<List<Row>> rows;
         double seconds;
         BatchCounts batches;
-        try (var recorder = new PlanRecorder(spark)) {
+        Map<String, Double> profile;
+        try (var recorder = new PlanRecorder(spark);
+                var times = new TimeProfile(spark.sparkContext())) {
             long start = System.nanoTime();
             result = variant.query().get();
             rows = sink.drain(result);
             seconds = (System.nanoTime() - start) / 1e9;
-            batches = BatchCounts.of(recorder.plans());
+            List<SparkPlan> plans = recorder.plans();
+            batches = BatchCounts.of(plans);
+            profile = times.seconds(plans, seconds);
         }
         Answer answer = null;
         if (rows.isPresent()) {
@@ -31,6 +37,6 @@ record Runner(SparkSession spark, int passes) {
             // Only now, since the extra run would warm up a later pass.
             answer = Answer.of(result);
         }
-        return new Run(query, variant.name(), pass, seconds, batches.gpu(), batches.replayed(), answer);
+        return new Run(query, variant.name(), pass, seconds, batches.gpu(), batches.replayed(), answer, profile);
     }
 }

@@ -26,10 +26,10 @@ record TpchQuery(String name, Sink sink, String sql) implements Workload {
             select * from (select l_suppkey % 1000 s, l_shipmode, l_quantity from lineitem)
             pivot (sum(l_quantity) for l_shipmode in ('AIR', 'FOB', 'MAIL', 'RAIL', 'REG AIR', 'SHIP', 'TRUCK'))""");
 
-    static List<Workload> standardQueries() {
+    static List<TpchQuery> standardQueries() {
         return IntStream.rangeClosed(1, 22)
                 .mapToObj(number -> "q" + number)
-                .<Workload>map(name -> new TpchQuery(name, Sink.COLLECT, toSparkSql(readTrinoSql(name))))
+                .map(name -> new TpchQuery(name, Sink.COLLECT, toSparkSql(readTrinoSql(name))))
                 .toList();
     }
 

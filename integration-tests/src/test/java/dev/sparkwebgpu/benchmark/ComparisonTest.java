@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ComparisonTest {
@@ -16,12 +17,12 @@ class ComparisonTest {
     @Test
     void tabulatesEachVariantAndItsTotal() {
         Comparison comparison = Comparison.of(List.of(
-                new Run("q1", "spark", 1, 9, 0, 0, RIGHT),
-                new Run("q1", "webgpu", 1, 5, 7, 0, RIGHT),
-                new Run("q1", "spark", 2, 8, 0, 0, RIGHT),
-                new Run("q1", "webgpu", 2, 2, 7, 1, RIGHT),
-                new Run("q6", "spark", 1, 1, 0, 0, WRONG),
-                new Run("q6", "webgpu", 1, 4, 3, 0, WRONG)));
+                new Run("q1", "spark", 1, 9, 0, 0, RIGHT, Map.of()),
+                new Run("q1", "webgpu", 1, 5, 7, 0, RIGHT, Map.of()),
+                new Run("q1", "spark", 2, 8, 0, 0, RIGHT, Map.of()),
+                new Run("q1", "webgpu", 2, 2, 7, 1, RIGHT, Map.of()),
+                new Run("q6", "spark", 1, 1, 0, 0, WRONG, Map.of()),
+                new Run("q6", "webgpu", 1, 4, 3, 0, WRONG, Map.of())));
         assertEquals("""
                 | Query     | Variant | First pass, s | Last pass, s | Speed-up | GPU batches | Replayed | Answer   |
                 |-----------|---------|---------------|--------------|----------|-------------|----------|----------|
@@ -36,10 +37,10 @@ class ComparisonTest {
     @Test
     void oneWrongPassIsADifference() {
         Comparison comparison = Comparison.of(List.of(
-                new Run("q1", "spark", 1, 1, 0, 0, RIGHT),
-                new Run("q1", "webgpu", 1, 1, 0, 0, WRONG),
-                new Run("q1", "webgpu", 2, 1, 0, 0, RIGHT),
-                new Run("q1", "stopped", 1, 1, 0, 0, null)));
+                new Run("q1", "spark", 1, 1, 0, 0, RIGHT, Map.of()),
+                new Run("q1", "webgpu", 1, 1, 0, 0, WRONG, Map.of()),
+                new Run("q1", "webgpu", 2, 1, 0, 0, RIGHT, Map.of()),
+                new Run("q1", "stopped", 1, 1, 0, 0, null, Map.of())));
         assertEquals(
                 List.of(BASELINE, DIFFERENT, UNCHECKED),
                 comparison.lines().stream().map(Comparison.Line::verdict).toList());

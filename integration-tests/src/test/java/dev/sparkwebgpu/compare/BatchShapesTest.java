@@ -92,7 +92,7 @@ class BatchShapesTest {
     void aBatchWithAFewLargeRowsIsHalved() {
         try (Session session = new Session().set(Setting.MEMORY_LIMIT.key(), "256k")) {
             session.run(
-                    "CREATE TABLE t USING parquet AS SELECT id, array(repeat('x', IF(id BETWEEN 300 AND 310, 20000, 1))) big FROM range(0, 600, 1, 1)");
+                    "CREATE TABLE t USING orc AS SELECT id, array(repeat('x', IF(id BETWEEN 300 AND 310, 20000, 1))) big FROM range(0, 600, 1, 1)");
             assertTrue(session.compare("SELECT * FROM t WHERE id % 2 = 0")
                             .assertAllOnGpu()
                             .gpuBatches()

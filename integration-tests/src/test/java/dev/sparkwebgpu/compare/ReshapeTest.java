@@ -30,7 +30,7 @@ class ReshapeTest {
                     .mapToObj(at -> "IF((id + %1$d) %% 9 = 0, NULL, CAST(id * %1$d AS %2$s)) c%1$d"
                             .formatted(at, at % 3 == 0 ? "INT" : "DOUBLE"))
                     .collect(Collectors.joining(", "));
-            session.run("CREATE TABLE t USING parquet AS SELECT id, " + columns + " FROM range(0, 150, 1, 1)");
+            session.run("CREATE TABLE t USING orc AS SELECT id, " + columns + " FROM range(0, 150, 1, 1)");
             session.set(Setting.MEMORY_LIMIT.key(), "8m");
 
             Result result = session.compare(

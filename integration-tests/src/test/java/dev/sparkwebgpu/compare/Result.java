@@ -102,7 +102,7 @@ public record Result(List<String> rows, Optional<String> error, String message, 
         return total("replayedBatches");
     }
 
-    private long total(String metric) {
+    public long total(String metric) {
         return nodes.stream()
                 .flatMap(node -> Scala.optional(node.metrics().get(metric)).stream())
                 .distinct()

@@ -4,11 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.device.Timings;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
-import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.planner.Devices;
 import dev.sparkwebgpu.planner.Scala;
@@ -86,7 +87,7 @@ final class RowByRow {
                 .stream()
                 .map(Attribute::dataType)
                 .toList();
-        try (DeviceRunner runner = new DeviceRunner(device, program, HostMemory.allocator())) {
+        try (DeviceRunner runner = new DeviceRunner(device, program, HostMemory.allocator(), new Timings())) {
             new Comparison(expressions, runner, types, sparksAnswers(projections))
                     .check(IntStream.range(0, rows.size()).boxed().toList());
         }
@@ -129,12 +130,13 @@ final class RowByRow {
             try (Gatherer gatherer = Gatherer.ofRows(
                             INPUT_TYPES, indexes.stream().map(rows::get).iterator());
                     HostBatch input = gatherer.next(new BatchSize(indexes.size(), Integer.MAX_VALUE))) {
-                runner.run(input, 0, Long.MAX_VALUE, output -> {
+                runner.runWhole(input).forEach(output -> {
                     try (output) {
                         new BatchRows(output, types).forEachRemaining(row -> actual.add(row.copy()));
                     }
                 });
-            } catch (FlaggedException flagged) {
+            } catch (DeviceFailure failure) {
+                assertTrue(failure.wasFlagged(), failure::getMessage);
                 split(indexes);
                 return;
             }

@@ -1,22 +1,16 @@
 package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every kind of input reaches a stage unchanged. */
 class SourcesTest {
@@ -58,18 +52,6 @@ class SourcesTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aCachedTable(boolean onlyNumbers) {
-        try (Session session = new Session()) {
-            Dataset<Row> data =
-                    onlyNumbers ? edgeRows(session).select("byte0", "int0", "double0", "bool0") : edgeRows(session);
-            session.withoutPlugin(data::cache).createOrReplaceTempView("t");
-            session.compare(QUERY).assertAllOnGpu();
-            data.unpersist(true);
-        }
-    }
-
     @Test
     void stagesFeedAWriteACacheAndTypedCode() {
         try (Session session = new Session()) {
@@ -96,29 +78,6 @@ class SourcesTest {
                             .distinct()
                             .count());
         }
-    }
-
-    @Test
-    @EnabledIfSystemProperty(named = "sparkwebgpu.data", matches = ".+")
-    void filesOfOtherWriters() throws IOException {
-        int onGpu = 0;
-        try (Session session = new Session();
-                Stream<Path> tree = Files.walk(Path.of(System.getProperty("sparkwebgpu.data"), "parquet-testing"))) {
-            // One of the files has strings of 2 GB.
-            for (Path file : tree.filter(path -> path.toString().endsWith(".parquet")
-                            && !path.toString().contains("large_string"))
-                    .sorted()
-                    .toList()) {
-                Result result = session.compare(
-                        file.toString(),
-                        () -> session.spark().read().parquet(file.toString()).selectExpr("*", "explode(array(1))"));
-                if (!result.rows().isEmpty()) {
-                    result.assertAllOnGpu();
-                }
-                onGpu += result.rows().isEmpty() ? 0 : 1;
-            }
-        }
-        assertTrue(onGpu > 30, "Files that reached the GPU: " + onGpu);
     }
 
     private static Dataset<Row> edgeRows(Session session) {

@@ -7,6 +7,7 @@ import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -63,7 +64,11 @@ public final class Devices {
         }
     }
 
-    /** The bytes of device memory that batches hold now. */
+    public static synchronized List<GpuDevice> open() {
+        return List.copyOf(OPEN.values());
+    }
+
+    /** The bytes of device memory that batches hold now, cached ones included. */
     public static synchronized long reservedBytes() {
         return OPEN.values().stream().mapToLong(GpuDevice::reservedBytes).sum();
     }

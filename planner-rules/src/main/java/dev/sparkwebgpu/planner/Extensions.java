@@ -16,7 +16,7 @@ public final class Extensions implements SparkSessionExtensionsProvider {
     public BoxedUnit apply(SparkSessionExtensions extensions) {
         extensions.injectColumnar(StageRules::new);
         // Under adaptive execution the columnar rules come too late for EXPLAIN to show their work.
-        extensions.injectQueryStagePrepRule(FuseStages::new);
+        extensions.injectQueryStagePrepRule(FuseStages::early);
         TensorFunctions.inject(extensions);
         TableFunctions.inject(extensions, new TransposeMatrix(), new OwnKernel());
         return BoxedUnit.UNIT;

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.execution.SparkPlan;
 import scala.Function1;
 import scala.Option;
 import scala.PartialFunction;
@@ -38,6 +40,18 @@ public final class Scala {
     /** Maps lazily, and never reads ahead: Spark's iterators reuse one row. */
     public static <T, R> Iterator<R> mapped(Iterator<T> items, Function1<T, R> function) {
         return CollectionConverters.asJava(CollectionConverters.asScala(items).map(function));
+    }
+
+    /** Joins iterators, and asks for each only when the one before it has ended. */
+    public static <T> Iterator<T> concat(Iterator<? extends Iterator<T>> parts) {
+        return CollectionConverters.asJava(CollectionConverters.asScala(parts).flatMap(CollectionConverters::asScala));
+    }
+
+    /** A copy of a plan node with other values for some of its fields. Constructors differ among Spark's versions. */
+    public static SparkPlan copy(SparkPlan node, Map<String, Object> changes) {
+        return node.makeCopy(IntStream.range(0, node.productArity())
+                .mapToObj(field -> changes.getOrDefault(node.productElementName(field), node.productElement(field)))
+                .toArray());
     }
 
     public static <T> ClassTag<T> tag(Class<T> type) {

@@ -4,10 +4,9 @@ import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.wgpu.Descriptors;
 import dev.sparkwebgpu.kernels.wgpu.Wgpu;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 
@@ -16,13 +15,18 @@ final class BufferPool implements AutoCloseable {
     private static final long USAGE = Descriptors.STORAGE | Descriptors.COPY_SOURCE | Descriptors.COPY_TARGET;
     private static final long PAGE = 1024;
 
-    private record Allocation(long handle, long size) {}
+    record Allocation(long handle, long size) {
+        long charge() {
+            return Sizes.roundUp(size, PAGE);
+        }
+    }
 
     private final NativeDevice device;
     private final int budgetPages;
     // Fair, so that small requests do not starve a large one.
     private final Semaphore freePages;
     private final Deque<Allocation> idle = new ArrayDeque<>();
+    private final Residents residents;
     private long allocatedBytes;
     private boolean closed;
 
@@ -30,10 +34,15 @@ final class BufferPool implements AutoCloseable {
         this.device = device;
         budgetPages = (int) Math.min(budget / PAGE, Integer.MAX_VALUE);
         freePages = new Semaphore(budgetPages, true);
+        residents = new Residents(budget());
     }
 
     long budget() {
         return budgetPages * PAGE;
+    }
+
+    Residents residents() {
+        return residents;
     }
 
     long reservedBytes() {
@@ -44,35 +53,51 @@ final class BufferPool implements AutoCloseable {
         long total = 0;
         for (long size : sizes) {
             device.limits().require(operation, Limit.BUFFER_BYTES, size);
-            total += sizeClass(size);
+            total += Sizes.roundUp(sizeClass(size), PAGE);
         }
         if (total > budget()) {
             throw new DoesNotFitException(operation, "spark.webgpu.memory.limit", total, budget());
         }
-        int pages = (int) Sizes.ceilDiv(total, PAGE);
-        try {
-            freePages.acquire(pages);
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException(operation + " was interrupted while it waited for device memory");
-        }
-        List<Allocation> taken = new ArrayList<>();
-        Lease lease = new Lease(() -> {
-            giveBack(taken);
-            freePages.release(pages);
-        });
+        acquire(operation, total);
+        Lease lease = new Lease(this);
+        long unspent = total;
         try {
             for (long size : sizes) {
-                Allocation allocation = take(sizeClass(size));
-                taken.add(allocation);
+                Allocation allocation = takeOrMakeRoom(sizeClass(size));
+                unspent -= allocation.charge();
                 // A binding of size 0 aborts the process.
-                lease.add(allocation.handle(), Sizes.roundUp(Math.max(size, 1), Integer.BYTES));
+                lease.add(allocation, Sizes.roundUp(Math.max(size, 1), Integer.BYTES));
             }
         } catch (RuntimeException failure) {
             lease.close();
+            freePages.release((int) (unspent / PAGE));
             throw failure;
         }
         return lease;
+    }
+
+    private void acquire(String operation, long bytes) {
+        residents.claim(bytes);
+        try (Timings.Section ignored = Timings.nested(Timings.Phase.MEMORY_WAIT)) {
+            freePages.acquire((int) (bytes / PAGE));
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException(operation + " was interrupted while it waited for device memory");
+        } finally {
+            residents.withdraw(bytes);
+        }
+    }
+
+    private Allocation takeOrMakeRoom(long size) {
+        try {
+            return take(size);
+        } catch (DoesNotFitException outOfMemory) {
+            // Another process may hold a part of what the budget counts on.
+            residents.shrinkTo(0);
+            evictDownTo(0);
+            device.processEvents();
+            return take(size);
+        }
     }
 
     private long sizeClass(long size) {
@@ -89,30 +114,21 @@ final class BufferPool implements AutoCloseable {
             }
         }
         evictDownTo(budget() - size);
-        try {
-            return create(size);
-        } catch (DoesNotFitException outOfMemory) {
-            // Another process may hold a part of what the budget counts on.
-            evictDownTo(0);
-            device.processEvents();
-            return create(size);
-        }
-    }
 
-    private Allocation create(long size) {
         long handle = device.call(owner -> Descriptors.createBuffer(owner, USAGE, size, false));
         allocatedBytes += size;
         return new Allocation(handle, size);
     }
 
-    private synchronized void giveBack(List<Allocation> allocations) {
+    synchronized void giveBack(Collection<Allocation> allocations) {
         idle.addAll(allocations);
+        allocations.forEach(allocation -> freePages.release((int) (allocation.charge() / PAGE)));
         if (closed) {
             evictDownTo(0);
         }
     }
 
-    private void evictDownTo(long bytes) {
+    private synchronized void evictDownTo(long bytes) {
         while (allocatedBytes > bytes && !idle.isEmpty()) {
             Allocation oldest = idle.removeFirst();
             allocatedBytes -= oldest.size();

@@ -106,7 +106,9 @@ public final class Commands implements AutoCloseable {
     }
 
     public void copy(GpuBuffer source, GpuBuffer target) {
-        recorded.add(new Command.Copy(source, target.slice(0, source.size())));
+        if (source.size() > 0) {
+            recorded.add(new Command.Copy(source, target.slice(0, source.size())));
+        }
     }
 
     public void clear(GpuBuffer target) {
@@ -149,16 +151,7 @@ public final class Commands implements AutoCloseable {
         submit();
         downloads.keySet().forEach(TransferBuffer::startMapping);
         downloads.forEach((staging, parts) -> {
-            staging.access(memory -> {
-                for (Command.Download part : parts) {
-                    part.destination()
-                            .put(
-                                    0,
-                                    memory,
-                                    part.stagingOffset(),
-                                    part.destination().limit());
-                }
-            });
+            staging.access(memory -> copyOut(memory, parts));
             giveBack(staging);
         });
         downloads.clear();
@@ -166,7 +159,15 @@ public final class Commands implements AutoCloseable {
         downloadBytes = 0;
     }
 
-    private void submit() {
+    private static void copyOut(ByteBuffer staging, List<Command.Download> parts) {
+        try (Timings.Section ignored = Timings.nested(Timings.Phase.READ_BACK)) {
+            parts.forEach(part -> part.destination()
+                    .put(0, staging, part.stagingOffset(), part.destination().limit()));
+        }
+    }
+
+    /** Submits what was recorded. */
+    public void submit() {
         if (parameters != null) {
             ByteBuffer contents = parameters.contents().flip();
             TransferBuffer staging = stage(contents.limit(), memory -> memory.put(contents));
@@ -200,9 +201,11 @@ public final class Commands implements AutoCloseable {
     }
 
     private TransferBuffer stage(int bytes, Consumer<ByteBuffer> filler) {
-        TransferBuffer staging = take(TransferBuffer.Role.UPLOAD, bytes);
-        staging.access(filler);
-        return staging;
+        try (Timings.Section ignored = Timings.nested(Timings.Phase.UPLOAD)) {
+            TransferBuffer staging = take(TransferBuffer.Role.UPLOAD, bytes);
+            staging.access(filler);
+            return staging;
+        }
     }
 
     private TransferBuffer take(TransferBuffer.Role role, int bytes) {

@@ -29,6 +29,10 @@ public final class GpuBuffer {
         return new GpuBuffer(lease, handle, offset + from, bytes);
     }
 
+    Lease lease() {
+        return lease;
+    }
+
     long offset() {
         return offset;
     }

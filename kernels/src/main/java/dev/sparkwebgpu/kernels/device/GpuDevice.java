@@ -61,9 +61,13 @@ public final class GpuDevice implements AutoCloseable {
         return buffers.budget();
     }
 
-    /** The bytes of storage buffers that are on lease now. */
+    /** The bytes of storage buffers that are on lease or resident now. */
     public long reservedBytes() {
         return buffers.reservedBytes();
+    }
+
+    public Residents residents() {
+        return buffers.residents();
     }
 
     /** How many kernels have been compiled so far. */
@@ -117,6 +121,7 @@ public final class GpuDevice implements AutoCloseable {
         device.close();
         pipelines.close();
         transfers.close();
+        buffers.residents().shrinkTo(0);
         buffers.close();
     }
 }

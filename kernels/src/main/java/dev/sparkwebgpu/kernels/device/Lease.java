@@ -1,28 +1,47 @@
 package dev.sparkwebgpu.kernels.device;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The storage buffers of one batch. Closing gives them back to the pool, which is safe even with commands in flight:
  * the device has one queue, so the next user's commands run after them.
  */
 public final class Lease implements AutoCloseable {
+    private final BufferPool pool;
     private final List<GpuBuffer> buffers = new ArrayList<>();
-    private final Runnable giveBack;
+    private final Map<GpuBuffer, BufferPool.Allocation> held = new IdentityHashMap<>();
     private boolean open = true;
 
-    Lease(Runnable giveBack) {
-        this.giveBack = giveBack;
+    Lease(BufferPool pool) {
+        this.pool = pool;
     }
 
-    void add(long handle, long size) {
-        buffers.add(new GpuBuffer(this, handle, 0, size));
+    void add(BufferPool.Allocation allocation, long size) {
+        GpuBuffer buffer = new GpuBuffer(this, allocation.handle(), 0, size);
+        buffers.add(buffer);
+        held.put(buffer, allocation);
     }
 
     /** Returns the buffer for the size at this position of the request. */
     public GpuBuffer buffer(int index) {
         return buffers.get(index);
+    }
+
+    /** What one of the buffers takes of the budget. */
+    long heldBytes(GpuBuffer buffer) {
+        return requireNonNull(held.get(buffer)).charge();
+    }
+
+    /** Moves one of the buffers to a lease of its own. */
+    Lease detach(GpuBuffer buffer) {
+        Lease own = new Lease(pool);
+        own.add(requireNonNull(held.remove(buffer)), buffer.size());
+        return own;
     }
 
     void requireOpen() {
@@ -35,7 +54,7 @@ public final class Lease implements AutoCloseable {
     public void close() {
         if (open) {
             open = false;
-            giveBack.run();
+            pool.giveBack(held.values());
         }
     }
 }

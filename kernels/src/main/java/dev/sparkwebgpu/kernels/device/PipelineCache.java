@@ -25,7 +25,7 @@ final class PipelineCache implements AutoCloseable {
 
     Kernel get(KernelSource source, Supplier<String> wgsl) {
         CompletableFuture<Kernel> kernel = lookUp(source, wgsl);
-        try {
+        try (Timings.Section ignored = Timings.nested(Timings.Phase.COMPILE)) {
             return Futures.join(kernel);
         } catch (RuntimeException failure) {
             // The cause may pass, as a shortage of memory does.

@@ -16,7 +16,7 @@ import java.util.Map;
 
 /** The constants buffer of one program: the directory of its input columns, then its text literals and tables. */
 public final class ConstantPool {
-    private static final int DIRECTORY_WORDS_PER_COLUMN = 3;
+    private static final int DIRECTORY_WORDS_PER_COLUMN = 4;
     private static final int IN_CONSTANTS = 1 << 29;
 
     private final Map<ByteBuffer, Integer> addresses = new LinkedHashMap<>();
@@ -76,7 +76,8 @@ public final class ConstantPool {
             directory
                     .putInt((int) (column.validity() / Integer.BYTES))
                     .putInt((int) (column.values() / Integer.BYTES))
-                    .putInt((int) column.bytes());
+                    .putInt((int) column.bytes())
+                    .putInt(column.views() ? 2 : 1);
         }
         List<Commands.Span> spans = new ArrayList<>(List.of(new Commands.Span(0, directory.flip())));
         addresses.forEach((bytes, address) -> spans.add(new Commands.Span((long) address * Integer.BYTES, bytes)));

@@ -40,7 +40,7 @@ public final class Datum implements Serializable {
                 .array());
     }
 
-    ByteBuffer bytes() {
+    public ByteBuffer bytes() {
         return ByteBuffer.wrap(bytes).asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
     }
 

@@ -10,7 +10,12 @@ public enum Flag {
     INVALID_UTF8(4, "text that is not valid UTF-8"),
     PRECISION(8, "a number with too many digits"),
     SUBNORMAL(16, "a subnormal double, which this device flushes to zero"),
-    TOO_LONG(32, "a value that is too long to inspect");
+    TOO_LONG(32, "a value that is too long to inspect"),
+    BAD_VALUE(64, "a stored value that is out of range"),
+    OVERFLOW(128, "a sum that may overflow");
+
+    /** One invocation walks a text byte by byte, so a longer one would stall its batch. */
+    public static final int LONGEST_TEXT_BYTES = 256 << 10;
 
     private final int bit;
     private final String description;
@@ -18,6 +23,10 @@ public enum Flag {
     Flag(int bit, String description) {
         this.bit = bit;
         this.description = description;
+    }
+
+    public int bit() {
+        return bit;
     }
 
     public String wgsl() {

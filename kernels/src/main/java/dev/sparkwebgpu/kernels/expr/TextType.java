@@ -9,8 +9,6 @@ import java.util.stream.IntStream;
 
 /** Declares WGSL's {@code Text} with as many pieces as one kernel needs, so that the usual single piece is free. */
 final class TextType {
-    /** One invocation walks a value byte by byte, so a longer one would stall its batch. */
-    static final int LONGEST_BYTES = 256 << 10;
 
     private final SortedSet<Integer> pieceCounts = new TreeSet<>();
 
@@ -51,12 +49,12 @@ final class TextType {
                         return Text(size, %s);
                     }
                     """.formatted(
-                            count,
-                            each(count, ", ", piece -> "p" + piece + ": Piece"),
-                            each(count, " + ", piece -> "min(p" + piece + ".y, " + (LONGEST_BYTES + 1) + "u)"),
-                            LONGEST_BYTES,
-                            Flag.TOO_LONG.wgsl(),
-                            each(most, ", ", piece -> piece < count ? "p" + piece : "Piece()")));
+                    count,
+                    each(count, ", ", piece -> "p" + piece + ": Piece"),
+                    each(count, " + ", piece -> "min(p" + piece + ".y, " + (Flag.LONGEST_TEXT_BYTES + 1) + "u)"),
+                    Flag.LONGEST_TEXT_BYTES,
+                    Flag.TOO_LONG.wgsl(),
+                    each(most, ", ", piece -> piece < count ? "p" + piece : "Piece()")));
         }
         return wgsl.toString();
     }

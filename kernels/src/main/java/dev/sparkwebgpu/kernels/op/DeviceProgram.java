@@ -4,18 +4,32 @@ import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.device.Capability;
 import dev.sparkwebgpu.kernels.device.Commands;
+import dev.sparkwebgpu.kernels.device.DoesNotFitException;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /** Turns each batch into any number of batches, in order. It is immutable and suits any device. */
 public interface DeviceProgram {
     /** The device, one thread's commands, and the buffers that {@link #workspace} asked for. */
-    record Execution(GpuDevice device, Commands commands, List<GpuBuffer> workspace) {}
+    record Execution(GpuDevice device, Commands commands, List<GpuBuffer> workspace) {
+        public Execution with(List<GpuBuffer> otherWorkspace) {
+            return new Execution(device, commands, otherWorkspace);
+        }
+    }
+
+    /** Takes the output. */
+    interface Receiver {
+        /**
+         * @param batch valid during the call
+         * @param position what a later run must skip to go on after this batch
+         * @return whether to go on now
+         */
+        boolean accept(DeviceBatch batch, long position);
+    }
 
     List<ColumnType> outputTypes();
 
@@ -26,14 +40,13 @@ public interface DeviceProgram {
     List<Long> workspace(GpuDevice device, long inputBytes, int inputRows);
 
     /**
-     * Hands the output after its first {@code skippedRows} to {@code sink}, in batches that are valid during the call,
-     * for as long as the sink returns true.
+     * Hands over the output after a position, which is 0 or one that an earlier run gave, for as long as it is wanted.
      *
      * @return whether all of the output was handed over
      * @throws FlaggedException if the output that is left cannot be computed exactly
      * @throws DoesNotFitException if the workspace or a limit is too small for one row
      */
-    boolean run(Execution execution, DeviceBatch input, long skippedRows, Predicate<DeviceBatch> sink);
+    boolean run(Execution execution, DeviceBatch input, long skippedRows, Receiver receiver);
 
     /** What the kernels need and the device lacks. */
     default Optional<Capability> missingCapability(Set<Capability> available) {

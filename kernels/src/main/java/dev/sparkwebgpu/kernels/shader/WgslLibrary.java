@@ -22,7 +22,20 @@ import java.util.stream.Collectors;
  */
 public final class WgslLibrary {
     private static final List<String> FILES = List.of(
-            "grid", "integer", "float", "float_rounding", "big", "date", "text", "like", "hash", "column", "self_test");
+            "grid",
+            "integer",
+            "float",
+            "float_rounding",
+            "big",
+            "date",
+            "text",
+            "like",
+            "hash",
+            "column",
+            "runs",
+            "cells",
+            "binned",
+            "self_test");
 
     private static final Pattern COMMENT = Pattern.compile("(?m) *//.*$");
     private static final Pattern NAME = Pattern.compile("(?<![\\w.])[A-Za-z]\\w*");

@@ -2,9 +2,9 @@ package dev.sparkwebgpu.planner.column;
 
 import dev.sparkwebgpu.bridge.BatchBuilder;
 import dev.sparkwebgpu.bridge.BatchSize;
-import dev.sparkwebgpu.bridge.BatchSource;
 import dev.sparkwebgpu.bridge.ColumnBuilder;
 import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.InputBatch;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.planner.Scala;
@@ -30,13 +30,14 @@ import org.jspecify.annotations.Nullable;
  * <p>An error of that operator waits until the rows before it are given. Spark reads no further than a LIMIT needs, so
  * it may never have met the error.
  */
-public abstract class Gatherer implements BatchSource, AutoCloseable {
+public abstract class Gatherer implements StageInput {
     private final DataType[] types;
     // One batch is gathered while the one before it is on the device.
     private BatchBuilder builder;
     private BatchBuilder spare;
     private final List<@Nullable UnsafeProjection> packers = new ArrayList<>();
     private @Nullable Exception deferred;
+    private long rowsToSkip;
 
     Gatherer(List<DataType> types, List<ColumnType> carriers) {
         this.types = types.toArray(DataType[]::new);
@@ -61,6 +62,14 @@ public abstract class Gatherer implements BatchSource, AutoCloseable {
         return new VectorGatherer(types, SparkTypes.inputCarriers(types), batches);
     }
 
+    /** Gathers from batches or from rows. The iterator may have more after it has said that it has none. */
+    @SuppressWarnings("unchecked")
+    public static Gatherer of(List<DataType> types, boolean columnar, Iterator<?> units) {
+        return columnar
+                ? ofBatches(types, (Iterator<ColumnarBatch>) units)
+                : ofRows(types, (Iterator<InternalRow>) units);
+    }
+
     /** Runs the operator until it has a row that was not taken, and says whether it has one. */
     abstract boolean fetch();
 
@@ -70,7 +79,17 @@ public abstract class Gatherer implements BatchSource, AutoCloseable {
     /** Takes one of the rows that were fetched. */
     abstract InternalRow takeRow();
 
+    /** Drops the rows that come next. */
+    public final void skip(long rows) {
+        rowsToSkip += rows;
+    }
+
     @Override
+    public final Iterator<InternalRow> rowsOf(InputBatch batch) {
+        return new BatchRows((HostBatch) batch, List.of(types));
+    }
+
+    /** Whether {@link #next} would give rows. False at the end, and at an error, which waits for that call. */
     public final boolean hasRows() {
         return deferred == null && fetchOrDefer();
     }
@@ -99,13 +118,13 @@ public abstract class Gatherer implements BatchSource, AutoCloseable {
         return builder.build(rows);
     }
 
-    /** The rows that no batch has held. Each is valid until the next is asked for. */
+    @Override
     public final Iterator<InternalRow> rest() {
         return new Iterator<>() {
             @Override
             public boolean hasNext() {
                 throwDeferred();
-                return fetch();
+                return fetchWanted();
             }
 
             @Override
@@ -118,16 +137,25 @@ public abstract class Gatherer implements BatchSource, AutoCloseable {
         };
     }
 
+    private boolean fetchWanted() {
+        for (; rowsToSkip > 0 && fetch(); rowsToSkip--) {
+            takeRow();
+        }
+        rowsToSkip = 0;
+        return fetch();
+    }
+
     private boolean fetchOrDefer() {
         try {
-            return fetch();
+            return fetchWanted();
         } catch (Exception failure) { // Scala throws checked exceptions without declaring them.
             deferred = failure;
             return false;
         }
     }
 
-    private void throwDeferred() {
+    /** Throws the error that ended the last batch, if one did. */
+    public final void throwDeferred() {
         if (deferred != null) {
             Platform.throwException(deferred);
         }

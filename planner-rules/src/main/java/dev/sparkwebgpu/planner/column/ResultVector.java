@@ -2,10 +2,15 @@ package dev.sparkwebgpu.planner.column;
 
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.kernels.column.ScalarType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.vectorized.ArrowColumnVector;
 import org.apache.spark.sql.vectorized.ColumnVector;
@@ -21,16 +26,27 @@ public final class ResultVector extends ArrowColumnVector {
     private final long validity;
     private final long values;
 
-    ResultVector(FieldVector vector) {
+    private final long decimalBytes;
+
+    private ResultVector(FieldVector vector, DataType sparkType) {
         super(vector);
+        // A short decimal can come as a long.
+        type = sparkType;
+        decimalBytes = vector instanceof BigIntVector ? Long.BYTES : 2 * Long.BYTES;
         validity = vector.getValidityBuffer().memoryAddress();
         values = vector.getDataBuffer().memoryAddress();
     }
 
-    /** A view of a batch of scalar columns, for as long as that is open. */
-    public static ColumnarBatch view(HostBatch batch) {
-        return new ColumnarBatch(
-                batch.vectors().stream().map(ResultVector::new).toArray(ColumnVector[]::new), batch.rows());
+    /** A view of a batch with no opaque column, for as long as that is open. */
+    public static ColumnarBatch view(HostBatch batch, List<DataType> types) {
+        ColumnVector[] columns = new ColumnVector[types.size()];
+        Arrays.setAll(columns, column -> {
+            FieldVector vector = batch.vectors().get(column);
+            return batch.types().get(column) instanceof ScalarType
+                    ? new ResultVector(vector, types.get(column))
+                    : new ArrowColumnVector(vector);
+        });
+        return new ColumnarBatch(columns, batch.rows());
     }
 
     @Override
@@ -55,15 +71,15 @@ public final class ResultVector extends ArrowColumnVector {
 
     @Override
     public @Nullable Decimal getDecimal(int row, int precision, int scale) {
-        return isNullAt(row) ? null : decimalAt(values + 16L * row, precision, scale);
+        return isNullAt(row) ? null : decimalAt(values + decimalBytes * row, precision, scale);
     }
 
     static Decimal decimalAt(long address, int precision, int scale) {
         long low = Platform.getLong(null, address);
-        long high = Platform.getLong(null, address + Long.BYTES);
         if (precision <= FixedPoint.LONG_DIGITS) {
             return Decimal.createUnsafe(low, precision, scale);
         }
+        long high = Platform.getLong(null, address + Long.BYTES);
         BigDecimal value = high == low >> (Long.SIZE - 1)
                 ? BigDecimal.valueOf(low, scale)
                 : new BigDecimal(

@@ -16,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 public final class RowsAsBatches implements Iterator<ColumnarBatch>, AutoCloseable {
     private static final BatchSize SIZE = new BatchSize(4096, 1 << 20);
 
+    private final List<DataType> types;
     private final Gatherer rows;
     private @Nullable HostBatch batch;
     private boolean given = true;
 
     public RowsAsBatches(List<DataType> types, Iterator<InternalRow> rows) {
+        this.types = types;
         this.rows = new RowGatherer(types, SparkTypes.carriers(types), rows);
     }
 
@@ -40,7 +42,7 @@ public final class RowsAsBatches implements Iterator<ColumnarBatch>, AutoCloseab
             throw new NoSuchElementException();
         }
         given = true;
-        return ResultVector.view(requireNonNull(batch));
+        return ResultVector.view(requireNonNull(batch), types);
     }
 
     private void closeBatch() {

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.exec;
 
 import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.translate.Aggregation;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +22,8 @@ import org.apache.spark.sql.execution.SparkPlan;
  * The Spark operators that a stage replaces. They say what the stage computes, and compute it when the device cannot.
  * Being a record hides them from Catalyst's rules.
  *
- * @param top the last operator of a chain over a {@link ReplayInputExec}
+ * @param top the last operator of a chain over a {@link ReplayInputExec}. An aggregate is always the last, and stands
+ *     without the sort that it may need
  */
 public record FusedOperators(SparkPlan top) implements Serializable {
     public static FusedOperators of(List<SparkPlan> bottomUp) {
@@ -40,8 +42,13 @@ public record FusedOperators(SparkPlan top) implements Serializable {
     }
 
     /** The plan that Spark would have run over this child. */
-    SparkPlan over(SparkPlan child) {
-        return chain(child, bottomUp());
+    public SparkPlan over(SparkPlan child) {
+        SparkPlan plan = chain(child, bottomUp());
+        return endsInAggregate() ? Aggregation.withItsSort(plan) : plan;
+    }
+
+    boolean endsInAggregate() {
+        return Aggregation.isCandidate(top);
     }
 
     private static SparkPlan chain(SparkPlan bottom, List<SparkPlan> operators) {
@@ -73,12 +80,16 @@ public record FusedOperators(SparkPlan top) implements Serializable {
                 expression -> expression instanceof ScalarSubquery subquery ? rule.apply(subquery) : expression)));
     }
 
-    /** Runs the subqueries, and returns an RDD for {@link ReplayInputExec#replay}. */
-    RDD<InternalRow> prepareReplay() {
+    void runSubqueries() {
         top.prepare();
         bottomUp().forEach(SparkPlan::waitForSubqueries);
-        RDD<InternalRow> rdd =
-                new CollapseCodegenStages(new AtomicInteger()).apply(top).execute();
+    }
+
+    /** Returns an RDD for {@link ReplayInputExec#replay}. */
+    static RDD<InternalRow> prepareReplay(SparkPlan overReplayInput) {
+        RDD<InternalRow> rdd = new CollapseCodegenStages(new AtomicInteger())
+                .apply(overReplayInput)
+                .execute();
         // An RDD serializes only the parents that it has been asked for.
         rdd.partitions();
         return rdd;

@@ -3,10 +3,11 @@ package dev.sparkwebgpu.planner.exec;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.Settings;
 import dev.sparkwebgpu.planner.column.SparkTypes;
-import dev.sparkwebgpu.planner.translate.StageTranslator;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -21,6 +22,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * A run of Spark operators as one fused program. It reads its child's rows or columns, whichever that gives. It gives
@@ -34,6 +36,7 @@ public final class WebGpuStageExec extends JavaPlan {
     private final SparkPlan child;
     private final boolean columnar;
     private final Memo<StageMetrics> stageMetrics = new Memo<>();
+    private final Memo<StageDetails> stageDetails = new Memo<>();
     private final Memo<SparkPlan> replaced = new Memo<>();
 
     /** @param subqueries those in the operators, here for Spark's rules to find */
@@ -68,19 +71,16 @@ public final class WebGpuStageExec extends JavaPlan {
     }
 
     private <T> RDD<T> run(Class<T> unit) {
-        return child.supportsColumnar() ? run(child.executeColumnar(), unit) : run(child.execute(), unit);
-    }
-
-    private <I, T> RDD<T> run(RDD<I> input, Class<T> unit) {
-        RDD<InternalRow> replay = operators.prepareReplay();
+        operators.runSubqueries();
         StageWork work = new StageWork(
-                StageTranslator.translate(operators.bottomUp(), true),
+                operators.endsInAggregate() ? AggregateWork.of(operators) : SelectWork.of(operators),
                 Settings.of(conf()),
-                new StageWork.Port(typesOf(child), child.supportsColumnar()),
-                new StageWork.Port(typesOf(this), columnar),
-                replay,
-                stageMetrics());
-        return input.mapPartitionsWithEvaluator(work.evaluatorFactory(), Scala.tag(unit));
+                typesOf(child),
+                typesOf(this),
+                columnar,
+                stageMetrics(),
+                stageDetails());
+        return StageInputs.of(child, typesOf(child)).run(work, Scala.tag(unit));
     }
 
     private static List<DataType> typesOf(SparkPlan plan) {
@@ -91,9 +91,15 @@ public final class WebGpuStageExec extends JavaPlan {
         return stageMetrics.get(() -> StageMetrics.create(sparkContext()));
     }
 
+    private StageDetails stageDetails() {
+        return stageDetails.get(() -> StageDetails.create(sparkContext()));
+    }
+
     @Override
     public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-        return stageMetrics().byName();
+        Map<String, SQLMetric> all = new HashMap<>(stageDetails().byName());
+        all.putAll(CollectionConverters.asJava(stageMetrics().byName()));
+        return Scala.map(all);
     }
 
     @Override
@@ -113,7 +119,9 @@ public final class WebGpuStageExec extends JavaPlan {
 
     @Override
     public Seq<SortOrder> outputOrdering() {
-        return replaced.get(() -> operators.over(child)).outputOrdering();
+        return operators.endsInAggregate()
+                ? Scala.seq(List.of())
+                : replaced.get(() -> operators.over(child)).outputOrdering();
     }
 
     @Override

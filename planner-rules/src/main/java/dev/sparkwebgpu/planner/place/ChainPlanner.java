@@ -110,7 +110,7 @@ final class ChainPlanner {
                 .map(excess -> "it is too large for a kernel: " + excess);
     }
 
-    private static SparkPlan build(List<SparkPlan> operators, Optional<String> obstacle, SparkPlan child) {
+    static SparkPlan build(List<SparkPlan> operators, Optional<String> obstacle, SparkPlan child) {
         if (obstacle.isEmpty()) {
             SparkPlan stage = WebGpuStageExec.of(FusedOperators.of(operators), child);
             // Adaptive execution finds its place in the logical plan through the tags.

@@ -3,10 +3,15 @@ package dev.sparkwebgpu.planner.place;
 import dev.sparkwebgpu.kernels.device.Capability;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.aggregate.AggregateProgram;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.planner.Devices;
 import dev.sparkwebgpu.planner.Setting;
 import dev.sparkwebgpu.planner.Settings;
+import dev.sparkwebgpu.planner.parquet.ParquetScan;
+import dev.sparkwebgpu.planner.translate.AggregateTranslator;
+import dev.sparkwebgpu.planner.translate.Aggregation;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +44,7 @@ final class Placement {
             if (operators.stream().allMatch(operator -> onlyPicksColumns(operator) || onlyDropsNulls(operator))) {
                 return Optional.of("it is too little work to pay for the transfer" + hint);
             }
-            if (!child.supportsColumnar()) {
+            if (!child.supportsColumnar() && !ParquetScan.decodes(child)) {
                 return Optional.of("its input comes as rows, which cost more to convert than the GPU saves" + hint);
             }
         }
@@ -51,13 +56,19 @@ final class Placement {
         try {
             GpuDevice device = Devices.get(settings.deviceOptions());
             if (!device.capabilities().containsAll(Set.of(Capability.INT64, Capability.FLOAT64))) {
-                Devices.get(settings.deviceOptions(), new SelectProgram(StageTranslator.translate(operators, false)));
+                Devices.get(settings.deviceOptions(), programOf(operators));
             }
             return Optional.empty();
         } catch (NoDeviceException cause) {
             Devices.fallBack(settings, cause);
             return Optional.of(String.valueOf(cause.getMessage()));
         }
+    }
+
+    private static DeviceProgram programOf(List<SparkPlan> operators) {
+        return Aggregation.isCandidate(operators.get(operators.size() - 1))
+                ? AggregateProgram.overRows(AggregateTranslator.translate(operators, false))
+                : new SelectProgram(StageTranslator.translate(operators, false));
     }
 
     private static boolean onlyPicksColumns(SparkPlan operator) {

@@ -18,6 +18,10 @@ public final class Reasons implements ExtendedExplainGenerator {
         operator.setTagValue(TAG, reason);
     }
 
+    static void clear(SparkPlan operator) {
+        operator.unsetTagValue(TAG);
+    }
+
     public static Optional<String> of(SparkPlan operator) {
         return Scala.optional(operator.getTagValue(TAG));
     }

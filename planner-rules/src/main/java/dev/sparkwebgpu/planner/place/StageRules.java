@@ -20,7 +20,7 @@ public final class StageRules extends ColumnarRule {
 
     @Override
     public Rule<SparkPlan> preColumnarTransitions() {
-        return new FuseStages(session);
+        return FuseStages.last(session);
     }
 
     @Override

@@ -79,7 +79,7 @@ final class ArithmeticRules {
                 .onlyIf(division -> division.left().dataType() instanceof NumericType, "the operands are intervals");
     }
 
-    private static ErrorMode modeOf(BinaryArithmetic arithmetic) {
+    static ErrorMode modeOf(BinaryArithmetic arithmetic) {
         return ErrorMode.valueOf(arithmetic.evalMode().toString());
     }
 

@@ -77,16 +77,20 @@ public final class Codegen {
 
     /** The repeated subexpressions that can fail. Spark computes them first, for every row, even from inside a branch. */
     public static List<Expression> sharedFallible(SparkPlan plan) {
-        SQLConf conf = SQLConf.get();
         boolean shares = plan instanceof ProjectExec
                 || (plan instanceof FilterExec && (FILTERS_SHARE_SUBEXPRESSIONS || !isWholeStage(plan)));
-        if (!shares || !conf.subexpressionEliminationEnabled()) {
+        return shares ? sharedFallible(Scala.list(plan.expressions())) : List.of();
+    }
+
+    /** The same, for expressions that Spark computes together. */
+    static List<Expression> sharedFallible(List<Expression> expressions) {
+        SQLConf conf = SQLConf.get();
+        if (!conf.subexpressionEliminationEnabled()) {
             return List.of();
         }
         EquivalentExpressions equivalents =
                 new EquivalentExpressions(conf.subexpressionEliminationSkipForShotcutExpr());
-        Scala.list(plan.expressions())
-                .forEach(expression -> equivalents.addExprTree(expression, equivalents.addExprTree$default$2()));
+        expressions.forEach(expression -> equivalents.addExprTree(expression, equivalents.addExprTree$default$2()));
         return Scala.list(equivalents.getCommonSubexpressions()).stream()
                 .filter(Translator::mayFail)
                 .toList();

@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Greatest;
 import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
 import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
 import org.apache.spark.sql.catalyst.expressions.KnownNullable;
 import org.apache.spark.sql.catalyst.expressions.Least;
@@ -35,6 +36,7 @@ final class ConditionalRules {
             FunctionRule.plain(Greatest.class, "`greatest`", Conditional.GREATEST),
             sameAsOperand(KnownNotNull.class),
             sameAsOperand(KnownNullable.class),
+            sameAsOperand(KnownFloatingPointNormalized.class),
             // These two only change what follows from an error, and a row with an error is replayed.
             sameAsOperand(TryEval.class),
             sameAsOperand(CheckOverflowInTableInsert.class));

@@ -20,7 +20,8 @@ public final class FunctionRules {
             new Family("Dates", DateRules.ALL),
             new Family("Strings", StringRules.ALL),
             new Family("Arrays and structs", NestedRules.ALL),
-            new Family("Tensors", TensorRules.ALL));
+            new Family("Tensors", TensorRules.ALL),
+            new Family("Around aggregates", AggregateHelperRules.ALL));
 
     // By exact class: a subclass may mean something else.
     private static final Map<Class<?>, FunctionRule<?>> BY_CLASS = FAMILIES.stream()

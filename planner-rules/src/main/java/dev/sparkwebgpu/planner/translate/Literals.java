@@ -60,7 +60,7 @@ public final class Literals {
                 .toList();
     }
 
-    static Datum datum(Object value, ScalarType type) {
+    public static Datum datum(Object value, ScalarType type) {
         if (type instanceof FixedPoint decimal) {
             return Datum.of(((Decimal) value)
                     .toJavaBigDecimal()

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.translate;
 
 import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
@@ -47,9 +48,9 @@ public final class StageTranslator {
     private final List<Step> steps = new ArrayList<>();
     private int fanOuts;
 
-    private StageTranslator(List<Attribute> input, boolean subqueriesHaveRun) {
+    StageTranslator(Map<ExprId, Term> inputs, boolean subqueriesHaveRun) {
         this.subqueriesHaveRun = subqueriesHaveRun;
-        attributes = Translator.inputs(input);
+        attributes = inputs;
     }
 
     /** Whether operators of this kind can be part of a stage. */
@@ -86,19 +87,25 @@ public final class StageTranslator {
     /** Translates operators that have no {@link #obstacle}. */
     public static SelectPlan translate(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
         List<Attribute> input = Scala.list(bottomUp.get(0).children().head().output());
-        StageTranslator stage = new StageTranslator(input, subqueriesHaveRun);
+        StageTranslator stage = new StageTranslator(Translator.inputs(input), subqueriesHaveRun);
         bottomUp.forEach(stage::add);
         return new SelectPlan(
-                input.stream()
-                        .map(attribute -> SparkTypes.inputCarrier(attribute.dataType()))
-                        .toList(),
-                List.copyOf(stage.steps),
+                carriersOf(input),
+                stage.steps(),
                 Scala.list(bottomUp.get(bottomUp.size() - 1).output()).stream()
                         .map(attribute -> Output.of(stage.term(attribute), stage.fanOuts))
                         .toList());
     }
 
-    private void add(SparkPlan operator) {
+    static List<ColumnType> carriersOf(List<Attribute> input) {
+        return SparkTypes.inputCarriers(input.stream().map(Attribute::dataType).toList());
+    }
+
+    List<Step> steps() {
+        return List.copyOf(steps);
+    }
+
+    void add(SparkPlan operator) {
         Codegen.sharedFallible(operator).forEach(this::computed);
         if (operator instanceof FilterExec filter) {
             Codegen.testsInOrder(filter).forEach(test -> steps.add(new Step.Keep((Expr) term(test))));
@@ -186,13 +193,13 @@ public final class StageTranslator {
         return Position.of(fanOuts++);
     }
 
-    private void define(Seq<Attribute> names, List<Term> terms) {
+    void define(Seq<Attribute> names, List<Term> terms) {
         Iterator<Term> remaining = terms.iterator();
         Scala.list(names).forEach(name -> attributes.put(name.exprId(), remaining.next()));
     }
 
     /** The term of an expression that Spark computes here, and whose errors count even if nothing uses it. */
-    private Term computed(Expression expression) {
+    Term computed(Expression expression) {
         return expression instanceof Attribute ? term(expression) : checked(term(expression));
     }
 
@@ -203,7 +210,7 @@ public final class StageTranslator {
         return term;
     }
 
-    private Term term(Expression expression) {
+    Term term(Expression expression) {
         Translation translation = new Translator(attributes, subqueriesHaveRun).translate(expression);
         if (translation instanceof Translation.Supported supported) {
             return supported.term();

@@ -19,13 +19,19 @@ public enum Conversion implements StrictOperation {
     /** The same, for a decimal that Spark takes through a double first, which can round it up to the next integer. */
     THROUGH_DOUBLE,
     /** The same bits as another type: a date as its days, a string as its bytes. */
-    REINTERPRET;
+    REINTERPRET,
+    /** The same floating-point number, with one zero and one NaN. */
+    CANONICAL;
 
     @Override
     public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
         Value operand = operands.get(0);
         if (this == REINTERPRET) {
             return Outcome.of(operand.parts());
+        }
+        if (this == CANONICAL) {
+            return Outcome.of(
+                    emitter.let(type == Primitive.FLOAT ? "float_canonical($0)" : "double_canonical($0)", operand));
         }
         if (this == THROUGH_DOUBLE) {
             return throughDecimal(emitter, type, operand)

@@ -37,7 +37,8 @@ final class SelectBuffers {
         scratch = new Arena("A row's scratch space", execution.workspace().get(1));
         output = new Arena("A row's output", execution.workspace().get(2));
         pool.upload(commands, constants, input.columns());
-        clearSince(output.allocate(DeviceBatch.HEADER_BYTES / Integer.BYTES));
+        output.allocate(DeviceBatch.HEADER_BYTES / Integer.BYTES);
+        commands.copy(input.buffer().slice(0, Integer.BYTES), output.buffer());
     }
 
     GpuDevice device() {

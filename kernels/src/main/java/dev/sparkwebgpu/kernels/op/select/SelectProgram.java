@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -152,10 +151,24 @@ public final class SelectProgram implements DeviceProgram {
     }
 
     @Override
-    public boolean run(Execution execution, DeviceBatch input, long skippedRows, Predicate<DeviceBatch> sink) {
+    public boolean run(Execution execution, DeviceBatch input, long skippedRows, Receiver receiver) {
+        return run(execution, input, skippedRows, Integer.MAX_VALUE, receiver);
+    }
+
+    /** Runs with a bound on the rows of a batch of output. Positions count those rows. */
+    public boolean run(Execution execution, DeviceBatch input, long skippedRows, int mostRows, Receiver receiver) {
         SelectBuffers buffers = new SelectBuffers(execution, input, constants);
-        return new SelectRun(
-                        buffers, levels, new BatchWriter(buffers, columns, tensors, flatColumns), skippedRows, sink)
-                .descend(List.of(), input.rows());
+        BatchWriter writer = new BatchWriter(buffers, columns, tensors, flatColumns);
+        return new SelectRun(buffers, levels, writer, skippedRows, mostRows, receiver).descend(List.of(), input.rows());
+    }
+
+    /** The size of the first buffer of the workspace. The other two may have any size. */
+    public long constantBytes() {
+        return constants.bytes();
+    }
+
+    /** What a row of output takes of a buffer, without its strings and lists. */
+    public long bytesPerRow() {
+        return columns.bytesPerRow();
     }
 }

@@ -2,9 +2,9 @@ package dev.sparkwebgpu.kernels.op.select;
 
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import java.util.List;
 import java.util.function.LongSupplier;
-import java.util.function.Predicate;
 
 /** One run over one batch. It takes each level in windows that fit, so output of any size comes in bounded batches. */
 final class SelectRun {
@@ -13,7 +13,9 @@ final class SelectRun {
     private final SelectBuffers buffers;
     private final List<Level> levels;
     private final BatchWriter writer;
-    private final Predicate<DeviceBatch> sink;
+    private final int mostRows;
+    private final DeviceProgram.Receiver receiver;
+    private long position;
     private long rowsToSkip;
     private int rowsPerBatch;
     private boolean sinkIsFull;
@@ -23,13 +25,16 @@ final class SelectRun {
             List<Level> levels,
             BatchWriter writer,
             long skippedRows,
-            Predicate<DeviceBatch> sink) {
+            int mostRows,
+            DeviceProgram.Receiver receiver) {
         this.buffers = buffers;
         this.levels = levels;
         this.writer = writer;
-        this.sink = sink;
+        this.mostRows = Math.min(mostRows, writer.mostRows());
+        this.receiver = receiver;
+        position = skippedRows;
         rowsToSkip = skippedRows;
-        rowsPerBatch = writer.mostRows();
+        rowsPerBatch = this.mostRows;
     }
 
     /** Produces the output of the slots below these frames. Returns false if the sink stopped it early. */
@@ -82,7 +87,8 @@ final class SelectRun {
                 return false;
             }
             DeviceBatch batch = writeSome(frames, first, slots - first);
-            sinkIsFull = !sink.test(batch);
+            position += batch.rows();
+            sinkIsFull = !receiver.accept(batch, position);
             first += batch.rows();
         }
         return true;
@@ -95,7 +101,7 @@ final class SelectRun {
             try {
                 DeviceBatch batch = writer.write(frames, first, rows);
                 if (batch.buffer().size() < buffers.output().buffer().size() / 4) {
-                    rowsPerBatch = (int) Math.min(2L * rowsPerBatch, writer.mostRows());
+                    rowsPerBatch = (int) Math.min(2L * rowsPerBatch, mostRows);
                 }
                 return batch;
             } catch (DoesNotFitException tooLarge) {

@@ -146,3 +146,9 @@ fn big_nearest_ratio(a: Big, b: Big, fraction_bits: u32, exponent_bits: u32) -> 
     let sticky = select(1lu, 0lu, big_is_zero(division.remainder));
     return nearest_bits(big_is_negative(a), division.quotient.x | sticky, 0 - shift, fraction_bits, exponent_bits);
 }
+
+// How many units of 2^unit_bits it takes to cover a magnitude, for `unit_bits` under 128 and a result that fits.
+fn big_units_above(value: Big, unit_bits: u32) -> i64 {
+  let moved = big_shift_left(big_abs(value), 128u - unit_bits);
+  return bitcast<i64>(moved.z + select(1lu, 0lu, (moved.x | moved.y) == 0lu));
+}

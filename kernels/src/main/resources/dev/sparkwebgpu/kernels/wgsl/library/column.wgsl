@@ -1,14 +1,14 @@
 // Columns in Arrow's layout, packed into one buffer. Addresses count words. `constants` begins with a directory of
 // the input columns: for each, the address of its validity (0 if it has no nulls), that of its values or offsets,
-// and the byte address of its string bytes.
+// the byte address of its string bytes, and the words from one offset to the next: 2 where each string is a view.
 
 fn input_is_valid(column: i32, row: i32) -> bool {
-    let validity = constants[3 * column];
+    let validity = constants[4 * column];
     return validity == 0u || input_bits(validity, u32(row), 1u) != 0;
 }
 
 fn input_values(column: i32) -> u32 {
-    return constants[3 * column + 1];
+    return constants[4 * column + 1];
 }
 
 // A value narrower than a word, with its sign extended.
@@ -20,12 +20,12 @@ fn input_bits(address: u32, index: u32, width: u32) -> i32 {
 
 // The start and the size of a string's bytes or a list's elements.
 fn input_extent(column: i32, row: i32) -> vec2<u32> {
-    let at = input_values(column) + u32(row);
+    let at = input_values(column) + u32(row) * constants[4 * column + 3];
     return vec2(input[at], input[at + 1u] - input[at]);
 }
 
 fn input_piece(column: i32, row: i32) -> Piece {
-    return input_extent(column, row) + vec2(constants[3 * column + 2], 0u);
+    return input_extent(column, row) + vec2(constants[4 * column + 2], 0u);
 }
 
 // The next two write to zeroed words that several invocations share.

@@ -1,0 +1,22 @@
+package dev.sparkwebgpu.bridge;
+
+import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import dev.sparkwebgpu.kernels.op.FlaggedException;
+
+/** The device cannot answer for some rows, and Spark must. The cause says why. */
+public final class DeviceFailure extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public DeviceFailure(RuntimeException cause) {
+        super(cause.getMessage(), cause, false, false);
+    }
+
+    /** Whether the rows are at fault, and not the device. */
+    public boolean wasFlagged() {
+        return getCause() instanceof FlaggedException;
+    }
+
+    boolean didNotFit() {
+        return getCause() instanceof DoesNotFitException;
+    }
+}

@@ -1,0 +1,172 @@
+package dev.sparkwebgpu.bridge.aggregate;
+
+import dev.sparkwebgpu.bridge.DeviceFailure;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import dev.sparkwebgpu.kernels.op.aggregate.Partitioner;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The groups of one partition. Their states wait on the host, and the device merges them whenever enough have come. When
+ * the groups themselves outgrow the table, it is flushed, or else it is split by key into files that are merged in turn.
+ *
+ * <p>A method that throws {@link DeviceFailure} loses nothing: {@link #unmerged} has all that was added and not given.
+ */
+public final class GroupTable implements AutoCloseable {
+    // Each round divides the groups by 16, so only states that are too large to merge at all get this far.
+    private static final int MOST_ROUNDS = 8;
+
+    private final StateMerger merger;
+    private final SpillSpace space;
+    private final long mostBytes;
+    private final boolean mayFlush;
+    private final int round;
+
+    private List<PackedStates> held = new ArrayList<>();
+    private long heldBytes;
+    private final List<SpillFile> parts = new ArrayList<>();
+    private @Nullable GroupTable part;
+
+    /** @param mayFlush whether a key may be given more than once */
+    public GroupTable(StateMerger merger, SpillSpace space, long mostBytes, boolean mayFlush) {
+        this(merger, space, mostBytes, mayFlush, 0);
+    }
+
+    private GroupTable(StateMerger merger, SpillSpace space, long mostBytes, boolean mayFlush, int round) {
+        this.merger = merger;
+        this.space = space;
+        this.mostBytes = mostBytes;
+        this.mayFlush = mayFlush;
+        this.round = round;
+    }
+
+    /** Adds states that have each key once. Returns false, and adds nothing, if the table must be emptied first. */
+    public boolean add(HostBatch states) {
+        return add(merger.pack(states));
+    }
+
+    private boolean add(PackedStates states) {
+        long bytes = merger.deviceBytes(states);
+        if (parts.isEmpty() && !held.isEmpty() && heldBytes + bytes > mostBytes) {
+            merge();
+            // Merging again soon would cost more than it frees.
+            if (heldBytes > mostBytes / 2 || heldBytes + bytes > 2 * mostBytes) {
+                if (mayFlush) {
+                    return false;
+                }
+                split();
+            }
+        }
+        if (parts.isEmpty()) {
+            held.add(states);
+            heldBytes += bytes;
+        } else {
+            spill(states);
+        }
+        return true;
+    }
+
+    private void merge() {
+        if (held.size() > 1) {
+            held = merger.merge(held);
+            heldBytes = held.stream().mapToLong(merger::deviceBytes).sum();
+        }
+    }
+
+    private void split() {
+        if (round == MOST_ROUNDS) {
+            throw new DeviceFailure(
+                    new DoesNotFitException("Merging one group", "a table's size in bytes", heldBytes, mostBytes));
+        }
+        Stream.generate(() -> new SpillFile(space)).limit(Partitioner.PARTS).forEach(parts::add);
+        while (!held.isEmpty()) {
+            spill(held.get(0));
+            held.remove(0);
+        }
+        heldBytes = 0;
+    }
+
+    private void spill(PackedStates states) {
+        merger.split(states, round, (piece, number) -> parts.get(number).add(piece));
+    }
+
+    /** Takes out some groups, in a batch that the caller closes. Returns null once the table is empty. */
+    public @Nullable HostBatch takeMerged() {
+        merge();
+        if (held.size() > 1 && !mayFlush) {
+            split();
+        }
+        if (!held.isEmpty()) {
+            heldBytes -= merger.deviceBytes(held.get(0));
+            return merger.unpack(held.remove(0));
+        }
+        while (part != null || !parts.isEmpty()) {
+            part = part == null ? readPart() : part;
+            HostBatch merged = part.takeMerged();
+            if (merged != null) {
+                return merged;
+            }
+            part = null;
+        }
+        return null;
+    }
+
+    private GroupTable readPart() {
+        GroupTable table = new GroupTable(merger, space, mostBytes, false, round + 1);
+        try {
+            parts.get(0).forEach(table::add);
+        } catch (RuntimeException failure) {
+            table.close();
+            throw failure;
+        }
+        parts.remove(0).close();
+        return table;
+    }
+
+    /** All states that are left, those of one key in their order, with no use of the device. The caller closes each. */
+    public Iterator<HostBatch> unmerged() {
+        Deque<Iterable<PackedStates>> sources = new ArrayDeque<>();
+        // What a split has not reached is newer than what it has written.
+        for (GroupTable table = this; table != null; table = table.part) {
+            sources.addAll(table.parts);
+            sources.add(table.held);
+        }
+        return new Iterator<>() {
+            private Iterator<PackedStates> source = Collections.emptyIterator();
+
+            @Override
+            public boolean hasNext() {
+                while (!source.hasNext() && !sources.isEmpty()) {
+                    source = sources.removeFirst().iterator();
+                }
+                return source.hasNext();
+            }
+
+            @Override
+            public HostBatch next() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                return merger.unpack(source.next());
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        parts.forEach(SpillFile::close);
+        parts.clear();
+        held.clear();
+        if (part != null) {
+            part.close();
+        }
+    }
+}

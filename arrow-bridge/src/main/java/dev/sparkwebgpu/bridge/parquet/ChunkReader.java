@@ -1,0 +1,170 @@
+package dev.sparkwebgpu.bridge.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sparkwebgpu.kernels.op.decode.EncodedBatch;
+import dev.sparkwebgpu.kernels.op.decode.EncodedColumn;
+import dev.sparkwebgpu.kernels.op.decode.Format;
+import dev.sparkwebgpu.kernels.op.decode.Level;
+import dev.sparkwebgpu.kernels.op.decode.Runs;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Optional;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.page.DataPage;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.page.PageReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds the pages of one column chunk to batches, still encoded. It checks every size and count, since a kernel reads out
+ * of bounds silently, and throws {@link UndecodableException} at the first doubt.
+ */
+final class ChunkReader implements ColumnSource {
+    private static final int MOST_LEVELS = 4;
+
+    /** Passes over values, and adds them unless the batch is null. */
+    private interface Values {
+        void take(int count, @Nullable EncodedBatch batch, Runs runs);
+    }
+
+    private final StoredColumn column;
+    private final PageReader pages;
+    private final int levelsTag;
+    private final PlainValues.@Nullable Table dictionary;
+    private @Nullable EncodedBatch batchWithDictionary;
+    private int dictionaryTag;
+
+    private long nextRow;
+    private int entriesLeft;
+    private RunReader repetitions = new RunReader(ByteBuffer.allocate(0), 0);
+    private RunReader definitions = repetitions;
+    private Values values = (count, batch, runs) -> {};
+
+    ChunkReader(StoredColumn column, PageReader pages) {
+        this.column = column;
+        this.pages = pages;
+        levelsTag = Level.tag(column.levels());
+        DictionaryPage page = pages.readDictionaryPage();
+        if (page != null) {
+            UndecodableException.require(
+                    column.format() != Format.INDEX
+                            && (page.getEncoding() == Encoding.PLAIN
+                                    || page.getEncoding().usesDictionary()),
+                    "a dictionary in an unknown form");
+        }
+        dictionary = page == null
+                ? null
+                : new PlainValues(column, Page.bytesOf(page.getBytes())).take(page.getDictionarySize());
+    }
+
+    @Override
+    public void addRows(long firstRow, int count, EncodedBatch batch, EncodedColumn target) {
+        advanceTo(firstRow, null, target);
+        UndecodableException.require(nextRow == firstRow, "pages that skip a row");
+        advanceTo(firstRow + count, batch, target);
+    }
+
+    private void advanceTo(long row, @Nullable EncodedBatch batch, EncodedColumn target) {
+        // A list can go on in the next page, so it has ended only at the start of another, or with the chunk.
+        while (nextRow < row || (column.isList() && entriesLeft == 0)) {
+            if (entriesLeft == 0) {
+                long expected = nextRow;
+                if (!startPage()) {
+                    UndecodableException.require(nextRow == row, "a column with too few rows");
+                    return;
+                }
+                UndecodableException.require(
+                        batch == null || expected == row || nextRow == expected, "pages that skip a row");
+            }
+            long rows = Math.max(row - nextRow, 0);
+            int entries = column.isList()
+                    ? repetitions.lengthWithZeros(rows, entriesLeft)
+                    : (int) Math.min(rows, entriesLeft);
+            take(entries, batch, target);
+        }
+    }
+
+    private void take(int entries, @Nullable EncodedBatch batch, EncodedColumn target) {
+        entriesLeft -= entries;
+        if (column.isList()) {
+            int[] histogram = new int[2];
+            repetitions.take(entries, batch, target.repetitions(), Level.REPETITION, histogram);
+            nextRow += histogram[0];
+        } else {
+            nextRow += entries;
+        }
+        int[] histogram = new int[MOST_LEVELS];
+        definitions.take(entries, batch, target.levels(), levelsTag, histogram);
+        int present = histogram[column.levels().size() - 1];
+        int nulls = column.levels().contains(Level.NULL_VALUE)
+                ? histogram[column.levels().indexOf(Level.NULL_VALUE)]
+                : 0;
+        UndecodableException.require(
+                Arrays.stream(histogram, 0, column.levels().size()).sum() == entries, "a level that is too high");
+        if (batch != null) {
+            target.addElements(present + nulls);
+        }
+        if (present > 0) {
+            values.take(present, batch, target.values());
+        }
+    }
+
+    private boolean startPage() {
+        DataPage stored = pages.readPage();
+        if (stored == null) {
+            return false;
+        }
+        Page page = Page.of(stored, column.descriptor());
+        entriesLeft = page.entries();
+        repetitions = new RunReader(page.repetitions(), column.descriptor().getMaxRepetitionLevel());
+        definitions = column.definitions(page.definitions());
+        values = valuesOf(page);
+        // Where a filter has left pages out, each of the others says which row it begins.
+        Optional<Long> firstRow = stored.getFirstRowIndex();
+        if (column.isList() && (nextRow == 0 || firstRow.isPresent())) {
+            UndecodableException.require(repetitions.lengthWithZeros(0, 1) == 0, "a list with no beginning");
+        }
+        UndecodableException.require(firstRow.orElse(nextRow) >= nextRow, "pages that overlap");
+        nextRow = firstRow.orElse(nextRow);
+        return true;
+    }
+
+    private Values valuesOf(Page page) {
+        ByteBuffer bytes = page.values();
+        if (column.format() == Format.INDEX && (page.encoding() == Encoding.PLAIN || page.encoding() == Encoding.RLE)) {
+            return indexes(
+                    page.encoding() == Encoding.PLAIN
+                            ? RunReader.ofBits(bytes)
+                            : new RunReader(Page.afterSize(bytes), 1),
+                    batch -> batch.addTable(Format.INDEX, ByteBuffer.allocate(0), 2, 0));
+        }
+        if (page.encoding() == Encoding.PLAIN) {
+            PlainValues plain = new PlainValues(column, bytes);
+            return (count, batch, runs) -> {
+                PlainValues.Table table = plain.take(count);
+                if (batch != null) {
+                    runs.addCounting(count, table.addTo(batch));
+                }
+            };
+        }
+        if (!page.encoding().usesDictionary()) {
+            throw new UndecodableException("the encoding " + page.encoding());
+        }
+        UndecodableException.require(dictionary != null && bytes.hasRemaining(), "indexes with no dictionary or width");
+        int width = Byte.toUnsignedInt(bytes.get());
+        return indexes(new RunReader(Page.rest(bytes), width), this::dictionaryIn);
+    }
+
+    private static Values indexes(RunReader reader, PlainValues.Table table) {
+        return (count, batch, runs) -> reader.take(count, batch, runs, batch == null ? 0 : table.addTo(batch), null);
+    }
+
+    private int dictionaryIn(EncodedBatch batch) {
+        if (!batch.equals(batchWithDictionary)) {
+            dictionaryTag = requireNonNull(dictionary).addTo(batch);
+            batchWithDictionary = batch;
+        }
+        return dictionaryTag;
+    }
+}

@@ -1,0 +1,51 @@
+package dev.sparkwebgpu.bridge.parquet;
+
+import dev.sparkwebgpu.kernels.op.decode.EncodedBatch;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Values that lie end to end, as in a plain page or a dictionary. */
+final class PlainValues {
+    /** Some of the values, ready to be added to any number of batches. */
+    interface Table {
+        /** Returns the tag of runs that index it. */
+        int addTo(EncodedBatch batch);
+    }
+
+    private final StoredColumn column;
+    private final ByteBuffer bytes;
+    private int position;
+
+    /** Reads all of {@code bytes}, which are little-endian, from index 0. */
+    PlainValues(StoredColumn column, ByteBuffer bytes) {
+        this.column = column;
+        this.bytes = bytes;
+    }
+
+    Table take(int count) {
+        int width = column.width();
+        // A value of no fixed width has at least its size.
+        long least = (long) count * (width == 0 ? Integer.BYTES : width);
+        UndecodableException.require(count >= 0 && least <= bytes.limit() - position, "a page with too few values");
+        if (width > 0) {
+            ByteBuffer values = pass((int) least);
+            return batch -> batch.addTable(column.format(), values, count, width);
+        }
+        ByteBuffer starts = ByteBuffer.allocate((count + 1) * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        int size = 0;
+        for (int index = 1; index <= count; index++) {
+            int room = bytes.limit() - position - size - Integer.BYTES;
+            int length = room < 0 ? -1 : bytes.getInt(position + size);
+            UndecodableException.require(length >= 0 && length <= room, "a value that ends after its page");
+            size += Integer.BYTES + length;
+            starts.putInt(index * Integer.BYTES, size);
+        }
+        ByteBuffer values = pass(size);
+        return batch -> batch.addTable(column.format(), values, starts);
+    }
+
+    private ByteBuffer pass(int size) {
+        position += size;
+        return bytes.slice(position - size, size);
+    }
+}

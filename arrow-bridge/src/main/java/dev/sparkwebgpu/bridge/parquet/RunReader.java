@@ -1,0 +1,164 @@
+package dev.sparkwebgpu.bridge.parquet;
+
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.op.decode.EncodedBatch;
+import dev.sparkwebgpu.kernels.op.decode.Runs;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks Parquet's mix of repeated and bit-packed runs. Only their headers are read, and each run is checked to lie within
+ * its page. The device unpacks the numbers.
+ */
+final class RunReader {
+    private static final int GROUP = 8;
+
+    private final ByteBuffer bytes;
+    private final int width;
+    private int nextHeader;
+    private int left;
+    private boolean isPacked;
+    private int repeated;
+    private long bit;
+
+    /** Reads all of {@code bytes}, from index 0. */
+    RunReader(ByteBuffer bytes, int width) {
+        UndecodableException.require(width <= Integer.SIZE, "numbers of over 32 bits");
+        this.bytes = bytes;
+        this.width = width;
+        // Numbers of no bits are all zero, whatever follows.
+        left = width == 0 ? Integer.MAX_VALUE : 0;
+    }
+
+    /** Reads bits that have no header, as plain booleans are. */
+    static RunReader ofBits(ByteBuffer bytes) {
+        RunReader reader = new RunReader(bytes, 1);
+        reader.isPacked = true;
+        reader.left = Math.multiplyExact(bytes.limit(), Byte.SIZE);
+        reader.nextHeader = bytes.limit();
+        return reader;
+    }
+
+    /**
+     * Passes over some numbers, and adds them to {@code runs} unless {@code batch} is null.
+     *
+     * @param histogram if not null, it counts the numbers, which must be of at most 2 bits
+     */
+    void take(int count, @Nullable EncodedBatch batch, Runs runs, int tag, int @Nullable [] histogram) {
+        int firstByte = -1;
+        int endByte = 0;
+        for (int wanted = count; wanted > 0; ) {
+            startRunIfNeeded();
+            int taken = Math.min(wanted, left);
+            if (histogram != null) {
+                count(taken, histogram);
+            }
+            if (batch != null && isPacked) {
+                firstByte = firstByte < 0 ? (int) (bit >> 3) : firstByte;
+                endByte = (int) Sizes.bytesOfBits(bit + (long) taken * width);
+                runs.addPacked(taken, bit + ((long) batch.nextAddress() - firstByte) * Byte.SIZE, width, tag);
+            } else if (batch != null) {
+                runs.addRepeated(taken, repeated, tag);
+            }
+            pass(taken);
+            wanted -= taken;
+        }
+        if (batch != null && firstByte >= 0) {
+            batch.place(bytes.slice(firstByte, endByte - firstByte));
+        }
+    }
+
+    /** How many of the next {@code most} numbers, of one bit, come before the zero that follows this many zeros. */
+    int lengthWithZeros(long zeros, int most) {
+        RunReader ahead = copy();
+        long zerosLeft = zeros;
+        int length = 0;
+        while (length < most) {
+            ahead.startRunIfNeeded();
+            int step = ahead.isPacked ? 1 : Math.min(ahead.left, most - length);
+            if ((ahead.isPacked ? ahead.numberAt(ahead.bit) : ahead.repeated) == 0) {
+                if (step > zerosLeft) {
+                    return length + (int) zerosLeft;
+                }
+                zerosLeft -= step;
+            }
+            ahead.pass(step);
+            length += step;
+        }
+        return length;
+    }
+
+    private RunReader copy() {
+        RunReader copy = new RunReader(bytes, width);
+        copy.nextHeader = nextHeader;
+        copy.left = left;
+        copy.isPacked = isPacked;
+        copy.repeated = repeated;
+        copy.bit = bit;
+        return copy;
+    }
+
+    private void count(int count, int[] histogram) {
+        if (!isPacked) {
+            UndecodableException.require(repeated >= 0 && repeated < 1 << width, "a level that is too high");
+            histogram[repeated] += count;
+            return;
+        }
+        long at = bit;
+        long end = bit + (long) count * width;
+        while (at < end) {
+            if (width == 1 && (at & 7) == 0 && end - at >= Long.SIZE) {
+                int ones = Long.bitCount(bytes.getLong((int) (at >> 3)));
+                histogram[0] += Long.SIZE - ones;
+                histogram[1] += ones;
+                at += Long.SIZE;
+            } else {
+                histogram[numberAt(at)]++;
+                at += width;
+            }
+        }
+    }
+
+    private int numberAt(long at) {
+        return (bytes.get((int) (at >> 3)) >> (int) (at & 7)) & ((1 << width) - 1);
+    }
+
+    private void pass(int count) {
+        left -= count;
+        bit += (long) count * width;
+    }
+
+    private void startRunIfNeeded() {
+        if (left > 0) {
+            return;
+        }
+        long header = 0;
+        int shift = 0;
+        int next;
+        do {
+            next = nextByte();
+            header |= (long) (next & 0x7F) << shift;
+            shift += 7;
+        } while (next >= 0x80 && shift < Integer.SIZE);
+        isPacked = (header & 1) != 0;
+        long count = (header >> 1) * (isPacked ? GROUP : 1);
+        UndecodableException.require(next < 0x80 && count > 0 && count < 1 << 30, "a run of an impossible length");
+        left = (int) count;
+        if (isPacked) {
+            long size = count / GROUP * width;
+            UndecodableException.require(size <= bytes.limit() - nextHeader, "a run that ends after its page");
+            bit = (long) nextHeader * Byte.SIZE;
+            nextHeader += (int) size;
+        } else {
+            repeated = 0;
+            for (int low = 0; low < width; low += Byte.SIZE) {
+                repeated |= nextByte() << low;
+            }
+        }
+    }
+
+    private int nextByte() {
+        UndecodableException.require(nextHeader < bytes.limit(), "a page with too few runs");
+        return Byte.toUnsignedInt(bytes.get(nextHeader++));
+    }
+}

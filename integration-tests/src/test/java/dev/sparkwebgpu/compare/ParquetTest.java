@@ -1,0 +1,304 @@
+package dev.sparkwebgpu.compare;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sparkwebgpu.planner.Setting;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Parquet's pages against Spark's reader. Each test says which of the two decoders must have read the rows. */
+class ParquetTest {
+    private static final String GPU = "the GPU";
+    private static final String SPARK = "Spark";
+    private static final String BOTH = "both";
+
+    private final Session session = new Session();
+
+    @TempDir
+    Path folder;
+
+    @AfterEach
+    void close() {
+        session.close();
+    }
+
+    /** A format that changes nothing, as far as the plugin can know. */
+    public static class OtherFormat extends ParquetFileFormat {}
+
+    private static String decoder(Result result) {
+        boolean gpu = result.total("gpuDecodedRows") > 0;
+        boolean spark = result.total("sparkDecodedRows") > 0;
+        return gpu && spark ? BOTH : gpu ? GPU : SPARK;
+    }
+
+    private void write(Dataset<Row> rows, String options, String... partitionColumns) {
+        session.withoutPlugin(() -> {
+            DataFrameWriter<Row> writer = rows.write().mode("append").partitionBy(partitionColumns);
+            for (String option : options.split(" ", -1)) {
+                String[] keyAndValue = option.split("=", 2);
+                if (keyAndValue.length == 2) {
+                    writer.option(keyAndValue[0], keyAndValue[1]);
+                }
+            }
+            writer.parquet(folder.toString());
+            return writer;
+        });
+    }
+
+    private void write(String query, String options) {
+        write(session.spark().sql(query), options);
+    }
+
+    private Result read(String decoder, Supplier<Dataset<Row>> rows) {
+        Result result = session.compare(folder.toString(), () -> rows.get().selectExpr("*", "explode(array(1))"));
+        assertEquals(decoder, decoder(result.assertOnGpu()), result::plan);
+        return result;
+    }
+
+    private Dataset<Row> files() {
+        return session.spark().read().parquet(folder.toString());
+    }
+
+    private Dataset<Row> files(String schema) {
+        return session.spark().read().schema(schema).parquet(folder.toString());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            compression=snappy                                         | TIMESTAMP_MICROS | false | 1000000
+            compression=zstd parquet.enable.dictionary=false           | INT96            | false | 777
+            compression=gzip parquet.dictionary.page.size=900          | TIMESTAMP_MILLIS | true  | 1000000
+            compression=lz4_raw parquet.block.size=40000               | INT96            | false | 1500
+            compression=none parquet.writer.version=v2                 | TIMESTAMP_MICROS | false | 333
+            """)
+    void everyFlatTypeAndListsOfThem(String options, String timestamps, boolean legacyDecimals, int batchRows) {
+        session.set("spark.sql.parquet.outputTimestampType", timestamps)
+                .set("spark.sql.parquet.writeLegacyFormat", legacyDecimals)
+                .set(Setting.BATCH_ROWS.key(), batchRows);
+        // Few distinct rows, or else the second version's pages would be in delta encodings.
+        List<Row> distinct = new EdgeValues(3, false).rows(options.contains("v2") ? 40 : 1500);
+        Random random = new Random(1);
+        List<Row> rows = IntStream.range(0, 3000)
+                .mapToObj(row -> distinct.get(random.nextInt(Math.min(row / 4 + 1, distinct.size()))))
+                .toList();
+        write(
+                session.spark()
+                        .createDataFrame(rows, EdgeValues.SCHEMA)
+                        .coalesce(1)
+                        .selectExpr(
+                                "*",
+                                "7 required",
+                                options.contains("v2") ? "int0 AS nothing" : "int(NULL) nothing",
+                                "IF(bool0, NULL, slice(array(int0, int1, int0), 1, abs(int(byte0)) % 4)) ints",
+                                "array_repeat(double0, abs(int(byte1))) doubles",
+                                "array(nvl(float0, 1F), 2F) floats",
+                                "array(dec1, NULL) decimals",
+                                "array(bool0, bool1) flags",
+                                "array(str0, str1) strings"),
+                options + " parquet.page.row.count.limit=250");
+        assertEquals(3000, read(GPU, this::files).rows().size());
+    }
+
+    @Test
+    void aDictionaryThatOverflowsInTheMiddleOfAChunk() {
+        write(
+                "SELECT IF(id % 9 = 0, NULL, IF(id < 9000, id % 5, id)) n, string(n) s FROM range(0, 20000, 1, 1)",
+                "parquet.dictionary.page.size=2000 parquet.page.row.count.limit=1000");
+        read(GPU, this::files);
+    }
+
+    @Test
+    void smallFilesShareABatchWithTheirPartitionValuesAndMissingColumns() {
+        session.set("spark.sql.files.openCostInBytes", 0).set("spark.sql.files.minPartitionNum", 1);
+        Dataset<Row> rows = session.spark().sql("""
+                SELECT id, array(id) List, nullif(id % 3, 1) n, 'é' || id % 2 s, date'2020-01-01' day, 1.50 d
+                FROM range(0, 600, 1, 2)""");
+        write(rows, "", "n", "s", "day", "d");
+        write(rows.drop("List").withColumnRenamed("id", "ID"), "", "n", "s", "day", "d");
+        Result result = read(
+                GPU,
+                () -> files("id bigint, list array<bigint>, absent string, n int, s string, day date, d decimal(3,2)"));
+        assertEquals(List.of(1200, 1L), List.of(result.rows().size(), result.gpuBatches()));
+        assertEquals(
+                1200,
+                result.nodes(FileSourceScanExec.class)
+                        .get(0)
+                        .longMetric("numOutputRows")
+                        .value());
+        session.set("spark.sql.caseSensitive", true);
+        read(GPU, () -> files("id bigint, list array<bigint>"));
+    }
+
+    @Test
+    void fieldIds() {
+        session.set("spark.sql.parquet.fieldId.read.enabled", true);
+        write(session.spark().createDataFrame(List.of(RowFactory.create(1, 2)), withIds("a", 1, "b", 2)), "");
+        for (StructType schema : List.of(withIds("b", 1, "renamed", 2), withIds("a", 3, "x", 1))) {
+            read(GPU, () -> session.spark().read().schema(schema).parquet(folder.toString()));
+        }
+    }
+
+    private static StructType withIds(String first, int firstId, String second, int secondId) {
+        IntFunction<Metadata> id = number ->
+                new MetadataBuilder().putLong("parquet.field.id", number).build();
+        return new StructType().add(first, "int", true, id.apply(firstId)).add(second, "int", true, id.apply(secondId));
+    }
+
+    @Test
+    void rowGroupsAndPagesArePrunedAndAReplayFindsItsRows() {
+        write(
+                "SELECT id, IF(id = 15500, 'ß', 'a') s, array_repeat(id, int(id % 3)) l FROM range(0, 30000, 1, 1)",
+                "parquet.block.size=200000 parquet.page.size=3000");
+        session.set(Setting.BATCH_ROWS.key(), 300);
+        String wanted = "id BETWEEN 100 AND 200 OR id BETWEEN 15000 AND 16000 OR id > 29990";
+        Result pruned = read(GPU, () -> files().where(wanted));
+        long read = pruned.total("gpuDecodedRows");
+        assertTrue(read < 5000, () -> read + " rows were read");
+        Result replayed = session.compare("replay", () -> files().where(wanted).selectExpr("*", "upper(s)"));
+        assertEquals(List.of(1L, read), List.of(replayed.replayedBatches(), replayed.total("gpuDecodedRows")));
+    }
+
+    @Test
+    void whatTheKernelsCannotDecodeGoesThroughSparksReader() {
+        write("SELECT int(id) i, date'1500-01-01' + i day, float(id) f FROM range(0, 100, 1, 1)", "");
+        read(SPARK, () -> files("i bigint, f double"));
+        read(SPARK, () -> files().selectExpr("i", "_metadata.row_index"));
+        read(
+                SPARK,
+                () -> session.spark().read().format(OtherFormat.class.getName()).load(folder.toString()));
+        session.set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY");
+        write("SELECT int(id) i, date'1500-01-01' + i day, float(id) f FROM range(0, 100, 1, 1)", "");
+        read(BOTH, this::files);
+        read(GPU, () -> files("i int"));
+        session.set("spark.sql.sources.useV1SourceList", "");
+        read(SPARK, this::files);
+    }
+
+    @Test
+    void sparksReaderTakesOverInTheMiddleOfAFile() {
+        write(
+                "SELECT IF(id < 9000, id % 5, id) n, id % 2 = 0 even FROM range(0, 20000, 1, 1)",
+                "parquet.writer.version=v2 parquet.dictionary.page.size=2000 parquet.page.row.count.limit=1000");
+        session.set(Setting.BATCH_ROWS.key(), 700);
+        assertEquals(20_000, read(BOTH, this::files).rows().size());
+    }
+
+    @Test
+    void aColumnsDefaultValue() {
+        session.run(
+                "CREATE TABLE t USING parquet AS SELECT 1 a",
+                "ALTER TABLE t ADD COLUMN b int DEFAULT 42",
+                "INSERT INTO t VALUES (2, NULL)");
+        read(BOTH, () -> session.spark().table("t"));
+    }
+
+    @Test
+    void damagedFilesGiveSparksRowsOrSparksError() throws IOException {
+        String schema = "n bigint, s string, plain string, l array<int>, d decimal(20,2)";
+        write("""
+                SELECT nullif(id % 5, 2) n, 'v' || id % 3 s, string(id * 7) plain, array_repeat(int(id % 3), int(id % 4)) l,
+                CAST(id AS DECIMAL(20, 2)) d FROM range(0, 40, 1, 1)""", "compression=none");
+        Path file;
+        try (Stream<Path> files = Files.list(folder)) {
+            List<Path> all = files.toList();
+            file = all.stream()
+                    .filter(path -> path.toString().endsWith(".parquet"))
+                    .findFirst()
+                    .orElseThrow();
+            // Or else Hadoop would find the damage first.
+            Files.delete(file.resolveSibling("." + file.getFileName() + ".crc"));
+        }
+        byte[] whole = Files.readAllBytes(file);
+        int footer = whole.length
+                - 8
+                - ByteBuffer.wrap(whole).order(ByteOrder.LITTLE_ENDIAN).getInt(whole.length - 8);
+        Supplier<Dataset<Row>> query = () -> files(schema).selectExpr("*", "explode(array(1))");
+        Random random = new Random(Long.getLong("sparkwebgpu.seed", 1));
+        Set<String> outcomes = new TreeSet<>();
+        for (int trial = 0; trial < Integer.getInteger("sparkwebgpu.trials", 60); trial++) {
+            byte[] damaged = whole.clone();
+            int at = 4 + random.nextInt(footer - 4);
+            damaged[at] ^= (byte) (1 << random.nextInt(8));
+            Files.write(file, damaged);
+            Result result = session.compare("damage at " + at, query);
+            outcomes.add(result.error().isPresent() ? "error" : decoder(result));
+        }
+        assertTrue(outcomes.containsAll(List.of("error", GPU)), outcomes::toString);
+        Files.write(file, Arrays.copyOf(whole, whole.length / 2));
+        assertTrue(session.compare("truncated", query).error().orElseThrow().startsWith("FAILED_READ_FILE"));
+        write("SELECT 1L n", "");
+        session.set("spark.sql.files.ignoreCorruptFiles", true);
+        assertEquals(1, read(SPARK, () -> files(schema)).rows().size());
+    }
+
+    @Test
+    void aFileThatHasGone() throws IOException {
+        write("SELECT id FROM range(0, 10, 1, 2)", "");
+        Dataset<Row> strict = files();
+        Dataset<Row> lenient =
+                session.spark().read().option("ignoreMissingFiles", true).parquet(folder.toString());
+        Files.delete(Path.of(URI.create(strict.inputFiles()[0])));
+        assertEquals(
+                Optional.of("FAILED_READ_FILE.FILE_NOT_EXIST"),
+                session.compare("gone", () -> strict.selectExpr("id + 1")).error());
+        assertEquals(5, read(GPU, () -> lenient).rows().size());
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "sparkwebgpu.data", matches = ".+")
+    void filesOfOtherWriters() throws IOException {
+        Map<String, Set<String>> byDecoder = new TreeMap<>();
+        try (Stream<Path> tree = Files.walk(Path.of(System.getProperty("sparkwebgpu.data"), "parquet-testing"))) {
+            for (Path file :
+                    tree.filter(path -> path.toString().endsWith(".parquet")).toList()) {
+                Result result = session.compare(
+                        file.toString(),
+                        () -> session.spark().read().parquet(file.toString()).selectExpr("*", "explode(array(1))"));
+                byDecoder
+                        .computeIfAbsent(
+                                result.rows().isEmpty() ? "nobody" : decoder(result.assertAllOnGpu()),
+                                key -> new TreeSet<>())
+                        .add(file.getFileName().toString().replace(".parquet", ""));
+            }
+        }
+        // Delta encodings, and nested types other than a list of scalars in one of Spark's own forms.
+        Predicate<String> sparks = name -> name.matches(
+                "delta_.*|datapage_v2.snappy|nested_.*|repeated_.*|nonnullable.impala|nulls.snappy|null_list|old_list_structure");
+        assertTrue(byDecoder.get(SPARK).stream().allMatch(sparks), byDecoder::toString);
+        assertTrue(byDecoder.get(GPU).stream().noneMatch(sparks), byDecoder::toString);
+        assertEquals(Set.of(GPU, SPARK, "nobody"), byDecoder.keySet());
+    }
+}

@@ -1,0 +1,93 @@
+package dev.sparkwebgpu.kernels.device;
+
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Where the time of one task's stage goes. A section that starts inside another stops that one's clock. */
+public final class Timings {
+    public enum Phase {
+        READ("read"),
+        /** With checking the pages. */
+        DECOMPRESS("decompress"),
+        /** Waiting while other tasks hold the device's memory. */
+        MEMORY_WAIT("memory wait"),
+        /** Filling staging buffers. */
+        UPLOAD("upload"),
+        /** Submitting and waiting, which includes the copies over the bus. */
+        KERNEL("kernel"),
+        /** Emptying staging buffers. */
+        READ_BACK("read-back"),
+        COMPILE("compile");
+
+        private final String label;
+
+        Phase(String label) {
+            this.label = label;
+        }
+
+        /** The name of a stage's metric for it, such as {@code readBackTime}. */
+        public String metricName() {
+            return Pattern.compile("\\W(\\w)")
+                    .matcher(label + " time")
+                    .replaceAll(word -> word.group(1).toUpperCase(Locale.ROOT));
+        }
+
+        public String label() {
+            return label;
+        }
+    }
+
+    /** One thread's stay in a phase. */
+    public interface Section extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    private static final ThreadLocal<@Nullable Running> RUNNING = new ThreadLocal<>();
+
+    private final AtomicLongArray nanos = new AtomicLongArray(Phase.values().length);
+
+    public Section start(Phase phase) {
+        Running section = new Running(phase, RUNNING.get());
+        RUNNING.set(section);
+        return section;
+    }
+
+    /** Starts a section for whichever stage this thread is working for, if any. */
+    static Section nested(Phase phase) {
+        Running outer = RUNNING.get();
+        return outer == null ? () -> {} : outer.owner().start(phase);
+    }
+
+    public long nanos(Phase phase) {
+        return nanos.get(phase.ordinal());
+    }
+
+    private final class Running implements Section {
+        private final Phase phase;
+        private final @Nullable Running outer;
+        private final long start = System.nanoTime();
+        private long nestedNanos;
+
+        Running(Phase phase, @Nullable Running outer) {
+            this.phase = phase;
+            this.outer = outer;
+        }
+
+        Timings owner() {
+            return Timings.this;
+        }
+
+        @Override
+        public void close() {
+            long elapsed = System.nanoTime() - start;
+            nanos.addAndGet(phase.ordinal(), elapsed - nestedNanos);
+            if (outer != null) {
+                outer.nestedNanos += elapsed;
+            }
+            RUNNING.set(outer);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.sparkwebgpu.kernels.op.aggregate;
+
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.op.select.Step;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A fused run of filters, projections and fan-outs that ends in an aggregation, as plain data.
+ *
+ * <p>It gives states: rows of the keys, then Spark's buffer, then whatever else it takes to merge them exactly.
+ */
+public record AggregatePlan(List<ColumnType> inputs, List<Step> steps, List<Expr> keys, List<Aggregate> aggregates)
+        implements Serializable {
+    /** Says why this plan is too large, if it is. */
+    public Optional<String> excess() {
+        if (keys.size() > Grouping.MOST_KEYS) {
+            return Optional.of("it has more than " + Grouping.MOST_KEYS + " keys");
+        }
+        return new StateColumns(this, false).rows().excess();
+    }
+
+    /** Whether a partition's result is the same when states of one key are given apart, to be merged later. */
+    public boolean mergesExactlyAsBuffers() {
+        return aggregates.stream().noneMatch(aggregate -> aggregate.isFloatSum() || aggregate.bound() != null);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.sparkwebgpu.kernels.op.decode;
+
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.device.Commands;
+import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Rows as a columnar file has them: pieces of its pages, tables of the values in those, and runs of indexes into the
+ * tables. They are decoded in the buffer that they are sent to, so that strings stay where they are.
+ */
+public final class EncodedBatch {
+    private static final String OPERATION = "A batch of pages";
+
+    private final long mostBytes;
+    private final List<EncodedColumn> columns;
+    private final List<Commands.Span> spans = new ArrayList<>();
+    private final IntList tables = new IntList();
+    private long placedBytes = DeviceBatch.HEADER_BYTES;
+    private int rows;
+
+    /** Adding more than {@code mostBytes}, decoded form included, throws {@link DoesNotFitException}. */
+    public EncodedBatch(List<EncodedColumn.Shape> shapes, long mostBytes) {
+        this.mostBytes = mostBytes;
+        columns = shapes.stream().map(EncodedColumn::new).toList();
+        spans.add(new Commands.Span(0, ByteBuffer.allocate(DeviceBatch.HEADER_BYTES)));
+    }
+
+    public EncodedColumn column(int index) {
+        return columns.get(index);
+    }
+
+    public int rows() {
+        return rows;
+    }
+
+    /** The byte address that {@link #place} gives next. */
+    public int nextAddress() {
+        return (int) placedBytes;
+    }
+
+    /** Adds bytes, which must not change from now on, and returns their address. It is a multiple of 4. */
+    public int place(ByteBuffer bytes) {
+        int address = nextAddress();
+        requireRoom(placedBytes + bytes.remaining());
+        spans.add(new Commands.Span(address, bytes));
+        placedBytes += Sizes.roundUp(bytes.remaining(), Integer.BYTES);
+        return address;
+    }
+
+    /** Adds a table of values of one width, and returns the tag of runs that index it. */
+    public int addTable(Format format, ByteBuffer values, int count, int width) {
+        return addTable(format, place(values), count, width, 0);
+    }
+
+    /** Adds a table of values that each follow their size. {@code starts} has where each size is, then the end. */
+    public int addTable(Format format, ByteBuffer values, ByteBuffer starts) {
+        int count = starts.remaining() / Integer.BYTES - 1;
+        return addTable(format, place(values), count, 0, place(starts) / Integer.BYTES);
+    }
+
+    private int addTable(Format format, int address, int count, int width, int starts) {
+        int tag = tables.size();
+        // A run has 24 bits for its tag.
+        if (tag >= 1 << 24) {
+            throw new DoesNotFitException(OPERATION, "the most words of tables", tag, 1 << 24);
+        }
+        for (int word : new int[] {format.code(), address, count, width, starts}) {
+            tables.add(word);
+        }
+        return tag;
+    }
+
+    /** Adds rows through {@code filler}, which gives each column that many. If it throws, nothing is added. */
+    public void addRows(int count, Runnable filler) {
+        List<Runnable> marks = columns.stream().map(EncodedColumn::mark).toList();
+        int oldSpans = spans.size();
+        int oldTables = tables.size();
+        long oldBytes = placedBytes;
+        rows += count;
+        try {
+            filler.run();
+            requireRoom(deviceBytes());
+        } catch (RuntimeException failure) {
+            marks.forEach(Runnable::run);
+            spans.subList(oldSpans, spans.size()).clear();
+            tables.truncate(oldTables);
+            placedBytes = oldBytes;
+            rows -= count;
+            throw failure;
+        }
+    }
+
+    private void requireRoom(long bytes) {
+        if (bytes > mostBytes) {
+            throw new DoesNotFitException(OPERATION, "the largest buffer for this device and budget", bytes, mostBytes);
+        }
+    }
+
+    /** The bytes that go over the bus. */
+    public long encodedBytes() {
+        return placedBytes
+                + (long) tables.size() * Integer.BYTES
+                + columns.stream().mapToLong(EncodedColumn::encodedBytes).sum();
+    }
+
+    /** The size of the buffer that {@link Decoder#decode} needs. */
+    public long deviceBytes() {
+        return encodedBytes()
+                + columns.stream()
+                        .mapToLong(column -> Decoder.mostBytes(column, rows))
+                        .sum();
+    }
+
+    /** Ends the batch: adds its tables and runs to its bytes. */
+    public Decoder seal() {
+        long deviceBytes = deviceBytes();
+        int tablesAddress = place(tables.toBytes()) / Integer.BYTES;
+        List<Decoder.Column> placed = columns.stream()
+                .map(column -> new Decoder.Column(
+                        column,
+                        column.repetitions().place(this),
+                        column.levels().place(this),
+                        column.values().place(this)))
+                .toList();
+        return new Decoder(rows, placed, tablesAddress, List.copyOf(spans), placedBytes, deviceBytes);
+    }
+}

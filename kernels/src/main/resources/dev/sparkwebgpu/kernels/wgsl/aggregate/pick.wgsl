@@ -1,0 +1,127 @@
+// Picks one row of each group, among those at which a column is not null: the first, the last, or that of its least or
+// greatest value, and then the first of equals. A pick is a row plus one, or 0 for none. It is replaced by
+// compare-exchange only with a better row, so someone always makes progress.
+
+struct Parameters {
+  zeros: vec4<u32>,
+  rows: u32, groups: u32, picks: u32, order: u32,
+  column: vec4<u32>,
+  is_float: u32,
+}
+
+const FIRST = 0u;
+const LAST = 1u;
+const GREATEST = 3u;
+
+@group(0) @binding(0) var<uniform> parameters: Parameters;
+@group(0) @binding(1) var<storage, read> input: array<u32>;
+@group(0) @binding(2) var<storage, read_write> scratch: array<atomic<u32>>;
+
+var<workgroup> owners: array<atomic<u32>, PRIVATE_SLOTS>;
+var<workgroup> private_picks: array<atomic<u32>, PRIVATE_SLOTS>;
+
+// Words that sort, unsigned and from the last, as Spark sorts the value.
+fn sort_key(row: u32) -> vec4<u32> {
+  let words = cell_words(parameters.column, row);
+  if (parameters.is_float == 0u) {
+    return words ^ vec4(0u, 0u, 0u, 0x80000000u);
+  }
+  let is_double = parameters.column.w == 64u;
+  let low = select(0u, words.x, is_double);
+  let high = select(words.x, words.y, is_double) & 0x7FFFFFFFu;
+  let infinity = select(0x7F800000u, 0x7FF00000u, is_double);
+  if (high > infinity || (high == infinity && low != 0u)) {
+    return vec4(0u, 0u, 0u, 2u);
+  }
+  if (words.w != 0u && (high | low) != 0u) {
+    return vec4(~low, ~high, 0u, 0u);
+  }
+  return vec4(low, high, 0u, 1u);
+}
+
+fn reversed_bytes(word: u32) -> u32 {
+  return (word << 24u) | ((word & 0xFF00u) << 8u) | ((word >> 8u) & 0xFF00u) | (word >> 24u);
+}
+
+// Two words that differ as the rows' values do, or that are equal if those are.
+fn first_difference(a: u32, b: u32) -> vec2<u32> {
+  if (parameters.column.w == 0u) {
+    let first = cell_text(parameters.column, a);
+    let second = cell_text(parameters.column, b);
+    let at = cell_texts_agree_until(first, second);
+    if (at >= min(first.y, second.y)) {
+      return vec2(first.y, second.y);
+    }
+    return vec2(reversed_bytes(cell_text_word(first, at)), reversed_bytes(cell_text_word(second, at)));
+  }
+  let first = sort_key(a);
+  let second = sort_key(b);
+  var pair = vec2(first.x, second.x);
+  pair = select(pair, vec2(first.y, second.y), first.y != second.y);
+  pair = select(pair, vec2(first.z, second.z), first.z != second.z);
+  return select(pair, vec2(first.w, second.w), first.w != second.w);
+}
+
+fn is_better(pick: u32, other: u32) -> bool {
+  if (other == 0u || parameters.order == LAST) {
+    return pick > other;
+  }
+  if (parameters.order != FIRST) {
+    let pair = first_difference(pick - 1u, other - 1u);
+    if (pair.x != pair.y) {
+      return (pair.x > pair.y) == (parameters.order == GREATEST);
+    }
+  }
+  return pick < other;
+}
+
+fn offer_privately(slot: u32, pick: u32) {
+  var held = atomicLoad(&private_picks[slot]);
+  while (is_better(pick, held)) {
+    let attempt = atomicCompareExchangeWeak(&private_picks[slot], held, pick);
+    if (attempt.exchanged) {
+      break;
+    }
+    held = attempt.old_value;
+  }
+}
+
+fn offer_to_group(group: u32, pick: u32) {
+  var held = atomicLoad(&scratch[parameters.picks + group]);
+  while (is_better(pick, held)) {
+    let attempt = atomicCompareExchangeWeak(&scratch[parameters.picks + group], held, pick);
+    if (attempt.exchanged) {
+      break;
+    }
+    held = attempt.old_value;
+  }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(invocation: Invocation) {
+  for (var slot = invocation.local; slot < PRIVATE_SLOTS; slot += WORKGROUP_SIZE) {
+    atomicStore(&owners[slot], 0u);
+    atomicStore(&private_picks[slot], 0u);
+  }
+  workgroupBarrier();
+  let tile = workgroup_index(invocation) * WORKGROUP_SIZE * ROWS_PER_INVOCATION;
+  let end = min(tile + WORKGROUP_SIZE * ROWS_PER_INVOCATION, parameters.rows);
+  for (var row = tile + invocation.local; row < end; row += WORKGROUP_SIZE) {
+    if (cell_is_valid(parameters.column, row)) {
+      let group = group_of(parameters.groups, row);
+      if (owns_private_slot(group)) {
+        offer_privately(group & (PRIVATE_SLOTS - 1u), row + 1u);
+      } else {
+        offer_to_group(group, row + 1u);
+      }
+    }
+  }
+  workgroupBarrier();
+  for (var slot = invocation.local; slot < PRIVATE_SLOTS; slot += WORKGROUP_SIZE) {
+    let owner = atomicLoad(&owners[slot]);
+    if (owner != 0u) {
+      offer_to_group(owner - 1u, atomicLoad(&private_picks[slot]));
+    }
+  }
+  flag_short_loops();
+}

@@ -1,0 +1,105 @@
+package dev.sparkwebgpu.planner.cache;
+
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.PartitionEvaluatorFactory;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.columnar.CachedBatch;
+import org.apache.spark.sql.columnar.SimpleMetricsCachedBatchSerializer;
+import org.apache.spark.sql.execution.columnar.DefaultCachedBatch;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.storage.StorageLevel;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Makes {@code df.cache()} store Arrow batches. It needs no device, and leaves the pruning of batches to Spark. */
+public final class ArrowCacheSerializer extends SimpleMetricsCachedBatchSerializer {
+    private static final long serialVersionUID = 1L;
+
+    /** Spark would convert a plan of rows to columns for it, and cannot for every type. */
+    @Override
+    public boolean supportsColumnarInput(Seq<Attribute> schema) {
+        return false;
+    }
+
+    @Override
+    public RDD<CachedBatch> convertColumnarBatchToCachedBatch(
+            RDD<ColumnarBatch> input, Seq<Attribute> schema, StorageLevel level, SQLConf conf) {
+        throw new IllegalStateException("The cache takes rows");
+    }
+
+    @Override
+    public RDD<CachedBatch> convertInternalRowToCachedBatch(
+            RDD<InternalRow> input, Seq<Attribute> schema, StorageLevel level, SQLConf conf) {
+        List<DataType> types = typesOf(schema);
+        int batchRows = conf.columnBatchSize();
+        boolean compresses = conf.useCompression();
+        return map(input, CachedBatch.class, (partition, rows) -> new CacheWriter(rows, types, batchRows, compresses));
+    }
+
+    @Override
+    public boolean supportsColumnarOutput(StructType schema) {
+        return !schema.exists(field -> SparkTypes.isOpaque(field.dataType()));
+    }
+
+    @Override
+    public RDD<ColumnarBatch> convertCachedBatchToColumnarBatch(
+            RDD<CachedBatch> input, Seq<Attribute> cached, Seq<Attribute> selected, SQLConf conf) {
+        CacheReader.Selection selection = select(input, cached, selected);
+        return map(input, ColumnarBatch.class, (partition, batches) -> {
+            CacheReader reader = new CacheReader(selection, partition);
+            return Scala.mapped(batches, batch -> new CachedColumns(reader, stored(batch)));
+        });
+    }
+
+    @Override
+    public RDD<InternalRow> convertCachedBatchToInternalRow(
+            RDD<CachedBatch> input, Seq<Attribute> cached, Seq<Attribute> selected, SQLConf conf) {
+        CacheReader.Selection selection = select(input, cached, selected);
+        return map(input, InternalRow.class, (partition, batches) -> {
+            CacheReader reader = new CacheReader(selection, partition);
+            return Scala.concat(Scala.mapped(batches, batch -> reader.rows(stored(batch))));
+        });
+    }
+
+    private static StoredBatch stored(CachedBatch batch) {
+        return new StoredBatch((DefaultCachedBatch) batch);
+    }
+
+    private static CacheReader.Selection select(RDD<?> pruned, Seq<Attribute> cached, Seq<Attribute> selected) {
+        RDD<?> stored = pruned;
+        while (!stored.getStorageLevel().isValid() && stored.dependencies().size() == 1) {
+            stored = stored.dependencies().head().rdd();
+        }
+        List<ExprId> ids = Scala.list(cached).stream().map(Attribute::exprId).toList();
+        return new CacheReader.Selection(
+                stored.id(),
+                Scala.list(selected).stream()
+                        .map(column -> ids.indexOf(column.exprId()))
+                        .toList(),
+                typesOf(selected));
+    }
+
+    private static List<DataType> typesOf(Seq<Attribute> columns) {
+        return Scala.list(columns).stream().map(Attribute::dataType).toList();
+    }
+
+    private interface Mapper<I, O> extends Serializable {
+        Iterator<O> apply(int partition, Iterator<I> input);
+    }
+
+    private static <I, O> RDD<O> map(RDD<I> input, Class<O> unit, Mapper<I, O> mapper) {
+        PartitionEvaluatorFactory<I, O> factory = () -> (partition, inputs) ->
+                CollectionConverters.asScala(mapper.apply(partition, CollectionConverters.asJava(inputs.head())));
+        return input.mapPartitionsWithEvaluator(factory, Scala.tag(unit));
+    }
+}

@@ -1,0 +1,234 @@
+package dev.sparkwebgpu.planner.exec;
+
+import dev.sparkwebgpu.bridge.BatchLoop;
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.DeviceFailure;
+import dev.sparkwebgpu.bridge.DeviceRunner;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.InputBatch;
+import dev.sparkwebgpu.bridge.Replay;
+import dev.sparkwebgpu.bridge.aggregate.GroupTable;
+import dev.sparkwebgpu.bridge.aggregate.Headroom;
+import dev.sparkwebgpu.bridge.aggregate.StateMerger;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.aggregate.AggregateProgram;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.column.BatchRows;
+import dev.sparkwebgpu.planner.column.HostMemory;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition of an aggregate. The device turns each batch into states, which a {@link GroupTable} merges. At the first
+ * rows that it cannot answer for, Spark takes the rest of the partition and goes on from the states so far, so a sum
+ * overflows exactly where Spark's own would.
+ */
+final class AggregateTask implements Iterator<Object> {
+    // States are usually few, so the host need not hold anything of the input's size.
+    private static final int GROWTH_ON_DEVICE = 4;
+
+    private final AggregateWork work;
+    private final StageTask task;
+    private final GroupTable table;
+    private final Optional<DeviceRunner> finisher;
+    // Batches of states, and from some point on Spark's rows for the aggregate instead.
+    private final Iterator<Object> input;
+
+    private final Deque<HostBatch> ready = new ArrayDeque<>();
+    private Iterator<Object> current = Collections.emptyIterator();
+    private @Nullable HostBatch beingRead;
+    private @Nullable Object waiting;
+    private boolean hadStates;
+    private boolean emptying;
+    private boolean done;
+
+    AggregateTask(
+            AggregateWork work,
+            StageTask task,
+            GpuDevice device,
+            AggregateProgram program,
+            Optional<DeviceProgram> finish) {
+        this.work = work;
+        this.task = task;
+        StateMerger merger = new StateMerger(device, work.plan(), HostMemory.allocator(), task.timings());
+        long tableBytes = Math.min(HostMemory.batchBytes(), DeviceProgram.largestBuffer(device) / 16);
+        table = new GroupTable(
+                merger, new LocalSpills(task.work().details().spilledBytes()), tableBytes, work.mayFlush());
+        finisher = finish.map(select -> task.runner(device, select));
+        task.atEnd(() -> {
+            closeWhatWasRead();
+            ready.forEach(HostBatch::close);
+            finisher.ifPresent(DeviceRunner::close);
+            merger.close();
+            table.close();
+        });
+        Callbacks callbacks = new Callbacks(task.batchSize(device, GROWTH_ON_DEVICE), new Headroom(program.bounds()));
+        input = task.loop(device, program, callbacks, callbacks);
+    }
+
+    @Override
+    public boolean hasNext() {
+        while (!current.hasNext()) {
+            closeWhatWasRead();
+            if (!ready.isEmpty()) {
+                beingRead = ready.removeFirst();
+                current = task.present(
+                        beingRead.firstColumns(task.work().outputTypes().size()));
+            } else if (done) {
+                return false;
+            } else {
+                step();
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public Object next() {
+        if (!hasNext()) {
+            throw new NoSuchElementException();
+        }
+        return current.next();
+    }
+
+    private void step() {
+        TaskContext.get().killTaskIfInterrupted();
+        if (!emptying && waiting == null) {
+            waiting = input.hasNext() ? input.next() : null;
+        }
+        try {
+            if (emptying) {
+                takeGroups();
+            } else if (waiting instanceof HostBatch states) {
+                hadStates = true;
+                emptying = !table.add(states);
+                waiting = emptying ? states : null;
+            } else if (waiting == null && hadStates) {
+                emptying = true;
+            } else if (waiting == null && !work.plan().keys().isEmpty()) {
+                done = true;
+            } else {
+                // With no keys, no rows give one row too.
+                leaveToSpark();
+            }
+        } catch (DeviceFailure failure) {
+            task.giveUp(failure);
+            leaveToSpark();
+        }
+    }
+
+    private void takeGroups() {
+        HostBatch groups = table.takeMerged();
+        if (groups == null) {
+            emptying = false;
+            done = waiting == null;
+        } else if (finisher.isEmpty()) {
+            ready.add(groups);
+        } else {
+            beingRead = groups;
+            try {
+                ready.addAll(finisher.get()
+                        .runWhole(groups.firstColumns(work.bufferTypes().size())));
+            } catch (DeviceFailure failure) {
+                task.giveUp(failure);
+                current = task.present(task.through(work.merger(), buffersOf(groups)));
+            }
+        }
+    }
+
+    private void leaveToSpark() {
+        done = true;
+        Iterator<Object> rest = Scala.concat(
+                List.of(Stream.ofNullable(waiting).iterator(), input).iterator());
+        if (!hadStates) {
+            current = task.present(task.through(work.aggregate(), Scala.mapped(rest, InternalRow.class::cast)));
+            return;
+        }
+        Iterator<Iterator<InternalRow>> held = Scala.mapped(table.unmerged(), states -> {
+            closeStates();
+            beingRead = states;
+            return buffersOf(states);
+        });
+        UnsafeProjection toBuffer = UnsafeProjection.create(Scala.seq(work.rowToBuffer()));
+        Iterator<Iterator<InternalRow>> later = Scala.mapped(
+                rest,
+                unit -> unit instanceof HostBatch states
+                        ? buffersOf(states)
+                        : List.<InternalRow>of(toBuffer.apply((InternalRow) unit))
+                                .iterator());
+        current = task.present(task.through(
+                work.merger(), Scala.concat(Scala.concat(List.of(held, later).iterator()))));
+    }
+
+    private Iterator<InternalRow> buffersOf(HostBatch states) {
+        return new BatchRows(states, work.bufferTypes());
+    }
+
+    private void closeWhatWasRead() {
+        current = Collections.emptyIterator();
+        closeStates();
+    }
+
+    private void closeStates() {
+        if (beingRead != null) {
+            beingRead.close();
+            beingRead = null;
+        }
+    }
+
+    private final class Callbacks implements Replay<Object>, BatchLoop.Listener<Object> {
+        private final BatchSize size;
+        private final Headroom headroom;
+
+        Callbacks(BatchSize size, Headroom headroom) {
+            this.size = size;
+            this.headroom = headroom;
+        }
+
+        @Override
+        public BatchSize size(int number) {
+            return size;
+        }
+
+        @Override
+        public void admit(HostBatch states, long rowsConsumed) {
+            headroom.use(states, rowsConsumed);
+        }
+
+        @Override
+        public Iterator<Object> output(HostBatch states) {
+            return List.<Object>of(states).iterator();
+        }
+
+        @Override
+        public void batchComputed() {
+            task.work().metrics().gpuBatches().add(1);
+        }
+
+        @Override
+        public boolean replayIsFinal() {
+            return true;
+        }
+
+        @Override
+        public Iterator<Object> batch(InputBatch batch, long skippedRows, DeviceFailure cause) {
+            return StageTask.units(task.replay(work.beneath(), batch, skippedRows, cause));
+        }
+
+        @Override
+        public Iterator<Object> rest() {
+            return StageTask.units(task.replayRest(work.beneath()));
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.sparkwebgpu.planner.exec;
+
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.aggregate.AggregatePlan;
+import dev.sparkwebgpu.kernels.op.aggregate.AggregateProgram;
+import dev.sparkwebgpu.kernels.op.select.SelectPlan;
+import dev.sparkwebgpu.kernels.op.select.SelectProgram;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.translate.AggregateTranslator;
+import dev.sparkwebgpu.planner.translate.Aggregation;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stage that ends in an aggregate.
+ *
+ * @param finish from keys and buffers to the output, or null if those are the output
+ * @param beneath Spark's operators up to the aggregate
+ * @param aggregate Spark's aggregate, for a partition that the device has not begun
+ * @param merger the same over keys and buffers, to go on from where the device stopped
+ * @param rowToBuffer makes the merger's input of the aggregate's
+ */
+record AggregateWork(
+        AggregatePlan plan,
+        @Nullable SelectPlan finish,
+        boolean mayFlush,
+        List<DataType> bufferTypes,
+        RDD<InternalRow> beneath,
+        RDD<InternalRow> aggregate,
+        RDD<InternalRow> merger,
+        List<Expression> rowToBuffer)
+        implements StageWork.Computation {
+    static AggregateWork of(FusedOperators operators) {
+        SparkPlan top = operators.top();
+        SparkPlan beneath = top.children().head();
+        Aggregation aggregation = new Aggregation(top);
+        AggregatePlan plan = AggregateTranslator.translate(operators.bottomUp(), true);
+        SparkPlan alone = top.withNewChildren(Scala.seq(List.of(new ReplayInputExec(beneath.output()))));
+        List<Attribute> buffers = aggregation.bufferColumns();
+        return new AggregateWork(
+                plan,
+                AggregateTranslator.finish(aggregation, true).orElse(null),
+                aggregation.isPartial() && plan.mergesExactlyAsBuffers(),
+                buffers.stream().map(Attribute::dataType).toList(),
+                FusedOperators.prepareReplay(beneath),
+                FusedOperators.prepareReplay(Aggregation.withItsSort(alone)),
+                FusedOperators.prepareReplay(aggregation.merger(new ReplayInputExec(Scala.seq(buffers)))),
+                aggregation.rowToBuffer());
+    }
+
+    @Override
+    public Iterator<Object> run(StageTask task) {
+        AggregateProgram program = AggregateProgram.overRows(plan);
+        Optional<DeviceProgram> finisher = Optional.ofNullable(finish).map(SelectProgram::new);
+        Optional<GpuDevice> device =
+                task.open(Stream.concat(Stream.of(program), finisher.stream()).toList());
+        return device.isPresent()
+                ? new AggregateTask(this, task, device.get(), program, finisher)
+                : task.present(task.through(aggregate, task.replayRest(beneath)));
+    }
+}

@@ -1,0 +1,122 @@
+package dev.sparkwebgpu.planner.place;
+
+import dev.sparkwebgpu.planner.translate.AggregateTranslator;
+import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.Codegen;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
+
+/** Fuses one aggregate with as many of the operators beneath it as it can take. */
+final class AggregatePlanner {
+    private final Placement placement;
+    private final Predicate<SparkPlan> isOpen;
+    private final BiFunction<SparkPlan, Demand, SparkPlan> planner;
+
+    /** {@code planner} plans what lies beneath the stage. */
+    AggregatePlanner(
+            Placement placement, Predicate<SparkPlan> isOpen, BiFunction<SparkPlan, Demand, SparkPlan> planner) {
+        this.placement = placement;
+        this.isOpen = isOpen;
+        this.planner = planner;
+    }
+
+    /**
+     * Returns the plan of an aggregate. Its top may be a projection that is still to be planned.
+     *
+     * @param keepsOrder whether what follows could rely on the order of a sorting aggregate's output
+     */
+    SparkPlan plan(SparkPlan aggregate, Demand demand, boolean keepsOrder) {
+        Aggregation aggregation = new Aggregation(aggregate);
+        Optional<String> obstacle = AggregateTranslator.obstacle(aggregation).or(() -> excess(List.of(aggregate)));
+        if (obstacle.isPresent()) {
+            return leave(aggregate, demand, obstacle.get());
+        }
+        Optional<String> resultObstacle = AggregateTranslator.resultObstacle(aggregation)
+                .or(() -> Optional.of(Splitter.PUT_OFF)
+                        .filter(reason -> !demand.skippable(aggregate).isEmpty()));
+        if (resultObstacle.isEmpty()) {
+            return fuse(aggregate, aggregate, demand, keepsOrder);
+        }
+        ProjectExec results = aggregation.withResultsApart();
+        if (!raisesTheSame(aggregate, results, demand)) {
+            return leave(aggregate, demand, resultObstacle.get());
+        }
+        SparkPlan planned = fuse(results.child(), aggregate, demand, keepsOrder);
+        return Aggregation.isCandidate(planned) ? planned : ChainPlanner.over(results, planned);
+    }
+
+    /** A projection's generated code shares subexpressions and puts columns off, where an aggregate's may not. */
+    private static boolean raisesTheSame(SparkPlan aggregate, ProjectExec results, Demand demand) {
+        return Codegen.isWholeStage(aggregate)
+                ? Codegen.sharedFallible(results).isEmpty() && Codegen.isWholeStage(results)
+                : demand.skippable(results).isEmpty();
+    }
+
+    /** Returns a stage that ends in {@code fused}, or else {@code original} over its planned child. */
+    private SparkPlan fuse(SparkPlan fused, SparkPlan original, Demand demand, boolean keepsOrder) {
+        SparkPlan input = original.children().head();
+        boolean dropsSort = original instanceof SortAggregateExec && input instanceof SortExec sort && !sort.global();
+        List<SparkPlan> operators = operatorsDownFrom(
+                dropsSort ? ChainPlanner.over(fused, input.children().head()) : fused);
+        Demand onAggregated = dropsSort ? Demand.ALL : demand.below(original);
+        while (operators.size() > 1
+                && !demandBelow(operators, onAggregated)
+                        .skippable(operators.get(0).children().head())
+                        .isEmpty()) {
+            operators.remove(0);
+        }
+        SparkPlan child = planner.apply(operators.get(0).children().head(), demandBelow(operators, onAggregated));
+        Optional<String> objection = placement.objection(operators, child);
+        if (objection.isEmpty()) {
+            SparkPlan stage = ChainPlanner.build(operators, objection, child);
+            return keepsOrder && fused.outputOrdering().nonEmpty()
+                    ? new SortExec(fused.outputOrdering(), false, stage, 0)
+                    : stage;
+        }
+        List<SparkPlan> chain = operators.subList(0, operators.size() - 1);
+        SparkPlan below = chain.isEmpty() ? child : new ChainPlanner(placement).plan(chain, child, onAggregated);
+        return ChainPlanner.build(List.of(original), objection, dropsSort ? ChainPlanner.over(input, below) : below);
+    }
+
+    /** The aggregate and the operators that fuse with it whole, from the bottom up. */
+    private List<SparkPlan> operatorsDownFrom(SparkPlan aggregate) {
+        List<SparkPlan> operators = new ArrayList<>(List.of(aggregate));
+        SparkPlan next = aggregate.children().head();
+        while (isOpen.test(next) && StageTranslator.obstacle(next).isEmpty()) {
+            operators.add(0, next);
+            if (excess(operators).isPresent()) {
+                operators.remove(0);
+                break;
+            }
+            next = next.children().head();
+        }
+        return operators;
+    }
+
+    private static Demand demandBelow(List<SparkPlan> operators, Demand onAggregated) {
+        Demand demand = onAggregated;
+        for (int index = operators.size() - 2; index >= 0; index--) {
+            demand = demand.below(operators.get(index));
+        }
+        return demand;
+    }
+
+    private static Optional<String> excess(List<SparkPlan> operators) {
+        return AggregateTranslator.translate(operators, false)
+                .excess()
+                .map(excess -> "it is too large for a kernel: " + excess);
+    }
+
+    private SparkPlan leave(SparkPlan aggregate, Demand demand, String reason) {
+        SparkPlan child = planner.apply(aggregate.children().head(), demand.below(aggregate));
+        return ChainPlanner.build(List.of(aggregate), Optional.of(reason), child);
+    }
+}

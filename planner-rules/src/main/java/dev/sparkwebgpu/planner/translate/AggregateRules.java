@@ -1,0 +1,112 @@
+package dev.sparkwebgpu.planner.translate;
+
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
+import dev.sparkwebgpu.kernels.op.aggregate.Aggregate.Kind;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.First;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.types.DataType;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** The aggregate functions. */
+public final class AggregateRules {
+    public static final List<AggregateRule<?>> ALL = List.of(
+            new AggregateRule<>(
+                    Count.class,
+                    "`count`, `count_if`",
+                    count -> Optional.empty(),
+                    (count, rows) -> List.of(Aggregate.count(rows.has(Scala.list(count.children())))),
+                    (count, buffers) -> List.of(Sums.ofCounts(buffers.get(0)))),
+            new AggregateRule<>(Sum.class, "`sum`, `try_sum`", sum -> Optional.empty(), Sums::update, Sums::merge),
+            new AggregateRule<>(
+                    Average.class, "`avg`, `try_avg`", average -> Optional.empty(), Sums::update, Sums::merge),
+            extreme(Min.class, "`min`, `bool_and`", Kind.MIN),
+            extreme(Max.class, "`max`, `bool_or`", Kind.MAX),
+            end(First.class, "`first`, `any_value`", Kind.FIRST_MARKED, First::ignoreNulls),
+            end(Last.class, "`last`", Kind.LAST_MARKED, Last::ignoreNulls),
+            new AggregateRule<>(
+                    PivotFirst.class,
+                    "`pivot`",
+                    AggregateRules::pivotObstacle,
+                    (pivot, rows) -> each(Kind.LAST, cells(pivot).stream().map(rows::value)),
+                    (pivot, buffers) -> each(Kind.LAST, buffers.stream())));
+
+    private AggregateRules() {}
+
+    static Optional<AggregateRule<?>> find(AggregateFunction function) {
+        return ALL.stream().filter(rule -> rule.type() == function.getClass()).findFirst();
+    }
+
+    private static <F extends AggregateFunction> AggregateRule<F> extreme(Class<F> type, String written, Kind kind) {
+        return new AggregateRule<>(
+                type,
+                written,
+                function -> Optional.empty(),
+                (function, rows) ->
+                        each(kind, Stream.of(rows.value(function.children().head()))),
+                (function, buffers) -> each(kind, buffers.stream()));
+    }
+
+    /** The buffer is the value, and whether there is one. */
+    private static <F extends AggregateFunction> AggregateRule<F> end(
+            Class<F> type, String written, Kind kind, Predicate<F> ignoresNulls) {
+        return new AggregateRule<>(
+                type,
+                written,
+                function -> Optional.of("its operand can fail, and Spark computes it for only some rows")
+                        .filter(reason -> kind == Kind.FIRST_MARKED
+                                && Translator.mayFail(function.children().head())),
+                (function, rows) -> {
+                    Expression value = function.children().head();
+                    return List.of(
+                            Aggregate.of(kind, rows.value(value)),
+                            Aggregate.of(Kind.MAX, rows.has(ignoresNulls.test(function) ? List.of(value) : List.of())));
+                },
+                (function, buffers) ->
+                        List.of(Aggregate.of(kind, buffers.get(0)), Aggregate.of(Kind.MAX, buffers.get(1))));
+    }
+
+    private static List<Aggregate> each(Kind kind, Stream<Expr> values) {
+        return values.map(value -> Aggregate.of(kind, value)).toList();
+    }
+
+    /** What a row gives each column of a pivot. */
+    static List<Expression> cells(PivotFirst pivot) {
+        Expression key = pivot.pivotColumn();
+        Expression nothing = new Literal(null, pivot.valueDataType());
+        return CollectionConverters.asJava(pivot.pivotColumnValues()).stream()
+                .<Expression>map(value -> new If(
+                        new EqualNullSafe(key, new Literal(value, key.dataType())), pivot.valueColumn(), nothing))
+                .toList();
+    }
+
+    /** Spark looks a key up in a map of Java objects, whose equality is not SQL's for every type. */
+    private static Optional<String> pivotObstacle(PivotFirst pivot) {
+        DataType key = pivot.pivotColumn().dataType();
+        if (SparkTypes.scalar(key)
+                .filter(type -> type != Primitive.BINARY && !ArithmeticRules.isFloat(type))
+                .isEmpty()) {
+            return Optional.of("the type " + key.catalogString() + " is not supported here");
+        }
+        return Optional.of("it lists a value twice, or none")
+                .filter(reason -> pivot.indexSize() != pivot.pivotColumnValues().size() || pivot.indexSize() == 0);
+    }
+}

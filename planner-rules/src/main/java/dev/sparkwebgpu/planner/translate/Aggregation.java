@@ -1,0 +1,220 @@
+package dev.sparkwebgpu.planner.translate;
+
+import dev.sparkwebgpu.planner.Scala;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
+import scala.Option;
+import scala.collection.immutable.Seq;
+
+/** One of Spark's aggregate operators, in any mode, and the other forms in which a stage needs it. */
+public final class Aggregation {
+    private final SparkPlan plan;
+    private final BaseAggregateExec operator;
+
+    /** A function, with the columns of the child that hold its buffer if it merges buffers. */
+    record Applied(AggregateExpression expression, AggregateFunction function, List<Attribute> inputBuffer) {
+        boolean merges() {
+            return !inputBuffer.isEmpty();
+        }
+
+        Optional<Expression> filter() {
+            return Scala.optional(expression.filter());
+        }
+    }
+
+    public Aggregation(SparkPlan plan) {
+        this.plan = plan;
+        operator = (BaseAggregateExec) plan;
+    }
+
+    public static boolean isCandidate(SparkPlan plan) {
+        return plan instanceof HashAggregateExec
+                || plan instanceof SortAggregateExec
+                || plan instanceof ObjectHashAggregateExec;
+    }
+
+    /** Puts a sort under an aggregate that needs one. */
+    public static SparkPlan withItsSort(SparkPlan aggregate) {
+        SparkPlan child = aggregate.children().head();
+        Seq<SortOrder> order = aggregate.requiredChildOrdering().head();
+        return SortOrder.orderingSatisfies(child.outputOrdering(), order)
+                ? aggregate
+                : aggregate.withNewChildren(Scala.seq(List.of(new SortExec(order, false, child, 0))));
+    }
+
+    SparkPlan plan() {
+        return plan;
+    }
+
+    BaseAggregateExec operator() {
+        return operator;
+    }
+
+    /** Buffers are the child's last columns. Their ids need not be those that the functions have for them. */
+    List<Applied> functions() {
+        List<AggregateExpression> expressions = Scala.list(operator.aggregateExpressions());
+        List<Attribute> input = childOutput();
+        int next = input.size()
+                - expressions.stream().mapToInt(Aggregation::inputBufferSize).sum();
+        List<Applied> functions = new ArrayList<>();
+        for (AggregateExpression expression : expressions) {
+            int size = inputBufferSize(expression);
+            functions.add(new Applied(expression, expression.aggregateFunction(), input.subList(next, next + size)));
+            next += size;
+        }
+        return functions;
+    }
+
+    private static int inputBufferSize(AggregateExpression expression) {
+        return expression.mode() instanceof PartialMerge$ || expression.mode() instanceof Final$
+                ? expression.aggregateFunction().aggBufferAttributes().size()
+                : 0;
+    }
+
+    List<Attribute> childOutput() {
+        return Scala.list(plan.children().head().output());
+    }
+
+    List<Expression> keys() {
+        return Scala.list(operator.groupingExpressions()).stream()
+                .map(Expression.class::cast)
+                .toList();
+    }
+
+    List<Attribute> keyColumns() {
+        return Scala.list(operator.groupingExpressions()).stream()
+                .map(NamedExpression::toAttribute)
+                .toList();
+    }
+
+    /** The keys, then each function's buffer. */
+    public List<Attribute> bufferColumns() {
+        List<Attribute> columns = new ArrayList<>(keyColumns());
+        functions()
+                .forEach(applied -> columns.addAll(Scala.list(applied.function().inputAggBufferAttributes())));
+        return columns;
+    }
+
+    /** Whether it gives {@link #bufferColumns}, and not results. */
+    public boolean givesBuffers() {
+        if (operator.aggregateExpressions().isEmpty()) {
+            return Scala.list(operator.resultExpressions()).equals(keyColumns());
+        }
+        return !givesResult(operator.aggregateExpressions().head());
+    }
+
+    private static boolean givesResult(AggregateExpression expression) {
+        return expression.mode() instanceof Final$ || expression.mode() instanceof Complete$;
+    }
+
+    /** Whether a later operator merges its output, so that it may give a key more than once. */
+    public boolean isPartial() {
+        return operator.requiredChildDistributionExpressions().isEmpty() && givesBuffers();
+    }
+
+    /** The same operator over rows of {@link #bufferColumns}. */
+    public SparkPlan merger(SparkPlan buffers) {
+        List<AggregateExpression> merging = Scala.list(operator.aggregateExpressions()).stream()
+                .map(expression -> expression.copy(
+                        expression.aggregateFunction(),
+                        givesResult(expression) ? Final$.MODULE$ : PartialMerge$.MODULE$,
+                        expression.isDistinct(),
+                        Option.empty(),
+                        expression.resultId()))
+                .toList();
+        return withItsSort(Scala.copy(
+                plan,
+                Map.of(
+                        "groupingExpressions", Scala.seq(keyColumns()),
+                        "aggregateExpressions", Scala.seq(merging),
+                        "initialInputBufferOffset", keys().size(),
+                        "child", buffers)));
+    }
+
+    /** Makes {@link #bufferColumns} of one row of the child. Merging those is the same as reading the rows. */
+    public List<Expression> rowToBuffer() {
+        List<Expression> columns = new ArrayList<>(keys());
+        for (Applied applied : functions()) {
+            if (applied.merges()) {
+                columns.addAll(applied.inputBuffer());
+            } else {
+                columns.addAll(firstUpdate(applied));
+            }
+        }
+        List<ExprId> input = childOutput().stream().map(Attribute::exprId).toList();
+        return columns.stream()
+                .map(column -> column.transformUp(Scala.everywhere(part -> part instanceof Attribute attribute
+                        ? new BoundReference(input.indexOf(attribute.exprId()), attribute.dataType(), true)
+                        : part)))
+                .toList();
+    }
+
+    static List<Expression> firstUpdate(Applied applied) {
+        if (applied.function() instanceof PivotFirst pivot) {
+            return AggregateRules.cells(pivot);
+        }
+        DeclarativeAggregate function = (DeclarativeAggregate) applied.function();
+        List<AttributeReference> buffer = Scala.list(function.aggBufferAttributes());
+        List<Expression> initial = Scala.list(function.initialValues());
+        List<Expression> columns = new ArrayList<>();
+        for (Expression update : Scala.list(function.updateExpressions())) {
+            Expression updated = update.transformUp(
+                    Scala.everywhere(part -> part instanceof AttributeReference column && buffer.contains(column)
+                            ? initial.get(buffer.indexOf(column))
+                            : part));
+            Expression untouched = initial.get(columns.size());
+            columns.add(applied.filter()
+                    .<Expression>map(filter -> new If(filter, updated, untouched))
+                    .orElse(updated));
+        }
+        return columns;
+    }
+
+    /** The same result, as a projection over an aggregate that gives its keys and its functions' values. */
+    public ProjectExec withResultsApart() {
+        List<NamedExpression> values = new ArrayList<>(keyColumns());
+        Map<ExprId, Expression> renamed = new HashMap<>();
+        for (Attribute value : Scala.list(operator.aggregateAttributes())) {
+            // With no keys, Spark's generated code fails on a result that is a bare column.
+            Alias alias = new Alias(
+                    value,
+                    value.name(),
+                    NamedExpression.newExprId(),
+                    Scala.seq(List.of()),
+                    Option.empty(),
+                    Scala.seq(List.of()));
+            values.add(alias);
+            renamed.put(value.exprId(), alias.toAttribute());
+        }
+        ProjectExec results = new ProjectExec(
+                operator.resultExpressions(), Scala.copy(plan, Map.of("resultExpressions", Scala.seq(values))));
+        return (ProjectExec) results.transformExpressionsUp(Scala.everywhere(
+                part -> part instanceof Attribute column ? renamed.getOrDefault(column.exprId(), column) : part));
+    }
+}

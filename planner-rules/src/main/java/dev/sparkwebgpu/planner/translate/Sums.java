@@ -1,0 +1,96 @@
+package dev.sparkwebgpu.planner.translate;
+
+import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.ErrorMode;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.kernels.expr.function.Failure;
+import dev.sparkwebgpu.kernels.expr.function.Logic;
+import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
+import dev.sparkwebgpu.kernels.op.aggregate.Aggregate.Kind;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import java.math.BigInteger;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Add;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sums and averages. The buffer of an average is a sum and a count. That of a sum has a second column, which says that it
+ * is empty, where a null sum means an overflow.
+ */
+final class Sums {
+    // What Spark adds to a decimal's precision, which covers more rows than a partition may have on the device.
+    private static final int SPARE_DIGITS = 10;
+
+    private Sums() {}
+
+    static List<Aggregate> update(DeclarativeAggregate function, AggregateRule.Rows rows) {
+        Expression operand = function.children().head();
+        Expr value = rows.value(operand);
+        ScalarType type = sumType(function);
+        if (type == Primitive.DOUBLE && value.type() != type) {
+            value = Expr.of(Conversion.NUMERIC, type, value);
+        }
+        Aggregate sum = sum(function, value);
+        Expr present = rows.has(List.of(operand));
+        if (!(function instanceof Sum)) {
+            return List.of(sum, Aggregate.count(present));
+        }
+        return hasSecondColumn(function)
+                ? List.of(sum, Aggregate.of(Kind.MIN, Expr.test(Logic.NOT, present)))
+                : List.of(sum);
+    }
+
+    static List<Aggregate> merge(DeclarativeAggregate function, List<Expr> buffers) {
+        Expr value = buffers.get(0);
+        if (!hasSecondColumn(function)) {
+            return List.of(sum(function, value));
+        }
+        return List.of(
+                sum(function, Failure.when(Expr.test(Logic.IS_NULL, value), value)),
+                function instanceof Sum ? Aggregate.of(Kind.MIN, buffers.get(1)) : ofCounts(buffers.get(1)));
+    }
+
+    static Aggregate ofCounts(Expr counts) {
+        return new Aggregate(Kind.SUM, Primitive.LONG, counts, true, null);
+    }
+
+    private static Aggregate sum(DeclarativeAggregate function, Expr value) {
+        return new Aggregate(
+                Kind.SUM, sumType(function), value, hasSecondColumn(function), bound(function, value.type()));
+    }
+
+    private static @Nullable BigInteger bound(DeclarativeAggregate function, ScalarType added) {
+        ScalarType type = sumType(function);
+        if (type instanceof FixedPoint decimal) {
+            return ((FixedPoint) added).precision() + SPARE_DIGITS <= decimal.precision()
+                    ? null
+                    : BigInteger.TEN.pow(decimal.precision()).subtract(BigInteger.ONE);
+        }
+        if (type == Primitive.DOUBLE || (type == Primitive.LONG && (added != type || wraps(function)))) {
+            return null;
+        }
+        return BigInteger.ONE.shiftLeft(type.bits() - 1).subtract(BigInteger.ONE);
+    }
+
+    /** The function's own accessor for this differs among Spark's versions. */
+    private static boolean wraps(DeclarativeAggregate function) {
+        return function.mergeExpressions()
+                .head()
+                .exists(part -> part instanceof Add add && ArithmeticRules.modeOf(add) == ErrorMode.LEGACY);
+    }
+
+    private static ScalarType sumType(DeclarativeAggregate function) {
+        return (ScalarType)
+                SparkTypes.carrier(function.aggBufferAttributes().head().dataType());
+    }
+
+    private static boolean hasSecondColumn(DeclarativeAggregate function) {
+        return function.aggBufferAttributes().size() > 1;
+    }
+}
