@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.serializer.KryoSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -73,24 +74,29 @@ class SparkSubmitTest {
     void executorsInTheirOwnProcessesRunOnTheGpu() throws Exception {
         SparkSubmit.run(
                         folder,
-                        withPlugin("--master=local-cluster[2,1,1024]", ALWAYS),
+                        withPlugin(
+                                "--master=local-cluster[2,1,1024]",
+                                ALWAYS,
+                                "--conf=spark.serializer=" + KryoSerializer.class.getName()),
                         "--class",
                         BenchmarkJob.class.getName(),
                         SparkSubmit.BENCHMARK_JAR,
                         "--data=" + folder.resolve("data"),
                         "--scale=0.01",
-                        "--queries=select_where,q6",
+                        "--queries=select_where,q6,q1_cached",
                         "--passes=1")
-                .assertStatus(0);
+                .assertStatus(0)
+                .assertPrints("Read-back");
 
         List<Run> runs = Report.read(folder.resolve("benchmark.json")).runs();
         assertEquals(
-                List.of("spark", "webgpu", "spark", "webgpu"),
+                List.of("spark", "webgpu", "spark", "webgpu", "spark", "webgpu"),
                 runs.stream().map(Run::variant).toList());
         for (int i = 0; i < runs.size(); i += 2) {
             assertEquals(runs.get(i).answer(), runs.get(i + 1).answer());
             assertEquals(0, runs.get(i).gpuBatches());
             assertRanOnTheGpu(runs.get(i + 1));
+            assertTrue(runs.get(i + 1).profile().get("Kernel") > 0);
         }
     }
 

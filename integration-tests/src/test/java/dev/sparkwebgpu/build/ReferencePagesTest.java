@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.kernels.device.Limit;
 import dev.sparkwebgpu.planner.Setting;
+import dev.sparkwebgpu.planner.translate.AggregateRule;
+import dev.sparkwebgpu.planner.translate.AggregateRules;
 import dev.sparkwebgpu.planner.translate.FunctionRule;
 import dev.sparkwebgpu.planner.translate.FunctionRules;
 import java.io.IOException;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -50,12 +53,8 @@ class ReferencePagesTest {
         StringBuilder tables = new StringBuilder("| Family | Expressions |\n|---|---|\n");
         Map<String, List<String>> byCondition = new LinkedHashMap<>();
         for (FunctionRules.Family family : FunctionRules.FAMILIES) {
-            tables.append(row(
-                    family.name(),
-                    family.rules().stream()
-                            .map(FunctionRule::written)
-                            .filter(name -> !name.isEmpty())
-                            .collect(Collectors.joining(", "))));
+            String names = listed(family.rules().stream().map(FunctionRule::written));
+            tables.append(names.isEmpty() ? "" : row(family.name(), names));
             for (FunctionRule<?> rule : family.rules()) {
                 String name = rule.written().isEmpty() ? "`" + rule.type().getSimpleName() + "`" : rule.written();
                 rule.conditions()
@@ -64,9 +63,14 @@ class ReferencePagesTest {
                                 .add(name));
             }
         }
+        tables.append(row("Aggregates", listed(AggregateRules.ALL.stream().map(AggregateRule::written))));
         tables.append("\n| Expression | Stays with Spark when |\n|---|---|\n");
         byCondition.forEach((condition, names) -> tables.append(row(String.join(", ", names), condition)));
         assertCurrent("supported.md", tables.toString());
+    }
+
+    private static String listed(Stream<String> names) {
+        return names.filter(name -> !name.isEmpty()).collect(Collectors.joining(", "));
     }
 
     private static String row(String... cells) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The storage buffers of one batch. Closing gives them back to the pool, which is safe even with commands in flight:
@@ -14,7 +13,7 @@ import java.util.Map;
 public final class Lease implements AutoCloseable {
     private final BufferPool pool;
     private final List<GpuBuffer> buffers = new ArrayList<>();
-    private final Map<GpuBuffer, BufferPool.Allocation> held = new IdentityHashMap<>();
+    private final IdentityHashMap<GpuBuffer, BufferPool.Allocation> held = new IdentityHashMap<>();
     private boolean open = true;
 
     Lease(BufferPool pool) {

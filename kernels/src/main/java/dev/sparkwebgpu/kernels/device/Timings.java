@@ -1,7 +1,8 @@
 package dev.sparkwebgpu.kernels.device;
 
 import java.util.Locale;
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,7 @@ public final class Timings {
 
     private static final ThreadLocal<@Nullable Running> RUNNING = new ThreadLocal<>();
 
-    private final AtomicLongArray nanos = new AtomicLongArray(Phase.values().length);
+    private final Map<Phase, Long> nanos = new ConcurrentHashMap<>();
 
     public Section start(Phase phase) {
         Running section = new Running(phase, RUNNING.get());
@@ -62,7 +63,7 @@ public final class Timings {
     }
 
     public long nanos(Phase phase) {
-        return nanos.get(phase.ordinal());
+        return nanos.getOrDefault(phase, 0L);
     }
 
     private final class Running implements Section {
@@ -83,7 +84,7 @@ public final class Timings {
         @Override
         public void close() {
             long elapsed = System.nanoTime() - start;
-            nanos.addAndGet(phase.ordinal(), elapsed - nestedNanos);
+            nanos.merge(phase, elapsed - nestedNanos, Long::sum);
             if (outer != null) {
                 outer.nestedNanos += elapsed;
             }

@@ -24,9 +24,10 @@ public interface DeviceProgram {
     /** Takes the output. */
     interface Receiver {
         /**
+         * Returns whether to go on now.
+         *
          * @param batch valid during the call
          * @param position what a later run must skip to go on after this batch
-         * @return whether to go on now
          */
         boolean accept(DeviceBatch batch, long position);
     }

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** One column of an {@link EncodedBatch}: a scalar, or a list of scalars. */
 public final class EncodedColumn {
-    /** @param digits the most that a value may have, or 0 if it is not a decimal */
+    /** {@code digits} is the most that a value may have, or 0 if it is not a decimal. */
     public record Shape(ColumnType type, int digits) {}
 
     private final ColumnType type;
