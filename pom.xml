@@ -34,6 +34,8 @@
     <arrow.version>18.1.0</arrow.version>
     <junit.version>5.14.5</junit.version>
     <junit.platform.version>1.14.5</junit.platform.version>
+    <!-- Tests run too briefly for the optimizing compiler to pay. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m -XX:+UseSerialGC</test.jvm.options>
     <!-- What Spark's launcher gives its JVMs. -->
     <spark.jvm.options>
       --add-opens=java.base/java.lang=ALL-UNNAMED
@@ -95,7 +97,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.2</version>
           <configuration>
-            <argLine>-Xmx4g ${spark.jvm.options}</argLine>
+            <argLine>-Xmx4g ${test.jvm.options} ${spark.jvm.options}</argLine>
             <!-- So that -Dtest=NAME passes over the modules that lack it. -->
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>

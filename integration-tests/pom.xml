@@ -13,6 +13,8 @@
   <description>Comparisons with Spark, and the benchmark job.</description>
 
   <properties>
+    <!-- The version of Spark whose tests have the text of the TPC-DS queries. -->
+    <tpcds.queries.version>4.1.4</tpcds.queries.version>
     <sparkwebgpu.jar>${project.basedir}/../plugin/target/spark-webgpu_2.13-${project.version}.jar</sparkwebgpu.jar>
     <sparkwebgpu.benchmarkJar>${project.build.directory}/${project.build.finalName}.jar</sparkwebgpu.benchmarkJar>
     <sparkwebgpu.sparkHome>${project.build.directory}/spark-${spark.test.version}</sparkwebgpu.sparkHome>
@@ -73,6 +75,17 @@
       <version>1.2</version>
     </dependency>
     <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <version>1.4</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
       <version>33.4.8-jre</version>
@@ -124,6 +137,7 @@
               <artifactSet>
                 <includes>
                   <include>io.trino.tpch:tpch</include>
+                  <include>io.trino.tpcds:tpcds</include>
                   <include>com.google.guava:guava</include>
                   <include>info.picocli:picocli</include>
                 </includes>
@@ -132,6 +146,12 @@
               <filters>
                 <filter>
                   <artifact>io.trino.tpch:tpch</artifact>
+                  <excludes>
+                    <exclude>META-INF/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.trino.tpcds:tpcds</artifact>
                   <excludes>
                     <exclude>META-INF/**</exclude>
                   </excludes>
@@ -164,6 +184,25 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
+            <id>tpcds-queries</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-sql_2.13</artifactId>
+                  <version>${tpcds.queries.version}</version>
+                  <classifier>tests</classifier>
+                  <includes>tpcds/*.sql</includes>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
             <id>spark-home-jars</id>
             <phase>process-classes</phase>
             <goals>
@@ -171,7 +210,7 @@
             </goals>
             <configuration>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>dev.sparkwebgpu,net.java.dev.jna,io.trino.tpch,info.picocli</excludeGroupIds>
+              <excludeGroupIds>dev.sparkwebgpu,net.java.dev.jna,io.trino.tpch,io.trino.tpcds,info.picocli</excludeGroupIds>
               <outputDirectory>${sparkwebgpu.sparkHome}/jars</outputDirectory>
               <silent>true</silent>
             </configuration>
@@ -209,6 +248,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <forkCount>2</forkCount>
           <!-- sparkwebgpu.data has no default. Given with -D, it reaches the tests of every module. -->
           <systemPropertyVariables>
             <sparkwebgpu.jar>${sparkwebgpu.jar}</sparkwebgpu.jar>
@@ -220,6 +260,7 @@
             <SPARK_HOME>${sparkwebgpu.sparkHome}</SPARK_HOME>
             <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+            <JAVA_TOOL_OPTIONS>${test.jvm.options}</JAVA_TOOL_OPTIONS>
           </environmentVariables>
         </configuration>
       </plugin>

@@ -3,7 +3,7 @@ CREATE TABLE t USING parquet AS SELECT * FROM VALUES (1, 10, 0, 'x'), (2, 10, 5,
 CREATE TABLE keep USING parquet AS SELECT * FROM VALUES (2) AS v(k);
 -- runs: with a replay
 SELECT k, sum(a) / sum(b) FROM t GROUP BY k HAVING sum(b) <> 0 ORDER BY k;
--- runs: partly on Spark
+-- runs: with a replay
 SELECT /*+ BROADCAST(keep) */ q, r, h FROM (SELECT k, a div b q, a + b r, hash(a) h FROM t) JOIN keep USING (k) ORDER BY q;
 -- runs: partly on Spark
 SELECT /*+ BROADCAST(keep) */ n + k FROM (SELECT k, CAST(s AS INT) n FROM t) p JOIN keep USING (k) WHERE p.k + keep.k > 0 ORDER BY 1;

@@ -12,6 +12,8 @@ import java.util.function.Consumer;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.util.MemoryUtil;
+import org.apache.arrow.vector.DecimalVector;
+import org.apache.arrow.vector.FieldVector;
 
 /**
  * Appends values to one column in Arrow's layout. For speed the caller writes them itself, at an address that is valid
@@ -70,6 +72,38 @@ public final class ColumnBuilder {
         long address = addTextBytes(size);
         addOffset(textBytes);
         return address;
+    }
+
+    /** Adds some values of a vector of strings, or of values that are whole bytes wide. It cuts a short decimal to a long. */
+    public void addRange(FieldVector vector, int first, int count) {
+        int start = length;
+        long source = vector.getDataBufferAddress();
+        if (width == 0) {
+            long offsets = vector.getOffsetBufferAddress() + (long) first * Integer.BYTES;
+            int from = MemoryUtil.getInt(offsets);
+            int shift = textBytes - from;
+            int bytes = MemoryUtil.getInt(offsets + (long) count * Integer.BYTES) - from;
+            MemoryUtil.copyMemory(source + from, addTextBytes(bytes), bytes);
+            for (long index = 1; index <= count; index++) {
+                addOffset(MemoryUtil.getInt(offsets + index * Integer.BYTES) + shift);
+            }
+        } else if (width == Long.BYTES && vector instanceof DecimalVector) {
+            long target = addValues(count);
+            for (long index = 0; index < count; index++) {
+                MemoryUtil.putLong(
+                        target + index * width,
+                        MemoryUtil.getLong(source + (first + index) * DecimalVector.TYPE_WIDTH));
+            }
+        } else {
+            MemoryUtil.copyMemory(source + (long) first * width, addValues(count), (long) count * width);
+        }
+        if (vector.getNullCount() > 0) {
+            for (int index = 0; index < count; index++) {
+                if (vector.isNull(first + index)) {
+                    setNull(start + index);
+                }
+            }
+        }
     }
 
     /** Makes room for bytes whose offsets the caller adds. */

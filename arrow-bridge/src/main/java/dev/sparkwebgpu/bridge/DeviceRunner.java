@@ -14,6 +14,7 @@ import dev.sparkwebgpu.kernels.wgpu.WgpuException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,7 +39,7 @@ public final class DeviceRunner implements AutoCloseable {
     }
 
     /** Returns all of the output, which the caller closes, or throws {@link DeviceFailure}. */
-    public List<HostBatch> runWhole(HostBatch input) {
+    public List<HostBatch> runWhole(InputBatch input) {
         List<HostBatch> outputs = new ArrayList<>();
         try {
             run(input, 0, Long.MAX_VALUE, (output, position) -> outputs.add(output));
@@ -47,6 +48,16 @@ public final class DeviceRunner implements AutoCloseable {
             throw failure;
         }
         return outputs;
+    }
+
+    /** Shows a reader all of the output, or none of it and throws {@link DeviceFailure}. */
+    public void runWhole(InputBatch input, Consumer<HostBatch> reader) {
+        List<HostBatch> outputs = runWhole(input);
+        try {
+            outputs.forEach(reader);
+        } finally {
+            outputs.forEach(HostBatch::close);
+        }
     }
 
     /**
@@ -71,7 +82,7 @@ public final class DeviceRunner implements AutoCloseable {
             throw new DoesNotFitException(
                     OPERATION, "the largest buffer for this device and budget", load.bytes(), largest);
         }
-        List<Long> workspace = program.workspace(device, load.bytes(), rows);
+        List<Long> workspace = program.workspace(device, load.rowBytes(), rows);
         long[] sizes = Stream.of(workspace, List.of(load.bytes()), load.workspace())
                 .flatMap(List::stream)
                 .mapToLong(Long::longValue)
@@ -88,7 +99,7 @@ public final class DeviceRunner implements AutoCloseable {
             outputWasLarge = false;
             return program.run(execution, batch, position, (output, end) -> {
                 sink.accept(downloader.read(commands, output, program.outputTypes()), end);
-                outputWasLarge = bytes.addAndGet(output.buffer().size()) >= load.bytes() / 2;
+                outputWasLarge = bytes.addAndGet(output.buffer().size()) >= load.rowBytes() / 2;
                 return bytes.get() < mostBytes;
             });
         }

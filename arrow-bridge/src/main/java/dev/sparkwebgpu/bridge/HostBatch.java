@@ -45,6 +45,11 @@ public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int r
         return new HostBatch(types.subList(0, count), vectors.subList(0, count), rows);
     }
 
+    /** A view of the first rows, which is only to be read on the host, and not to be closed. */
+    public HostBatch firstRows(int count) {
+        return new HostBatch(types, vectors, count);
+    }
+
     /** Returns some of the rows as a batch of their own. */
     public HostBatch slice(int first, int count, BufferAllocator allocator) {
         return assemble(

@@ -13,6 +13,11 @@ public interface InputBatch extends AutoCloseable {
         /** The size of that buffer. */
         long bytes();
 
+        /** The part of that which the rows take, and to which their output is likely to be proportional. */
+        default long rowBytes() {
+            return bytes();
+        }
+
         /** The bytes that go over the bus. It may be asked for after {@link #write}. */
         long uploadedBytes();
 

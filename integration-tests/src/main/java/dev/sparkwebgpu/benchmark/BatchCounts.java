@@ -10,6 +10,7 @@ import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import scala.jdk.javaapi.CollectionConverters;
+import scala.jdk.javaapi.OptionConverters;
 
 /** How many batches the GPU answered, and how many it handed back to Spark. */
 record BatchCounts(long gpu, long replayed) {
@@ -17,17 +18,21 @@ record BatchCounts(long gpu, long replayed) {
         return new BatchCounts(sumMetric(plans, "gpuBatches"), sumMetric(plans, "replayedBatches"));
     }
 
-    /** Over plans that have run, with their subqueries and adaptive stages. */
     static long sumMetric(Collection<SparkPlan> plans, String name) {
+        return nodes(plans).stream()
+                .flatMap(node -> OptionConverters.toJava(node.metrics().get(name)).stream())
+                .mapToLong(SQLMetric::value)
+                .sum();
+    }
+
+    /** Each node of plans that have run, with their subqueries and adaptive stages. */
+    static Collection<SparkPlan> nodes(Collection<SparkPlan> plans) {
         // By id, since a reused stage is met more than once.
-        Map<Long, Long> values = new HashMap<>();
+        Map<Integer, SparkPlan> nodes = new HashMap<>();
         Deque<SparkPlan> pending = new ArrayDeque<>(plans);
         while (!pending.isEmpty()) {
             SparkPlan plan = pending.pop();
-            SQLMetric metric = CollectionConverters.asJava(plan.metrics()).get(name);
-            if (metric != null) {
-                values.put(metric.id(), metric.value());
-            }
+            nodes.put(plan.id(), plan);
             pending.addAll(CollectionConverters.asJava(plan.children()));
             pending.addAll(CollectionConverters.asJava(plan.subqueries()));
             if (plan instanceof AdaptiveSparkPlanExec adaptive) {
@@ -36,6 +41,6 @@ record BatchCounts(long gpu, long replayed) {
                 pending.add(stage.plan());
             }
         }
-        return values.values().stream().mapToLong(Long::longValue).sum();
+        return nodes.values();
     }
 }

@@ -39,7 +39,7 @@ public final class BenchmarkJob implements Callable<Integer> {
             split = ",",
             paramLabel = "NAME",
             defaultValue = "select_where,unpivot,pivot,q1,q6",
-            description = "'tpch' stands for q1 to q22. Default: ${DEFAULT-VALUE}.")
+            description = "'tpch' stands for q1 to q22, and 'tpcds' for ds1 to ds99. Default: ${DEFAULT-VALUE}.")
     List<String> queries;
 
     @Option(
@@ -95,7 +95,17 @@ public final class BenchmarkJob implements Callable<Integer> {
         runs.addAll(otherRuns);
         Comparison comparison = Comparison.of(runs);
         out.printf("%nSeconds of the last pass, over all tasks:%n%n%s%n", ComparisonTable.formatProfiles(comparison));
-        out.printf("%n%s%n%nThe report is in %s.%n", ComparisonTable.format(comparison), output);
+        out.printf("%n%s%n", ComparisonTable.format(comparison));
+        for (List<Comparison.Line> lines :
+                Comparison.group(comparison.lines(), line -> line.last().variant())) {
+            OperatorCounts operators = lines.stream()
+                    .map(line -> line.last().operators())
+                    .reduce(OperatorCounts.NONE, OperatorCounts::plus);
+            if (operators.gpu() > 0) {
+                out.printf("%n%s: %s%n", lines.get(0).last().variant(), operators.summary());
+            }
+        }
+        out.printf("%nThe report is in %s.%n", output);
         if (!comparison.answersAgree()) {
             out.println("THE ANSWERS DIFFER.");
             return ExitCode.SOFTWARE;

@@ -3,6 +3,7 @@ package dev.sparkwebgpu.benchmark;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -47,6 +48,10 @@ final class DataFolder {
             }
             return spark.read().parquet(path.toString());
         });
+    }
+
+    static String atScale(String set, double scale, String table) {
+        return set + "-sf" + BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString() + "/" + table;
     }
 
     private boolean isComplete(Path table) {

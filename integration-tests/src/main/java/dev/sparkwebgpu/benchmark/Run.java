@@ -18,8 +18,9 @@ record Run(
         long gpuBatches,
         long replayedBatches,
         @Nullable Answer answer,
-        Map<String, Double> profile) {
+        Map<String, Double> profile,
+        OperatorCounts operators) {
     Run withVariant(String name) {
-        return new Run(query, name, pass, seconds, gpuBatches, replayedBatches, answer, profile);
+        return new Run(query, name, pass, seconds, gpuBatches, replayedBatches, answer, profile, operators);
     }
 }

@@ -19,6 +19,7 @@ record Runner(SparkSession spark, int passes) {
         Optional<List<Row>> rows;
         double seconds;
         BatchCounts batches;
+        OperatorCounts operators;
         Map<String, Double> profile;
         try (var recorder = new PlanRecorder(spark);
                 var times = new TimeProfile(spark.sparkContext())) {
@@ -28,6 +29,7 @@ record Runner(SparkSession spark, int passes) {
             seconds = (System.nanoTime() - start) / 1e9;
             List<SparkPlan> plans = recorder.plans();
             batches = BatchCounts.of(plans);
+            operators = OperatorCounts.of(plans);
             profile = times.seconds(plans, seconds);
         }
         Answer answer = null;
@@ -37,6 +39,7 @@ record Runner(SparkSession spark, int passes) {
             // Only now, since the extra run would warm up a later pass.
             answer = Answer.of(result);
         }
-        return new Run(query, variant.name(), pass, seconds, batches.gpu(), batches.replayed(), answer, profile);
+        return new Run(
+                query, variant.name(), pass, seconds, batches.gpu(), batches.replayed(), answer, profile, operators);
     }
 }

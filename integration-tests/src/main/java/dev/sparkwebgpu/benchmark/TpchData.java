@@ -29,9 +29,7 @@ final class TpchData {
     private TpchData() {}
 
     static Dataset<Row> table(DataFolder data, String name, double scale) {
-        String folder =
-                "tpch-sf" + BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
-        return data.table(folder + "/" + name, () -> generate(data.spark(), name, scale));
+        return data.table(DataFolder.atScale("tpch", scale, name), () -> generate(data.spark(), name, scale));
     }
 
     private static Dataset<Row> generate(SparkSession spark, String name, double scale) {

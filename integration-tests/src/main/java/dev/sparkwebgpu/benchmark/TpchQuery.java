@@ -1,12 +1,6 @@
 package dev.sparkwebgpu.benchmark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import io.trino.tpch.TpchTable;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -29,16 +23,9 @@ record TpchQuery(String name, Sink sink, String sql) implements Workload {
     static List<TpchQuery> standardQueries() {
         return IntStream.rangeClosed(1, 22)
                 .mapToObj(number -> "q" + number)
-                .map(name -> new TpchQuery(name, Sink.COLLECT, toSparkSql(readTrinoSql(name))))
+                .map(name -> new TpchQuery(
+                        name, Sink.COLLECT, toSparkSql(Workload.text(TpchTable.class, "queries/" + name + ".sql"))))
                 .toList();
-    }
-
-    private static String readTrinoSql(String name) {
-        try (InputStream text = TpchTable.class.getResourceAsStream("queries/" + name + ".sql")) {
-            return new String(requireNonNull(text, name).readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     /** Spark has no typed decimal literal (q6), and takes one statement at a time (q15). */

@@ -1,12 +1,15 @@
 package dev.sparkwebgpu.benchmark;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Every workload, by name. */
 final class Workloads {
-    private static final String TPCH_GROUP = "tpch";
+
     private static final List<TpchQuery> TPCH = TpchQuery.standardQueries();
+    private static final List<TpcdsQuery> TPCDS = TpcdsQuery.all();
+    private static final Map<String, List<? extends Workload>> GROUPS = Map.of("tpch", TPCH, "tpcds", TPCDS);
     private static final List<Workload> OTHERS = List.of(
             TpchQuery.SELECT_WHERE,
             TpchQuery.UNPIVOT,
@@ -25,22 +28,21 @@ final class Workloads {
 
     static List<Workload> named(List<String> names) {
         return names.stream()
-                .flatMap(name ->
-                        name.equals(TPCH_GROUP) ? TPCH.stream().map(Workload.class::cast) : Stream.of(named(name)))
+                .<Workload>flatMap(
+                        name -> GROUPS.containsKey(name) ? GROUPS.get(name).stream() : Stream.of(named(name)))
                 .distinct()
                 .toList();
     }
 
     private static Workload named(String name) {
-        return Stream.<Workload>concat(TPCH.stream(), OTHERS.stream())
+        return Stream.of(TPCH, TPCDS, OTHERS)
+                .<Workload>flatMap(List::stream)
                 .filter(workload -> workload.name().equals(name))
                 .findFirst()
-                .orElseThrow(() ->
-                        new UsageException("There is no query '%s'. Choose from q1 to q%d, %s for all of those, and %s."
+                .orElseThrow(() -> new UsageException(
+                        "There is no query '%s'. Choose from q1 to q22 or tpch for all, ds1 to ds99 or tpcds for all, and %s."
                                 .formatted(
                                         name,
-                                        TPCH.size(),
-                                        TPCH_GROUP,
                                         OTHERS.stream().map(Workload::name).toList())));
     }
 }

@@ -57,7 +57,7 @@ class BenchmarkJobTest {
                 3,
                 answers.stream().distinct().filter(answer -> answer.rows() > 0).count());
 
-        var wrong = new Run("select_where", "wrong", 1, 1, 0, 0, new Answer(1, "1"), Map.of());
+        var wrong = new Run("select_where", "wrong", 1, 1, 0, 0, new Answer(1, "1"), Map.of(), OperatorCounts.NONE);
         new Report("", Map.of(), List.of(), 0.002, List.of(wrong)).write(folder.resolve("other.json"));
         SparkSubmit second = SparkSubmit.run(
                         folder,

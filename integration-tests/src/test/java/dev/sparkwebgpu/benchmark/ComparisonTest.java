@@ -17,12 +17,12 @@ class ComparisonTest {
     @Test
     void tabulatesEachVariantAndItsTotal() {
         Comparison comparison = Comparison.of(List.of(
-                new Run("q1", "spark", 1, 9, 0, 0, RIGHT, Map.of()),
-                new Run("q1", "webgpu", 1, 5, 7, 0, RIGHT, Map.of()),
-                new Run("q1", "spark", 2, 8, 0, 0, RIGHT, Map.of()),
-                new Run("q1", "webgpu", 2, 2, 7, 1, RIGHT, Map.of()),
-                new Run("q6", "spark", 1, 1, 0, 0, WRONG, Map.of()),
-                new Run("q6", "webgpu", 1, 4, 3, 0, WRONG, Map.of())));
+                new Run("q1", "spark", 1, 9, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "webgpu", 1, 5, 7, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "spark", 2, 8, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "webgpu", 2, 2, 7, 1, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q6", "spark", 1, 1, 0, 0, WRONG, Map.of(), OperatorCounts.NONE),
+                new Run("q6", "webgpu", 1, 4, 3, 0, WRONG, Map.of(), OperatorCounts.NONE)));
         assertEquals("""
                 | Query     | Variant | First pass, s | Last pass, s | Speed-up | GPU batches | Replayed | Answer   |
                 |-----------|---------|---------------|--------------|----------|-------------|----------|----------|
@@ -37,10 +37,10 @@ class ComparisonTest {
     @Test
     void oneWrongPassIsADifference() {
         Comparison comparison = Comparison.of(List.of(
-                new Run("q1", "spark", 1, 1, 0, 0, RIGHT, Map.of()),
-                new Run("q1", "webgpu", 1, 1, 0, 0, WRONG, Map.of()),
-                new Run("q1", "webgpu", 2, 1, 0, 0, RIGHT, Map.of()),
-                new Run("q1", "stopped", 1, 1, 0, 0, null, Map.of())));
+                new Run("q1", "spark", 1, 1, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "webgpu", 1, 1, 0, 0, WRONG, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "webgpu", 2, 1, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "stopped", 1, 1, 0, 0, null, Map.of(), OperatorCounts.NONE)));
         assertEquals(
                 List.of(BASELINE, DIFFERENT, UNCHECKED),
                 comparison.lines().stream().map(Comparison.Line::verdict).toList());

@@ -77,13 +77,16 @@ class SparkSubmitTest {
                         withPlugin(
                                 "--master=local-cluster[2,1,1024]",
                                 ALWAYS,
-                                "--conf=spark.serializer=" + KryoSerializer.class.getName()),
+                                "--conf=spark.serializer=" + KryoSerializer.class.getName(),
+                                "--conf=spark.kryo.registrationRequired=true",
+                                "--conf=spark.sql.shuffle.partitions=3",
+                                "--conf=spark.sql.autoBroadcastJoinThreshold=40k"),
                         "--class",
                         BenchmarkJob.class.getName(),
                         SparkSubmit.BENCHMARK_JAR,
                         "--data=" + folder.resolve("data"),
                         "--scale=0.01",
-                        "--queries=select_where,q6,q1_cached",
+                        "--queries=select_where,q10,q1_cached",
                         "--passes=1")
                 .assertStatus(0)
                 .assertPrints("Read-back");

@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import dev.sparkwebgpu.compare.Result;
+import dev.sparkwebgpu.compare.Session;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.Setting;
+import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,57 +18,82 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.InputAdapter;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Checks the tables and the queries against the answers that come with Trino's generator. */
+/** All 22 queries on the GPU, against Spark's answers and those that come with Trino's generator. */
 class TpchQueryTest {
     private static final double SCALE_OF_THE_ANSWERS = 0.01;
+    private static final Pattern SPARKS_WORK =
+            Pattern.compile("Filter|Project|.*Aggregate|.*Join|Sort|TakeOrdered.*|Exchange|RowToColumnar");
 
     @TempDir
     static Path folder;
 
-    private static LocalSpark local;
+    private static Session session;
     private static DataFolder data;
 
     @BeforeAll
     static void start() {
-        local = LocalSpark.start();
+        // At this scale, that gives both kinds of join.
+        session = new Session().set(Setting.PLACEMENT.key(), "auto").set("spark.sql.autoBroadcastJoinThreshold", "40k");
         data = openFolder();
     }
 
     private static DataFolder openFolder() {
-        return new DataFolder(local.session(), folder.toString(), new PrintWriter(Writer.nullWriter()));
+        return new DataFolder(session.spark(), folder.toString(), new PrintWriter(Writer.nullWriter()));
     }
 
     @AfterAll
     static void stop() {
-        local.close();
+        session.close();
     }
 
     static Stream<String> names() {
         return Workloads.named(List.of("tpch")).stream().map(Workload::name);
     }
 
+    private static Supplier<Dataset<Row>> query(String name) {
+        return session.withoutPlugin(() -> Workloads.named(List.of(name))
+                        .get(0)
+                        .prepare(data, SCALE_OF_THE_ANSWERS, List.of(Engine.SPARK)))
+                .get(0)
+                .query();
+    }
+
     @ParameterizedTest
     @MethodSource("names")
-    void givesTrinosAnswer(String name) throws IOException {
-        Workload workload = Workloads.named(List.of(name)).get(0);
-        Variant variant = workload.prepare(data, SCALE_OF_THE_ANSWERS, List.of(Engine.SPARK))
-                .get(0);
-        List<Row> rows = variant.query().get().collectAsList();
-
+    void givesSparksAnswerAndTrinos(String name) throws IOException {
+        Supplier<Dataset<Row>> query = query(name);
+        // No part passes q17's filter at this scale, and adaptive execution would drop the whole plan.
+        session.set("spark.sql.adaptive.enabled", !name.equals("q17"));
+        Result result = session.compare(name + ", with its ORDER BY", query).assertOnGpu();
+        assertEquals(
+                List.of(),
+                result.nodes().stream()
+                        .map(SparkPlan::nodeName)
+                        .filter(SPARKS_WORK.asMatchPredicate())
+                        .toList(),
+                result::plan);
         List<String> expected = answerLines(name);
-        assertEquals(expected.size(), rows.size());
-        for (int i = 0; i < rows.size(); i++) {
-            Row row = rows.get(i);
+        assertEquals(expected.size(), result.collected().size());
+        for (int i = 0; i < expected.size(); i++) {
+            Row row = result.collected().get(i);
             String[] cells = expected.get(i).split("\\|", -1);
             for (int column = 0; column < row.size(); column++) {
                 if (row.get(column) instanceof BigDecimal number) {
@@ -77,6 +107,47 @@ class TpchQueryTest {
                 }
             }
         }
+    }
+
+    /** Without adaptive execution, whose plans depend on timing. {@code -Dsparkwebgpu.rewriteDocs=true} rewrites them. */
+    @Test
+    @Tag("checkout")
+    void plansAreThoseCheckedIn() throws IOException {
+        StringBuilder plans = new StringBuilder();
+        session.set("spark.sql.adaptive.enabled", false);
+        names().forEach(name -> outline(
+                query(name).get().queryExecution().executedPlan(),
+                "  ",
+                plans.append(name).append('\n')));
+        Path file = Path.of(
+                System.getProperty("sparkwebgpu.docs", "../docs"),
+                "../integration-tests/src/test/resources/tpch-plans.txt");
+        if (Boolean.getBoolean("sparkwebgpu.rewriteDocs")) {
+            Files.writeString(file, plans);
+        }
+        assertEquals(Files.readString(file), plans.toString());
+        assertEquals(
+                List.of(),
+                plans.toString()
+                        .lines()
+                        .map(line -> line.strip().split(" ", -1)[0])
+                        .filter(SPARKS_WORK.asMatchPredicate())
+                        .toList());
+    }
+
+    private static void outline(SparkPlan plan, String indent, StringBuilder text) {
+        boolean isShown = !(plan instanceof WholeStageCodegenExec || plan instanceof InputAdapter);
+        if (isShown) {
+            text.append(indent).append(plan.nodeName().strip());
+            if (plan instanceof WebGpuStageExec stage) {
+                text.append(stage.operators().bottomUp().stream()
+                        .map(SparkPlan::nodeName)
+                        .collect(Collectors.joining(" > ", " ", "")));
+            }
+            text.append('\n');
+        }
+        Stream.concat(Scala.list(plan.subqueries()).stream(), Scala.list(plan.children()).stream())
+                .forEach(child -> outline(child, isShown ? indent + "  " : indent, text));
     }
 
     private static List<String> answerLines(String name) throws IOException {
@@ -100,6 +171,7 @@ class TpchQueryTest {
         Path leftover =
                 Files.createDirectories(folder.resolve("tpch-sf2/nation")).resolve("part-0.parquet");
         Files.writeString(leftover, "cut short");
+
         assertEquals(25, TpchData.table(openFolder(), "nation", 2).count());
         assertFalse(Files.exists(leftover));
     }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.execution.FileSourceScanExec;
@@ -150,7 +149,7 @@ class AggregateTest {
             Result result = session.compare("SELECT k, " + functions + " FROM t GROUP BY k");
             assertEquals(0, result.replayedBatches(), result::plan);
             assertEquals(15_000, result.rows().size());
-            SparkPlan partial = result.stages().get(1);
+            SparkPlan partial = result.stages().get(2);
             assertEquals(partialSpills, partial.longMetric("spilledBytes").value() > 0);
             assertEquals(partialSpills, partial.longMetric("numOutputRows").value() == 15_000);
             assertTrue(result.stages().get(0).longMetric("spilledBytes").value() > 0, "The final half partitions");
@@ -211,21 +210,12 @@ class AggregateTest {
 
     @Test
     void anExecutorWithNoDeviceAggregatesWithSpark() {
-        try (Session session = new Session().set("spark.sql.adaptive.enabled", false)) {
+        try (Session session = new Session()) {
             session.run("CREATE TABLE t USING parquet AS SELECT id, string(id % 3) s FROM range(0, 900, 1, 2)");
             for (String sql : List.of(
                     "SELECT s, max(s), sum(id) FROM t WHERE id % 2 = 0 GROUP BY s ORDER BY s",
                     "SELECT count(*), avg(id) FROM t WHERE id + 1 < 0")) {
-                List<String> expected = session.compare(sql).rows();
-                Dataset<Row> planned = session.spark().sql(sql);
-                planned.queryExecution().executedPlan();
-                String adapter = session.spark().conf().get(Setting.ADAPTER.key());
-                Result result =
-                        session.set(Setting.ADAPTER.key(), "no such card").query(() -> planned);
-                session.set(Setting.ADAPTER.key(), adapter);
-                assertEquals(expected, result.rows(), result::message);
-                assertEquals(0, result.gpuBatches());
-                assertTrue(result.replayedBatches() > 0);
+                session.compareWithNoDevice(sql);
             }
         }
     }
@@ -239,7 +229,8 @@ class AggregateTest {
                     List.of("reverse is not supported"),
                     partialOnSpark.assertOnGpu().reasons());
             session.set(Setting.PLACEMENT.key(), "auto");
-            Result finalOnSpark = session.compare("SELECT bool0, sum(dec3), avg(dec1), max(str0) FROM t GROUP BY 1");
+            Result finalOnSpark = session.compare(
+                    "SELECT bool0, sum(dec3), avg(dec1), max(str0) FROM t GROUP BY 1 HAVING rand(1) < 0.999");
             assertEquals(
                     1, finalOnSpark.assertOnGpu().nodes(BaseAggregateExec.class).size(), finalOnSpark::plan);
         }
@@ -251,8 +242,8 @@ class AggregateTest {
         try (Session session = withEdgeValues(DeviceProfile.ADAPTERS_OWN).set("spark.sql.adaptive.enabled", adaptive)) {
             String query = "SELECT bool0, sum(dec1 * 2) FROM t WHERE byte0 > 0 GROUP BY 1";
             Result result = assertAggregatedOnGpu(session.compare(query));
-            assertEquals(2, result.stages().size(), result::plan);
-            assertInstanceOf(FileSourceScanExec.class, result.stages().get(1).child());
+            assertEquals(3, result.stages().size(), result::plan);
+            assertInstanceOf(FileSourceScanExec.class, result.stages().get(2).child());
             String explained = session.query("EXPLAIN " + query).rows().get(0);
             assertTrue(
                     explained.matches("(?s).*WebGpuStage HashAggregate[^\n]*partial_sum[^\n]*<- Filter.*"), explained);

@@ -29,16 +29,14 @@ import scala.Tuple2;
  * @param rows as text that shows every bit but a NaN's payload; empty after an error
  * @param error its condition, or its class if it has none
  */
-public record Result(List<String> rows, Optional<String> error, String message, List<SparkPlan> nodes) {
+public record Result(
+        List<Row> collected, List<String> rows, Optional<String> error, String message, List<SparkPlan> nodes) {
     static Result of(Supplier<Dataset<Row>> query) {
         Dataset<Row> dataset = null;
         try {
             dataset = query.get();
-            return new Result(
-                    dataset.collectAsList().stream().map(Result::text).toList(),
-                    Optional.empty(),
-                    "",
-                    nodesOf(dataset));
+            List<Row> rows = dataset.collectAsList();
+            return new Result(rows, rows.stream().map(Result::text).toList(), Optional.empty(), "", nodesOf(dataset));
         } catch (Exception failure) {
             Throwable cause = ExceptionUtils.getThrowableList(failure).stream()
                     .filter(link -> link instanceof SparkThrowable thrown && thrown.getCondition() != null)
@@ -46,6 +44,7 @@ public record Result(List<String> rows, Optional<String> error, String message, 
                     .orElse(ExceptionUtils.getRootCause(failure));
             String condition = cause instanceof SparkThrowable thrown ? thrown.getCondition() : null;
             return new Result(
+                    List.of(),
                     List.of(),
                     Optional.of(condition != null ? condition : cause.getClass().getName()),
                     ExceptionUtils.getStackTrace(cause),
@@ -76,7 +75,7 @@ public record Result(List<String> rows, Optional<String> error, String message, 
         return nodes;
     }
 
-    private static String text(Object value) {
+    static String text(Object value) {
         if (value instanceof Row row) {
             return IntStream.range(0, row.size())
                     .mapToObj(at -> text(row.get(at)))

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.WebGpuPlugin;
 import dev.sparkwebgpu.kernels.device.AdapterInfo;
@@ -10,6 +11,7 @@ import dev.sparkwebgpu.planner.Devices;
 import dev.sparkwebgpu.planner.Setting;
 import dev.sparkwebgpu.planner.Settings;
 import dev.sparkwebgpu.planner.column.HostMemory;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -52,6 +54,10 @@ public final class Session implements AutoCloseable {
                                     : Adapters.AUTO)
                     .config(Setting.PLACEMENT.key(), "always")
                     .config("spark.ui.enabled", false)
+                    // Generated code is then compiled once for all sessions.
+                    .config("spark.sql.artifact.isolation.enabled", false)
+                    .config("spark.sql.codegen.cache.maxEntries", 5000)
+                    .config("spark.sql.ui.retainedExecutions", 10)
                     .config("spark.log.level", System.getProperty("spark.log.level", "OFF"))
                     .config("spark.sql.warehouse.dir", Utils.createTempDir().toString())
                     .config("spark.sql.shuffle.partitions", 2)
@@ -113,7 +119,11 @@ public final class Session implements AutoCloseable {
      * no ORDER BY leaves it open.
      */
     public Result compare(String name, Supplier<Dataset<Row>> query) {
-        Result expected = withoutPlugin(() -> Result.of(query));
+        return compare(name, withoutPlugin(() -> Result.of(query)), query);
+    }
+
+    /** The same, with an answer that Spark has given before. */
+    Result compare(String name, Result expected, Supplier<Dataset<Row>> query) {
         assertEquals(List.of(), expected.stages(), name);
         Result actual = query(query);
         Supplier<String> context = () -> name + "\n" + actual.plan() + "\n" + expected.message() + actual.message();
@@ -130,6 +140,32 @@ public final class Session implements AutoCloseable {
         }
         assertEquals(wanted.size(), given.size(), context);
         return actual;
+    }
+
+    /** Runs a query that was planned for the GPU, as an executor that has none would. Its order of rows counts. */
+    void compareWithNoDevice(String sql) {
+        set("spark.sql.adaptive.enabled", false);
+        List<String> expected = withoutPlugin(() -> query(sql)).rows();
+        Dataset<Row> planned = spark.sql(sql);
+        planned.queryExecution().executedPlan();
+        String adapter = spark.conf().get(Setting.ADAPTER.key());
+        Result result = set(Setting.ADAPTER.key(), "no such card").query(() -> planned);
+        set(Setting.ADAPTER.key(), adapter);
+        assertEquals(expected, result.rows(), result::message);
+        assertEquals(0, result.gpuBatches());
+        assertTrue(result.replayedBatches() > 0);
+    }
+
+    /** Writes one Parquet file of {@link EdgeValues}, with the number of each row as {@code n}. */
+    void writeEdgeValues(Path folder, long seed, int rows) {
+        withoutPlugin(() -> {
+            spark.createDataFrame(new EdgeValues(seed, false).rows(rows), EdgeValues.SCHEMA)
+                    .coalesce(1)
+                    .selectExpr("*", "int(monotonically_increasing_id()) n")
+                    .write()
+                    .parquet(folder.toString());
+            return this;
+        });
     }
 
     /** Asserts that no Arrow or device memory is held. Tasks that a failure cancelled end a little after their job. */

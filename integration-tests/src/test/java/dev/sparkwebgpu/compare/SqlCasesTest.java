@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -39,21 +40,36 @@ class SqlCasesTest {
                 scripts.put(file.getFileName().toString(), Files.readString(file));
             }
         }
+        Map<String, List<Result>> answers = new HashMap<>();
         return Arrays.stream(DeviceProfile.values())
                 .filter(profile -> profile.name().matches(System.getProperty("sparkwebgpu.profiles", ".*")))
                 .flatMap(profile -> scripts.entrySet().stream()
                         .filter(script -> script.getKey().matches(System.getProperty("sparkwebgpu.cases", ".*")))
                         .map(script -> DynamicTest.dynamicTest(
-                                script.getKey() + " at " + profile, () -> run(script.getValue(), profile))));
+                                script.getKey() + " at " + profile,
+                                () -> run(
+                                        script.getValue(),
+                                        profile,
+                                        answers.computeIfAbsent(script.getKey(), name -> new ArrayList<>())))));
     }
 
-    private static void run(String script, DeviceProfile profile) {
+    /** Spark answers once for all profiles. Only the first has adaptive execution and several partitions, so other plans are tried too. */
+    private static void run(String script, DeviceProfile profile, List<Result> answers) {
         List<Executable> checks = new ArrayList<>();
         try (Session session = new Session(profile)) {
+            if (profile != DeviceProfile.ADAPTERS_OWN) {
+                session.set("spark.sql.adaptive.enabled", false).set("spark.sql.shuffle.partitions", 1);
+            }
             for (String commented : script.split("(?m);$", -1)) {
                 String statement = commented.replaceAll("(?m)^--.*$", "").strip();
                 if (statement.matches("(?is)(SELECT|WITH)\\b.*")) {
-                    Result result = session.compare(statement);
+                    if (answers.size() == checks.size()) {
+                        answers.add(session.withoutPlugin(() -> session.query(statement)));
+                    }
+                    Result result = session.compare(
+                            statement,
+                            answers.get(checks.size()),
+                            () -> session.spark().sql(statement));
                     String expected = MARK.matcher(commented)
                             .results()
                             .map(mark -> mark.group(1))

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -7,6 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.spark.PartitionEvaluatorFactory;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.Function1;
 import scala.Option;
@@ -52,6 +55,17 @@ public final class Scala {
         return node.makeCopy(IntStream.range(0, node.productArity())
                 .mapToObj(field -> changes.getOrDefault(node.productElementName(field), node.productElement(field)))
                 .toArray());
+    }
+
+    /** What becomes of each partition of an RDD. */
+    public interface Mapper<I, O> extends Serializable {
+        Iterator<O> apply(int partition, Iterator<I> input);
+    }
+
+    public static <I, O> RDD<O> mapPartitions(RDD<I> input, Class<? super O> unit, Mapper<I, O> mapper) {
+        PartitionEvaluatorFactory<I, O> factory = () -> (partition, inputs) ->
+                CollectionConverters.asScala(mapper.apply(partition, CollectionConverters.asJava(inputs.head())));
+        return input.mapPartitionsWithEvaluator(factory, ClassTag.apply(unit));
     }
 
     public static <T> ClassTag<T> tag(Class<T> type) {

@@ -4,8 +4,10 @@ import dev.sparkwebgpu.kernels.device.DeviceOptions;
 import dev.sparkwebgpu.kernels.device.Limit;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -71,13 +73,15 @@ public record Settings(
     }
 
     private static void requireKnown(String key) {
-        String nearest = Stream.concat(
+        List<String> keys = Stream.concat(
                         Arrays.stream(Setting.values()).map(Setting::key),
                         Arrays.stream(Limit.values()).map(Setting::keyOf))
-                .min(Comparator.comparing(
-                        known -> LevenshteinDistance.getDefaultInstance().apply(key, known)))
-                .orElseThrow();
-        if (!nearest.equals(key)) {
+                .toList();
+        if (!keys.contains(key)) {
+            String nearest = Collections.min(
+                    keys,
+                    Comparator.comparing(
+                            known -> LevenshteinDistance.getDefaultInstance().apply(key, known)));
             throw new IllegalArgumentException("There is no setting " + key + ". The nearest is " + nearest + ".");
         }
     }

@@ -2,8 +2,11 @@ package dev.sparkwebgpu.bridge.aggregate;
 
 import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.bridge.spill.SpillFile;
+import dev.sparkwebgpu.bridge.spill.SpillSpace;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
-import dev.sparkwebgpu.kernels.op.aggregate.Partitioner;
+import dev.sparkwebgpu.kernels.op.sort.Parts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,7 +33,7 @@ public final class GroupTable implements AutoCloseable {
     private final boolean mayFlush;
     private final int round;
 
-    private List<PackedStates> held = new ArrayList<>();
+    private List<PackedBatch> held = new ArrayList<>();
     private long heldBytes;
     private final List<SpillFile> parts = new ArrayList<>();
     private @Nullable GroupTable part;
@@ -53,7 +56,7 @@ public final class GroupTable implements AutoCloseable {
         return add(merger.pack(states));
     }
 
-    private boolean add(PackedStates states) {
+    private boolean add(PackedBatch states) {
         long bytes = merger.deviceBytes(states);
         if (parts.isEmpty() && !held.isEmpty() && heldBytes + bytes > mostBytes) {
             merge();
@@ -86,7 +89,7 @@ public final class GroupTable implements AutoCloseable {
             throw new DeviceFailure(
                     new DoesNotFitException("Merging one group", "a table's size in bytes", heldBytes, mostBytes));
         }
-        Stream.generate(() -> new SpillFile(space)).limit(Partitioner.PARTS).forEach(parts::add);
+        Stream.generate(() -> new SpillFile(space)).limit(Parts.COUNT).forEach(parts::add);
         while (!held.isEmpty()) {
             spill(held.get(0));
             held.remove(0);
@@ -94,7 +97,7 @@ public final class GroupTable implements AutoCloseable {
         heldBytes = 0;
     }
 
-    private void spill(PackedStates states) {
+    private void spill(PackedBatch states) {
         merger.split(states, round, (piece, number) -> parts.get(number).add(piece));
     }
 
@@ -133,14 +136,14 @@ public final class GroupTable implements AutoCloseable {
 
     /** All states that are left, those of one key in their order, with no use of the device. The caller closes each. */
     public Iterator<HostBatch> unmerged() {
-        Deque<Iterable<PackedStates>> sources = new ArrayDeque<>();
+        Deque<Iterable<PackedBatch>> sources = new ArrayDeque<>();
         // What a split has not reached is newer than what it has written.
         for (GroupTable table = this; table != null; table = table.part) {
             sources.addAll(table.parts);
             sources.add(table.held);
         }
         return new Iterator<>() {
-            private Iterator<PackedStates> source = Collections.emptyIterator();
+            private Iterator<PackedBatch> source = Collections.emptyIterator();
 
             @Override
             public boolean hasNext() {

@@ -10,6 +10,10 @@ public final class DoesNotFitException extends RuntimeException {
         super("%s needs %d, but %s is %d".formatted(operation, needed, limit, allowed));
     }
 
+    public DoesNotFitException(String message) {
+        super(message);
+    }
+
     DoesNotFitException(WgpuException outOfMemory) {
         super(outOfMemory.getMessage(), outOfMemory);
     }

@@ -8,7 +8,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * Builds the body of one kernel function as a flat list of {@code let}s, since deep WGSL overflows the compiler's
@@ -70,20 +69,24 @@ public final class Emitter {
         body.append("    ").append(line).append('\n');
     }
 
-    /** Returns the name of whether a condition, which this emits in a loop, holds for each i32 below a count. */
-    public String forAll(String variable, String count, Supplier<String> condition) {
-        String holds = "v" + names.size();
-        names.put(holds, holds);
+    /** Declares a variable, and returns its name. It may be assigned only by the block that follows. */
+    public String variable(String initial) {
+        String name = "v" + names.size();
+        names.put("var " + name, name);
+        statement("var $0 = $1;", name, initial);
+        return name;
+    }
+
+    /** Emits a loop, or any other statement with a body. */
+    public void block(String header, Runnable contents) {
         Set<String> outerNames = Set.copyOf(names.keySet());
         Set<Expr> outerValues = Set.copyOf(values.keySet());
-        statement("var $0 = true;", holds);
-        statement("for (var $0 = 0i; $1 && $0 < $2; $0++) {", variable, holds, count);
-        statement("$0 = $1;", holds, condition.get());
+        statement(header + " {");
+        contents.run();
         statement("}");
-        // What the loop declared has gone out of scope.
+        // What the body declared has gone out of scope.
         names.keySet().retainAll(outerNames);
         values.keySet().retainAll(outerValues);
-        return holds;
     }
 
     /** Adds a function to the kernel, once. */

@@ -12,7 +12,8 @@ public enum Flag {
     SUBNORMAL(16, "a subnormal double, which this device flushes to zero"),
     TOO_LONG(32, "a value that is too long to inspect"),
     BAD_VALUE(64, "a stored value that is out of range"),
-    OVERFLOW(128, "a sum that may overflow");
+    OVERFLOW(128, "a sum that may overflow"),
+    MANY_MATCHES(256, "a row that fails a join's condition with too many rows of one key");
 
     /** One invocation walks a text byte by byte, so a longer one would stall its batch. */
     public static final int LONGEST_TEXT_BYTES = 256 << 10;

@@ -23,6 +23,17 @@ public enum Input implements StrictOperation {
         return at(type, number, Position.ROW);
     }
 
+    /** The values at an index of some input columns that follow each other. */
+    public static List<Term> columns(List<ColumnType> types, int firstNumber, Expr index) {
+        List<Term> terms = new ArrayList<>();
+        int number = firstNumber;
+        for (ColumnType type : types) {
+            terms.add(at(type, number, index));
+            number += type.flatCount();
+        }
+        return terms;
+    }
+
     /** The value of an input column at any index. */
     public static Term at(ColumnType type, int number, Expr index) {
         Expr column = Constant.ofInt(number);
@@ -36,13 +47,8 @@ public enum Input implements StrictOperation {
                             Expr.of(ELEMENT_INDEX, Primitive.INT, column, index, position)));
         }
         if (type instanceof StructOf struct) {
-            List<Term> fields = new ArrayList<>();
-            int next = number + 1;
-            for (ColumnType field : struct.children()) {
-                fields.add(at(field, next, index));
-                next += field.flatCount();
-            }
-            return new Term.StructTerm(struct, Expr.test(PRESENCE, column, index), fields);
+            return new Term.StructTerm(
+                    struct, Expr.test(PRESENCE, column, index), columns(struct.children(), number + 1, index));
         }
         return Expr.of(VALUE, (ScalarType) type, column, index);
     }

@@ -1,6 +1,9 @@
 package dev.sparkwebgpu.kernels.op;
 
+import dev.sparkwebgpu.kernels.device.Commands;
+import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.expr.Flag;
+import java.util.function.IntSupplier;
 
 /** A kernel met a row that it cannot answer exactly. The batch must be replayed. */
 public final class FlaggedException extends RuntimeException {
@@ -8,5 +11,14 @@ public final class FlaggedException extends RuntimeException {
 
     public FlaggedException(int flags) {
         super(Flag.describe(flags), null, false, false);
+    }
+
+    /** Waits for the work so far, and throws this if the first word of a buffer has flags. */
+    public static void await(Commands commands, GpuBuffer flagged) {
+        IntSupplier flags = commands.readWord(flagged, 0);
+        commands.await();
+        if (flags.getAsInt() != 0) {
+            throw new FlaggedException(flags.getAsInt());
+        }
     }
 }

@@ -35,6 +35,8 @@ public final class WgslLibrary {
             "runs",
             "cells",
             "binned",
+            "join",
+            "bloom",
             "self_test");
 
     private static final Pattern COMMENT = Pattern.compile("(?m) *//.*$");

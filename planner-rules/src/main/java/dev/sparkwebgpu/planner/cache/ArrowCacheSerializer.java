@@ -2,10 +2,7 @@ package dev.sparkwebgpu.planner.cache;
 
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.column.SparkTypes;
-import java.io.Serializable;
-import java.util.Iterator;
 import java.util.List;
-import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -19,7 +16,6 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.storage.StorageLevel;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Makes {@code df.cache()} store Arrow batches. It needs no device, and leaves the pruning of batches to Spark. */
 public final class ArrowCacheSerializer extends SimpleMetricsCachedBatchSerializer {
@@ -43,7 +39,8 @@ public final class ArrowCacheSerializer extends SimpleMetricsCachedBatchSerializ
         List<DataType> types = typesOf(schema);
         int batchRows = conf.columnBatchSize();
         boolean compresses = conf.useCompression();
-        return map(input, CachedBatch.class, (partition, rows) -> new CacheWriter(rows, types, batchRows, compresses));
+        return Scala.mapPartitions(
+                input, CachedBatch.class, (partition, rows) -> new CacheWriter(rows, types, batchRows, compresses));
     }
 
     @Override
@@ -55,7 +52,7 @@ public final class ArrowCacheSerializer extends SimpleMetricsCachedBatchSerializ
     public RDD<ColumnarBatch> convertCachedBatchToColumnarBatch(
             RDD<CachedBatch> input, Seq<Attribute> cached, Seq<Attribute> selected, SQLConf conf) {
         CacheReader.Selection selection = select(input, cached, selected);
-        return map(input, ColumnarBatch.class, (partition, batches) -> {
+        return Scala.mapPartitions(input, ColumnarBatch.class, (partition, batches) -> {
             CacheReader reader = new CacheReader(selection, partition);
             return Scala.mapped(batches, batch -> new CachedColumns(reader, stored(batch)));
         });
@@ -65,7 +62,7 @@ public final class ArrowCacheSerializer extends SimpleMetricsCachedBatchSerializ
     public RDD<InternalRow> convertCachedBatchToInternalRow(
             RDD<CachedBatch> input, Seq<Attribute> cached, Seq<Attribute> selected, SQLConf conf) {
         CacheReader.Selection selection = select(input, cached, selected);
-        return map(input, InternalRow.class, (partition, batches) -> {
+        return Scala.mapPartitions(input, InternalRow.class, (partition, batches) -> {
             CacheReader reader = new CacheReader(selection, partition);
             return Scala.concat(Scala.mapped(batches, batch -> reader.rows(stored(batch))));
         });
@@ -91,15 +88,5 @@ public final class ArrowCacheSerializer extends SimpleMetricsCachedBatchSerializ
 
     private static List<DataType> typesOf(Seq<Attribute> columns) {
         return Scala.list(columns).stream().map(Attribute::dataType).toList();
-    }
-
-    private interface Mapper<I, O> extends Serializable {
-        Iterator<O> apply(int partition, Iterator<I> input);
-    }
-
-    private static <I, O> RDD<O> map(RDD<I> input, Class<O> unit, Mapper<I, O> mapper) {
-        PartitionEvaluatorFactory<I, O> factory = () -> (partition, inputs) ->
-                CollectionConverters.asScala(mapper.apply(partition, CollectionConverters.asJava(inputs.head())));
-        return input.mapPartitionsWithEvaluator(factory, Scala.tag(unit));
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import org.apache.spark.sql.types.DataType;
 
@@ -35,12 +36,16 @@ public final class BatchRows implements Iterator<InternalRow> {
         if (!hasNext()) {
             throw new NoSuchElementException();
         }
+        return at(next++);
+    }
+
+    /** Any row, in the same one object. */
+    public UnsafeRow at(int row) {
         writer.reset();
         writer.zeroOutNullBytes();
         for (int column = 0; column < columns.length; column++) {
-            columns[column].write(column, next);
+            columns[column].write(column, row);
         }
-        next++;
         return writer.getRow();
     }
 }

@@ -3,9 +3,13 @@ package dev.sparkwebgpu.planner.column;
 import io.netty.util.internal.PlatformDependent;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.apache.spark.SparkEnv;
 
 /** The Arrow memory of this process. It is direct memory, so the JVM's limit on that applies. */
 public final class HostMemory {
+    /** The size of a batch that is only on its way to be gathered or read as rows. */
+    public static final long PASSING_BYTES = 1 << 20;
+
     private static final BufferAllocator ROOT = new RootAllocator();
     private static final long LARGEST_BATCH_BYTES = 16 << 20;
     private static final long SMALLEST_BATCH_BYTES = 1 << 20;
@@ -16,6 +20,14 @@ public final class HostMemory {
 
     public static BufferAllocator allocator() {
         return ROOT;
+    }
+
+    /** The heap that one task may fill with a join's table, or with rows that it keeps before it spills them. */
+    public static long heapBytes() {
+        int cores = SparkEnv.get()
+                .conf()
+                .getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
+        return Runtime.getRuntime().maxMemory() / cores / 8;
     }
 
     /** The bytes that a batch should have, so that a task on every core stays within the limit. */

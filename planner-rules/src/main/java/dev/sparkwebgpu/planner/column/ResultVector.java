@@ -1,7 +1,9 @@
 package dev.sparkwebgpu.planner.column;
 
 import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -35,6 +37,10 @@ public final class ResultVector extends ArrowColumnVector {
         decimalBytes = vector instanceof BigIntVector ? Long.BYTES : 2 * Long.BYTES;
         validity = vector.getValidityBuffer().memoryAddress();
         values = vector.getDataBuffer().memoryAddress();
+    }
+
+    boolean canBeCopiedAs(ColumnType carrier) {
+        return carrier != Primitive.BOOLEAN && !(carrier instanceof FixedPoint && decimalBytes == Long.BYTES);
     }
 
     /** A view of a batch with no opaque column, for as long as that is open. */

@@ -70,6 +70,10 @@ public final class SparkTypes {
                 : Optional.ofNullable(PRIMITIVES.get(type));
     }
 
+    public static boolean areScalars(List<DataType> types) {
+        return types.stream().allMatch(type -> scalar(type).isPresent());
+    }
+
     /** Values of any other type cross the device unread, each as the bytes of an {@code UnsafeRow} of one field. */
     public static boolean isOpaque(DataType type) {
         return transparent(type).isEmpty();

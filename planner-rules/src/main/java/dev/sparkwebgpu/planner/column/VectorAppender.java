@@ -4,6 +4,7 @@ import dev.sparkwebgpu.bridge.ColumnBuilder;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
@@ -24,7 +25,9 @@ final class VectorAppender {
     void addRange(ColumnVector vector, int first, int count, ColumnBuilder column) {
         ColumnType type = column.type();
         boolean isSparksOwn = vector instanceof WritableColumnVector;
-        if (type instanceof Primitive primitive && primitive.bits() >= Byte.SIZE) {
+        if (vector instanceof ResultVector ours && ours.canBeCopiedAs(type)) {
+            column.addRange((FieldVector) ours.getValueVector(), first, count);
+        } else if (type instanceof Primitive primitive && primitive.bits() >= Byte.SIZE) {
             boolean mayHaveNulls = !isSparksOwn || vector.hasNull();
             for (int done = 0; done < count; done += CHUNK) {
                 addNumbers(vector, first + done, Math.min(CHUNK, count - done), mayHaveNulls, column);

@@ -1,12 +1,8 @@
 package dev.sparkwebgpu.planner.exec;
 
-import dev.sparkwebgpu.bridge.BatchLoop;
-import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
-import dev.sparkwebgpu.bridge.InputBatch;
-import dev.sparkwebgpu.bridge.Replay;
 import dev.sparkwebgpu.bridge.aggregate.GroupTable;
 import dev.sparkwebgpu.bridge.aggregate.Headroom;
 import dev.sparkwebgpu.bridge.aggregate.StateMerger;
@@ -63,8 +59,7 @@ final class AggregateTask implements Iterator<Object> {
         this.task = task;
         StateMerger merger = new StateMerger(device, work.plan(), HostMemory.allocator(), task.timings());
         long tableBytes = Math.min(HostMemory.batchBytes(), DeviceProgram.largestBuffer(device) / 16);
-        table = new GroupTable(
-                merger, new LocalSpills(task.work().details().spilledBytes()), tableBytes, work.mayFlush());
+        table = new GroupTable(merger, task.spills(), tableBytes, work.mayFlush());
         finisher = finish.map(select -> task.runner(device, select));
         task.atEnd(() -> {
             closeWhatWasRead();
@@ -73,8 +68,12 @@ final class AggregateTask implements Iterator<Object> {
             merger.close();
             table.close();
         });
-        Callbacks callbacks = new Callbacks(task.batchSize(device, GROWTH_ON_DEVICE), new Headroom(program.bounds()));
-        input = task.loop(device, program, callbacks, callbacks);
+        input = task.batchesThenRows(
+                device,
+                program,
+                work.beneath(),
+                task.batchSize(device, GROWTH_ON_DEVICE),
+                new Headroom(program.bounds())::use);
     }
 
     @Override
@@ -184,51 +183,6 @@ final class AggregateTask implements Iterator<Object> {
         if (beingRead != null) {
             beingRead.close();
             beingRead = null;
-        }
-    }
-
-    private final class Callbacks implements Replay<Object>, BatchLoop.Listener<Object> {
-        private final BatchSize size;
-        private final Headroom headroom;
-
-        Callbacks(BatchSize size, Headroom headroom) {
-            this.size = size;
-            this.headroom = headroom;
-        }
-
-        @Override
-        public BatchSize size(int number) {
-            return size;
-        }
-
-        @Override
-        public void admit(HostBatch states, long rowsConsumed) {
-            headroom.use(states, rowsConsumed);
-        }
-
-        @Override
-        public Iterator<Object> output(HostBatch states) {
-            return List.<Object>of(states).iterator();
-        }
-
-        @Override
-        public void batchComputed() {
-            task.work().metrics().gpuBatches().add(1);
-        }
-
-        @Override
-        public boolean replayIsFinal() {
-            return true;
-        }
-
-        @Override
-        public Iterator<Object> batch(InputBatch batch, long skippedRows, DeviceFailure cause) {
-            return StageTask.units(task.replay(work.beneath(), batch, skippedRows, cause));
-        }
-
-        @Override
-        public Iterator<Object> rest() {
-            return StageTask.units(task.replayRest(work.beneath()));
         }
     }
 }

@@ -9,12 +9,11 @@ import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.Chains;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -35,9 +34,9 @@ record AggregateWork(
         @Nullable SelectPlan finish,
         boolean mayFlush,
         List<DataType> bufferTypes,
-        RDD<InternalRow> beneath,
-        RDD<InternalRow> aggregate,
-        RDD<InternalRow> merger,
+        Replayer beneath,
+        Replayer aggregate,
+        Replayer merger,
         List<Expression> rowToBuffer)
         implements StageWork.Computation {
     static AggregateWork of(FusedOperators operators) {
@@ -45,16 +44,16 @@ record AggregateWork(
         SparkPlan beneath = top.children().head();
         Aggregation aggregation = new Aggregation(top);
         AggregatePlan plan = AggregateTranslator.translate(operators.bottomUp(), true);
-        SparkPlan alone = top.withNewChildren(Scala.seq(List.of(new ReplayInputExec(beneath.output()))));
+        SparkPlan alone = top.withNewChildren(Scala.seq(List.of(ReplayInputExec.of(beneath.output()))));
         List<Attribute> buffers = aggregation.bufferColumns();
         return new AggregateWork(
                 plan,
                 AggregateTranslator.finish(aggregation, true).orElse(null),
                 aggregation.isPartial() && plan.mergesExactlyAsBuffers(),
                 buffers.stream().map(Attribute::dataType).toList(),
-                FusedOperators.prepareReplay(beneath),
-                FusedOperators.prepareReplay(Aggregation.withItsSort(alone)),
-                FusedOperators.prepareReplay(aggregation.merger(new ReplayInputExec(Scala.seq(buffers)))),
+                Replayer.of(beneath),
+                Replayer.of(Chains.withSorts(alone)),
+                Replayer.of(aggregation.merger(ReplayInputExec.of(Scala.seq(buffers)))),
                 aggregation.rowToBuffer());
     }
 

@@ -2,61 +2,111 @@ package dev.sparkwebgpu.planner.exec;
 
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.Chains;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.execution.CollapseCodegenStages;
 import org.apache.spark.sql.execution.ScalarSubquery;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.HashJoin;
 
 /**
  * The Spark operators that a stage replaces. They say what the stage computes, and compute it when the device cannot.
  * Being a record hides them from Catalyst's rules.
  *
- * @param top the last operator of a chain over a {@link ReplayInputExec}. An aggregate is always the last, and stands
- *     without the sort that it may need
+ * @param top the last operator of a chain over a {@link ReplayInputExec}, with another for each join's build side. An
+ *     aggregate or a sort is always the last, and an aggregate stands without the sort that it may need
  */
 public record FusedOperators(SparkPlan top) implements Serializable {
     public static FusedOperators of(List<SparkPlan> bottomUp) {
-        return new FusedOperators(
-                chain(new ReplayInputExec(bottomUp.get(0).children().head().output()), bottomUp));
+        SparkPlan plan = ReplayInputExec.of(Chains.below(bottomUp.get(0)).output());
+        for (SparkPlan operator : bottomUp) {
+            plan = Chains.over(
+                    Chains.mapBuildSide(operator, side -> ReplayInputExec.ofTable(side.output(), null)), plan);
+        }
+        return new FusedOperators(plan);
+    }
+
+    /** The build sides of some operators. With the child beneath them, they are a stage's children. */
+    static List<SparkPlan> buildSides(List<SparkPlan> bottomUp) {
+        return joinsAmong(bottomUp).stream().map(HashJoin::buildPlan).toList();
+    }
+
+    private static List<HashJoin> joinsAmong(List<SparkPlan> operators) {
+        return operators.stream()
+                .filter(HashJoin.class::isInstance)
+                .map(HashJoin.class::cast)
+                .toList();
+    }
+
+    List<HashJoin> joins() {
+        return joinsAmong(bottomUp());
     }
 
     public List<SparkPlan> bottomUp() {
         List<SparkPlan> operators = new ArrayList<>();
-        for (SparkPlan plan = top;
-                !plan.children().isEmpty();
-                plan = plan.children().head()) {
+        for (SparkPlan plan = top; !plan.children().isEmpty(); plan = Chains.below(plan)) {
             operators.add(0, plan);
         }
         return operators;
     }
 
-    /** The plan that Spark would have run over this child. */
-    public SparkPlan over(SparkPlan child) {
-        SparkPlan plan = chain(child, bottomUp());
-        return endsInAggregate() ? Aggregation.withItsSort(plan) : plan;
+    /** The operators over a stage's children, from the bottom up. */
+    public List<SparkPlan> bottomUpOver(List<SparkPlan> children) {
+        Iterator<SparkPlan> remaining = children.iterator();
+        SparkPlan plan = remaining.next();
+        List<SparkPlan> operators = new ArrayList<>();
+        for (SparkPlan operator : bottomUp()) {
+            plan = Chains.over(Chains.mapBuildSide(operator, side -> remaining.next()), plan);
+            operators.add(plan);
+        }
+        return operators;
+    }
+
+    /** The plan that Spark would have run over a stage's children. */
+    public SparkPlan over(List<SparkPlan> children) {
+        List<SparkPlan> operators = bottomUpOver(children);
+        return Chains.withSorts(operators.get(operators.size() - 1));
+    }
+
+    /** The same operators, with the values that a stage's children broadcast. */
+    FusedOperators withBroadcasts(List<SparkPlan> children) {
+        List<SparkPlan> leaves = new ArrayList<>(List.of(Chains.below(bottomUp().get(0))));
+        for (HashJoin join : joins()) {
+            leaves.add(
+                    join instanceof BroadcastHashJoinExec
+                            ? ReplayInputExec.ofTable(
+                                    join.buildPlan().output(),
+                                    children.get(leaves.size()).executeBroadcast())
+                            : join.buildPlan());
+        }
+        List<SparkPlan> operators = bottomUpOver(leaves);
+        return new FusedOperators(operators.get(operators.size() - 1));
     }
 
     boolean endsInAggregate() {
         return Aggregation.isCandidate(top);
     }
 
-    private static SparkPlan chain(SparkPlan bottom, List<SparkPlan> operators) {
-        SparkPlan plan = bottom;
-        for (SparkPlan operator : operators) {
-            plan = operator.withNewChildren(Scala.seq(List.of(plan)));
-        }
-        return plan;
+    boolean endsInSort() {
+        return top instanceof SortRowsExec;
+    }
+
+    /** Whether more operators can be fused on top. */
+    public boolean canGoOn() {
+        return !endsInAggregate() && !endsInSort() && !Chains.mustBeAlone(top);
+    }
+
+    boolean startsWithShuffledJoin() {
+        return Chains.mustBeFirst(bottomUp().get(0));
     }
 
     List<Expression> subqueries() {
@@ -83,15 +133,5 @@ public record FusedOperators(SparkPlan top) implements Serializable {
     void runSubqueries() {
         top.prepare();
         bottomUp().forEach(SparkPlan::waitForSubqueries);
-    }
-
-    /** Returns an RDD for {@link ReplayInputExec#replay}. */
-    static RDD<InternalRow> prepareReplay(SparkPlan overReplayInput) {
-        RDD<InternalRow> rdd = new CollapseCodegenStages(new AtomicInteger())
-                .apply(overReplayInput)
-                .execute();
-        // An RDD serializes only the parents that it has been asked for.
-        rdd.partitions();
-        return rdd;
     }
 }

@@ -1,6 +1,6 @@
 package dev.sparkwebgpu.planner.exec;
 
-import dev.sparkwebgpu.bridge.aggregate.SpillSpace;
+import dev.sparkwebgpu.bridge.spill.SpillSpace;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

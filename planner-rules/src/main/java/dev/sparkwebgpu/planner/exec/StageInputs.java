@@ -8,6 +8,7 @@ import dev.sparkwebgpu.planner.column.Gatherer;
 import dev.sparkwebgpu.planner.column.StageInput;
 import dev.sparkwebgpu.planner.parquet.ParquetScan;
 import dev.sparkwebgpu.planner.parquet.ParquetSource;
+import dev.sparkwebgpu.planner.translate.Chains;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.apache.spark.sql.execution.adaptive.TableCacheQueryStageExec;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
@@ -32,7 +34,8 @@ record StageInputs<I>(RDD<I> elements, Opener<I> opener) {
         StageInput open(Iterator<I> elements, Optional<GpuDevice> device, Timings timings, StageDetails details);
     }
 
-    static StageInputs<?> of(SparkPlan child, List<DataType> types) {
+    static StageInputs<?> of(SparkPlan child) {
+        List<DataType> types = Chains.typesOf(child);
         if (ParquetScan.decodes(child)) {
             ParquetScan scan = ParquetScan.of((FileSourceScanExec) child);
             return new StageInputs<>(
@@ -45,28 +48,48 @@ record StageInputs<I>(RDD<I> elements, Opener<I> opener) {
                             details.gpuDecodedRows(),
                             details.sparkDecodedRows()));
         }
-        if (!child.supportsColumnar()) {
-            return new StageInputs<>(child.execute(), (rows, device, timings, details) -> Gatherer.ofRows(types, rows));
+        if (!child.supportsColumnar()
+                || !(child instanceof InMemoryTableScanExec || child instanceof TableCacheQueryStageExec)) {
+            return onHost(child);
         }
-        boolean isCache = child instanceof InMemoryTableScanExec || child instanceof TableCacheQueryStageExec;
         return new StageInputs<>(
                 child.executeColumnar(),
-                (batches, device, timings, details) -> isCache && device.isPresent()
+                (batches, device, timings, details) -> device.isPresent()
                         ? new CacheSource(types, batches, device.get(), timings)
                         : Gatherer.ofBatches(types, batches));
     }
 
-    <T> RDD<T> run(StageWork work, ClassTag<T> unit) {
-        Opener<I> open = opener;
-        PartitionEvaluatorFactory<I, T> factory = () -> (partition, inputs) -> {
-            Iterator<I> given = CollectionConverters.asJava(inputs.head());
-            StageTask task = new StageTask(
-                    work, partition, (device, timings) -> open.open(given, device, timings, work.details()));
-            @SuppressWarnings("unchecked")
-            Iterator<T> results = (Iterator<T>) work.computation().run(task);
-            return CollectionConverters.asScala(results);
+    /** An input whose batches are all Arrow vectors. */
+    static StageInputs<?> onHost(SparkPlan child) {
+        List<DataType> types = Chains.typesOf(child);
+        return child.supportsColumnar()
+                ? new StageInputs<>(
+                        child.executeColumnar(),
+                        (batches, device, timings, details) -> Gatherer.ofBatches(types, batches))
+                : new StageInputs<>(child.execute(), (rows, device, timings, details) -> Gatherer.ofRows(types, rows));
+    }
+
+    /** Runs a stage on this input, and on the build side of its shuffled join if it has one. */
+    @SuppressWarnings("unchecked")
+    <T> RDD<T> run(StageWork work, @Nullable StageInputs<?> table, ClassTag<T> unit) {
+        Opener<Object> streamed = (Opener<Object>) opener;
+        Opener<Object> built = table == null ? null : (Opener<Object>) table.opener;
+        PartitionEvaluatorFactory<Object, T> factory = () -> (partition, inputs) -> {
+            Iterator<Object> first = CollectionConverters.asJava(inputs.head());
+            Iterator<Object> last = CollectionConverters.asJava(inputs.last());
+            return CollectionConverters.asScala((Iterator<T>) StageTask.run(
+                    work,
+                    partition,
+                    new StageTask.Inputs(
+                            (device, timings) -> streamed.open(first, device, timings, work.details()),
+                            built == null
+                                    ? null
+                                    : () -> built.open(last, Optional.empty(), new Timings(), work.details()))));
         };
-        return elements.mapPartitionsWithEvaluator(factory, unit);
+        RDD<Object> own = (RDD<Object>) elements;
+        return table == null
+                ? own.mapPartitionsWithEvaluator(factory, unit)
+                : own.zipPartitionsWithEvaluator((RDD<Object>) table.elements, factory, unit);
     }
 
     /** Has the partitions of another RDD, and where they prefer to run. The one element of each is that partition. */

@@ -9,6 +9,7 @@ import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.InputBatch;
 import dev.sparkwebgpu.bridge.Replay;
+import dev.sparkwebgpu.bridge.spill.SpillSpace;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Grid;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
@@ -21,13 +22,17 @@ import dev.sparkwebgpu.planner.column.HostMemory;
 import dev.sparkwebgpu.planner.column.ResultVector;
 import dev.sparkwebgpu.planner.column.RowsAsBatches;
 import dev.sparkwebgpu.planner.column.StageInput;
+import dev.sparkwebgpu.planner.join.JoinInput;
+import dev.sparkwebgpu.planner.join.TableMaker;
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
 import org.apache.spark.TaskContext;
-import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.DataType;
@@ -38,37 +43,100 @@ import org.slf4j.LoggerFactory;
 
 /**
  * What one partition of any stage does: it opens the input, has Spark replay rows, and presents output as batches or
- * rows. All that it holds is freed when the task ends.
+ * rows. All that it holds is freed when its output ends, or the task does.
  */
 final class StageTask {
     private static final Logger LOG = LoggerFactory.getLogger(StageTask.class);
 
+    interface Opener {
+        /** {@code device} is empty if no batch will go to one. */
+        StageInput open(Optional<GpuDevice> device, Timings timings);
+    }
+
+    /** {@code table} is the build side of a shuffled join, and gives host batches. */
+    record Inputs(Opener streamed, @Nullable Supplier<StageInput> table) {}
+
+    /** What becomes of the output of the device and of Spark. */
+    interface Sink {
+        /** The bounds for the input batch of this number, counted from 0. */
+        BatchSize size(int number);
+
+        /** The batch stays open while the result is read. */
+        Iterator<Object> ofBatch(HostBatch batch);
+
+        Iterator<Object> ofRows(Iterator<InternalRow> rows);
+
+        /** See {@link BatchLoop.Listener#admit}. */
+        default void admit(HostBatch batch, long rowsConsumed) {}
+
+        default boolean replayIsFinal() {
+            return false;
+        }
+    }
+
     private final StageWork work;
     private final int partition;
-    private final BiFunction<Optional<GpuDevice>, Timings, StageInput> opener;
+    private final Inputs inputs;
     private final Timings timings = new Timings();
+    private final Deque<Runnable> closers = new ArrayDeque<>();
     private @Nullable StageInput input;
     private @Nullable RowsAsBatches presentedRows;
 
-    StageTask(StageWork work, int partition, BiFunction<Optional<GpuDevice>, Timings, StageInput> opener) {
+    private StageTask(StageWork work, int partition, Inputs inputs) {
         this.work = work;
         this.partition = partition;
-        this.opener = opener;
+        this.inputs = inputs;
         atEnd(() -> work.details().add(timings));
         atEnd(this::closePresentedRows);
+    }
+
+    /** The output of a partition, in batches or rows. */
+    static Iterator<Object> run(StageWork work, int partition, Inputs inputs) {
+        StageTask task = new StageTask(work, partition, inputs);
+        TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> task.close());
+        // Under a coalesce, one task reads many partitions.
+        List<Supplier<Iterator<Object>>> phases =
+                List.of(() -> work.computation().run(task), () -> {
+                    task.close();
+                    return Collections.emptyIterator();
+                });
+        return Scala.concat(Scala.mapped(phases.iterator(), Supplier::get));
+    }
+
+    private void close() {
+        if (!closers.isEmpty()) {
+            try {
+                closers.pop().run();
+            } finally {
+                close();
+            }
+        }
+        input = null;
     }
 
     StageWork work() {
         return work;
     }
 
+    int partition() {
+        return partition;
+    }
+
+    Inputs inputs() {
+        return inputs;
+    }
+
     Timings timings() {
         return timings;
     }
 
-    /** Runs something when the task ends, before all that was given earlier. */
+    SpillSpace spills() {
+        return new LocalSpills(work.details().spilledBytes());
+    }
+
+    /** Runs something at the end, before all that was given earlier. */
     void atEnd(Runnable closer) {
-        TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> closer.run());
+        closers.push(closer);
     }
 
     /** Opens the input, and returns a device that can run these programs if there is one. It must come first. */
@@ -82,14 +150,30 @@ final class StageTask {
             Devices.fallBack(work.settings(), cause);
             device = Optional.empty();
         }
-        input = opener.apply(device, timings);
-        atEnd(input::close);
+        input = closedAtEnd(inputs.streamed().open(device, timings));
+        if (!work.tables().isEmpty()) {
+            JoinInput joined = new JoinInput(
+                    work.inputTypes(),
+                    input,
+                    work.tables(),
+                    inputs.table() == null ? null : closedAtEnd(inputs.table().get()));
+            device.ifPresent(open -> joined.use(
+                    open.residents(),
+                    new TableMaker(program -> runner(open, program), spills(), DeviceProgram.largestBuffer(open) / 4)));
+            input = closedAtEnd(joined);
+        }
         return device;
     }
 
-    /** @param growth how many times its size on the host a batch may have on the device */
+    private StageInput closedAtEnd(StageInput opened) {
+        atEnd(opened::close);
+        return opened;
+    }
+
+    /** {@code growth} is how many times its size on the host a batch may have on the device. */
     BatchSize batchSize(GpuDevice device, int growth) {
-        long largest = DeviceProgram.largestBuffer(device) / 2;
+        // The tables of joins share a batch's buffer.
+        long largest = DeviceProgram.largestBuffer(device) / (work.tables().isEmpty() ? 2 : 4);
         return new BatchSize(
                 work.settings().batchRows(),
                 Math.min(HostMemory.batchBytes(), largest),
@@ -101,14 +185,104 @@ final class StageTask {
         return new DeviceRunner(device, program, HostMemory.allocator(), timings);
     }
 
-    Iterator<Object> loop(
-            GpuDevice device, DeviceProgram program, Replay<Object> replay, BatchLoop.Listener<Object> listener) {
+    /** Runs a program on each batch, or else the operators that it stands for. */
+    Iterator<Object> loop(GpuDevice device, DeviceProgram program, Replayer operators, Sink sink) {
         DeviceRunner runner = runner(device, program);
         atEnd(() -> work.details().uploadedBytes().add(runner.uploadedBytes()));
+        Callbacks callbacks = new Callbacks(operators, sink);
         BatchLoop<Object> loop =
-                new BatchLoop<>(runner, requireNonNull(input), replay, listener, HostMemory.allocator());
+                new BatchLoop<>(runner, requireNonNull(input), callbacks, callbacks, HostMemory.allocator());
         atEnd(loop::close);
         return loop;
+    }
+
+    /** The same as plain units: the device's batches, and from the first replay on only Spark's rows. */
+    Iterator<Object> batchesThenRows(
+            GpuDevice device,
+            DeviceProgram program,
+            Replayer operators,
+            BatchSize size,
+            ObjLongConsumer<HostBatch> admission) {
+        return loop(device, program, operators, new Sink() {
+            @Override
+            public BatchSize size(int number) {
+                return size;
+            }
+
+            @Override
+            public Iterator<Object> ofBatch(HostBatch batch) {
+                return List.<Object>of(batch).iterator();
+            }
+
+            @Override
+            public Iterator<Object> ofRows(Iterator<InternalRow> rows) {
+                return units(rows);
+            }
+
+            @Override
+            public void admit(HostBatch batch, long rowsConsumed) {
+                admission.accept(batch, rowsConsumed);
+            }
+
+            @Override
+            public boolean replayIsFinal() {
+                return true;
+            }
+        });
+    }
+
+    private final class Callbacks implements Replay<Object>, BatchLoop.Listener<Object> {
+        private final Replayer operators;
+        private final Sink sink;
+
+        Callbacks(Replayer operators, Sink sink) {
+            this.operators = operators;
+            this.sink = sink;
+        }
+
+        @Override
+        public BatchSize size(int number) {
+            return sink.size(number);
+        }
+
+        @Override
+        public void admit(HostBatch batch, long rowsConsumed) {
+            sink.admit(batch, rowsConsumed);
+        }
+
+        @Override
+        public Iterator<Object> output(HostBatch batch) {
+            return sink.ofBatch(batch);
+        }
+
+        @Override
+        public void batchComputed() {
+            work.metrics().gpuBatches().add(1);
+        }
+
+        @Override
+        public boolean replayIsFinal() {
+            return sink.replayIsFinal() || (input instanceof JoinInput joined && joined.replayIsFinal());
+        }
+
+        @Override
+        public Iterator<Object> batch(InputBatch batch, long skippedRows, DeviceFailure cause) {
+            giveUp(cause);
+            Iterator<InternalRow> all = operators.run(
+                    false,
+                    partition,
+                    requireNonNull(input).rowsOf(batch),
+                    input instanceof JoinInput joined ? joined.tableRowsOf(batch) : Collections.emptyIterator());
+            for (long skipped = 0; skipped < skippedRows && all.hasNext(); skipped++) {
+                all.next();
+            }
+            return sink.ofRows(all);
+        }
+
+        @Override
+        public Iterator<Object> rest() {
+            return sink.ofRows(replayRest(operators));
+        }
     }
 
     /** Counts and reports that Spark takes over from the device, or throws if that is forbidden. */
@@ -121,29 +295,25 @@ final class StageTask {
         }
     }
 
-    /** What some operators give for a batch of the input, after their first rows. */
-    Iterator<InternalRow> replay(RDD<InternalRow> operators, InputBatch batch, long skippedRows, DeviceFailure cause) {
-        giveUp(cause);
-        Iterator<InternalRow> all = through(operators, requireNonNull(input).rowsOf(batch));
-        for (long skipped = 0; skipped < skippedRows && all.hasNext(); skipped++) {
-            all.next();
-        }
-        return all;
-    }
-
     /** What some operators give for all the input that no batch has held. */
-    Iterator<InternalRow> replayRest(RDD<InternalRow> operators) {
+    Iterator<InternalRow> replayRest(Replayer operators) {
         Iterator<InternalRow> rows = requireNonNull(input).rest();
         if (!rows.hasNext()) {
             return Collections.emptyIterator();
         }
         work.metrics().replayedBatches().add(1);
-        UnsafeProjection toUnsafe = UnsafeProjection.create(work.inputTypes().toArray(DataType[]::new));
-        return through(operators, Scala.mapped(rows, toUnsafe));
+        Iterator<InternalRow> table = input instanceof JoinInput joined
+                ? unsafe(joined.restOfTable(), work.tables().get(0).types())
+                : Collections.emptyIterator();
+        return operators.run(true, partition, unsafe(rows, work.inputTypes()), table);
     }
 
-    Iterator<InternalRow> through(RDD<InternalRow> operators, Iterator<InternalRow> rows) {
-        return ReplayInputExec.replay(operators, partition, rows);
+    private static Iterator<InternalRow> unsafe(Iterator<InternalRow> rows, List<DataType> types) {
+        return Scala.mapped(rows, UnsafeProjection.create(types.toArray(DataType[]::new)));
+    }
+
+    Iterator<InternalRow> through(Replayer operators, Iterator<InternalRow> rows) {
+        return operators.run(true, partition, rows, Collections.emptyIterator());
     }
 
     /** The stage's output for a batch, which must stay open while that is read. */

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.exec;
 
 import dev.sparkwebgpu.planner.Settings;
+import dev.sparkwebgpu.planner.join.TableSource;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
@@ -15,6 +16,7 @@ record StageWork(
         Computation computation,
         Settings settings,
         List<DataType> inputTypes,
+        List<TableSource> tables,
         List<DataType> outputTypes,
         boolean columnar,
         StageMetrics metrics,

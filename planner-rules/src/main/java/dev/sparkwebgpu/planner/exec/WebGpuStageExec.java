@@ -3,23 +3,31 @@ package dev.sparkwebgpu.planner.exec;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.Settings;
 import dev.sparkwebgpu.planner.column.SparkTypes;
+import dev.sparkwebgpu.planner.exchange.Parcel;
+import dev.sparkwebgpu.planner.join.TableSource;
+import dev.sparkwebgpu.planner.translate.Chains;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.Partitioner;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
@@ -33,23 +41,31 @@ public final class WebGpuStageExec extends JavaPlan {
 
     private final Seq<Expression> subqueries;
     private final FusedOperators operators;
-    private final SparkPlan child;
+    private final Seq<SparkPlan> children;
     private final boolean columnar;
     private final Memo<StageMetrics> stageMetrics = new Memo<>();
     private final Memo<StageDetails> stageDetails = new Memo<>();
     private final Memo<SparkPlan> replaced = new Memo<>();
 
-    /** @param subqueries those in the operators, here for Spark's rules to find */
-    public WebGpuStageExec(Seq<Expression> subqueries, FusedOperators operators, SparkPlan child) {
+    /**
+     * Spark's rules make copies through this.
+     *
+     * @param subqueries those in the operators, here for those rules to find
+     * @param children the input, then the build side of each join
+     */
+    public WebGpuStageExec(Seq<Expression> subqueries, FusedOperators operators, Seq<SparkPlan> children) {
         this.subqueries = subqueries;
         this.operators = operators.withSubqueries(Scala.list(subqueries));
-        this.child = child;
-        columnar = typesOf(operators.top()).stream()
-                .allMatch(type -> SparkTypes.scalar(type).isPresent());
+        this.children = children;
+        columnar = SparkTypes.areScalars(Chains.typesOf(operators.top()));
     }
 
-    public static WebGpuStageExec of(FusedOperators operators, SparkPlan child) {
-        return new WebGpuStageExec(Scala.seq(operators.subqueries()), operators, child);
+    /** A stage of some operators, from the bottom up, whose build sides have been planned. */
+    public static WebGpuStageExec of(List<SparkPlan> bottomUp, SparkPlan child) {
+        FusedOperators operators = FusedOperators.of(bottomUp);
+        List<SparkPlan> children = Stream.concat(Stream.of(child), FusedOperators.buildSides(bottomUp).stream())
+                .toList();
+        return new WebGpuStageExec(Scala.seq(operators.subqueries()), operators, Scala.seq(children));
     }
 
     public FusedOperators operators() {
@@ -57,34 +73,69 @@ public final class WebGpuStageExec extends JavaPlan {
     }
 
     public SparkPlan child() {
-        return child;
+        return children.head();
     }
 
     @Override
     public RDD<InternalRow> doExecute() {
-        return columnar ? new ColumnarToRowExec(this).execute() : run(InternalRow.class);
+        return columnar ? new ColumnarToRowExec(this).execute() : run(InternalRow.class, this::computation);
     }
 
     @Override
     public RDD<ColumnarBatch> doExecuteColumnar() {
-        return run(ColumnarBatch.class);
+        return run(ColumnarBatch.class, this::computation);
     }
 
-    private <T> RDD<T> run(Class<T> unit) {
-        operators.runSubqueries();
-        StageWork work = new StageWork(
-                operators.endsInAggregate() ? AggregateWork.of(operators) : SelectWork.of(operators),
+    /** The output for a shuffle, by hash or else by these ranges. The stage must end by ordering its batches for that. */
+    public RDD<Parcel> scatter(int partitions, @Nullable Partitioner ranges) {
+        return executeQuery(() -> run(Parcel.class, ready -> ScatterWork.of(ready, partitions, ranges)));
+    }
+
+    /** Just the keys by which the stage orders its rows. */
+    public RDD<InternalRow> sortKeys() {
+        List<SparkPlan> chain = operators.bottomUpOver(Scala.list(children));
+        SortRowsExec sort = (SortRowsExec) chain.remove(chain.size() - 1);
+        chain.add(new ProjectExec(
+                Scala.seq(Scala.list(sort.order()).stream()
+                        .map(key -> Chains.alias(key.child(), "key", NamedExpression.newExprId()))
+                        .toList()),
+                Chains.below(sort)));
+        return of(chain, child()).execute();
+    }
+
+    private StageWork.Computation computation(FusedOperators ready) {
+        if (Chains.mustBeAlone(ready.top())) {
+            return FullJoinWork.of(ready, pass -> work(pass, SelectWork.of(pass)));
+        }
+        return ready.endsInAggregate()
+                ? AggregateWork.of(ready)
+                : ready.endsInSort() ? SortWork.of(ready) : SelectWork.of(ready);
+    }
+
+    private <T> RDD<T> run(Class<T> unit, Function<FusedOperators, StageWork.Computation> computation) {
+        FusedOperators ready = operators.withBroadcasts(Scala.list(children));
+        ready.runSubqueries();
+        StageInputs<?> input = Chains.mustBeAlone(ready.top()) ? StageInputs.onHost(child()) : StageInputs.of(child());
+        return input.run(
+                work(ready, computation.apply(ready)),
+                ready.startsWithShuffledJoin() ? StageInputs.onHost(children.apply(1)) : null,
+                Scala.tag(unit));
+    }
+
+    private StageWork work(FusedOperators ready, StageWork.Computation computation) {
+        return new StageWork(
+                computation,
                 Settings.of(conf()),
-                typesOf(child),
-                typesOf(this),
+                Chains.typesOf(Chains.below(ready.bottomUp().get(0))),
+                ready.joins().stream().map(TableSource::of).toList(),
+                Chains.typesOf(this),
                 columnar,
                 stageMetrics(),
                 stageDetails());
-        return StageInputs.of(child, typesOf(child)).run(work, Scala.tag(unit));
     }
 
-    private static List<DataType> typesOf(SparkPlan plan) {
-        return Scala.list(plan.output()).stream().map(Attribute::dataType).toList();
+    private SparkPlan replaced() {
+        return replaced.get(() -> operators.over(Scala.list(children)));
     }
 
     private StageMetrics stageMetrics() {
@@ -114,30 +165,34 @@ public final class WebGpuStageExec extends JavaPlan {
 
     @Override
     public Partitioning outputPartitioning() {
-        return replaced.get(() -> operators.over(child)).outputPartitioning();
+        return replaced().outputPartitioning();
     }
 
     @Override
     public Seq<SortOrder> outputOrdering() {
-        return operators.endsInAggregate()
-                ? Scala.seq(List.of())
-                : replaced.get(() -> operators.over(child)).outputOrdering();
+        boolean losesOrder =
+                operators.endsInAggregate() || (operators.startsWithShuffledJoin() && !operators.endsInSort());
+        return losesOrder ? Scala.seq(List.of()) : replaced().outputOrdering();
     }
 
     @Override
     public Seq<SparkPlan> children() {
-        return Scala.seq(List.of(child));
+        return children;
     }
 
     @Override
-    public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
-        return new WebGpuStageExec(subqueries, operators, children.head());
+    public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> newChildren) {
+        return new WebGpuStageExec(subqueries, operators, newChildren.toList());
     }
 
     @Override
     public SparkPlan doCanonicalize() {
         return new WebGpuStageExec(
-                Scala.seq(List.of()), new FusedOperators(operators.top().canonicalized()), child.canonicalized());
+                Scala.seq(List.of()),
+                new FusedOperators(operators.top().canonicalized()),
+                Scala.seq(Scala.list(children).stream()
+                        .map(SparkPlan::canonicalized)
+                        .toList()));
     }
 
     @Override
@@ -152,6 +207,6 @@ public final class WebGpuStageExec extends JavaPlan {
 
     @Override
     protected List<Object> arguments() {
-        return List.of(subqueries, operators, child);
+        return List.of(subqueries, operators, children);
     }
 }

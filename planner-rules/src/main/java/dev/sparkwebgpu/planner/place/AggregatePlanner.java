@@ -2,6 +2,7 @@ package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.Chains;
 import dev.sparkwebgpu.planner.translate.Codegen;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import java.util.ArrayList;
@@ -35,7 +36,8 @@ final class AggregatePlanner {
      */
     SparkPlan plan(SparkPlan aggregate, Demand demand, boolean keepsOrder) {
         Aggregation aggregation = new Aggregation(aggregate);
-        Optional<String> obstacle = AggregateTranslator.obstacle(aggregation).or(() -> excess(List.of(aggregate)));
+        Optional<String> obstacle =
+                AggregateTranslator.obstacle(aggregation).or(() -> ChainPlanner.excess(List.of(aggregate)));
         if (obstacle.isPresent()) {
             return leave(aggregate, demand, obstacle.get());
         }
@@ -50,7 +52,7 @@ final class AggregatePlanner {
             return leave(aggregate, demand, resultObstacle.get());
         }
         SparkPlan planned = fuse(results.child(), aggregate, demand, keepsOrder);
-        return Aggregation.isCandidate(planned) ? planned : ChainPlanner.over(results, planned);
+        return Aggregation.isCandidate(planned) ? planned : Chains.over(results, planned);
     }
 
     /** A projection's generated code shares subexpressions and puts columns off, where an aggregate's may not. */
@@ -62,41 +64,44 @@ final class AggregatePlanner {
 
     /** Returns a stage that ends in {@code fused}, or else {@code original} over its planned child. */
     private SparkPlan fuse(SparkPlan fused, SparkPlan original, Demand demand, boolean keepsOrder) {
-        SparkPlan input = original.children().head();
+        SparkPlan input = Chains.below(original);
         boolean dropsSort = original instanceof SortAggregateExec && input instanceof SortExec sort && !sort.global();
-        List<SparkPlan> operators = operatorsDownFrom(
-                dropsSort ? ChainPlanner.over(fused, input.children().head()) : fused);
+        List<SparkPlan> operators = operatorsDownFrom(dropsSort ? Chains.over(fused, Chains.below(input)) : fused);
         Demand onAggregated = dropsSort ? Demand.ALL : demand.below(original);
         while (operators.size() > 1
                 && !demandBelow(operators, onAggregated)
-                        .skippable(operators.get(0).children().head())
+                        .skippable(Chains.below(operators.get(0)))
                         .isEmpty()) {
             operators.remove(0);
         }
-        SparkPlan child = planner.apply(operators.get(0).children().head(), demandBelow(operators, onAggregated));
+        operators.replaceAll(operator -> Chains.mapBuildSide(operator, side -> planner.apply(side, Demand.ALL)));
+        SparkPlan child = planner.apply(Chains.below(operators.get(0)), demandBelow(operators, onAggregated));
         Optional<String> objection = placement.objection(operators, child);
         if (objection.isEmpty()) {
             SparkPlan stage = ChainPlanner.build(operators, objection, child);
             return keepsOrder && fused.outputOrdering().nonEmpty()
-                    ? new SortExec(fused.outputOrdering(), false, stage, 0)
+                    ? new Sinks(placement).plan(new SortExec(fused.outputOrdering(), false, stage, 0))
                     : stage;
         }
         List<SparkPlan> chain = operators.subList(0, operators.size() - 1);
         SparkPlan below = chain.isEmpty() ? child : new ChainPlanner(placement).plan(chain, child, onAggregated);
-        return ChainPlanner.build(List.of(original), objection, dropsSort ? ChainPlanner.over(input, below) : below);
+        return ChainPlanner.build(List.of(original), objection, dropsSort ? Chains.over(input, below) : below);
     }
 
     /** The aggregate and the operators that fuse with it whole, from the bottom up. */
     private List<SparkPlan> operatorsDownFrom(SparkPlan aggregate) {
         List<SparkPlan> operators = new ArrayList<>(List.of(aggregate));
-        SparkPlan next = aggregate.children().head();
-        while (isOpen.test(next) && StageTranslator.obstacle(next).isEmpty()) {
+        SparkPlan next = Chains.below(aggregate);
+        while (isOpen.test(next)
+                && !Chains.mustBeFirst(operators.get(0))
+                && !Chains.mustBeAlone(next)
+                && StageTranslator.obstacle(next).isEmpty()) {
             operators.add(0, next);
-            if (excess(operators).isPresent()) {
+            if (ChainPlanner.excess(operators).isPresent()) {
                 operators.remove(0);
                 break;
             }
-            next = next.children().head();
+            next = Chains.below(next);
         }
         return operators;
     }
@@ -109,14 +114,8 @@ final class AggregatePlanner {
         return demand;
     }
 
-    private static Optional<String> excess(List<SparkPlan> operators) {
-        return AggregateTranslator.translate(operators, false)
-                .excess()
-                .map(excess -> "it is too large for a kernel: " + excess);
-    }
-
     private SparkPlan leave(SparkPlan aggregate, Demand demand, String reason) {
-        SparkPlan child = planner.apply(aggregate.children().head(), demand.below(aggregate));
+        SparkPlan child = planner.apply(Chains.below(aggregate), demand.below(aggregate));
         return ChainPlanner.build(List.of(aggregate), Optional.of(reason), child);
     }
 }

@@ -1,8 +1,10 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.exec.FusedOperators;
+import dev.sparkwebgpu.planner.exec.SortRowsExec;
 import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+import dev.sparkwebgpu.planner.translate.AggregateTranslator;
+import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.Chains;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,7 +36,7 @@ final class ChainPlanner {
         List<Integer> origins = new ArrayList<>();
         SparkPlan below = child;
         for (int index = 0; index < operators.size(); index++) {
-            pieces.addAll(splitter.split(over(operators.get(index), below)));
+            pieces.addAll(splitter.split(Chains.over(operators.get(index), below)));
             origins.addAll(Collections.nCopies(pieces.size() - origins.size(), index));
             below = pieces.get(pieces.size() - 1).operator();
         }
@@ -87,7 +89,7 @@ final class ChainPlanner {
         Piece start = pieces.get(first);
         Optional<String> obstacle = start.obstacle().or(() -> excess(List.of(start.operator())));
         if (obstacle.isEmpty()
-                && !demandOnChild.skippable(start.operator().children().head()).isEmpty()) {
+                && !demandOnChild.skippable(Chains.below(start.operator())).isEmpty()) {
             obstacle = Optional.of(Splitter.PUT_OFF);
         }
         if (obstacle.isPresent()) {
@@ -96,7 +98,9 @@ final class ChainPlanner {
         List<SparkPlan> fused = new ArrayList<>(List.of(start.operator()));
         for (Piece next : pieces.subList(first + 1, pieces.size())) {
             fused.add(next.operator());
-            if (next.obstacle().isPresent() || excess(fused).isPresent()) {
+            if (next.obstacle().isPresent()
+                    || Chains.mustBeAlone(start.operator())
+                    || excess(fused).isPresent()) {
                 fused.remove(fused.size() - 1);
                 break;
             }
@@ -104,28 +108,29 @@ final class ChainPlanner {
         return new Run(first, first + fused.size(), placement.objection(fused, child));
     }
 
-    private static Optional<String> excess(List<SparkPlan> operators) {
-        return StageTranslator.translate(operators, false)
-                .excess()
-                .map(excess -> "it is too large for a kernel: " + excess);
+    /** Says why some operators are too much for one stage. */
+    static Optional<String> excess(List<SparkPlan> operators) {
+        SparkPlan last = operators.get(operators.size() - 1);
+        Optional<String> found = Aggregation.isCandidate(last)
+                ? AggregateTranslator.translate(operators, false).excess()
+                : (last instanceof SortRowsExec
+                                ? SortRowsExec.translate(operators, false).rows()
+                                : StageTranslator.translate(operators, false))
+                        .excess();
+        return found.map(excess -> "it is too large for a kernel: " + excess);
     }
 
     static SparkPlan build(List<SparkPlan> operators, Optional<String> obstacle, SparkPlan child) {
         if (obstacle.isEmpty()) {
-            SparkPlan stage = WebGpuStageExec.of(FusedOperators.of(operators), child);
+            SparkPlan stage = WebGpuStageExec.of(operators, child);
             // Adaptive execution finds its place in the logical plan through the tags.
             stage.copyTagsFrom(operators.get(operators.size() - 1));
             return stage;
         }
         SparkPlan planned = child;
         for (SparkPlan operator : operators) {
-            planned = over(operator, planned);
-            Reasons.set(planned, obstacle.get());
+            planned = Reasons.leave(Chains.over(operator, planned), obstacle.get());
         }
         return planned;
-    }
-
-    static SparkPlan over(SparkPlan operator, SparkPlan child) {
-        return operator.withNewChildren(Scala.seq(List.of(child)));
     }
 }

@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.BaseLimitExec;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.ExpandExec;
+import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -91,11 +92,15 @@ record Demand(Predicate<ExprId> covers) {
     }
 
     private static boolean readsWholeRows(SparkPlan operator) {
-        return operator instanceof SortExec || !Codegen.isWholeStage(operator);
+        return operator instanceof SortExec || ShuffledJoins.wasMerged(operator) || !Codegen.isWholeStage(operator);
     }
 
     private static Set<ExprId> usedInputs(SparkPlan operator) {
-        return ids(((CodegenSupport) operator).usedInputs());
+        // A filter puts off its input too, but every row meets its first test.
+        return ids(
+                operator instanceof FilterExec filter
+                        ? Codegen.testsInOrder(filter).get(0).references()
+                        : ((CodegenSupport) operator).usedInputs());
     }
 
     static Set<ExprId> ids(AttributeSet attributes) {

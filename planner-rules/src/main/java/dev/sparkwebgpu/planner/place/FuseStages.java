@@ -1,8 +1,13 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.Settings;
+import dev.sparkwebgpu.planner.exchange.WebGpuExchangeExec;
+import dev.sparkwebgpu.planner.exec.SortRowsExec;
+import dev.sparkwebgpu.planner.exec.WebGpuPassExec;
 import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
 import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.Chains;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,12 +19,15 @@ import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
 import org.apache.spark.sql.catalyst.expressions.InputFileName;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarToRowTransition;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.TableCacheQueryStageExec;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanLike;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
+import org.apache.spark.sql.execution.joins.HashJoin;
 
 /** Replaces chains of operators with stages. */
 public final class FuseStages extends Rule<SparkPlan> {
@@ -34,8 +42,8 @@ public final class FuseStages extends Rule<SparkPlan> {
     }
 
     /**
-     * The rule for a plan that adaptive execution has yet to work on. That knows final aggregates by their class, so
-     * this takes only those that feed a shuffle.
+     * The rule for a plan that adaptive execution has yet to work on. That knows joins, sorts, shuffles and final
+     * aggregates by their class, so this takes none of them.
      */
     public static FuseStages early(SparkSession session) {
         return new FuseStages(session, false);
@@ -47,17 +55,18 @@ public final class FuseStages extends Rule<SparkPlan> {
 
     @Override
     public SparkPlan apply(SparkPlan plan) {
+        boolean takesMore = plan.exists(node -> (Aggregation.isCandidate(node) || isForLast(node))
+                && Reasons.of(node).isEmpty());
+        // Settings are read only for a plan that could use them, so that SET can always repair a bad one.
+        if (!(takesMore || plan.exists(this::isOpen)) || !Settings.isEnabled(conf())) {
+            return plan;
+        }
+        Pins.mark(plan);
         // Adaptive execution plans again after it has filled a cache. It then keeps the scan's filter and projection
-        // only
-        // if it finds them by their link to the logical plan, which a stage would hide.
+        // only if it finds them by their link to the logical plan, which a stage would hide.
         if (!isLast
                 && plan.exists(
                         node -> node instanceof InMemoryTableScanLike || node instanceof TableCacheQueryStageExec)) {
-            return plan;
-        }
-        boolean hasAggregate = plan.exists(FuseStages::isOpenAggregate);
-        // Settings are read only for a plan that could use them, so that SET can always repair a bad one.
-        if (!(hasAggregate || plan.exists(FuseStages::isOpen)) || !Settings.isEnabled(conf())) {
             return plan;
         }
         Optional<String> ban =
@@ -66,21 +75,43 @@ public final class FuseStages extends Rule<SparkPlan> {
                         : Optional.empty();
         Placement placement =
                 new Placement(Settings.of(conf()), session.sparkContext().isLocal());
-        return plan(isLast && hasAggregate ? reopened(plan) : plan, Demand.ALL, ban, placement, false);
+        SparkPlan planned = plan(
+                isLast && takesMore ? ShuffledJoins.unified(reopened(plan)) : plan, Demand.ALL, ban, placement, false);
+        return isLast
+                ? planned.transformUp(
+                        Scala.everywhere(node -> Placement.foundSlight(node) ? WebGpuPassExec.replacing(node) : node))
+                : planned;
     }
 
-    /** Undoes the early rule's decisions, which were made around an aggregate that it could not take. */
+    /** Whether this is the top of a plan that has been through all rules before. */
+    static boolean isFinished(SparkPlan plan) {
+        return plan instanceof ColumnarToRowTransition
+                || plan instanceof WholeStageCodegenExec
+                || plan instanceof WebGpuExchangeExec
+                || (plan instanceof WebGpuStageExec stage
+                        && stage.operators().bottomUp().stream()
+                                .anyMatch(node -> isForLast(node) || node instanceof SortRowsExec));
+    }
+
+    /** Undoes the early rule's decisions, which were made around operators that it could not take. */
     private static SparkPlan reopened(SparkPlan plan) {
-        if (plan instanceof ColumnarToRowTransition || plan instanceof WholeStageCodegenExec) {
+        if (isFinished(plan)) {
             return plan;
         }
         Reasons.clear(plan);
         SparkPlan open = plan.mapChildren(FuseStages::reopened);
-        return open instanceof WebGpuStageExec stage ? stage.operators().over(stage.child()) : open;
+        return open instanceof WebGpuStageExec stage ? stage.operators().over(Scala.list(stage.children())) : open;
     }
 
-    private static boolean isOpen(SparkPlan operator) {
-        return StageTranslator.isCandidate(operator) && Reasons.of(operator).isEmpty();
+    private static boolean isForLast(SparkPlan operator) {
+        return operator instanceof HashJoin || ShuffledJoins.isCandidate(operator) || Sinks.isCandidate(operator);
+    }
+
+    /** Whether an operator is still to be planned as part of a chain. */
+    private boolean isOpen(SparkPlan operator) {
+        return StageTranslator.isCandidate(operator)
+                && Reasons.of(operator).isEmpty()
+                && (isLast || !isForLast(operator));
     }
 
     private static boolean isOpenAggregate(SparkPlan operator) {
@@ -94,14 +125,17 @@ public final class FuseStages extends Rule<SparkPlan> {
         SparkPlan below = top;
         // The operators above one that asks for its file are free, and are planned apart.
         while (isOpen(below) && ban.isEmpty() && !asksForItsFile(below)) {
-            chain.add(0, below);
+            chain.add(0, Chains.mapBuildSide(below, side -> plan(side, Demand.ALL, ban, placement, false)));
             demandBelow = demandBelow.below(below);
-            below = below.children().head();
+            below = Chains.below(below);
+            if (Chains.mustBeFirst(chain.get(0))) {
+                return new ChainPlanner(placement).plan(chain, plan(below, demandBelow, ban, placement, false), demand);
+            }
         }
         SparkPlan planned = planOperator(below, demandBelow, ban, placement, feedsShuffle && chain.isEmpty());
         if (isOpen(planned)) {
             chain.add(0, planned);
-            planned = planned.children().head();
+            planned = Chains.below(planned);
         }
         return chain.isEmpty() ? planned : new ChainPlanner(placement).plan(chain, planned, demand);
     }
@@ -109,6 +143,9 @@ public final class FuseStages extends Rule<SparkPlan> {
     /** Plans an operator that is not part of a chain. It may leave an open projection on top. */
     private SparkPlan planOperator(
             SparkPlan top, Demand demand, Optional<String> ban, Placement placement, boolean feedsShuffle) {
+        if (isFinished(top)) {
+            return top;
+        }
         Optional<String> banHere = asksForItsFile(top)
                 ? Optional.of("input_file_name and its like need rows to be read one at a time")
                 : top instanceof Exchange ? Optional.empty() : ban;
@@ -122,12 +159,21 @@ public final class FuseStages extends Rule<SparkPlan> {
                     .plan(top, demand, !feedsShuffle);
         }
         Demand onChildren = demand.below(top);
-        SparkPlan planned = top.mapChildren(
-                child -> plan(child, onChildren, banHere, placement, top instanceof ShuffleExchangeLike));
-        if (isOpen(planned) || isOpenAggregate(planned)) {
-            banHere.ifPresent(reason -> Reasons.set(planned, reason));
+        Placement beneath = top instanceof BroadcastExchangeExec ? placement.ofBroadcast() : placement;
+        SparkPlan planned =
+                top.mapChildren(child -> plan(child, onChildren, banHere, beneath, top instanceof ShuffleExchangeLike));
+        if (Sinks.isNeedlessSort(planned)) {
+            return Chains.below(planned);
         }
-        return planned;
+        boolean isOpenSink =
+                isLast && Sinks.isCandidate(planned) && Reasons.of(planned).isEmpty();
+        if (banHere.isPresent() && (isOpen(planned) || isOpenAggregate(planned) || isOpenSink)) {
+            return Reasons.leave(planned, banHere.get());
+        }
+        if (isOpenSink) {
+            return new Sinks(placement).plan(planned);
+        }
+        return isLast && !(planned instanceof ProjectExec) ? WebGpuPassExec.replacing(planned) : planned;
     }
 
     private static boolean asksForItsFile(SparkPlan operator) {

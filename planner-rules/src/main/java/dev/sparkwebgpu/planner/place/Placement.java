@@ -6,9 +6,12 @@ import dev.sparkwebgpu.kernels.device.NoDeviceException;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.aggregate.AggregateProgram;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
+import dev.sparkwebgpu.kernels.op.sort.SortProgram;
 import dev.sparkwebgpu.planner.Devices;
 import dev.sparkwebgpu.planner.Setting;
 import dev.sparkwebgpu.planner.Settings;
+import dev.sparkwebgpu.planner.exec.SortRowsExec;
+import dev.sparkwebgpu.planner.exec.WebGpuPassExec;
 import dev.sparkwebgpu.planner.parquet.ParquetScan;
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
@@ -26,36 +29,71 @@ import org.apache.spark.sql.execution.SparkPlan;
 
 /** Whether a stage that could run on the device should. */
 final class Placement {
+    private static final String HINT = " (" + Setting.PLACEMENT.key() + "=always overrides this)";
+    private static final String NO_WORK = "it computes nothing";
+    private static final String LITTLE_WORK = "it is too little work to pay for the transfer" + HINT;
+    private static final String ROWS = "its input comes as rows, which cost more to convert than the GPU saves" + HINT;
+
     private final Settings settings;
     private final boolean executorIsHere;
+    private final boolean feedsJoin;
 
     Placement(Settings settings, boolean executorIsHere) {
+        this(settings, executorIsHere, false);
+    }
+
+    private Placement(Settings settings, boolean executorIsHere, boolean feedsJoin) {
+        this.feedsJoin = feedsJoin;
         this.settings = settings;
         this.executorIsHere = executorIsHere;
+    }
+
+    /** The placement beneath a broadcast. Its filters nearly all just drop null keys, and its rows are few. */
+    Placement ofBroadcast() {
+        return new Placement(settings, executorIsHere, true);
     }
 
     /** Says why these operators, from the bottom up, are better left to Spark. */
     Optional<String> objection(List<SparkPlan> operators, SparkPlan child) {
         if (operators.stream().allMatch(Placement::onlyPicksColumns)) {
-            return Optional.of("it computes nothing");
+            return Optional.of(NO_WORK);
         }
         if (!settings.always()) {
-            String hint = " (" + Setting.PLACEMENT.key() + "=always overrides this)";
-            if (operators.stream().allMatch(operator -> onlyPicksColumns(operator) || onlyDropsNulls(operator))) {
-                return Optional.of("it is too little work to pay for the transfer" + hint);
+            if (!feedsJoin
+                    && !WebGpuPassExec.givesOurBatches(child)
+                    && operators.stream()
+                            .allMatch(operator -> onlyPicksColumns(operator) || onlyDropsNulls(operator))) {
+                return Optional.of(LITTLE_WORK);
             }
             if (!child.supportsColumnar() && !ParquetScan.decodes(child)) {
-                return Optional.of("its input comes as rows, which cost more to convert than the GPU saves" + hint);
+                return Optional.of(ROWS);
             }
         }
-        return executorIsHere ? deviceObjection(operators) : Optional.empty();
+        return deviceObjection(operators);
+    }
+
+    /** Says why a child's output is better not moved as batches, where no kernel runs on it. */
+    Optional<String> objectionToBatches(SparkPlan child) {
+        return settings.always() || child.supportsColumnar() ? deviceObjection(List.of()) : Optional.of(ROWS);
+    }
+
+    /** Whether an operator was left to Spark only for being too little work. */
+    static boolean foundSlight(SparkPlan operator) {
+        return (onlyPicksColumns(operator) || onlyDropsNulls(operator))
+                && Reasons.of(operator)
+                        .filter(List.of(NO_WORK, LITTLE_WORK)::contains)
+                        .isPresent();
     }
 
     /** In a cluster only the executors know their devices. Each replays what its own cannot run. */
     private Optional<String> deviceObjection(List<SparkPlan> operators) {
+        if (!executorIsHere) {
+            return Optional.empty();
+        }
         try {
             GpuDevice device = Devices.get(settings.deviceOptions());
-            if (!device.capabilities().containsAll(Set.of(Capability.INT64, Capability.FLOAT64))) {
+            if (!operators.isEmpty()
+                    && !device.capabilities().containsAll(Set.of(Capability.INT64, Capability.FLOAT64))) {
                 Devices.get(settings.deviceOptions(), programOf(operators));
             }
             return Optional.empty();
@@ -66,7 +104,11 @@ final class Placement {
     }
 
     private static DeviceProgram programOf(List<SparkPlan> operators) {
-        return Aggregation.isCandidate(operators.get(operators.size() - 1))
+        SparkPlan last = operators.get(operators.size() - 1);
+        if (last instanceof SortRowsExec) {
+            return new SortProgram(SortRowsExec.translate(operators, false));
+        }
+        return Aggregation.isCandidate(last)
                 ? AggregateProgram.overRows(AggregateTranslator.translate(operators, false))
                 : new SelectProgram(StageTranslator.translate(operators, false));
     }

@@ -18,6 +18,13 @@ public final class Reasons implements ExtendedExplainGenerator {
         operator.setTagValue(TAG, reason);
     }
 
+    /** Returns an operator in Spark's own form, with the reason for which it stays so. */
+    static SparkPlan leave(SparkPlan operator, String reason) {
+        SparkPlan left = ShuffledJoins.restored(operator);
+        set(left, reason);
+        return left;
+    }
+
     static void clear(SparkPlan operator) {
         operator.unsetTagValue(TAG);
     }

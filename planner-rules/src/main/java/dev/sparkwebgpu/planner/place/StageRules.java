@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.exchange.WebGpuExchangeExec;
 import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
 import dev.sparkwebgpu.planner.table.TableCallExec;
 import org.apache.spark.sql.SparkSession;
@@ -20,7 +21,12 @@ public final class StageRules extends ColumnarRule {
 
     @Override
     public Rule<SparkPlan> preColumnarTransitions() {
-        return FuseStages.last(session);
+        return new Rule<>() {
+            @Override
+            public SparkPlan apply(SparkPlan plan) {
+                return Unions.guarded(FuseStages.last(session).apply(plan));
+            }
+        };
     }
 
     @Override
@@ -28,17 +34,20 @@ public final class StageRules extends ColumnarRule {
         return new Rule<>() {
             @Override
             public SparkPlan apply(SparkPlan plan) {
-                return plan.transformUp(Scala.everywhere(StageRules::withoutConversion));
+                SparkPlan direct = plan.transformUp(Scala.everywhere(StageRules::withoutConversions));
+                // Adaptive execution wants an exchange back for an exchange.
+                return direct instanceof ColumnarToRowExec rows && rows.child() instanceof WebGpuExchangeExec
+                        ? rows.child()
+                        : direct;
             }
         };
     }
 
-    private static SparkPlan withoutConversion(SparkPlan plan) {
-        if (plan instanceof WebGpuStageExec || plan instanceof TableCallExec) {
-            SparkPlan child = plan.children().head();
-            if (child instanceof RowToColumnarExec || child instanceof ColumnarToRowExec) {
-                return plan.withNewChildren(child.children());
-            }
+    private static SparkPlan withoutConversions(SparkPlan plan) {
+        if (plan instanceof WebGpuStageExec || plan instanceof WebGpuExchangeExec || plan instanceof TableCallExec) {
+            return plan.mapChildren(child -> child instanceof RowToColumnarExec || child instanceof ColumnarToRowExec
+                    ? child.children().head()
+                    : child);
         }
         return plan;
     }

@@ -37,8 +37,7 @@ public final class AggregateTranslator {
         }
         return Stream.concat(
                         aggregation.functions().stream().map(applied -> obstacle(applied, !aggregation.givesBuffers())),
-                        aggregation.keys().stream()
-                                .map(key -> flatness(key, "a key").or(() -> Translator.obstacle(key))))
+                        aggregation.keys().stream().map(Translator::keyObstacle))
                 .flatMap(Optional::stream)
                 .findFirst();
     }
@@ -84,8 +83,7 @@ public final class AggregateTranslator {
 
     /** Translates operators that have no obstacle, the last of which is an aggregate. */
     public static AggregatePlan translate(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
-        List<Attribute> input = Scala.list(bottomUp.get(0).children().head().output());
-        StageTranslator stage = new StageTranslator(Translator.inputs(input), subqueriesHaveRun);
+        StageTranslator stage = StageTranslator.beneath(bottomUp, subqueriesHaveRun);
         bottomUp.subList(0, bottomUp.size() - 1).forEach(stage::add);
         Aggregation aggregation = new Aggregation(bottomUp.get(bottomUp.size() - 1));
         List<Expression> updates = new ArrayList<>();
@@ -105,8 +103,7 @@ public final class AggregateTranslator {
         Codegen.sharedFallible(updates).stream()
                 .filter(shared -> Translator.obstacle(shared).isEmpty())
                 .forEach(stage::computed);
-        return new AggregatePlan(
-                StageTranslator.carriersOf(input), stage.steps(), scalars(stage, aggregation.keys()), aggregates);
+        return new AggregatePlan(stage.inputs(), stage.steps(), scalars(stage, aggregation.keys()), aggregates);
     }
 
     private static List<Expr> scalars(StageTranslator stage, List<? extends Expression> expressions) {
@@ -129,7 +126,8 @@ public final class AggregateTranslator {
             inputs.putIfAbsent(column.exprId(), Input.column(type, types.size()));
             types.add(type);
         }
-        StageTranslator stage = new StageTranslator(inputs, subqueriesHaveRun);
+        StageTranslator stage = new StageTranslator(List.of(), subqueriesHaveRun);
+        stage.define(inputs);
         stage.define(
                 aggregation.operator().aggregateAttributes(),
                 aggregation.functions().stream()

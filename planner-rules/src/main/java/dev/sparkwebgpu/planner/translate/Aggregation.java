@@ -9,12 +9,10 @@ import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
@@ -23,14 +21,12 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
 import org.apache.spark.sql.execution.ProjectExec;
-import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 import scala.Option;
-import scala.collection.immutable.Seq;
 
 /** One of Spark's aggregate operators, in any mode, and the other forms in which a stage needs it. */
 public final class Aggregation {
@@ -57,15 +53,6 @@ public final class Aggregation {
         return plan instanceof HashAggregateExec
                 || plan instanceof SortAggregateExec
                 || plan instanceof ObjectHashAggregateExec;
-    }
-
-    /** Puts a sort under an aggregate that needs one. */
-    public static SparkPlan withItsSort(SparkPlan aggregate) {
-        SparkPlan child = aggregate.children().head();
-        Seq<SortOrder> order = aggregate.requiredChildOrdering().head();
-        return SortOrder.orderingSatisfies(child.outputOrdering(), order)
-                ? aggregate
-                : aggregate.withNewChildren(Scala.seq(List.of(new SortExec(order, false, child, 0))));
     }
 
     SparkPlan plan() {
@@ -148,7 +135,7 @@ public final class Aggregation {
                         Option.empty(),
                         expression.resultId()))
                 .toList();
-        return withItsSort(Scala.copy(
+        return Chains.withSorts(Scala.copy(
                 plan,
                 Map.of(
                         "groupingExpressions", Scala.seq(keyColumns()),
@@ -167,11 +154,8 @@ public final class Aggregation {
                 columns.addAll(firstUpdate(applied));
             }
         }
-        List<ExprId> input = childOutput().stream().map(Attribute::exprId).toList();
         return columns.stream()
-                .map(column -> column.transformUp(Scala.everywhere(part -> part instanceof Attribute attribute
-                        ? new BoundReference(input.indexOf(attribute.exprId()), attribute.dataType(), true)
-                        : part)))
+                .map(column -> Chains.bound(column, plan.children().head()))
                 .toList();
     }
 
@@ -202,13 +186,7 @@ public final class Aggregation {
         Map<ExprId, Expression> renamed = new HashMap<>();
         for (Attribute value : Scala.list(operator.aggregateAttributes())) {
             // With no keys, Spark's generated code fails on a result that is a bare column.
-            Alias alias = new Alias(
-                    value,
-                    value.name(),
-                    NamedExpression.newExprId(),
-                    Scala.seq(List.of()),
-                    Option.empty(),
-                    Scala.seq(List.of()));
+            Alias alias = Chains.alias(value, value.name(), NamedExpression.newExprId());
             values.add(alias);
             renamed.put(value.exprId(), alias.toAttribute());
         }

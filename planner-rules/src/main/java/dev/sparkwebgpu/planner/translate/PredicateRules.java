@@ -6,6 +6,7 @@ import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Membership;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
+import dev.sparkwebgpu.kernels.expr.function.BloomFilter;
 import dev.sparkwebgpu.kernels.expr.function.Comparison;
 import dev.sparkwebgpu.kernels.expr.function.Logic;
 import dev.sparkwebgpu.planner.Scala;
@@ -14,6 +15,7 @@ import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.BloomFilterMightContain;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -56,6 +58,7 @@ final class PredicateRules {
                     IsNaN.class,
                     "`isnan`",
                     (test, call) -> Expr.test(Logic.IS_SAME, call.apply(Arithmetic.IS_NAN), Constant.TRUE)),
+            FunctionRule.plain(BloomFilterMightContain.class, "", BloomFilter.MIGHT_CONTAIN),
             FunctionRule.of(In.class, "`IN`", PredicateRules::in)
                     .onlyIf(in -> !in.list().isEmpty(), "the list is empty"),
             FunctionRule.of(

@@ -2,7 +2,9 @@ package dev.sparkwebgpu.planner.translate;
 
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Position;
@@ -11,6 +13,7 @@ import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Comparison;
 import dev.sparkwebgpu.kernels.expr.function.Conditional;
+import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.kernels.op.select.Step;
@@ -36,7 +39,9 @@ import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.HashJoin;
 import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /** Turns a chain of Spark operators into one select, whose expressions are all over the chain's input. */
@@ -46,11 +51,19 @@ public final class StageTranslator {
     private final boolean subqueriesHaveRun;
     private final Map<ExprId, Term> attributes;
     private final List<Step> steps = new ArrayList<>();
+    private final List<ColumnType> inputs;
     private int fanOuts;
+    private int joins;
 
-    StageTranslator(Map<ExprId, Term> inputs, boolean subqueriesHaveRun) {
+    StageTranslator(List<Attribute> input, boolean subqueriesHaveRun) {
         this.subqueriesHaveRun = subqueriesHaveRun;
-        attributes = inputs;
+        attributes = Translator.inputs(input);
+        inputs = new ArrayList<>(carriersOf(input));
+    }
+
+    /** A translator over the input of a chain. */
+    static StageTranslator beneath(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
+        return new StageTranslator(Scala.list(Chains.below(bottomUp.get(0)).output()), subqueriesHaveRun);
     }
 
     /** Whether operators of this kind can be part of a stage. */
@@ -58,11 +71,15 @@ public final class StageTranslator {
         return plan instanceof FilterExec
                 || plan instanceof ProjectExec
                 || plan instanceof ExpandExec
-                || plan instanceof GenerateExec;
+                || plan instanceof GenerateExec
+                || plan instanceof HashJoin;
     }
 
     /** Says why a candidate cannot be translated. */
     public static Optional<String> obstacle(SparkPlan operator) {
+        if (operator instanceof HashJoin join) {
+            return JoinTranslator.obstacle(join);
+        }
         List<Expression> expressions = Scala.list(operator.expressions());
         if (operator instanceof GenerateExec generate) {
             Expression generator = (Expression) generate.generator();
@@ -86,19 +103,46 @@ public final class StageTranslator {
 
     /** Translates operators that have no {@link #obstacle}. */
     public static SelectPlan translate(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
-        List<Attribute> input = Scala.list(bottomUp.get(0).children().head().output());
-        StageTranslator stage = new StageTranslator(Translator.inputs(input), subqueriesHaveRun);
+        StageTranslator stage = beneath(bottomUp, subqueriesHaveRun);
         bottomUp.forEach(stage::add);
         return new SelectPlan(
-                carriersOf(input),
+                stage.inputs(),
                 stage.steps(),
                 Scala.list(bottomUp.get(bottomUp.size() - 1).output()).stream()
                         .map(attribute -> Output.of(stage.term(attribute), stage.fanOuts))
                         .toList());
     }
 
+    /** The same select, with its output in the {@link SparkTypes#inputCarriers}. */
+    public static SelectPlan asInput(SelectPlan plan) {
+        return new SelectPlan(
+                plan.inputs(),
+                plan.steps(),
+                plan.outputs().stream()
+                        .map(output ->
+                                output.type() instanceof FixedPoint decimal && decimal.register() == Register.LONG
+                                        ? Output.of(Expr.of(Conversion.REINTERPRET, Primitive.LONG, output.value()), 0)
+                                        : output)
+                        .toList());
+    }
+
     static List<ColumnType> carriersOf(List<Attribute> input) {
         return SparkTypes.inputCarriers(input.stream().map(Attribute::dataType).toList());
+    }
+
+    List<ColumnType> inputs() {
+        return List.copyOf(inputs);
+    }
+
+    /** Adds columns to the input, and returns the number of the first. */
+    int addInputs(List<ColumnType> types) {
+        int first = ColumnType.flatCount(inputs);
+        inputs.addAll(types);
+        return first;
+    }
+
+    void keep(Expr condition) {
+        steps.add(new Step.Keep(condition));
     }
 
     List<Step> steps() {
@@ -108,7 +152,9 @@ public final class StageTranslator {
     void add(SparkPlan operator) {
         Codegen.sharedFallible(operator).forEach(this::computed);
         if (operator instanceof FilterExec filter) {
-            Codegen.testsInOrder(filter).forEach(test -> steps.add(new Step.Keep((Expr) term(test))));
+            Codegen.testsInOrder(filter).forEach(test -> keep((Expr) term(test)));
+        } else if (operator instanceof HashJoin join) {
+            new JoinTranslator(this, join).add(joins++);
         } else if (operator instanceof ProjectExec project) {
             define(
                     project.output(),
@@ -187,10 +233,18 @@ public final class StageTranslator {
                 : columns;
     }
 
-    /** Adds a fan-out, and returns the position of a copy. */
     private Expr fanOut(Expr copies) {
-        steps.add(new Step.FanOut(copies));
+        return fanOut(copies, null);
+    }
+
+    /** Adds a fan-out, and returns the position of a copy. */
+    Expr fanOut(Expr copies, @Nullable Expr origin) {
+        steps.add(new Step.FanOut(copies, origin));
         return Position.of(fanOuts++);
+    }
+
+    void define(Map<ExprId, Term> terms) {
+        attributes.putAll(terms);
     }
 
     void define(Seq<Attribute> names, List<Term> terms) {
@@ -203,7 +257,7 @@ public final class StageTranslator {
         return expression instanceof Attribute ? term(expression) : checked(term(expression));
     }
 
-    private Term checked(Term term) {
+    Term checked(Term term) {
         if (term.witness().mayRaise()) {
             steps.add(new Step.Check(term.witness()));
         }

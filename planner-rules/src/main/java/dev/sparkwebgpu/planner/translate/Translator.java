@@ -6,6 +6,7 @@ import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Input;
+import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.op.select.Output;
@@ -40,11 +41,16 @@ public final class Translator {
 
     /** The terms that read these attributes from the columns of a batch. */
     public static Map<ExprId, Term> inputs(List<Attribute> columns) {
+        return inputs(columns, 0, Position.ROW);
+    }
+
+    /** The same at any index, for columns whose first has this number. */
+    static Map<ExprId, Term> inputs(List<Attribute> columns, int firstNumber, Expr index) {
         Map<ExprId, Term> terms = new HashMap<>();
-        int number = 0;
+        int number = firstNumber;
         for (Attribute column : columns) {
             ColumnType type = SparkTypes.carrier(column.dataType());
-            Term read = Input.column(SparkTypes.inputCarrier(column.dataType()), number);
+            Term read = Input.at(SparkTypes.inputCarrier(column.dataType()), number, index);
             terms.putIfAbsent(
                     column.exprId(),
                     read.type().equals(type) ? read : Expr.of(Conversion.REINTERPRET, (ScalarType) type, (Expr) read));
@@ -69,6 +75,13 @@ public final class Translator {
                     .map(excess -> "an expression is too large: " + excess);
         }
         return Optional.of(((Translation.Unsupported) translation).reason());
+    }
+
+    /** Says why rows cannot be grouped, joined or sorted by an expression. */
+    public static Optional<String> keyObstacle(Expression key) {
+        return SparkTypes.scalar(key.dataType()).isPresent()
+                ? obstacle(key)
+                : Optional.of("a key: the type " + key.dataType().catalogString() + " is not supported here");
     }
 
     /** Whether Spark might raise an error for some row. That must be assumed of what has no rule. */

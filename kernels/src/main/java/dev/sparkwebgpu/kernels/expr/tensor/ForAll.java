@@ -39,10 +39,13 @@ record ForAll(int depth) implements Operation {
         Value count = emitter.value(call.arguments().get(0));
         // A tensor that has failed a check can claim far more elements than it has.
         String turns = emitter.pick(emitter.both(count.valid(), isExact(emitter, count)), count.code(), "0i");
-        String holds = emitter.forAll(variable(depth), turns, () -> {
-            Value condition = emitter.value(call.arguments().get(1));
-            return emitter.both(emitter.isTrue(condition), isExact(emitter, condition));
-        });
+        String holds = emitter.variable(Emitter.TRUE);
+        emitter.block(
+                "for (var %1$s = 0i; %2$s && %1$s < %3$s; %1$s++)".formatted(variable(depth), holds, turns), () -> {
+                    Value condition = emitter.value(call.arguments().get(1));
+                    emitter.statement(
+                            "$0 = $1;", holds, emitter.both(emitter.isTrue(condition), isExact(emitter, condition)));
+                });
         return new Value(Primitive.BOOLEAN, List.of(holds), Emitter.TRUE, count.flags());
     }
 

@@ -2,6 +2,7 @@ package dev.sparkwebgpu.kernels.op.aggregate;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.op.cells.HashedRows;
 import dev.sparkwebgpu.kernels.op.select.Step;
 import java.io.Serializable;
 import java.util.List;
@@ -16,8 +17,8 @@ public record AggregatePlan(List<ColumnType> inputs, List<Step> steps, List<Expr
         implements Serializable {
     /** Says why this plan is too large, if it is. */
     public Optional<String> excess() {
-        if (keys.size() > Grouping.MOST_KEYS) {
-            return Optional.of("it has more than " + Grouping.MOST_KEYS + " keys");
+        if (keys.size() > HashedRows.MOST_KEYS) {
+            return Optional.of("it has more than " + HashedRows.MOST_KEYS + " keys");
         }
         return new StateColumns(this, false).rows().excess();
     }

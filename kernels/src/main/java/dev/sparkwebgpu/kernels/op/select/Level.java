@@ -8,13 +8,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param counter the kernel that counts, or null if each slot has {@code copies} successors
  * @param fanOut the number under which expressions know a successor's position, or {@link #UNNAMED}
+ * @param hasOrigins whether each slot has the position of its first successor, in a table after the prefix sums
  */
-record Level(@Nullable Pass counter, int copies, int fanOut) {
+record Level(@Nullable Pass counter, int copies, int fanOut, boolean hasOrigins) {
     static final int UNNAMED = -1;
 
     /** The elements of an output list, whose sizes are counted by the pass that writes the list. */
     static Level ofElements(int fanOut) {
-        return new Level(null, 0, fanOut);
+        return new Level(null, 0, fanOut, false);
+    }
+
+    int wordsPerSlot() {
+        return hasOrigins ? 2 : 1;
     }
 
     boolean isCounted() {

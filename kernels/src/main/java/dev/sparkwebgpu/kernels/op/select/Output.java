@@ -38,6 +38,11 @@ public record Output(
         return new Output(term.type(), term.witness(), children, transposed);
     }
 
+    /** Resolves terms of a row that has been through no fan-out. */
+    public static List<Output> allOf(List<? extends Term> terms) {
+        return terms.stream().map(term -> of(term, 0)).toList();
+    }
+
     /** The expressions of this column and all below it. */
     public Stream<Expr> exprs() {
         return Stream.concat(Stream.of(value), children.stream().flatMap(Output::exprs));

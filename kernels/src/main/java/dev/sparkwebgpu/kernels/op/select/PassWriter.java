@@ -32,18 +32,26 @@ final class PassWriter {
         emitter.statement("let $0 = i32($1);", Position.variable(-1), slot);
     }
 
-    /** A pass that stores for each slot 0 if a step drops it, else {@code copies}, or else 1. */
-    static Pass counting(ConstantPool constants, List<Level> levels, List<Step> steps, @Nullable Expr copies) {
+    /** A pass that stores for each slot 0 if a step drops it, else the copies of a fan-out, or else 1. */
+    static Pass counting(ConstantPool constants, List<Level> levels, List<Step> steps, Step.@Nullable FanOut fanOut) {
         PassWriter writer = new PassWriter(constants, levels, 1);
         Emitter emitter = writer.emitter;
-        String count = "scratch[" + writer.nextAddress() + " + index]";
+        String counts = writer.nextAddress();
+        String count = "scratch[" + counts + " + index]";
         for (Step step : steps) {
             Value value = writer.evaluate(step.expr());
             if (step instanceof Step.Keep) {
                 emitter.statement("if (!$0) { $1 = 0u; return; }", emitter.isTrue(value), count);
             }
         }
-        emitter.statement("$0 = $1;", count, copies == null ? "1u" : writer.size(writer.evaluate(copies)));
+        emitter.statement("$0 = $1;", count, fanOut == null ? "1u" : writer.size(writer.evaluate(fanOut.expr())));
+        if (fanOut != null && fanOut.origin() != null) {
+            emitter.statement(
+                    "scratch[$0 + $1 + 1u + index] = bitcast<u32>($2);",
+                    counts,
+                    emitter.parameter(0),
+                    emitter.value(fanOut.origin()));
+        }
         return writer.finish("count");
     }
 
@@ -71,11 +79,18 @@ final class PassWriter {
                 ? emitter.let("segment_of($0, $1, $2)", offsetsOrCopies, emitter.parameter(frameWord + 1), slot)
                 : emitter.let("$0 / $1", slot, offsetsOrCopies);
         if (level.fanOut() != Level.UNNAMED) {
-            emitter.statement(
-                    level.isCounted() ? "let $0 = i32($1 - scratch[$2 + $3]);" : "let $0 = i32($1 - $2 * $3);",
-                    Position.variable(level.fanOut()),
+            String position = emitter.let(
+                    level.isCounted() ? "i32($0 - scratch[$1 + $2])" : "i32($0 - $1 * $2)",
                     slot,
                     offsetsOrCopies,
+                    parent);
+            String origin = level.hasOrigins() ? " + bitcast<i32>(scratch[$2 + $3 + 1u + $4])" : "";
+            emitter.statement(
+                    "let $0 = $1" + origin + ";",
+                    Position.variable(level.fanOut()),
+                    position,
+                    offsetsOrCopies,
+                    emitter.parameter(frameWord + 1),
                     parent);
         }
         return emitter.let("$0 + $1", emitter.parameter(frameWord), parent);

@@ -108,10 +108,6 @@ final class SelectBuffers {
 
     /** Waits for the work so far, and throws {@link FlaggedException} if any of it raised a flag. */
     void await() {
-        IntSupplier flags = commands.readWord(output.buffer(), 0);
-        commands.await();
-        if (flags.getAsInt() != 0) {
-            throw new FlaggedException(flags.getAsInt());
-        }
+        FlaggedException.await(commands, output.buffer());
     }
 }

@@ -41,8 +41,8 @@ public final class SelectProgram implements DeviceProgram {
         int fanOuts = 0;
         List<Step> pending = new ArrayList<>();
         for (Step step : plan.steps()) {
-            if (step instanceof Step.FanOut) {
-                addFanOut(pending, step.expr(), fanOuts++);
+            if (step instanceof Step.FanOut fanOut) {
+                addFanOut(pending, fanOut, fanOuts++);
             } else {
                 pending.add(step);
             }
@@ -53,12 +53,13 @@ public final class SelectProgram implements DeviceProgram {
         columns = layer(levels, fanOuts, List.copyOf(checks), plan.outputs());
     }
 
-    private void addFanOut(List<Step> pending, Expr copies, int fanOut) {
-        int fixed = Constant.intValue(copies).orElse(0);
-        if (fixed > 0 && pending.isEmpty()) {
-            levels.add(new Level(null, fixed, fanOut));
+    private void addFanOut(List<Step> pending, Step.FanOut step, int fanOut) {
+        int fixed = Constant.intValue(step.expr()).orElse(0);
+        boolean hasOrigins = step.origin() != null;
+        if (fixed > 0 && pending.isEmpty() && !hasOrigins) {
+            levels.add(new Level(null, fixed, fanOut, false));
         } else {
-            levels.add(new Level(PassWriter.counting(constants, levels, pending, copies), 0, fanOut));
+            levels.add(new Level(PassWriter.counting(constants, levels, pending, step), 0, fanOut, hasOrigins));
             pending.clear();
         }
     }
@@ -70,8 +71,8 @@ public final class SelectProgram implements DeviceProgram {
             end--;
         }
         if (end > 0) {
-            levels.add(
-                    new Level(PassWriter.counting(constants, levels, pending.subList(0, end), null), 0, Level.UNNAMED));
+            levels.add(new Level(
+                    PassWriter.counting(constants, levels, pending.subList(0, end), null), 0, Level.UNNAMED, false));
             pending.subList(0, end).clear();
         }
     }

@@ -44,7 +44,7 @@ final class SelectRun {
         }
         Level level = levels.get(frames.size());
         // The levels share half of the scratch space; the rest is for the output's strings and lists.
-        long share = buffers.scratch().buffer().size() / Integer.BYTES / (2L * levels.size());
+        long share = buffers.scratch().buffer().size() / Integer.BYTES / (2L * levels.size() * level.wordsPerSlot());
         int window =
                 (int) (level.isCounted() ? Math.min(share, buffers.mostSlots()) : MOST_SUCCESSORS / level.copies());
         int first = 0;
@@ -52,7 +52,11 @@ final class SelectRun {
             int parents = Math.min(Math.max(window, 1), slots - first);
             int mark = buffers.scratch().mark();
             Frame frame = new Frame(
-                    first, parents, level.isCounted() ? buffers.scratch().allocate(parents + 1L) : level.copies());
+                    first,
+                    parents,
+                    level.isCounted()
+                            ? buffers.scratch().allocate((long) parents * level.wordsPerSlot() + 1)
+                            : level.copies());
             long successors = successors(level, frames, frame);
             if (successors <= MOST_SUCCESSORS) {
                 if (!descend(Frame.append(frames, frame), (int) successors)) {

@@ -20,54 +20,12 @@ const GREATEST = 3u;
 var<workgroup> owners: array<atomic<u32>, PRIVATE_SLOTS>;
 var<workgroup> private_picks: array<atomic<u32>, PRIVATE_SLOTS>;
 
-// Words that sort, unsigned and from the last, as Spark sorts the value.
-fn sort_key(row: u32) -> vec4<u32> {
-  let words = cell_words(parameters.column, row);
-  if (parameters.is_float == 0u) {
-    return words ^ vec4(0u, 0u, 0u, 0x80000000u);
-  }
-  let is_double = parameters.column.w == 64u;
-  let low = select(0u, words.x, is_double);
-  let high = select(words.x, words.y, is_double) & 0x7FFFFFFFu;
-  let infinity = select(0x7F800000u, 0x7FF00000u, is_double);
-  if (high > infinity || (high == infinity && low != 0u)) {
-    return vec4(0u, 0u, 0u, 2u);
-  }
-  if (words.w != 0u && (high | low) != 0u) {
-    return vec4(~low, ~high, 0u, 0u);
-  }
-  return vec4(low, high, 0u, 1u);
-}
-
-fn reversed_bytes(word: u32) -> u32 {
-  return (word << 24u) | ((word & 0xFF00u) << 8u) | ((word >> 8u) & 0xFF00u) | (word >> 24u);
-}
-
-// Two words that differ as the rows' values do, or that are equal if those are.
-fn first_difference(a: u32, b: u32) -> vec2<u32> {
-  if (parameters.column.w == 0u) {
-    let first = cell_text(parameters.column, a);
-    let second = cell_text(parameters.column, b);
-    let at = cell_texts_agree_until(first, second);
-    if (at >= min(first.y, second.y)) {
-      return vec2(first.y, second.y);
-    }
-    return vec2(reversed_bytes(cell_text_word(first, at)), reversed_bytes(cell_text_word(second, at)));
-  }
-  let first = sort_key(a);
-  let second = sort_key(b);
-  var pair = vec2(first.x, second.x);
-  pair = select(pair, vec2(first.y, second.y), first.y != second.y);
-  pair = select(pair, vec2(first.z, second.z), first.z != second.z);
-  return select(pair, vec2(first.w, second.w), first.w != second.w);
-}
-
 fn is_better(pick: u32, other: u32) -> bool {
   if (other == 0u || parameters.order == LAST) {
     return pick > other;
   }
   if (parameters.order != FIRST) {
-    let pair = first_difference(pick - 1u, other - 1u);
+    let pair = cell_difference(parameters.column, parameters.is_float != 0u, pick - 1u, other - 1u);
     if (pair.x != pair.y) {
       return (pair.x > pair.y) == (parameters.order == GREATEST);
     }

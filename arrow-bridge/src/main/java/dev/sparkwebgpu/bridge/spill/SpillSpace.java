@@ -1,11 +1,11 @@
-package dev.sparkwebgpu.bridge.aggregate;
+package dev.sparkwebgpu.bridge.spill;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 
-/** Where states go when there are too many to hold. */
+/** Where batches go when there are too many to hold. */
 public interface SpillSpace {
     /** The name of a file that does not exist yet. */
     Path newFile();

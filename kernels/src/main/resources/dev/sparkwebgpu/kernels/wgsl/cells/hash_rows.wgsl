@@ -4,7 +4,9 @@
 struct Parameters {
   zeros: vec4<u32>,
   rows: u32, table: u32, mask: u32, slots: u32,
-  key_count: vec4<u32>,
+  key_count: u32,
+    // The address of a column of hashes, or 0 to compute them.
+    hashes: u32,
   keys: array<vec4<u32>, MOST_KEYS>,
 }
 
@@ -13,8 +15,11 @@ struct Parameters {
 @group(0) @binding(2) var<storage, read_write> scratch: array<atomic<u32>>;
 
 fn hash_of(row: u32) -> u32 {
-  var state = 0x9E3779B9u;
-  for (var key = 0u; key < parameters.key_count.x; key++) {
+  if (parameters.hashes != 0u) {
+        return input[parameters.hashes + row];
+    }
+    var state = 0x9E3779B9u;
+    for (var key = 0u; key < parameters.key_count; key++) {
     let column = parameters.keys[key];
     if (!cell_is_valid(column, row)) {
       state = murmur_mix(state, 0x7F4A7C15u);
@@ -49,7 +54,7 @@ fn same_cell(column: Column, a: u32, b: u32) -> bool {
 }
 
 fn same_keys(a: u32, b: u32) -> bool {
-  for (var key = 0u; key < parameters.key_count.x; key++) {
+  for (var key = 0u; key < parameters.key_count; key++) {
     if (!same_cell(parameters.keys[key], a, b)) {
       return false;
     }

@@ -1,7 +1,8 @@
-package dev.sparkwebgpu.bridge.aggregate;
+package dev.sparkwebgpu.bridge.spill;
 
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import dev.sparkwebgpu.bridge.PackedBatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -10,38 +11,33 @@ import java.util.Iterator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Batches of states on disk. They are all added first, and can then be read any number of times. */
-final class SpillFile implements Iterable<PackedStates>, AutoCloseable {
+/** Batches on disk. They are all added first, and can then be read any number of times. */
+public final class SpillFile implements Iterable<PackedBatch>, AutoCloseable {
     private final SpillSpace space;
     private final Path file;
     private @Nullable Output output;
     private @Nullable Input input;
     private int batches;
 
-    SpillFile(SpillSpace space) {
+    public SpillFile(SpillSpace space) {
         this.space = space;
         file = space.newFile();
     }
 
-    void add(PackedStates states) {
+    public void add(PackedBatch batch) {
         try {
             output = output == null ? new Output(space.create(file)) : output;
         } catch (IOException failure) {
             throw new UncheckedIOException("Cannot spill to " + file, failure);
         }
-        output.writeInt(states.rows());
-        output.writeInt(states.columns().size());
-        for (byte[] column : states.columns()) {
-            output.writeInt(column.length);
-            output.writeBytes(column);
-        }
+        batch.write(output);
         batches++;
-        space.spilled(states.bytes());
+        space.spilled(batch.bytes());
     }
 
     /** It ends any earlier iterator. */
     @Override
-    public Iterator<PackedStates> iterator() {
+    public Iterator<PackedBatch> iterator() {
         closeStreams();
         if (batches == 0) {
             return Collections.emptyIterator();
@@ -49,23 +45,16 @@ final class SpillFile implements Iterable<PackedStates>, AutoCloseable {
         try {
             Input opened = new Input(space.open(file));
             input = opened;
-            return Stream.generate(() -> read(opened)).limit(batches).iterator();
+            return Stream.generate(() -> PackedBatch.read(opened))
+                    .limit(batches)
+                    .iterator();
         } catch (IOException failure) {
             throw new UncheckedIOException("Cannot read the spill " + file, failure);
         }
     }
 
-    private static PackedStates read(Input input) {
-        int rows = input.readInt();
-        int columns = input.readInt();
-        return new PackedStates(
-                rows,
-                Stream.generate(() -> input.readBytes(input.readInt()))
-                        .limit(columns)
-                        .toList());
-    }
-
-    private void closeStreams() {
+    /** Closes the file until it is read. */
+    public void closeStreams() {
         try (Output ignored = output;
                 Input alsoIgnored = input) {
             output = null;

@@ -1,0 +1,86 @@
+package dev.sparkwebgpu.bridge;
+
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+
+/** A batch on the heap, as a {@link KryoColumn} for each column. It needs no closing. */
+public record PackedBatch(int rows, List<byte[]> columns) {
+    public static PackedBatch of(HostBatch batch) {
+        return of(batch, RowChoice.range(0, batch.rows()));
+    }
+
+    public static PackedBatch of(HostBatch batch, RowChoice rows) {
+        return new PackedBatch(
+                rows.count(),
+                IntStream.range(0, batch.types().size())
+                        .mapToObj(column -> KryoColumn.write(
+                                batch.types().get(column), batch.vectors().get(column), rows))
+                        .toList());
+    }
+
+    /** Returns some batches as one, which the caller closes. */
+    public static HostBatch unpack(List<PackedBatch> all, BatchBuilder builder) {
+        builder.start();
+        all.forEach(batch -> batch.appendTo(builder));
+        return builder.build(all.stream().mapToInt(PackedBatch::rows).sum());
+    }
+
+    /** The same for some of their columns, in memory of its own. */
+    public static HostBatch unpack(
+            List<PackedBatch> all, List<Integer> columns, List<ColumnType> types, BufferAllocator allocator) {
+        try (BatchBuilder builder = new BatchBuilder(types, allocator)) {
+            return unpack(
+                    all.stream()
+                            .map(batch -> new PackedBatch(
+                                    batch.rows,
+                                    columns.stream().map(batch.columns::get).toList()))
+                            .toList(),
+                    builder);
+        }
+    }
+
+    public void appendTo(BatchBuilder builder) {
+        for (int column = 0; column < columns.size(); column++) {
+            KryoColumn.append(columns.get(column), builder.column(column));
+        }
+    }
+
+    public long bytes() {
+        return columns.stream().mapToLong(column -> column.length).sum();
+    }
+
+    /** About what it takes in Arrow's layout, where a size has become an offset. A row with no columns counts too. */
+    public long unpackedBytes(List<ColumnType> types) {
+        return bytes()
+                + rows * (1 + 3 * types.stream().filter(ArrowFields::hasOffsets).count());
+    }
+
+    /** The most that {@link #write} takes. */
+    public int writtenBytes() {
+        return Math.toIntExact(bytes() + (2L + columns.size()) * Integer.BYTES);
+    }
+
+    public void write(Output output) {
+        output.writeInt(rows);
+        output.writeInt(columns.size());
+        for (byte[] column : columns) {
+            output.writeInt(column.length);
+            output.writeBytes(column);
+        }
+    }
+
+    public static PackedBatch read(Input input) {
+        int rows = input.readInt();
+        int columns = input.readInt();
+        return new PackedBatch(
+                rows,
+                Stream.generate(() -> input.readBytes(input.readInt()))
+                        .limit(columns)
+                        .toList());
+    }
+}

@@ -1,0 +1,111 @@
+package dev.sparkwebgpu.bridge.join;
+
+import dev.sparkwebgpu.bridge.InputBatch;
+import dev.sparkwebgpu.bridge.ResidentBatch;
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.device.GpuBuffer;
+import dev.sparkwebgpu.kernels.device.Residents;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+
+/**
+ * A batch with the tables that it is joined with. They are copied in behind its own columns, which costs far less than
+ * sending the batch, and lets kernels read them as any other column.
+ */
+public final class ProbeBatch implements InputBatch {
+    private final InputBatch streamed;
+    private final List<JoinTable> tables;
+    private final Residents device;
+    private final ResidentBatch columns;
+    private boolean closed;
+
+    /** It closes {@code streamed}. */
+    public ProbeBatch(InputBatch streamed, List<JoinTable> tables, Residents device, BufferAllocator allocator) {
+        this.streamed = streamed;
+        this.tables = tables;
+        this.device = device;
+        tables.forEach(table -> table.retain(device));
+        columns = new ResidentBatch(
+                device,
+                0,
+                tables.stream().flatMap(table -> table.columns(allocator)).toList());
+    }
+
+    public InputBatch streamed() {
+        return streamed;
+    }
+
+    public List<JoinTable> tables() {
+        return tables;
+    }
+
+    @Override
+    public int rows() {
+        return streamed.rows();
+    }
+
+    @Override
+    public Load load() {
+        return new Both(streamed.load(), columns.load());
+    }
+
+    @Override
+    public List<InputBatch> halves(BufferAllocator allocator) {
+        return streamed.halves(allocator).stream()
+                .<InputBatch>map(half -> new ProbeBatch(half, tables, device, allocator))
+                .toList();
+    }
+
+    private record Both(Load own, Load behind) implements Load {
+        @Override
+        public long rowBytes() {
+            return Sizes.roundUp(own.bytes(), DeviceBatch.HEADER_BYTES);
+        }
+
+        @Override
+        public long bytes() {
+            return rowBytes() + behind.bytes();
+        }
+
+        @Override
+        public long uploadedBytes() {
+            return own.uploadedBytes() + behind.uploadedBytes();
+        }
+
+        @Override
+        public List<Long> workspace() {
+            return Stream.concat(own.workspace().stream(), behind.workspace().stream())
+                    .toList();
+        }
+
+        @Override
+        public DeviceBatch write(DeviceProgram.Execution execution, GpuBuffer target) {
+            List<GpuBuffer> workspace = execution.workspace();
+            int owned = own.workspace().size();
+            DeviceBatch rows = own.write(execution.with(workspace.subList(0, owned)), target.slice(0, rowBytes()));
+            DeviceBatch tables = behind.write(
+                    execution.with(workspace.subList(owned, workspace.size())),
+                    target.slice(rowBytes(), behind.bytes()));
+            return new DeviceBatch(
+                    target,
+                    rows.rows(),
+                    Stream.concat(
+                                    rows.columns().stream(),
+                                    tables.columns().stream().map(column -> column.movedBy(rowBytes())))
+                            .toList());
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            streamed.close();
+            columns.close();
+            tables.forEach(table -> table.release(device));
+        }
+    }
+}

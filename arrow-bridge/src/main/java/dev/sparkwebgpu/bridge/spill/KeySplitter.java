@@ -1,0 +1,41 @@
+package dev.sparkwebgpu.bridge.spill;
+
+import dev.sparkwebgpu.bridge.DeviceRunner;
+import dev.sparkwebgpu.bridge.InputBatch;
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.bridge.Scatter;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.sort.Parts;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
+
+/** Splits batches on the device by a hash of their keys, into {@link Parts#COUNT} parts. */
+public final class KeySplitter implements AutoCloseable {
+    private final int columns;
+    private final IntFunction<DeviceRunner> maker;
+    private final Map<Integer, DeviceRunner> runners = new HashMap<>();
+
+    public KeySplitter(List<ColumnType> types, List<Expr> keys, Function<DeviceProgram, DeviceRunner> runnerOf) {
+        columns = types.size();
+        maker = round -> runnerOf.apply(Parts.splitting(types, keys, round));
+    }
+
+    /** Hands over each piece with the number of its part, or none and throws {@link DeviceFailure}. Each round splits anew. */
+    public void split(InputBatch batch, int round, ObjIntConsumer<PackedBatch> parts) {
+        runners.computeIfAbsent(round, maker::apply)
+                .runWhole(
+                        batch,
+                        sorted -> Scatter.sorted(sorted.firstColumns(columns), Scatter.lastColumn(sorted), parts));
+    }
+
+    @Override
+    public void close() {
+        runners.values().forEach(DeviceRunner::close);
+    }
+}

@@ -1,0 +1,191 @@
+package dev.sparkwebgpu.compare;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sparkwebgpu.planner.Setting;
+import dev.sparkwebgpu.planner.exchange.WebGpuExchangeExec;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.MapOutputTrackerMaster;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Shuffles put each row where Spark's do. */
+class ExchangeTest {
+    @TempDir
+    static Path folder;
+
+    private final Session session = new Session();
+
+    @BeforeAll
+    static void writeTable() {
+        try (Session writer = new Session()) {
+            writer.writeEdgeValues(folder.resolve("t"), 41, 1000);
+        }
+    }
+
+    @BeforeEach
+    void readTable() {
+        session.set(Setting.BATCH_ROWS.key(), 300)
+                .spark()
+                .read()
+                .parquet(folder.resolve("t").toString())
+                .createOrReplaceTempView("t");
+    }
+
+    @AfterEach
+    void close() {
+        session.close();
+    }
+
+    private static List<List<String>> partitions(Dataset<Row> rows) {
+        return rows.javaRDD().map(Result::text).glom().collect().stream()
+                .map(List::copyOf)
+                .toList();
+    }
+
+    private List<List<String>> shuffledOnGpu(String sql) {
+        Result result = session.query(sql).assertAllOnGpu();
+        assertEquals(List.of(), result.nodes(ShuffleExchangeExec.class), result::plan);
+        return partitions(session.spark().sql(sql));
+    }
+
+    private List<List<String>> shuffledBySpark(String sql) {
+        return session.withoutPlugin(() -> partitions(session.spark().sql(sql)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "7, bool0, byte0, short0, int0, long0, date0, ts0, ntz0",
+                "5, float0, double0, dec0, dec2, dec3, dec6",
+                "230, str0, bin0"
+            })
+    void hashPartitionsAreSparksOwn(String partitioning) {
+        String query = "SELECT /*+ REPARTITION(" + partitioning + ") */ * FROM t";
+        assertEquals(shuffledBySpark(query), shuffledOnGpu(query));
+    }
+
+    @Test
+    void aGpuSideAndACpuSideMeetInOneJoin() {
+        Result result = session.set("spark.sql.autoBroadcastJoinThreshold", -1)
+                .set("spark.sql.shuffle.partitions", 9)
+                .set("spark.sql.adaptive.coalescePartitions.enabled", false)
+                .compare("SELECT a.n, b.n FROM t a JOIN t b ON a.str0 = reverse(b.str1) AND a.dec0 % 2 = b.dec0 % 2");
+        assertEquals(1, result.nodes(ShuffleExchangeExec.class).size(), result::plan);
+        assertEquals(1, result.nodes(WebGpuExchangeExec.class).size(), result::plan);
+        assertFalse(result.rows().isEmpty());
+    }
+
+    @Test
+    void rangesAreInOrderAndEven() {
+        List<List<String>> partitions = shuffledOnGpu("SELECT /*+ REPARTITION_BY_RANGE(4, n) */ n FROM t");
+        assertEquals(
+                IntStream.range(0, 1000).mapToObj(n -> "(" + n + ")").toList(),
+                partitions.stream().flatMap(List::stream).toList());
+        assertTrue(partitions.stream().allMatch(rows -> rows.size() > 150));
+    }
+
+    @Test
+    void roundRobinDealsAsManyAsSparkAndTheSameRowsInAnyOrder() {
+        session.run("CREATE TABLE reversed USING parquet AS SELECT /*+ COALESCE(1) */ * FROM t SORT BY n DESC");
+        String query = "SELECT /*+ REPARTITION(7) */ bool0, str0, dec1 FROM ";
+        List<List<String>> dealt = shuffledOnGpu(query + "t");
+        assertEquals(
+                shuffledBySpark(query + "t").stream().map(List::size).toList(),
+                dealt.stream().map(List::size).toList());
+        assertEquals(dealt, shuffledOnGpu(query + "reversed"));
+        session.compare(query + "t");
+    }
+
+    @Test
+    void aMapTaskThatRunsAgainWritesTheSamePartitions() {
+        Dataset<Row> shuffled = session.set("spark.sql.adaptive.enabled", false)
+                .spark()
+                .sql("SELECT /*+ REPARTITION(3, str0) */ n, str0 FROM t");
+        List<List<String>> first = partitions(shuffled);
+        Dataset<Row> again = session.set(Setting.BATCH_ROWS.key(), 77)
+                .spark()
+                .sql("SELECT /*+ REPARTITION(3, str0) */ n, str0 FROM t");
+        assertEquals(first, partitions(again));
+        WebGpuExchangeExec exchange =
+                session.query(() -> shuffled).nodes(WebGpuExchangeExec.class).get(0);
+
+        ((MapOutputTrackerMaster) SparkEnv.get().mapOutputTracker())
+                .unregisterAllMapAndMergeOutput(exchange.shuffleId());
+        assertEquals(
+                first.stream().flatMap(List::stream).toList(),
+                session.query(() -> shuffled).rows());
+        assertEquals(1000, exchange.longMetric("numOutputRows").value(), "Each action starts the metrics anew");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anExchangeIsReused(boolean adaptive) {
+        Result result = session.set("spark.sql.adaptive.enabled", adaptive)
+                .set("spark.sql.autoBroadcastJoinThreshold", -1)
+                .compare(
+                        "WITH u AS (SELECT byte0 k, count(*) c FROM t GROUP BY 1) SELECT * FROM u a JOIN u b USING (k)")
+                .assertAllOnGpu();
+        assertEquals(1, result.nodes(ReusedExchangeExec.class).size(), result::plan);
+    }
+
+    @Test
+    void adaptiveExecutionCoalescesAndKnowsTheRows() {
+        Result result = session.set("spark.sql.shuffle.partitions", 50)
+                .compare("SELECT n, str0 FROM t DISTRIBUTE BY n")
+                .assertAllOnGpu();
+        assertTrue(result.nodes(AQEShuffleReadExec.class).get(0).hasCoalescedPartition());
+        assertEquals(
+                1000,
+                result.nodes(WebGpuExchangeExec.class)
+                        .get(0)
+                        .runtimeStatistics()
+                        .rowCount()
+                        .get()
+                        .intValue());
+    }
+
+    @Test
+    void aUnionOfLikePartitionsStaysPartitioned() {
+        session.compare(
+                        "SELECT k, count(*) FROM (SELECT /*+ REPARTITION(3, k) */ byte0 k FROM t UNION ALL SELECT /*+ REPARTITION(3, k) */ byte1 k FROM t) GROUP BY k")
+                .assertAllOnGpu();
+    }
+
+    @Test
+    void whatCanSeeThePartitionsKeepsSparks() {
+        Result result = session.compare(
+                "SELECT /*+ MERGE(b) */ a.n, rand(7), monotonically_increasing_id() FROM t a JOIN t b ON a.n = b.byte0");
+        assertEquals(List.of(), result.nodes(WebGpuExchangeExec.class), result::plan);
+        assertEquals(1, result.nodes(SortMergeJoinExec.class).size(), result::plan);
+    }
+
+    @Test
+    void rowsWithNoColumnsAndNoRowsAtAll() {
+        session.set("spark.sql.adaptive.enabled", false).run("CREATE TABLE nothing (x int) USING parquet");
+        session.compare("SELECT count(*) FROM (SELECT /*+ REPARTITION(3) */ * FROM t)")
+                .assertOnGpu();
+        assertEquals(
+                List.of("(0)"),
+                session.compare("SELECT count(*) FROM (SELECT /*+ COALESCE(1) */ x + 1 y FROM nothing WHERE x > 0)")
+                        .rows());
+        assertEquals(
+                List.of(), session.compare("SELECT x FROM nothing ORDER BY x").rows());
+    }
+}

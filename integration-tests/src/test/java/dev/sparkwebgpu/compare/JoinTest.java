@@ -1,0 +1,321 @@
+package dev.sparkwebgpu.compare;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sparkwebgpu.planner.Setting;
+import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+import dev.sparkwebgpu.planner.join.BroadcastTables;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.expressions.BloomFilterMightContain;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Joins against Spark's: each kind and type of key, small budgets, and where Spark must take over. */
+class JoinTest {
+    private static final String ADAPTIVE = "spark.sql.adaptive.enabled";
+    private static final String THRESHOLD = "spark.sql.autoBroadcastJoinThreshold";
+    private static final List<String> KINDS = List.of("INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI");
+
+    @TempDir
+    static Path folder;
+
+    private final Session session = new Session();
+
+    @BeforeAll
+    static void writeTables() {
+        try (Session writer = new Session()) {
+            writer.writeEdgeValues(folder.resolve("a"), 21, 300);
+            writer.writeEdgeValues(folder.resolve("b"), 22, 200);
+        }
+    }
+
+    @AfterEach
+    void close() {
+        session.close();
+    }
+
+    private Session overEdgeValues(boolean broadcast) {
+        List.of("a", "b")
+                .forEach(table -> session.spark()
+                        .read()
+                        .parquet(folder.resolve(table).toString())
+                        .createOrReplaceTempView(table));
+        return session.set(THRESHOLD, broadcast ? "10m" : "-1")
+                .set("spark.sql.ansi.enabled", false)
+                .set(Setting.BATCH_ROWS.key(), 128);
+    }
+
+    private Result assertJoinedOnGpu(String sql) {
+        Result result = session.compare(sql).assertOnGpu();
+        assertEquals(List.of(), result.nodes(BaseJoinExec.class), result::plan);
+        assertTrue(result.plan().contains("HashJoin"), result::plan);
+        return result;
+    }
+
+    /** With no shuffle, the order of the rows is compared too. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void everyKind(boolean broadcast) {
+        overEdgeValues(broadcast);
+        for (String condition : List.of("", " AND a.int0 < b.int1")) {
+            for (String kind : KINDS) {
+                if (!(broadcast && kind.equals("FULL"))) {
+                    assertJoinedOnGpu(
+                            "SELECT * FROM (SELECT byte0, int0, str0, dec1 FROM a) a %s JOIN (SELECT byte1, int1, bool0, dec4, bin0 FROM b) b ON byte0 = byte1%s"
+                                    .formatted(kind, condition));
+                }
+            }
+            Result existence = assertJoinedOnGpu(
+                    "SELECT n FROM a WHERE bool0 OR EXISTS (SELECT 1 FROM b WHERE a.byte0 = b.byte0" + condition + ")");
+            assertTrue(existence.plan().contains("ExistenceJoin"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "bool0 = bool1 AND a.short0 = b.short0",
+                "long0 = long1",
+                "float0 = float1",
+                "double0 = double1",
+                "dec1 = dec1",
+                "dec4 = dec4",
+                "str0 = str1",
+                "bin0 = bin1",
+                "date0 = date1",
+                "ts0 = ts0 AND a.ntz0 <=> b.ntz0 OR a.ts0 = b.ts0",
+                "str0 <=> str1 AND a.int0 % 2 <=> b.dec0 % 2"
+            })
+    void everyTypeOfKey(String keys) {
+        String query = "SELECT /*+ %s(b) */ a.n, b.n FROM a LEFT JOIN b ON a."
+                + keys.replace("%", "%%").replaceFirst("(=>?) ", "$1 b.");
+        overEdgeValues(false);
+        assertTrue(assertJoinedOnGpu(query.formatted("BROADCAST")).rows().stream()
+                .anyMatch(row -> !row.endsWith("null)")));
+        assertJoinedOnGpu(query.formatted("MERGE"));
+    }
+
+    @Test
+    void notInKnowsNulls() {
+        overEdgeValues(true).set(ADAPTIVE, false);
+        for (String filter : List.of("byte1 IS NOT NULL", "true", "n + 1 < 0")) {
+            assertJoinedOnGpu("SELECT n FROM a WHERE byte0 NOT IN (SELECT byte1 FROM b WHERE " + filter + ")");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"FULL", "LEFT", "ANTI"})
+    void emptySides(String kind) {
+        overEdgeValues(true).set(ADAPTIVE, false).run("CREATE TEMP VIEW none AS SELECT n, str0 FROM b WHERE n + 1 < 0");
+        assertJoinedOnGpu("SELECT * FROM (SELECT n, str1 FROM a) " + kind + " JOIN none USING (n)");
+        assertJoinedOnGpu("SELECT /*+ MERGE(none) */ * FROM none " + kind + " JOIN (SELECT n, str1 FROM a) USING (n)");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void joinsFuseWithTheirStageAndCarryAnyType(DeviceProfile profile) {
+        profile.applyTo(session.spark());
+        overEdgeValues(false)
+                .run(
+                        "CREATE TABLE c USING parquet AS SELECT n % 50 n, array(str0, NULL) list, struct(dec1, bool0) pair, map(1, int0) pairs FROM b");
+        Result result = assertJoinedOnGpu("""
+                SELECT /*+ MERGE(b), BROADCAST(c) */ a.n + b.n, list, pair, pairs
+                FROM a JOIN b ON a.byte0 = b.byte0 LEFT JOIN c ON b.n = c.n WHERE a.n + 1 <> b.n""");
+        assertEquals(3, result.stages().get(0).children().size(), result::plan);
+    }
+
+    @Test
+    void aTensorOfTheBuildSideIsTransposed() {
+        session.run("CREATE TABLE t USING parquet AS SELECT id k, sequence(id, id + 5) v FROM range(0, 40, 1, 1)");
+        assertJoinedOnGpu(
+                "SELECT /*+ BROADCAST(t) */ id, tensor_transpose(v, array(2, 3), array(1, 0)) FROM range(0, 30, 1, 1) LEFT JOIN t ON id * 7 % 50 = k");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"INNER", "FULL", "ANTI"})
+    void aBuildSidePastTheBudgetIsSplitAndSpilled(String kind) {
+        session.set(THRESHOLD, -1).set(Setting.MEMORY_LIMIT.key(), "4m");
+        Result result = assertJoinedOnGpu("""
+                SELECT count(*), sum(hash(*)) FROM (SELECT id x, IF(id %% 9 = 0, 5, nullif(id * 7 %% 15000, 3)) k FROM range(0, 20000, 1, 1))
+                %s JOIN (SELECT id y, nullif(id %% 9000 * 2, 4) j FROM range(0, 20000, 1, 1)) ON k = j AND x <> y""".formatted(kind));
+        assertTrue(result.total("spilledBytes") > 0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"MERGE", "BROADCAST"})
+    void aTableThatCannotBeSplitGoesToSpark(String hint) {
+        session.set(Setting.MEMORY_LIMIT.key(), "2m");
+        Result result = session.compare("""
+                SELECT /*+ %s(t) */ count(*), sum(hash(*)) FROM range(0, 300, 1, 1)
+                LEFT JOIN (SELECT id y, IF(id %% 4 = 0, id, 7) k FROM range(0, 8000, 1, 1)) t ON id = k""".formatted(hint));
+        assertTrue(result.replayedBatches() > 0, result::plan);
+    }
+
+    @Test
+    void outputFarLargerThanTheInputComesInBoundedBatches() {
+        session.set(Setting.MEMORY_LIMIT.key(), "4m");
+        assertJoinedOnGpu(
+                "SELECT count(*), sum(hash(x.id, y.id)) FROM range(0, 1000, 1, 1) x JOIN range(0, 1500, 1, 1) y ON x.id % 2 = y.id % 2");
+    }
+
+    /** The flagged row comes after several batches of output, so Spark must count rows in the device's order. */
+    @ParameterizedTest
+    @CsvSource({"MERGE, bigint", "SHUFFLE_HASH, 'decimal(20)'", "BROADCAST, bigint", "BROADCAST, 'decimal(20)'"})
+    void aReplayGoesOnFromTheMiddleOfABatch(String hint, String keyType) {
+        session.set(Setting.MEMORY_LIMIT.key(), "1m").set(Setting.BATCH_ROWS.key(), 400);
+        Result result = session.compare("""
+                SELECT /*+ %s(y) */ x.id, y.id, upper(substr('aß', IF(x.id + y.id * 1000 = 33391, 2, 1), 1))
+                FROM range(0, 900, 1, 2) x JOIN range(0, 130, 1, 2) y ON CAST(x.id & 1 AS %2$s) = CAST(y.id & 1 AS %2$s)""".formatted(hint, keyType));
+        assertTrue(result.replayedBatches() > 0, result::plan);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"SEMI", "LEFT"})
+    void aConditionFailsWhereSparksDoes(String kind) {
+        session.run("CREATE TABLE t USING parquet AS SELECT 1 k, id v FROM range(0, 3, 1, 1)");
+        for (int zero = 0; zero < 3; zero += 2) {
+            Result result = session.compare(
+                    "SELECT /*+ BROADCAST(t) */ * FROM range(1, 2) %s JOIN t ON id = k AND 1 / (v + id - 1 - %d) < 9"
+                            .formatted(kind, zero));
+            assertEquals(kind.equals("LEFT") || zero == 2, result.error().isPresent());
+        }
+    }
+
+    @Test
+    void anOrderThatSomethingReliesOnIsKept() {
+        overEdgeValues(false);
+        Result unsorted = assertJoinedOnGpu("SELECT a.n FROM a JOIN b USING (byte0)");
+        assertFalse(unsorted.plan().split("Initial Plan", -1)[0].contains("Sort"), unsorted::plan);
+        // Spark leaves this sort out, since its join gives that order.
+        session.set(ADAPTIVE, false);
+        session.compare("ORDER BY", () -> session.spark().sql("SELECT byte0 FROM a JOIN b USING (byte0) SORT BY byte0"))
+                .assertAllOnGpu();
+        session.compare("SELECT byte0, count(*) OVER (PARTITION BY byte0) FROM a JOIN b USING (byte0)")
+                .assertOnGpu();
+        Result underSparksJoin = session.compare(
+                "SELECT a.n, c.n FROM a JOIN b USING (byte0) JOIN b c ON a.byte0 = c.byte0 AND reverse(a.str0) < c.str0");
+        assertEquals(
+                1, underSparksJoin.assertOnGpu().nodes(SortMergeJoinExec.class).size());
+    }
+
+    @Test
+    void aJoinThatStaysWithSparkIsSparksOwn() {
+        session.set(Setting.PLACEMENT.key(), "auto").set(THRESHOLD, -1).set(ADAPTIVE, false);
+        String query = "SELECT id FROM range(99) JOIN range(50) USING (id) SORT BY id";
+        Function<Result, List<String>> names =
+                result -> result.nodes().stream().map(SparkPlan::nodeName).toList();
+        assertEquals(
+                names.apply(session.withoutPlugin(() -> session.query(query))), names.apply(session.compare(query)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBroadcastIsIndexedOnceAndStillPrunesPartitions(boolean adaptive) {
+        session.set(ADAPTIVE, adaptive)
+                .run(
+                        "CREATE TABLE facts USING parquet PARTITIONED BY (day) AS SELECT id, id % 6 day FROM range(0, 600, 1, 1)",
+                        "CREATE TABLE days USING parquet AS SELECT id day, id % 2 odd FROM range(0, 6, 1, 1)");
+        long before = BroadcastTables.made();
+        Result result = assertJoinedOnGpu("SELECT id FROM facts JOIN days USING (day) WHERE odd = 1");
+        assertTrue(result.gpuBatches() > 2);
+        assertEquals(1, BroadcastTables.made() - before);
+        assertEquals(
+                3,
+                result.nodes(FileSourceScanExec.class).stream()
+                        .filter(scan -> scan.partitionFilters().nonEmpty())
+                        .findFirst()
+                        .orElseThrow()
+                        .longMetric("numPartitions")
+                        .value());
+    }
+
+    @Test
+    void aRuntimeBloomFilterRunsInTheStage() {
+        overEdgeValues(false)
+                .set("spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", 0)
+                .set("spark.sql.optimizer.runtime.bloomFilter.numBits", 256)
+                .set("spark.sql.optimizer.runtime.bloomFilter.maxNumBits", 256);
+        String query = "SELECT a.n, b.n FROM a JOIN b ON a.long0 = b.long0 WHERE b.byte0 > 50";
+        Result result = assertJoinedOnGpu(query);
+        WebGpuStageExec filtered = result.stages().stream()
+                .filter(stage -> stage.simpleString(99).contains("might_contain"))
+                .findFirst()
+                .orElseThrow();
+        FilterExec sparks = session.withoutPlugin(() -> session.query(query)).nodes(FilterExec.class).stream()
+                .filter(filter -> filter.simpleString(99).contains("might_contain"))
+                .findFirst()
+                .orElseThrow();
+        assertEquals(
+                sparks.longMetric("numOutputRows").value(),
+                filtered.longMetric("numOutputRows").value(),
+                "with the same false positives");
+    }
+
+    @Test
+    void bothVersionsOfABloomFilterAnswerAsSparksDo() throws IOException {
+        FunctionIdentifier name = FunctionIdentifier.apply("might_contain");
+        session.spark()
+                .sessionState()
+                .functionRegistry()
+                .createOrReplaceTempFunction(
+                        name.funcName(),
+                        operands -> new BloomFilterMightContain(operands.head(), operands.last()),
+                        "built-in");
+        for (int version = 1; version <= (session.spark().version().startsWith("4.0") ? 1 : 2); version++) {
+            byte[] bits = new byte[7 * Long.BYTES];
+            new Random(version).nextBytes(bits);
+            String filter = "%08x%08x%s%08x%s"
+                    .formatted(
+                            version,
+                            2,
+                            version == 2 ? "0000002a" : "",
+                            7,
+                            HexFormat.of().formatHex(bits));
+            session.compare("SELECT might_contain(X'" + filter + "', nullif(xxhash64(id), 5)) FROM range(0, 500, 1, 1)")
+                    .assertAllOnGpu();
+        }
+    }
+
+    @Test
+    void adaptiveExecutionSplitsSkewAndSwitchesJoins() {
+        session.set(THRESHOLD, -1)
+                .set("spark.sql.shuffle.partitions", 4)
+                .set("spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", 1000)
+                .set("spark.sql.adaptive.advisoryPartitionSizeInBytes", 1000);
+        String query =
+                "SELECT x, id FROM (SELECT xxhash64(id) x, IF(id < 3000, 1, id % 99) k FROM range(0, 3200, 1, 4)) LEFT JOIN range(0, 50, 1, 2) ON k = id";
+        assertTrue(assertJoinedOnGpu(query).nodes(AQEShuffleReadExec.class).stream()
+                .anyMatch(AQEShuffleReadExec::hasSkewedPartition));
+        session.set("spark.sql.adaptive.autoBroadcastJoinThreshold", "2k");
+        Result switched = assertJoinedOnGpu(query);
+        assertTrue(switched.stages().get(0).simpleString(99).contains("BroadcastHashJoin"), switched::plan);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anExecutorWithNoDeviceJoinsWithSpark(boolean broadcast) {
+        overEdgeValues(broadcast)
+                .compareWithNoDevice("SELECT a.n, b.n, b.str0 FROM a " + (broadcast ? "LEFT" : "FULL")
+                        + " JOIN b ON a.byte0 = b.byte1 ORDER BY 1, 2");
+    }
+}

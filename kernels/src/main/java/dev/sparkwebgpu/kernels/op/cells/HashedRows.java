@@ -1,0 +1,56 @@
+package dev.sparkwebgpu.kernels.op.cells;
+
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.op.Arena;
+import dev.sparkwebgpu.kernels.op.FlaggedException;
+import dev.sparkwebgpu.kernels.op.PrefixSum;
+import dev.sparkwebgpu.kernels.shader.KernelSource;
+import dev.sparkwebgpu.kernels.shader.WgslLibrary;
+import java.nio.IntBuffer;
+import java.util.List;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a window in a hash table of their keys. All but the counts are word addresses in scratch, in their order there.
+ *
+ * @param firsts for each row, the first that has its keys
+ * @param numbers at each such first row, the number of its group
+ */
+public record HashedRows(int firsts, int numbers, int table, int slots, int groups) {
+    /** As many as fit the parameters of a kernel at WebGPU's default limits. */
+    public static final int MOST_KEYS = 1024;
+    /** A first row, a number, and up to four words of the hash table. */
+    public static final int SCRATCH_BYTES_PER_ROW = 6 * Integer.BYTES;
+
+    private static final KernelSource FEW = kernel(Cells.FEW_KEYS);
+    private static final KernelSource MANY = kernel(MOST_KEYS);
+    private static final KernelSource MARK_FIRSTS = WgslLibrary.kernel("cells/mark_firsts");
+
+    private static KernelSource kernel(int keys) {
+        return Cells.kernel("cells/hash_rows", "const MOST_KEYS = " + keys + ";\n");
+    }
+
+    /** Waits for the device. {@code hashes} is a column of ints, for a table that other kernels will search. */
+    public static HashedRows of(Window window, List<Cells.Column> keys, Cells.@Nullable Column hashes) {
+        Arena scratch = window.scratch();
+        int rows = window.rows();
+        int firsts = scratch.allocate(rows);
+        int numbers = scratch.allocate(rows + 1L);
+        int slots = (int) Sizes.nextPowerOfTwo(2L * rows);
+        int table = scratch.allocate(slots);
+        window.commands().clear(scratch.since(table));
+        boolean few = keys.size() <= Cells.FEW_KEYS;
+        IntBuffer parameters = Cells.parameters(8 + 4 * (few ? Cells.FEW_KEYS : MOST_KEYS))
+                .put(new int[] {
+                    rows, table, slots - 1, firsts, keys.size(), hashes == null ? 0 : hashes.words()[1], 0, 0
+                });
+        keys.forEach(key -> parameters.put(key.words()));
+        window.dispatch(few ? FEW : MANY, rows, parameters);
+        window.dispatchOnScratch(MARK_FIRSTS, rows, table, firsts, numbers);
+        PrefixSum.record(window.device(), window.commands(), scratch, numbers, rows);
+        IntSupplier total = window.commands().readWord(scratch.buffer(), (long) numbers + rows);
+        FlaggedException.await(window.commands(), scratch.buffer());
+        return new HashedRows(firsts, numbers, table, slots, total.getAsInt());
+    }
+}

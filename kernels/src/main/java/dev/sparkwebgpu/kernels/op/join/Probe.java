@@ -1,0 +1,90 @@
+package dev.sparkwebgpu.kernels.op.join;
+
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Position;
+import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.function.Comparison;
+import dev.sparkwebgpu.kernels.expr.function.Hashing;
+import dev.sparkwebgpu.kernels.expr.function.Logic;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The expressions that search one join's table for the current row. The table's columns and its index are columns of
+ * the input, of their own lengths. The rows that have one key are at consecutive places, in their order.
+ */
+public final class Probe {
+    // Not Spark's 42: all the keys of a shuffled partition have a part of that hash in common.
+    private static final int SEED = 0x2545F491;
+    // Loop variables are named as positions are, past the numbers of any fan-outs.
+    private static final int FIRST_VARIABLE = 1 << 20;
+
+    private final Expr index;
+    private final int variable;
+    private final Expr first;
+
+    /** {@code tableKeys} gives the keys of a row of the table. */
+    public Probe(int indexColumn, int number, List<Expr> keys, Function<Expr, List<Expr>> tableKeys) {
+        index = Constant.ofInt(indexColumn);
+        variable = FIRST_VARIABLE + 2 * number;
+        List<Expr> theirs = tableKeys.apply(Position.of(variable));
+        Expr same = all(IntStream.range(0, keys.size())
+                .mapToObj(key -> Expr.test(Comparison.EQUAL, keys.get(key), theirs.get(key))));
+        first = Expr.of(
+                new Find(variable),
+                Primitive.INT,
+                index,
+                hash(keys),
+                all(keys.stream().map(Terms::isPresent)),
+                same);
+    }
+
+    static Expr hash(List<Expr> keys) {
+        return Expr.of(
+                Hashing.MURMUR3,
+                Primitive.INT,
+                Stream.concat(Stream.of(Constant.ofInt(SEED)), keys.stream()).toArray(Expr[]::new));
+    }
+
+    private static Expr all(Stream<Expr> tests) {
+        return Expr.test(Logic.AND, tests.toArray(Expr[]::new));
+    }
+
+    /** The place of the first row with equal keys, or -1. */
+    public Expr start() {
+        return Expr.of(IndexPart.START, Primitive.INT, index, first);
+    }
+
+    /** The number of rows with equal keys. */
+    public Expr count() {
+        return Expr.of(IndexPart.COUNT, Primitive.INT, index, first);
+    }
+
+    /** The row of the table at a place, or null for a negative one. */
+    public Expr row(Expr place) {
+        return Expr.of(IndexPart.ROW, Primitive.INT, index, place);
+    }
+
+    public Expr hasEqualKeys() {
+        return Expr.test(Comparison.LESS, Constant.ofInt(-1), first);
+    }
+
+    /** Whether a condition is true for some row with equal keys. No row after the first such one is looked at. */
+    public Expr anyRow(UnaryOperator<Expr> condition) {
+        return Expr.test(new AnyPlace(variable + 1), start(), count(), condition.apply(row(Position.of(variable + 1))));
+    }
+
+    /** The value of NOT IN, with false for null. */
+    public Expr isNotIn(Expr key) {
+        Expr isAbsent = Expr.test(Logic.AND, Terms.isPresent(key), Expr.test(Logic.NOT, hasEqualKeys()));
+        return Expr.test(
+                Logic.AND,
+                Expr.test(Logic.NOT, Expr.test(IndexPart.HAS_NULL_KEY, index)),
+                Expr.test(Logic.OR, Expr.test(IndexPart.IS_EMPTY, index), isAbsent));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sparkwebgpu.kernels.op.sort;
+
+import dev.sparkwebgpu.kernels.column.ColumnLayout;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Input;
+import dev.sparkwebgpu.kernels.op.cells.Cells;
+import dev.sparkwebgpu.kernels.op.cells.MergeSort;
+import dev.sparkwebgpu.kernels.op.cells.Window;
+import dev.sparkwebgpu.kernels.op.cells.WindowedProgram;
+import dev.sparkwebgpu.kernels.op.select.Output;
+import dev.sparkwebgpu.kernels.op.select.SelectPlan;
+import io.trino.tpcds.Results;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Turns a batch into sorted runs. Rows that tie keep their order. */
+public final class SortProgram extends WindowedProgram {
+    private final SortPlan plan;
+
+    public SortProgram(SortPlan plan) {
+        super(plan.rows(), MergeSort.SCRATCH_BYTES_PER_ROW, gathering(plan.types()));
+        this.plan = plan;
+    }
+
+    /** Reads each row from the place that one more column names. */
+    private static SelectPlan gathering(List<ColumnType> types) {
+        Expr place = (Expr) Input.column(Primitive.INT, ColumnType.flatCount(types));
+        return new SelectPlan(
+                Stream.concat(types.stream(), Stream.of(Primitive.INT)).toList(),
+                List.of(),
+                Output.allOf(Input.columns(types, 0, place)));
+    }
+
+    @Override
+    protected Results between(Window window) {
+        int order = MergeSort.record(
+                window,
+                plan.keys().stream()
+                        .map(key -> new MergeSort.Key(
+                                Cells.Column.of(window.batch(), outputTypes(), key.column()),
+                                key.descending(),
+                                key.nullsFirst()))
+                        .toList());
+        return new Results(
+                Math.min(window.rows(), plan.limit()),
+                order,
+                moved -> Stream.concat(
+                                window.batch().columns().stream(),
+                                Stream.of(new ColumnLayout(window.rows(), 0, moved.applyAsLong(order), 0, 0)))
+                        .toList());
+    }
+}

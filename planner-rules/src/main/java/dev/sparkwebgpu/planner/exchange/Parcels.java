@@ -1,0 +1,140 @@
+package dev.sparkwebgpu.planner.exchange;
+
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.bridge.Scatter;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.column.Gatherer;
+import dev.sparkwebgpu.planner.column.HostMemory;
+import dev.sparkwebgpu.planner.column.OneAtATime;
+import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+import dev.sparkwebgpu.planner.translate.Chains;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.spark.Partition;
+import org.apache.spark.Partitioner;
+import org.apache.spark.RangePartitioner;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.DeterministicLevel;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.codegen.LazilyGeneratedOrdering;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.util.random.XORShiftRandom;
+import scala.Product2;
+import scala.Tuple2;
+
+/**
+ * The map side of a shuffle.
+ *
+ * @param partitions fewer than were asked for, if there are not that many ranges
+ */
+record Parcels(RDD<Parcel> parcels, int partitions) {
+    /** The child of a hash or range partitioning is a stage that orders its batches for it. */
+    static Parcels of(Partitioning partitioning, SparkPlan child) {
+        int partitions = partitioning.numPartitions();
+        if (partitioning instanceof HashPartitioning) {
+            return new Parcels(((WebGpuStageExec) child).scatter(partitions, null), partitions);
+        }
+        if (partitioning instanceof RangePartitioning range) {
+            Partitioner ranges = sample(range, ((WebGpuStageExec) child).sortKeys(), child.conf());
+            return new Parcels(
+                    ((WebGpuStageExec) child).scatter(ranges.numPartitions(), ranges), ranges.numPartitions());
+        }
+        return new Parcels(dealt(child, partitions), partitions);
+    }
+
+    private static Partitioner sample(RangePartitioning range, RDD<InternalRow> keys, SQLConf conf) {
+        List<SortOrder> order = new ArrayList<>();
+        for (SortOrder key : Scala.list(range.ordering())) {
+            order.add(new SortOrder(
+                    new BoundReference(order.size(), key.dataType(), true),
+                    key.direction(),
+                    key.nullOrdering(),
+                    Scala.seq(List.of())));
+        }
+        RDD<Product2<InternalRow, Object>> pairs = Scala.mapPartitions(
+                keys, Product2.class, (partition, rows) -> Scala.mapped(rows, row -> new Tuple2<>(row.copy(), null)));
+        return new RangePartitioner<>(
+                range.numPartitions(),
+                pairs,
+                true,
+                conf.rangeExchangeSampleSizePerPartition(),
+                new LazilyGeneratedOrdering(Scala.seq(order)),
+                Scala.tag(InternalRow.class));
+    }
+
+    /** Deals rows out in turn, from the same partition on as Spark does. */
+    private static RDD<Parcel> dealt(SparkPlan child, int partitions) {
+        List<DataType> types = Chains.typesOf(child);
+        boolean columnar = child.supportsColumnar();
+        RDD<?> input = columnar ? child.executeColumnar() : child.execute();
+        RDD<Parcel> parcels = Scala.mapPartitions(input, Parcel.class, (partition, units) -> {
+            Gatherer gatherer = Gatherer.of(types, columnar, units);
+            BatchSize size = new BatchSize(Integer.MAX_VALUE, HostMemory.batchBytes());
+            AtomicLong turn =
+                    new AtomicLong(new XORShiftRandom(TaskContext.get().partitionId()).nextInt(partitions) + 1L);
+            return Scala.concat(Scala.mapped(
+                    new OneAtATime(gatherer, () -> gatherer.next(size)),
+                    batch -> deal(batch, turn.getAndAdd(batch.rows()), partitions)));
+        });
+        // A retry deals alike only if its rows are in one order. Sorted, 0.0 and -0.0 can still change places.
+        boolean hasOneOrder = child.conf().sortBeforeRepartition()
+                && types.stream().noneMatch(type -> type instanceof FloatType || type instanceof DoubleType);
+        return partitions == 1 || hasOneOrder ? parcels : new OrderSensitive(parcels);
+    }
+
+    private static Iterator<Parcel> deal(HostBatch batch, long firstTurn, int partitions) {
+        if (partitions == 1) {
+            return List.of(new Parcel(0, PackedBatch.of(batch))).iterator();
+        }
+        List<Parcel> parcels = new ArrayList<>();
+        Scatter.unsorted(
+                batch,
+                partitions,
+                row -> (int) ((firstTurn + row) % partitions),
+                (rows, partition) -> parcels.add(new Parcel(partition, rows)));
+        return parcels.iterator();
+    }
+
+    /** Has Spark run the whole stage again, not one task, if the order of its input can differ. */
+    private static final class OrderSensitive extends RDD<Parcel> {
+        private static final long serialVersionUID = 1L;
+
+        OrderSensitive(RDD<Parcel> parent) {
+            super(parent, Scala.tag(Parcel.class));
+        }
+
+        private RDD<Parcel> parcels() {
+            return firstParent(Scala.tag(Parcel.class));
+        }
+
+        @Override
+        public Partition[] getPartitions() {
+            return parcels().partitions();
+        }
+
+        @Override
+        public scala.collection.Iterator<Parcel> compute(Partition partition, TaskContext context) {
+            return parcels().iterator(partition, context);
+        }
+
+        @Override
+        public scala.Enumeration.Value getOutputDeterministicLevel() {
+            scala.Enumeration.Value level = parcels().outputDeterministicLevel();
+            return level.equals(DeterministicLevel.UNORDERED()) ? DeterministicLevel.INDETERMINATE() : level;
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package dev.sparkwebgpu.planner.exchange;
+
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.column.HostMemory;
+import dev.sparkwebgpu.planner.column.OneAtATime;
+import dev.sparkwebgpu.planner.column.PackedInput;
+import dev.sparkwebgpu.planner.column.ResultVector;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.ShuffleDependency;
+import org.apache.spark.SparkContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.ShufflePartitionSpec;
+import org.apache.spark.sql.execution.ShuffledRowRDD;
+import org.apache.spark.sql.execution.UnsafeRowSerializer;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.apache.spark.sql.execution.metric.SQLShuffleReadMetricsReporter;
+import org.apache.spark.sql.execution.metric.SQLShuffleWriteMetricsReporter;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import scala.Option;
+import scala.Product2;
+import scala.Tuple2;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.math.BigInt;
+
+/** One exchange as it runs: blocks of Arrow columns, through whichever shuffle manager Spark has. */
+final class Shuffle {
+    private final List<DataType> types;
+    private final SQLMetric rows;
+    private final SQLMetric dataSize;
+    private final SQLMetric partitions;
+    private final scala.collection.immutable.Map<String, SQLMetric> readMetrics;
+    private final scala.collection.immutable.Map<String, SQLMetric> writeMetrics;
+
+    Shuffle(SparkContext context, List<DataType> types) {
+        this.types = types;
+        rows = SQLMetrics.createMetric(context, "number of output rows");
+        dataSize = SQLMetrics.createSizeMetric(context, "data size", -1);
+        partitions = SQLMetrics.createMetric(context, "number of partitions");
+        readMetrics = SQLShuffleReadMetricsReporter.createShuffleReadMetrics(context);
+        writeMetrics = SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(context);
+    }
+
+    /** Spark's own count blocks as records. */
+    scala.collection.immutable.Map<String, SQLMetric> metrics() {
+        Map<String, SQLMetric> all =
+                new HashMap<>(Map.of("numOutputRows", rows, "dataSize", dataSize, "numPartitions", partitions));
+        all.putAll(CollectionConverters.asJava(readMetrics));
+        all.putAll(CollectionConverters.asJava(writeMetrics));
+        return Scala.map(all);
+    }
+
+    Statistics statistics() {
+        return new Statistics(
+                BigInt.apply(dataSize.value()),
+                Option.apply(BigInt.apply(rows.value())),
+                AttributeMap$.MODULE$.empty(),
+                false);
+    }
+
+    ShuffleDependency<Object, InternalRow, InternalRow> write(Parcels source) {
+        SparkContext context = source.parcels().sparkContext();
+        partitions.set(source.partitions());
+        SQLMetrics.postDriverMetricUpdates(
+                context, context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()), Scala.seq(List.of(partitions)));
+        return new ShuffleDependency<>(
+                blocks(source.parcels(), types, rows, dataSize),
+                new HashPartitioner(source.partitions()),
+                new UnsafeRowSerializer(0, null),
+                Option.empty(),
+                Option.empty(),
+                false,
+                ShuffleExchangeExec.createShuffleWriteProcessor(writeMetrics),
+                Scala.tag(Object.class),
+                Scala.tag(InternalRow.class),
+                Scala.tag(InternalRow.class));
+    }
+
+    private static RDD<Product2<Object, InternalRow>> blocks(
+            RDD<Parcel> input, List<DataType> types, SQLMetric rows, SQLMetric dataSize) {
+        return Scala.mapPartitions(
+                input,
+                Product2.class,
+                (partition, parcels) -> Scala.mapped(parcels, parcel -> {
+                    rows.add(parcel.rows().rows());
+                    dataSize.add(parcel.bytesAsRows(types));
+                    return new Tuple2<>(parcel.partition(), parcel.block());
+                }));
+    }
+
+    /** Batches if all columns are scalars, and otherwise rows. */
+    RDD<?> read(ShuffleDependency<Object, InternalRow, InternalRow> written, ShufflePartitionSpec[] specs) {
+        RDD<InternalRow> blocks = new ShuffledRowRDD(written, readMetrics, specs);
+        List<DataType> columns = types;
+        if (!SparkTypes.areScalars(columns)) {
+            return Scala.mapPartitions(
+                    blocks,
+                    InternalRow.class,
+                    (partition, read) -> PackedInput.rowsOf(columns, Scala.mapped(read, Parcel::read)));
+        }
+        return Scala.mapPartitions(blocks, ColumnarBatch.class, (partition, read) -> {
+            PackedInput input = new PackedInput(columns, Scala.mapped(read, Parcel::read));
+            BatchSize size = new BatchSize(Integer.MAX_VALUE, HostMemory.PASSING_BYTES);
+            return Scala.mapped(
+                    new OneAtATime(input, () -> input.next(size)), batch -> ResultVector.view(batch, columns));
+        });
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sparkwebgpu.planner.exec;
+
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.translate.Chains;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.spark.Partition;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.rdd.ZippedPartitionsPartition;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.CollapseCodegenStages;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * Spark's own operators over a {@link ReplayInputExec}, ready to run on an executor.
+ *
+ * @param ofBatch gives rows in the device's order
+ * @param ofRest takes input of any size
+ * @param hasTable whether they begin with a shuffled join
+ */
+record Replayer(RDD<InternalRow> ofBatch, RDD<InternalRow> ofRest, boolean hasTable) implements Serializable {
+    static Replayer of(SparkPlan operators) {
+        RDD<InternalRow> asGiven = prepare(operators);
+        if (!operators.exists(ShuffledHashJoinExec.class::isInstance)) {
+            return new Replayer(asGiven, asGiven, false);
+        }
+        return new Replayer(
+                asGiven,
+                prepare(operators.transformUp(Scala.everywhere(
+                        node -> node instanceof ShuffledHashJoinExec join ? Chains.asMergeJoin(join) : node))),
+                true);
+    }
+
+    private static RDD<InternalRow> prepare(SparkPlan operators) {
+        RDD<InternalRow> rdd =
+                new CollapseCodegenStages(new AtomicInteger()).apply(operators).execute();
+        // An RDD serializes only the parents that it has been asked for.
+        rdd.partitions();
+        return rdd;
+    }
+
+    /** Narrow operators pass a partition down unchanged, and a join passes one of its two to each side. */
+    Iterator<InternalRow> run(boolean isRest, int index, Iterator<InternalRow> rows, Iterator<InternalRow> table) {
+        Partition partition = new ReplayInputExec.Rows(index, rows, table);
+        if (hasTable) {
+            ZippedPartitionsPartition both =
+                    new ZippedPartitionsPartition(index, Scala.seq(List.of()), Scala.seq(List.of()));
+            both.partitionValues_$eq(Scala.seq(List.of(partition, partition)));
+            partition = both;
+        }
+        return CollectionConverters.asJava((isRest ? ofRest : ofBatch).iterator(partition, TaskContext.get()));
+    }
+}

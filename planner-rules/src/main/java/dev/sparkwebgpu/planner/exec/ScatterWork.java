@@ -1,0 +1,118 @@
+package dev.sparkwebgpu.planner.exec;
+
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.bridge.Scatter;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.op.sort.SortPlan;
+import dev.sparkwebgpu.kernels.op.sort.SortProgram;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.column.BatchRows;
+import dev.sparkwebgpu.planner.column.Gatherer;
+import dev.sparkwebgpu.planner.column.HostMemory;
+import dev.sparkwebgpu.planner.column.OneAtATime;
+import dev.sparkwebgpu.planner.exchange.Parcel;
+import dev.sparkwebgpu.planner.translate.Chains;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.function.ObjIntConsumer;
+import org.apache.spark.Partitioner;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.InterpretedProjection;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stage that feeds a shuffle. It gives {@link Parcel}s. The device orders each batch by partition, so the host only
+ * cuts it. Rows that Spark computed are ordered on the host.
+ *
+ * @param keys those of the order, over the stage's output
+ * @param ranges null if the one key is the number of a row's partition
+ */
+record ScatterWork(
+        SortPlan plan,
+        Replayer beneath,
+        List<Expression> keys,
+        int partitions,
+        @Nullable Partitioner ranges) implements StageWork.Computation {
+    static ScatterWork of(FusedOperators operators, int partitions, @Nullable Partitioner ranges) {
+        SortRowsExec sort = (SortRowsExec) operators.top();
+        SparkPlan rows = Chains.below(sort);
+        List<Expression> keys = Scala.list(sort.order()).stream()
+                .map(key -> Chains.bound(key.child(), rows))
+                .toList();
+        return new ScatterWork(
+                SortRowsExec.translate(operators.bottomUp(), true), Replayer.of(rows), keys, partitions, ranges);
+    }
+
+    @Override
+    public Iterator<Object> run(StageTask task) {
+        SortProgram program = new SortProgram(plan);
+        Optional<GpuDevice> device = task.open(List.of(program));
+        Cutter cutter = new Cutter(task);
+        if (device.isEmpty()) {
+            return cutter.ofRows(task.replayRest(beneath));
+        }
+        BatchSize size = task.batchSize(device.get(), 2);
+        return task.loop(device.get(), program, beneath, new StageTask.Sink() {
+            @Override
+            public BatchSize size(int number) {
+                return size;
+            }
+
+            @Override
+            public Iterator<Object> ofBatch(HostBatch batch) {
+                return cutter.cut(batch, true);
+            }
+
+            @Override
+            public Iterator<Object> ofRows(Iterator<InternalRow> rows) {
+                return cutter.ofRows(rows);
+            }
+        });
+    }
+
+    private final class Cutter {
+        private final StageTask task;
+        private final InterpretedProjection keysOfRow = new InterpretedProjection(Scala.seq(keys));
+
+        Cutter(StageTask task) {
+            this.task = task;
+        }
+
+        Iterator<Object> ofRows(Iterator<InternalRow> rows) {
+            Gatherer gatherer = Gatherer.ofRows(task.work().outputTypes(), rows);
+            BatchSize size = new BatchSize(Integer.MAX_VALUE, HostMemory.batchBytes());
+            return Scala.concat(
+                    Scala.mapped(new OneAtATime(gatherer, () -> gatherer.next(size)), batch -> cut(batch, false)));
+        }
+
+        Iterator<Object> cut(HostBatch batch, boolean sorted) {
+            TaskContext.get().killTaskIfInterrupted();
+            task.work().metrics().outputRows().add(batch.rows());
+            HostBatch output = batch.firstColumns(task.work().outputTypes().size());
+            List<Object> parcels = new ArrayList<>();
+            ObjIntConsumer<PackedBatch> add = (rows, partition) -> parcels.add(new Parcel(partition, rows));
+            if (sorted) {
+                Scatter.sorted(output, ranges == null ? Scatter.lastColumn(batch) : partitionOfRow(batch), add);
+            } else {
+                Scatter.unsorted(output, partitions, partitionOfRow(batch), add);
+            }
+            return parcels.iterator();
+        }
+
+        private IntUnaryOperator partitionOfRow(HostBatch batch) {
+            BatchRows rows = new BatchRows(batch, task.work().outputTypes());
+            return row -> {
+                InternalRow key = keysOfRow.apply(rows.at(row));
+                return ranges == null ? key.getInt(0) : ranges.getPartition(key);
+            };
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.sparkwebgpu.planner.exec;
+
+import dev.sparkwebgpu.kernels.op.cells.MergeSort;
+import dev.sparkwebgpu.kernels.op.sort.SortPlan;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.translate.Chains;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
+import dev.sparkwebgpu.planner.translate.Translator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/** The last operator of a stage that sorts each partition, or that orders each batch for a shuffle. It never runs by itself. */
+public final class SortRowsExec extends JavaPlan {
+    private static final long serialVersionUID = 1L;
+
+    private final Seq<SortOrder> order;
+    private final int limit;
+    private final boolean partitions;
+
+    private final SparkPlan child;
+
+    public SortRowsExec(Seq<SortOrder> order, int limit, boolean partitions, SparkPlan child) {
+        this.order = order;
+        this.limit = limit;
+        this.partitions = partitions;
+
+        this.child = child;
+    }
+
+    /** Says why this cannot be translated. */
+    public Optional<String> obstacle() {
+        return order.size() > MergeSort.MOST_KEYS
+                ? Optional.of("it has more than " + MergeSort.MOST_KEYS + " keys")
+                : Scala.list(order).stream()
+                        .flatMap(key -> Translator.keyObstacle(key.child()).stream())
+                        .findFirst();
+    }
+
+    Seq<SortOrder> order() {
+        return order;
+    }
+
+    int limit() {
+        return limit;
+    }
+
+    /** The plan of a chain that ends in this operator. It gives the child's columns, then the keys that are computed. */
+    public static SortPlan translate(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
+        SortRowsExec sort = (SortRowsExec) bottomUp.get(bottomUp.size() - 1);
+        List<NamedExpression> columns = new ArrayList<>(Scala.list(sort.output()));
+        List<SortPlan.Key> keys = new ArrayList<>();
+        for (SortOrder key : Scala.list(sort.order)) {
+            int column = key.child() instanceof Attribute attribute
+                    ? columns.stream().map(NamedExpression::exprId).toList().indexOf(attribute.exprId())
+                    : columns.size();
+            if (column == columns.size()) {
+                columns.add(Chains.alias(key.child(), "key", NamedExpression.newExprId()));
+            }
+            keys.add(new SortPlan.Key(column, !key.isAscending(), key.nullOrdering() instanceof NullsFirst$));
+        }
+        List<SparkPlan> operators = new ArrayList<>(bottomUp);
+        operators.set(operators.size() - 1, new ProjectExec(Scala.seq(columns), sort.child));
+        return new SortPlan(
+                StageTranslator.asInput(StageTranslator.translate(operators, subqueriesHaveRun)), keys, sort.limit);
+    }
+
+    @Override
+    public RDD<InternalRow> doExecute() {
+        throw new IllegalStateException(nodeName() + " is outside a stage");
+    }
+
+    @Override
+    public String nodeName() {
+        return partitions ? "Partition" : limit == SortPlan.NO_LIMIT ? "Sort" : "Top " + limit;
+    }
+
+    @Override
+    public scala.collection.Iterator<Object> stringArgs() {
+        return Scala.<Object>seq(List.of(order)).iterator();
+    }
+
+    @Override
+    public Seq<Attribute> output() {
+        return child.output();
+    }
+
+    @Override
+    public Partitioning outputPartitioning() {
+        return child.outputPartitioning();
+    }
+
+    @Override
+    public Seq<SortOrder> outputOrdering() {
+        return partitions ? Scala.seq(List.of()) : order;
+    }
+
+    @Override
+    public Seq<SparkPlan> children() {
+        return Scala.seq(List.of(child));
+    }
+
+    @Override
+    public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
+        return new SortRowsExec(order, limit, partitions, children.head());
+    }
+
+    @Override
+    protected List<Object> arguments() {
+        return List.of(order, limit, partitions, child);
+    }
+}

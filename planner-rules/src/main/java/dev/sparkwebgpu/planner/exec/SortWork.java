@@ -1,0 +1,49 @@
+package dev.sparkwebgpu.planner.exec;
+
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.op.sort.SortPlan;
+import dev.sparkwebgpu.kernels.op.sort.SortProgram;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.translate.Chains;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.InterpretedOrdering;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import scala.collection.immutable.Seq;
+
+/**
+ * A stage that ends in a sort.
+ *
+ * @param beneath Spark's operators up to the sort
+ * @param sorter Spark's sort
+ */
+record SortWork(SortPlan plan, InterpretedOrdering ordering, Replayer beneath, Replayer sorter)
+        implements StageWork.Computation {
+    static SortWork of(FusedOperators operators) {
+        SortRowsExec sort = (SortRowsExec) operators.top();
+        SparkPlan rows = Chains.below(sort);
+        SparkPlan input = ReplayInputExec.of(rows.output());
+        Seq<NamedExpression> output = Scala.seq(Scala.list(sort.output()));
+        return new SortWork(
+                SortRowsExec.translate(operators.bottomUp(), true),
+                new InterpretedOrdering(sort.order(), rows.output()),
+                Replayer.of(rows),
+                Replayer.of(
+                        sort.limit() == SortPlan.NO_LIMIT
+                                ? new SortExec(sort.order(), false, input, 0)
+                                : new TakeOrderedAndProjectExec(sort.limit(), sort.order(), output, input, 0)));
+    }
+
+    @Override
+    public Iterator<Object> run(StageTask task) {
+        SortProgram program = new SortProgram(plan);
+        Optional<GpuDevice> device = task.open(List.of(program));
+        return device.isPresent()
+                ? new SortTask(this, task, device.get(), program)
+                : task.present(task.through(sorter, task.replayRest(beneath)));
+    }
+}

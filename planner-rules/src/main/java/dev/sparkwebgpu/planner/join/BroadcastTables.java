@@ -1,0 +1,71 @@
+package dev.sparkwebgpu.planner.join;
+
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.bridge.join.JoinTable;
+import dev.sparkwebgpu.kernels.op.join.IndexPlan;
+import dev.sparkwebgpu.planner.column.Gatherer;
+import dev.sparkwebgpu.planner.column.HostMemory;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.joins.EmptyHashedRelation$;
+import org.apache.spark.sql.execution.joins.HashedRelation;
+import org.apache.spark.sql.execution.joins.HashedRelationWithAllNullKeys$;
+import org.apache.spark.sql.execution.joins.LongHashedRelation;
+import org.apache.spark.sql.execution.joins.ValueRowWithKeyIndex;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Makes a table of each broadcast once in this process, and keeps it for as long as Spark keeps the broadcast. */
+public final class BroadcastTables {
+    private record Recipe(IndexPlan index, long mostBytes) {}
+
+    // A relation equals only itself. A table is absent if it was too large.
+    private static final Map<HashedRelation, Map<Recipe, Optional<JoinTable>>> TABLES =
+            Collections.synchronizedMap(new WeakHashMap<>());
+    private static final LongAdder MADE = new LongAdder();
+
+    private BroadcastTables() {}
+
+    /** How many tables have been indexed so far. */
+    public static long made() {
+        return MADE.sum();
+    }
+
+    /** Returns the table, or throws {@link DeviceFailure}. */
+    static JoinTable get(TableSource.Shared side, TableMaker maker) {
+        HashedRelation relation = side.relation().value();
+        if (relation instanceof EmptyHashedRelation$ || relation instanceof HashedRelationWithAllNullKeys$) {
+            return JoinTable.ofNoRows(
+                    SparkTypes.inputCarriers(side.types()),
+                    relation instanceof HashedRelationWithAllNullKeys$,
+                    HostMemory.allocator());
+        }
+        return TABLES.computeIfAbsent(relation, key -> new ConcurrentHashMap<>())
+                .computeIfAbsent(
+                        new Recipe(side.index(), maker.mostBytes()),
+                        key -> make(side, relation.asReadOnlyCopy(), maker))
+                .orElseThrow(() -> maker.tooLarge("A broadcast table"));
+    }
+
+    private static Optional<JoinTable> make(TableSource side, HashedRelation relation, TableMaker maker) {
+        MADE.increment();
+        List<PackedBatch> rows = new ArrayList<>();
+        try (Gatherer gatherer = Gatherer.ofRows(side.types(), CollectionConverters.asJava(rowsOf(relation)))) {
+            return maker.read(side, gatherer, rows) ? Optional.of(maker.index(side, rows)) : Optional.empty();
+        }
+    }
+
+    /** The rows of one key come in the order in which Spark joins them. */
+    private static scala.collection.Iterator<InternalRow> rowsOf(HashedRelation relation) {
+        return relation instanceof LongHashedRelation
+                ? relation.keys().flatMap(key -> relation.get(key))
+                : relation.valuesWithKeyIndex().map(ValueRowWithKeyIndex::getValue);
+    }
+}

@@ -1,0 +1,154 @@
+package dev.sparkwebgpu.planner.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.DeviceFailure;
+import dev.sparkwebgpu.bridge.InputBatch;
+import dev.sparkwebgpu.bridge.join.JoinTable;
+import dev.sparkwebgpu.bridge.join.ProbeBatch;
+import dev.sparkwebgpu.kernels.device.Residents;
+import dev.sparkwebgpu.planner.column.HostMemory;
+import dev.sparkwebgpu.planner.column.PackedInput;
+import dev.sparkwebgpu.planner.column.StageInput;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.WeakHashMap;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** The input of a stage that has joins. Each batch comes with the tables that it needs, which are made at the first. */
+public final class JoinInput implements StageInput {
+    /** Stands for the rest of the input, which the device cannot join. */
+    private record Refusal(DeviceFailure cause) implements InputBatch {
+        @Override
+        public int rows() {
+            return 0;
+        }
+
+        @Override
+        public Load load() {
+            throw cause;
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    private final StageInput streamed;
+    private final List<TableSource> sides;
+    private final @Nullable JoinParts shuffled;
+    private final List<JoinTable> shared = new ArrayList<>();
+    private final List<JoinTable> retained = new ArrayList<>();
+    private final WeakHashMap<JoinTable, StageInput> sources = new WeakHashMap<>();
+    private @Nullable TableMaker maker;
+    private long keptForShuffled;
+    private @Nullable Residents device;
+    private @Nullable Refusal refusal;
+
+    /** {@code build} is that of the first side, if it is shuffled. The caller closes both inputs, after this. */
+    public JoinInput(List<DataType> types, StageInput streamed, List<TableSource> sides, @Nullable StageInput build) {
+        this.streamed = streamed;
+        this.sides = sides;
+        shuffled = build == null ? null : new JoinParts((TableSource.Shuffled) sides.get(0), build, types, streamed);
+    }
+
+    /** Must come before the first batch. */
+    public void use(Residents residents, TableMaker tableMaker) {
+        device = residents;
+        maker = tableMaker;
+        keptForShuffled = shuffled == null ? 0 : tableMaker.mostBytes() / 2;
+    }
+
+    @Override
+    public @Nullable InputBatch next(BatchSize size) {
+        try {
+            return refusal == null ? joined(size) : refusal;
+        } catch (DeviceFailure failure) {
+            refusal = new Refusal(failure);
+            return refusal;
+        }
+    }
+
+    private @Nullable InputBatch joined(BatchSize size) {
+        for (TableSource side : sides.subList(shared.size() + (shuffled == null ? 0 : 1), sides.size())) {
+            JoinTable table = BroadcastTables.get(
+                    (TableSource.Shared) side, requireNonNull(maker).without(keptForShuffled));
+            maker = maker.without(table.deviceBytes());
+            shared.add(table);
+        }
+        if (shuffled == null) {
+            InputBatch batch = streamed.next(size);
+            return batch == null ? null : with(batch, shared);
+        }
+        JoinParts.Match match = shuffled.next(size, requireNonNull(maker).withinItsHeap());
+        if (match == null) {
+            return null;
+        }
+        sources.put(match.table(), match.source());
+        return with(
+                match.batch(),
+                Stream.concat(Stream.of(match.table()), shared.stream()).toList());
+    }
+
+    /** The tables stay on the device from one batch to the next. */
+    private InputBatch with(InputBatch batch, List<JoinTable> tables) {
+        Residents residents = requireNonNull(device);
+        tables.forEach(table -> table.retain(residents));
+        releaseTables();
+        retained.addAll(tables);
+        return new ProbeBatch(batch, tables, residents, HostMemory.allocator());
+    }
+
+    private void releaseTables() {
+        retained.forEach(table -> table.release(requireNonNull(device)));
+        retained.clear();
+    }
+
+    @Override
+    public boolean wantsReadAhead() {
+        return streamed.wantsReadAhead();
+    }
+
+    /** Whether all that follows a replayed batch should be replayed too. Each replay of a shuffled join holds its table again. */
+    public boolean replayIsFinal() {
+        return shuffled != null || refusal != null;
+    }
+
+    @Override
+    public Iterator<InternalRow> rowsOf(InputBatch batch) {
+        return batch instanceof ProbeBatch probe
+                ? sources.getOrDefault(probe.tables().get(0), streamed).rowsOf(probe.streamed())
+                : Collections.emptyIterator();
+    }
+
+    /** The shuffled side of a batch. Spark's hash join gives the last match of a key first, so the rows come backwards. */
+    public Iterator<InternalRow> tableRowsOf(InputBatch batch) {
+        return shuffled != null && batch instanceof ProbeBatch probe
+                ? PackedInput.rowsBackwards(
+                        sides.get(0).types(), probe.tables().get(0).rows())
+                : Collections.emptyIterator();
+    }
+
+    @Override
+    public Iterator<InternalRow> rest() {
+        return shuffled == null ? streamed.rest() : shuffled.restOfStreamed();
+    }
+
+    /** The shuffled side of {@link #rest}. */
+    public Iterator<InternalRow> restOfTable() {
+        return shuffled == null ? Collections.emptyIterator() : shuffled.restOfBuild();
+    }
+
+    @Override
+    public void close() {
+        releaseTables();
+        if (shuffled != null) {
+            shuffled.close();
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sparkwebgpu.planner.join;
+
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.DeviceFailure;
+import dev.sparkwebgpu.bridge.DeviceRunner;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.bridge.join.JoinTable;
+import dev.sparkwebgpu.bridge.spill.SpillSpace;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.planner.column.HostMemory;
+import dev.sparkwebgpu.planner.column.SparkTypes;
+import dev.sparkwebgpu.planner.column.StageInput;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * What one task has for making tables.
+ *
+ * @param mostBytes the most that the tables of a batch may take together
+ */
+public record TableMaker(Function<DeviceProgram, DeviceRunner> runnerOf, SpillSpace spills, long mostBytes) {
+    JoinTable index(TableSource side, List<PackedBatch> rows) {
+        return JoinTable.of(
+                SparkTypes.inputCarriers(side.types()), rows, side.index(), runnerOf, HostMemory.allocator());
+    }
+
+    /** Reads into {@code rows} until the input ends, and then returns true, or until they are too many for a table. */
+    boolean read(TableSource side, StageInput input, List<PackedBatch> rows) {
+        List<ColumnType> types = SparkTypes.inputCarriers(side.types());
+        BatchSize size = new BatchSize(Integer.MAX_VALUE, Math.min(HostMemory.batchBytes(), mostBytes / 8));
+        for (long bytes = 0; bytes <= mostBytes; bytes += JoinTable.deviceBytes(rows.get(rows.size() - 1), types)) {
+            try (HostBatch batch = (HostBatch) input.next(size)) {
+                if (batch == null) {
+                    return true;
+                }
+                rows.add(PackedBatch.of(batch));
+            }
+        }
+        return false;
+    }
+
+    /** The maker for a table that is one task's own. */
+    TableMaker withinItsHeap() {
+        return new TableMaker(runnerOf, spills, Math.min(mostBytes, HostMemory.heapBytes()));
+    }
+
+    TableMaker without(long bytes) {
+        return new TableMaker(runnerOf, spills, mostBytes - bytes);
+    }
+
+    DeviceFailure tooLarge(String what) {
+        return new DeviceFailure(new DoesNotFitException(
+                what + " takes more than the " + mostBytes + " bytes that this device, its budget and the heap allow"));
+    }
+}

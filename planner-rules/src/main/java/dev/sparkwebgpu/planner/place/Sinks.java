@@ -1,0 +1,181 @@
+package dev.sparkwebgpu.planner.place;
+
+import dev.sparkwebgpu.kernels.op.sort.SortPlan;
+import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.exchange.WebGpuExchangeExec;
+import dev.sparkwebgpu.planner.exec.SortRowsExec;
+import dev.sparkwebgpu.planner.exec.WebGpuPassExec;
+import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+import dev.sparkwebgpu.planner.translate.Chains;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Ascending$;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.execution.GlobalLimitExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import scala.Option;
+import scala.collection.immutable.Seq;
+
+/** Plans sorts and shuffles, over children that have been planned. Each takes in the stage beneath it, where it can. */
+final class Sinks {
+    private static final TreeNodeTag<Boolean> OPTIONAL = new TreeNodeTag<>("webgpu.optionalSort");
+    private static final int SPARKS_HASH_SEED = 42;
+
+    private final Placement placement;
+
+    Sinks(Placement placement) {
+        this.placement = placement;
+    }
+
+    static boolean isCandidate(SparkPlan plan) {
+        return plan instanceof SortExec
+                || plan instanceof TakeOrderedAndProjectExec
+                || plan instanceof ShuffleExchangeExec;
+    }
+
+    /** Marks a sort that is to be left out if its child, once planned, has its order. */
+    static SparkPlan unlessSorted(SortExec sort) {
+        sort.setTagValue(OPTIONAL, true);
+        return sort;
+    }
+
+    /** Returns the plan of a candidate. Its top may be a projection that is still to be planned. */
+    SparkPlan plan(SparkPlan operator) {
+        if (operator instanceof SortExec sort) {
+            return sort(sort);
+        }
+        return operator instanceof ShuffleExchangeExec exchange
+                ? exchange(exchange)
+                : top((TakeOrderedAndProjectExec) operator);
+    }
+
+    /** Whether a sort was for a join that has then stayed with Spark. */
+    static boolean isNeedlessSort(SparkPlan plan) {
+        return plan instanceof SortExec sort
+                && sort.getTagValue(OPTIONAL).isDefined()
+                && SortOrder.orderingSatisfies(sort.child().outputOrdering(), sort.sortOrder());
+    }
+
+    private SparkPlan sort(SortExec sort) {
+        return fuse(sort, new SortRowsExec(sort.sortOrder(), SortPlan.NO_LIMIT, false, sort.child()), stage -> stage);
+    }
+
+    /** The first rows of each partition, and then the first of those. */
+    private SparkPlan top(TakeOrderedAndProjectExec top) {
+        SparkPlan child = top.child();
+        if (SortOrder.orderingSatisfies(child.outputOrdering(), top.sortOrder())) {
+            return Reasons.leave(top, "its input is in order already");
+        }
+        return fuse(top, new SortRowsExec(top.sortOrder(), top.limit(), false, child), stage -> {
+            SparkPlan first = child.outputPartitioning() instanceof SinglePartition$
+                    ? stage
+                    : WebGpuStageExec.of(
+                            List.of(new SortRowsExec(top.sortOrder(), top.limit(), false, stage)),
+                            new WebGpuExchangeExec(
+                                    SinglePartition$.MODULE$, ENSURE_REQUIREMENTS$.MODULE$, Option.empty(), stage));
+            SparkPlan rows = top.offset() == 0
+                    ? first
+                    : WebGpuPassExec.replacing(new GlobalLimitExec(top.limit(), first, top.offset()));
+            return top.projectList().equals(child.output()) ? rows : new ProjectExec(top.projectList(), rows);
+        });
+    }
+
+    private SparkPlan exchange(ShuffleExchangeExec exchange) {
+        Partitioning partitioning = exchange.outputPartitioning();
+        SparkPlan child = exchange.child();
+        Optional<String> pinned = Pins.reason(exchange);
+        if (pinned.isPresent()) {
+            return Reasons.leave(exchange, pinned.get());
+        }
+        UnaryOperator<SparkPlan> shuffle = input -> {
+            SparkPlan ours = new WebGpuExchangeExec(
+                    partitioning, exchange.shuffleOrigin(), exchange.advisoryPartitionSize(), input);
+            ours.copyTagsFrom(exchange);
+            return ours;
+        };
+        if (partitioning instanceof HashPartitioning hash) {
+            // Later versions of Spark write a hash that knows collations, and those stay with Spark.
+            Expression modulo = hash.partitionIdExpression();
+            Expression number = modulo.withNewChildren(Scala.seq(List.of(
+                    new Murmur3Hash(hash.expressions(), SPARKS_HASH_SEED),
+                    modulo.children().last())));
+            return fuse(
+                    exchange, new SortRowsExec(ascending(List.of(number)), SortPlan.NO_LIMIT, true, child), shuffle);
+        }
+        if (partitioning instanceof RangePartitioning range) {
+            return fuse(exchange, new SortRowsExec(range.ordering(), SortPlan.NO_LIMIT, true, child), shuffle);
+        }
+        if (!(partitioning instanceof RoundRobinPartitioning || partitioning instanceof SinglePartition$)) {
+            return Reasons.leave(exchange, partitioning.getClass().getSimpleName() + " is not supported");
+        }
+        if (partitioning.numPartitions() > 1
+                && exchange.conf().sortBeforeRepartition()
+                && child.output().nonEmpty()) {
+            // So that a task that is retried deals the same rows to each partition, in whatever order it gets them.
+            return fuse(
+                    exchange,
+                    new SortRowsExec(ascending(Scala.list(child.output())), SortPlan.NO_LIMIT, false, child),
+                    shuffle);
+        }
+        return placement
+                .objectionToBatches(child)
+                .map(reason -> Reasons.leave(exchange, reason))
+                .orElseGet(() -> shuffle.apply(child));
+    }
+
+    private static Seq<SortOrder> ascending(List<? extends Expression> keys) {
+        return Scala.seq(keys.stream()
+                .map(key -> new SortOrder(key, Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.seq(List.of())))
+                .toList());
+    }
+
+    /** Returns what {@code finish} makes of a stage that ends in {@code sink}, or else the original. */
+    private SparkPlan fuse(SparkPlan original, SortRowsExec sink, UnaryOperator<SparkPlan> finish) {
+        List<SparkPlan> operators = List.of(sink);
+        Optional<String> obstacle = sink.obstacle().or(() -> ChainPlanner.excess(List.of(sink)));
+        if (obstacle.isPresent()) {
+            return Reasons.leave(original, obstacle.get());
+        }
+        for (List<SparkPlan> longer = withMore(operators);
+                longer.size() > operators.size() && ChainPlanner.excess(longer).isEmpty();
+                longer = withMore(operators)) {
+            operators = longer;
+        }
+        SparkPlan child = Chains.below(operators.get(0));
+        Optional<String> objection = placement.objection(operators, child);
+        return objection.isPresent()
+                ? Reasons.leave(original, objection.get())
+                : finish.apply(WebGpuStageExec.of(operators, child));
+    }
+
+    /** Adds the operators of the stage beneath, or the one that was too little work for a stage of its own. */
+    private static List<SparkPlan> withMore(List<SparkPlan> operators) {
+        SparkPlan next = Chains.below(operators.get(0));
+        List<SparkPlan> more = new ArrayList<>();
+        if (Chains.mustBeFirst(operators.get(0))) {
+            return operators;
+        } else if (Placement.foundSlight(next)) {
+            more.add(next);
+        } else if (next instanceof WebGpuStageExec stage && stage.operators().canGoOn()) {
+            more.addAll(stage.operators().bottomUpOver(Scala.list(stage.children())));
+        }
+        more.addAll(operators);
+        return more;
+    }
+}

@@ -1,0 +1,148 @@
+package dev.sparkwebgpu.planner.translate;
+
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.function.Comparison;
+import dev.sparkwebgpu.kernels.expr.function.Logic;
+import dev.sparkwebgpu.kernels.op.join.IndexPlan;
+import dev.sparkwebgpu.kernels.op.join.Probe;
+import dev.sparkwebgpu.planner.Scala;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
+import org.apache.spark.sql.catalyst.plans.FullOuter$;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.apache.spark.sql.catalyst.plans.LeftAnti$;
+import org.apache.spark.sql.catalyst.plans.LeftOuter$;
+import org.apache.spark.sql.catalyst.plans.LeftSemi$;
+import org.apache.spark.sql.catalyst.plans.RightOuter$;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.HashJoin;
+import scala.collection.immutable.Seq;
+
+/** Turns one of Spark's hash joins into steps of a stage, and into the plan of its table's index. */
+public final class JoinTranslator {
+    private final StageTranslator stage;
+    private final HashJoin join;
+    private final List<Attribute> table;
+    private final int firstColumn;
+
+    JoinTranslator(StageTranslator stage, HashJoin join) {
+        this.stage = stage;
+        this.join = join;
+        table = Scala.list(join.buildPlan().output());
+        firstColumn = stage.addInputs(StageTranslator.carriersOf(table));
+    }
+
+    /** Says why a join of any kind cannot be translated. */
+    public static Optional<String> obstacle(BaseJoinExec join) {
+        JoinType type = join.joinType();
+        if (!(type instanceof InnerLike
+                || type instanceof ExistenceJoin
+                || isOuter(type)
+                || type instanceof LeftSemi$
+                || type instanceof LeftAnti$)) {
+            return Optional.of("a " + type.sql() + " join is not supported");
+        }
+        List<Expression> keys = Scala.list(join.leftKeys());
+        keys.addAll(Scala.list(join.rightKeys()));
+        return Stream.concat(
+                        keys.stream().map(Translator::keyObstacle),
+                        Scala.optional(join.condition()).map(Translator::obstacle).stream())
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    private static boolean isOuter(JoinType type) {
+        return type instanceof LeftOuter$ || type instanceof RightOuter$ || type instanceof FullOuter$;
+    }
+
+    /** The stage must have been given all inputs that come before this join's table and its index. */
+    void add(int number) {
+        List<Expr> keys = Scala.list(join.streamedKeys()).stream()
+                .map(key -> (Expr) stage.computed(key))
+                .toList();
+        Probe probe = new Probe(
+                stage.addInputs(List.of(Primitive.INT)), number, keys, row -> at(row, Scala.list(join.buildKeys())));
+        JoinType type = join.joinType();
+        if (type instanceof InnerLike) {
+            Expr row = probe.row(stage.fanOut(probe.count(), probe.start()));
+            defineAt(row);
+            if (join.condition().isDefined()) {
+                stage.keep(conditionAt(row));
+            }
+        } else if (isOuter(type)) {
+            addOuter(probe);
+        } else if (type instanceof ExistenceJoin existence) {
+            stage.define(Map.of(existence.exists().exprId(), stage.checked(matches(probe))));
+        } else if (join instanceof BroadcastHashJoinExec broadcast && broadcast.isNullAwareAntiJoin()) {
+            stage.keep(probe.isNotIn(keys.get(0)));
+        } else {
+            stage.keep(type instanceof LeftSemi$ ? matches(probe) : Expr.test(Logic.NOT, matches(probe)));
+        }
+    }
+
+    /** A row with no match has one copy, at the place -1. */
+    private void addOuter(Probe probe) {
+        Expr matches = matches(probe);
+        Expr place = stage.fanOut((Expr) Terms.ifElse(matches, probe.count(), Constant.ofInt(1)), (Expr)
+                Terms.ifElse(matches, probe.start(), Constant.ofInt(-1)));
+        defineAt(probe.row(place));
+        if (join.condition().isDefined()) {
+            stage.keep(Expr.test(
+                    Logic.OR, Expr.test(Comparison.LESS, place, Constant.ofInt(0)), conditionAt(probe.row(place))));
+        }
+    }
+
+    private Expr matches(Probe probe) {
+        return join.condition().isDefined() ? probe.anyRow(this::conditionAt) : probe.hasEqualKeys();
+    }
+
+    /** Outside generated code, Spark computes a condition's repeated parts first, even from inside a branch. */
+    private Expr conditionAt(Expr row) {
+        List<Expression> condition = List.of(join.condition().get());
+        return Terms.after(
+                at(row, Codegen.isWholeStage((SparkPlan) join) ? List.of() : Codegen.sharedFallible(condition)),
+                at(row, condition).get(0));
+    }
+
+    private List<Expr> at(Expr row, List<Expression> expressions) {
+        defineAt(row);
+        return expressions.stream()
+                .map(expression -> stage.term(expression).witness())
+                .toList();
+    }
+
+    private void defineAt(Expr row) {
+        stage.define(Translator.inputs(table, firstColumn, row));
+    }
+
+    public static IndexPlan index(HashJoin join) {
+        List<Attribute> table = Scala.list(join.buildPlan().output());
+        List<Integer> columns = IntStream.range(0, table.size())
+                .filter(column ->
+                        join.buildKeys().exists(key -> key.references().contains(table.get(column))))
+                .boxed()
+                .toList();
+        List<Attribute> read = columns.stream().map(table::get).toList();
+        boolean listsMatches =
+                join.condition().isDefined() || join.joinType() instanceof InnerLike || isOuter(join.joinType());
+        return new IndexPlan(columns, StageTranslator.carriersOf(read), keysOver(read, join.buildKeys()), listsMatches);
+    }
+
+    /** Some keys, over a batch of these columns. */
+    public static List<Expr> keysOver(List<Attribute> columns, Seq<Expression> keys) {
+        StageTranslator alone = new StageTranslator(columns, true);
+        return Scala.list(keys).stream().map(key -> (Expr) alone.term(key)).toList();
+    }
+}
