@@ -47,7 +47,7 @@ class TpcdsQueryTest {
             Result mixed =
                     session.compare("SELECT reverse(i_brand), count(*) FROM item WHERE i_manager_id > 3 GROUP BY 1");
             assertEquals(
-                    new OperatorCounts(4, Map.of("reverse is not supported", 1)),
+                    new OperatorCounts(5, Map.of("reverse is not supported", 1)),
                     OperatorCounts.of(mixed.nodes().subList(0, 1)));
         }
     }

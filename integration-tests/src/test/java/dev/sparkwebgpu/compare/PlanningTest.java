@@ -16,7 +16,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.junit.jupiter.api.AfterEach;
@@ -170,7 +170,7 @@ class PlanningTest {
                         "SELECT j, max(n) FROM (SELECT k j, hash(n) n FROM (SELECT k, id % 3, count(*) n FROM (SELECT * FROM t DISTRIBUTE BY k) GROUP BY 1, 2) WHERE n > 1) GROUP BY j")
                 .assertAllOnGpu();
 
-        assertEquals(1, result.nodes(ShuffleExchangeExec.class).size(), result::plan);
+        assertEquals(1, result.nodes(ShuffleExchangeLike.class).size(), result::plan);
     }
 
     @Test

@@ -7,7 +7,6 @@ import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.op.cells.HashedRows;
 import dev.sparkwebgpu.kernels.op.cells.Window;
 import dev.sparkwebgpu.kernels.op.cells.WindowedProgram;
-import io.trino.tpcds.Results;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
