@@ -164,11 +164,18 @@ class JoinTest {
     @ParameterizedTest
     @ValueSource(strings = {"MERGE", "BROADCAST"})
     void aTableThatCannotBeSplitGoesToSpark(String hint) {
-        session.set(Setting.MEMORY_LIMIT.key(), "2m");
-        Result result = session.compare("""
+        String query = """
                 SELECT /*+ %s(t) */ count(*), sum(hash(*)) FROM range(0, 300, 1, 1)
-                LEFT JOIN (SELECT id y, IF(id %% 4 = 0, id, 7) k FROM range(0, 8000, 1, 1)) t ON id = k""".formatted(hint));
+                LEFT JOIN (SELECT id y, IF(id %% 4 = 0, id, 7) k FROM range(0, 8000, 1, 1)) t ON id = k""".formatted(hint);
+        Result result = session.set(Setting.MEMORY_LIMIT.key(), "2m")
+                .set(ADAPTIVE, false)
+                .compare(query);
         assertTrue(result.replayedBatches() > 0, result::plan);
+        if (hint.equals("BROADCAST")) {
+            assertEquals(
+                    List.of("its broadcast is too large for a table on the device"),
+                    session.set(ADAPTIVE, true).compare(query).assertOnGpu().reasons());
+        }
     }
 
     @Test
@@ -195,7 +202,7 @@ class JoinTest {
         session.run("CREATE TABLE t USING parquet AS SELECT 1 k, id v FROM range(0, 3, 1, 1)");
         for (int zero = 0; zero < 3; zero += 2) {
             Result result = session.compare(
-                    "SELECT /*+ BROADCAST(t) */ * FROM range(1, 2) %s JOIN t ON id = k AND 1 / (v + id - 1 - %d) < 9"
+                    "SELECT /*+ BROADCAST(t) */ * FROM range(1, 2) %s JOIN t ON id & 1 = k AND 1 / (v + id - 1 - %d) < 9"
                             .formatted(kind, zero));
             assertEquals(kind.equals("LEFT") || zero == 2, result.error().isPresent());
         }

@@ -14,6 +14,9 @@ import java.util.Set;
 
 /** Turns each batch into any number of batches, in order. It is immutable and suits any device. */
 public interface DeviceProgram {
+    /** No buffer is larger on any device, since a string's address has 29 bits. */
+    long ADDRESSABLE_BYTES = 1L << 29;
+
     /** The device, one thread's commands, and the buffers that {@link #workspace} asked for. */
     record Execution(GpuDevice device, Commands commands, List<GpuBuffer> workspace) {
         public Execution with(List<GpuBuffer> otherWorkspace) {
@@ -62,9 +65,9 @@ public interface DeviceProgram {
 
     /** The bound on a batch's input, and on each buffer of its workspace, so that all fit the budget together. */
     static long largestBuffer(GpuDevice device) {
-        // A string's address has 29 bits.
-        long addressable = 1L << 29;
+
         return Math.min(
-                Math.min(device.limits().storageBytes(), addressable), Long.highestOneBit(device.memoryBudget() / 4));
+                Math.min(device.limits().storageBytes(), ADDRESSABLE_BYTES),
+                Long.highestOneBit(device.memoryBudget() / 4));
     }
 }

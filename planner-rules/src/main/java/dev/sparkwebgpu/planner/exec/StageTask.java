@@ -159,7 +159,10 @@ final class StageTask {
                     inputs.table() == null ? null : closedAtEnd(inputs.table().get()));
             device.ifPresent(open -> joined.use(
                     open.residents(),
-                    new TableMaker(program -> runner(open, program), spills(), DeviceProgram.largestBuffer(open) / 4)));
+                    new TableMaker(
+                            program -> runner(open, program),
+                            spills(),
+                            TableMaker.mostBytes(DeviceProgram.largestBuffer(open)))));
             input = closedAtEnd(joined);
         }
         return device;

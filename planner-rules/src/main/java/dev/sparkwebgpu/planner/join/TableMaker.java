@@ -22,6 +22,11 @@ import java.util.function.Function;
  * @param mostBytes the most that the tables of a batch may take together
  */
 public record TableMaker(Function<DeviceProgram, DeviceRunner> runnerOf, SpillSpace spills, long mostBytes) {
+    /** Tables share a batch's buffer, and each column has a second buffer on its way to staying on the device. */
+    public static long mostBytes(long largestBuffer) {
+        return largestBuffer / 4;
+    }
+
     JoinTable index(TableSource side, List<PackedBatch> rows) {
         return JoinTable.of(
                 SparkTypes.inputCarriers(side.types()), rows, side.index(), runnerOf, HostMemory.allocator());

@@ -75,8 +75,13 @@ public final class FuseStages extends Rule<SparkPlan> {
                         : Optional.empty();
         Placement placement =
                 new Placement(Settings.of(conf()), session.sparkContext().isLocal());
-        SparkPlan planned = plan(
-                isLast && takesMore ? ShuffledJoins.unified(reopened(plan)) : plan, Demand.ALL, ban, placement, false);
+        SparkPlan open = isLast && takesMore ? ShuffledJoins.unified(reopened(plan)) : plan;
+        if (isLast) {
+            Scala.list(open.map(node -> node))
+                    .forEach(node ->
+                            placement.objectionToBroadcast(node).ifPresent(reason -> Reasons.set(node, reason)));
+        }
+        SparkPlan planned = plan(open, Demand.ALL, ban, placement, false);
         return isLast
                 ? planned.transformUp(
                         Scala.everywhere(node -> Placement.foundSlight(node) ? WebGpuPassExec.replacing(node) : node))

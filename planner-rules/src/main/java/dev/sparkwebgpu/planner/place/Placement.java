@@ -1,20 +1,25 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.device.Capability;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.aggregate.AggregateProgram;
+import dev.sparkwebgpu.kernels.op.join.IndexProgram;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.kernels.op.sort.SortProgram;
 import dev.sparkwebgpu.planner.Devices;
 import dev.sparkwebgpu.planner.Setting;
 import dev.sparkwebgpu.planner.Settings;
+import dev.sparkwebgpu.planner.column.SparkTypes;
 import dev.sparkwebgpu.planner.exec.SortRowsExec;
 import dev.sparkwebgpu.planner.exec.WebGpuPassExec;
+import dev.sparkwebgpu.planner.join.TableMaker;
 import dev.sparkwebgpu.planner.parquet.ParquetScan;
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.Chains;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +31,9 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import scala.math.BigInt;
 
 /** Whether a stage that could run on the device should. */
 final class Placement {
@@ -75,6 +83,30 @@ final class Placement {
     /** Says why a child's output is better not moved as batches, where no kernel runs on it. */
     Optional<String> objectionToBatches(SparkPlan child) {
         return settings.always() || child.supportsColumnar() ? deviceObjection(List.of()) : Optional.of(ROWS);
+    }
+
+    /** Says why a join's broadcast, if it has run, cannot become a table. That join alone then stays, not its whole stage. */
+    Optional<String> objectionToBroadcast(SparkPlan operator) {
+        if (!(operator instanceof BroadcastHashJoinExec join
+                && join.buildPlan() instanceof BroadcastQueryStageExec table
+                && table.isMaterialized())) {
+            return Optional.empty();
+        }
+        long rows =
+                table.getRuntimeStatistics().rowCount().map(BigInt::longValue).getOrElse(() -> 0L);
+        // The size of strings is not known, so this is a least size.
+        long bits = SparkTypes.inputCarriers(Chains.typesOf(table)).stream()
+                .mapToLong(
+                        type -> type instanceof ScalarType scalar && scalar.bits() > 0 ? scalar.bits() : Integer.SIZE)
+                .sum();
+        long bytes = rows * (bits / Byte.SIZE + IndexProgram.BYTES_PER_ROW);
+        boolean isKnown = executorIsHere && deviceObjection(List.of()).isEmpty();
+        return Optional.of("its broadcast is too large for a table on the device")
+                .filter(reason -> bytes
+                        > TableMaker.mostBytes(
+                                isKnown
+                                        ? DeviceProgram.largestBuffer(Devices.get(settings.deviceOptions()))
+                                        : DeviceProgram.ADDRESSABLE_BYTES));
     }
 
     /** Whether an operator was left to Spark only for being too little work. */
