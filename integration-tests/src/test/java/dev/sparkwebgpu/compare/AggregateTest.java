@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.planner.Setting;
+import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Random;
@@ -106,6 +107,7 @@ class AggregateTest {
     })
     void aSumOverflowsWhereSparksDoes(String type, String most, boolean ansi) {
         try (Session session = new Session().set("spark.sql.ansi.enabled", ansi).set(Setting.BATCH_ROWS.key(), 1)) {
+            session.set("spark.sql.adaptive.enabled", false).set("spark.sql.shuffle.partitions", 1);
             for (String values : List.of("M, 1, -1", "-5, M, 1", "7, -M, -M, M, M", "1, M")) {
                 session.run(
                         "DROP TABLE IF EXISTS t",
@@ -149,10 +151,13 @@ class AggregateTest {
             Result result = session.compare("SELECT k, " + functions + " FROM t GROUP BY k");
             assertEquals(0, result.replayedBatches(), result::plan);
             assertEquals(15_000, result.rows().size());
-            SparkPlan partial = result.stages().get(2);
+            List<WebGpuStageExec> halves = result.stages().stream()
+                    .filter(stage -> stage.operators().top() instanceof BaseAggregateExec)
+                    .toList();
+            SparkPlan partial = halves.get(1);
             assertEquals(partialSpills, partial.longMetric("spilledBytes").value() > 0);
             assertEquals(partialSpills, partial.longMetric("numOutputRows").value() == 15_000);
-            assertTrue(result.stages().get(0).longMetric("spilledBytes").value() > 0, "The final half partitions");
+            assertTrue(halves.get(0).longMetric("spilledBytes").value() > 0, "The final half partitions");
         }
     }
 

@@ -130,12 +130,11 @@ class SortTest {
     }
 
     @Test
-    void rowsTooWideToMergeGoToSpark() {
+    void rowsOfVeryUnevenWidthAreMerged() {
         session.set(Setting.MEMORY_LIMIT.key(), "256k")
                 .run(
-                        "CREATE TABLE u USING parquet AS SELECT id, repeat(string(id % 7), IF(id % 7 = 6, 20000, 330)) s FROM range(0, 50, 1, 1)");
-        Result result = session.compare("SELECT * FROM u SORT BY s");
-        assertTrue(result.gpuBatches() > 0 && result.replayedBatches() > 0, result::plan);
+                        "CREATE TABLE u USING parquet AS SELECT id, repeat(string(id % 7), IF(id % 7 = 1, 20000, 3)) s FROM range(0, 50, 1, 1)");
+        assertSortedOnGpu("SELECT * FROM u SORT BY s");
     }
 
     @Test
