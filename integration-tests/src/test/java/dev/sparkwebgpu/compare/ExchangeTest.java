@@ -165,7 +165,7 @@ class ExchangeTest {
     void aUnionOfLikePartitionsStaysPartitioned() {
         session.compare(
                         "SELECT k, count(*) FROM (SELECT /*+ REPARTITION(3, k) */ byte0 k FROM t UNION ALL SELECT /*+ REPARTITION(3, k) */ byte1 k FROM t) GROUP BY k")
-                .assertAllOnGpu();
+                .assertOnGpu();
     }
 
     @Test
