@@ -89,8 +89,12 @@ public final class BenchmarkJob implements Callable<Integer> {
         PrintWriter out = command.commandLine().getOut();
 
         List<Run> runs = new ArrayList<>();
-        try (SparkSession spark = Commands.startSession("spark-webgpu benchmark")) {
+        try (SparkSession spark = Commands.startSession("spark-webgpu benchmark");
+                MemoryWatch watch = hasPluginInThisProcess(spark) ? new MemoryWatch() : null) {
             runs.addAll(measure(spark, workloads, out));
+            if (watch != null) {
+                out.printf("%nThe most MiB held: %s%n", watch);
+            }
         }
         runs.addAll(otherRuns);
         Comparison comparison = Comparison.of(runs);
@@ -111,6 +115,11 @@ public final class BenchmarkJob implements Callable<Integer> {
             return ExitCode.SOFTWARE;
         }
         return ExitCode.OK;
+    }
+
+    private static boolean hasPluginInThisProcess(SparkSession spark) {
+        return spark.sparkContext().isLocal()
+                && spark.conf().get("spark.plugins", "").contains(Engine.PLUGIN_CLASS);
     }
 
     private List<Run> readOtherRuns(List<Workload> workloads) {

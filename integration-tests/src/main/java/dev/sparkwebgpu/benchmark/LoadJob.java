@@ -112,17 +112,17 @@ public final class LoadJob implements Callable<Integer> {
         workers.forEach(Thread::start);
         out.println("The most MiB in each period:");
         for (int period = 1; period <= PERIODS; period++) {
-            MemoryWatch watch = new MemoryWatch();
-            do {
-                watch.sample();
-                Thread.sleep(50);
-            } while (System.nanoTime() - start < nanos / PERIODS * period);
-            out.printf("%4d s, %5d queries: %s%n", (long) seconds * period / PERIODS, answered.sum(), watch);
+            try (var watch = new MemoryWatch()) {
+                TimeUnit.NANOSECONDS.sleep(start + nanos / PERIODS * period - System.nanoTime());
+                out.printf("%4d s, %5d queries: %s%n", (long) seconds * period / PERIODS, answered.sum(), watch);
+            }
         }
         for (Thread worker : workers) {
             worker.join();
         }
-        out.println("At rest: " + new MemoryWatch().sample());
+        try (var watch = new MemoryWatch()) {
+            out.println("At rest: " + watch);
+        }
     }
 
     private void work(List<Case> cases, Random random, long end) {
