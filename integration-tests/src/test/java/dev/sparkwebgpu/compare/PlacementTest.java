@@ -51,6 +51,25 @@ class PlacementTest {
         assertTrue(result.reasons().get(0).contains("too small"), result::plan);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aMiddlingPartGoesToTheGpuOnlyInALargeQuery(boolean adaptive) {
+        String middling = "SELECT s, sum(price * price * price) n FROM few GROUP BY s";
+        session.set("spark.sql.adaptive.enabled", adaptive)
+                .run(
+                        "CREATE TABLE few USING parquet AS SELECT /*+ COALESCE(1) */ * FROM t WHERE id < 1000",
+                        "CREATE TABLE many USING parquet AS SELECT id, id % 10 k, CAST(id / 7 AS decimal(9, 2)) price FROM range(0, 60000, 1, 2)")
+                .placeByCost(40);
+
+        assertEquals(List.of(), session.compare(middling).stages());
+        Result result = session.compare(middling + " UNION ALL "
+                + HEAVY.replace("k, sum", "string(k), sum").replace("FROM t", "FROM many"));
+        assertTrue(
+                result.stages().stream()
+                        .anyMatch(stage -> stage.child().nodeName().contains(".few")),
+                result::plan);
+    }
+
     @Test
     void aSmallQueryNeverAsksForTheDevice() {
         int open = Devices.open().size();

@@ -40,8 +40,10 @@ import org.apache.spark.sql.types.DecimalType;
  * docs/placement.md says where each comes from.
  */
 public final class Prices {
-    /** What compiling a stage's kernels takes, for which every core waits. */
-    public static final double STAGE = 100e6;
+    /** On each core, the least work for which a query may wait for the device to open and for kernels to compile. */
+    public static final double LEAST_QUERY = 50e6;
+    /** What a stage adds on each core. Its compiles are about as long as Spark's warming of its own generated code. */
+    public static final double STAGE = 2e6;
     /** The share of an operator's price that the device saves. */
     public static final double SAVED = 0.75;
 
@@ -69,7 +71,10 @@ public final class Prices {
     private static final double TEXT = 15;
     private static final double TIME = 50;
     private static final double FINDING_A_GROUP = 25;
-    private static final double PROBING = 15;
+    /** A row from a shuffle is seldom of the same group as one near it, so the table is past the CPU's caches. */
+    private static final double MERGING_A_GROUP = 300;
+
+    private static final double PROBING = 50;
     private static final double SORTING = 300;
     private static final double SHUFFLING = 300;
     private static final double WINDOW_FUNCTION = 150;
@@ -97,8 +102,10 @@ public final class Prices {
                 .mapToDouble(tree -> of(tree, sizes))
                 .sum();
         if (operator instanceof BaseAggregateExec aggregate) {
-            return expressions
-                    + FINDING_A_GROUP * aggregate.groupingExpressions().size();
+            int keys = aggregate.groupingExpressions().size();
+            boolean merges =
+                    keys > 0 && aggregate.requiredChildDistributionExpressions().isDefined();
+            return expressions + FINDING_A_GROUP * keys + (merges ? MERGING_A_GROUP : 0);
         } else if (operator instanceof BaseJoinExec) {
             return expressions + PROBING + PLAIN * row.values();
         } else if (operator instanceof SortExec) {

@@ -9,13 +9,15 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 
 /**
  * Leaves to Spark the operators that would not pay for their transfers, conversions and compiles, by giving each a
- * reason. The part of a plan between two exchanges is weighed by itself, so that equal parts are placed alike and Spark
- * can still reuse them.
+ * reason. Compiles are weighed against the whole query. The part of a plan between two exchanges is then weighed by
+ * itself, so that equal parts are placed alike and Spark can still reuse them.
  */
 final class Appraisal {
     private static final String HINT = " (" + Setting.PLACEMENT.key() + "=always overrides this)";
@@ -23,59 +25,86 @@ final class Appraisal {
             "its input is too small, or of unknown size, to pay for compiling a stage" + HINT;
     private static final String SLIGHT = "it is too little work to pay for moving its rows to the GPU and back" + HINT;
     private static final double KEPT_BY_A_STRICT_FILTER = 0.05;
+    // Under adaptive execution the last rule sees one part at a time, so the early rule leaves this on the leaves.
+    private static final TreeNodeTag<Boolean> OF_LARGE_QUERY = new TreeNodeTag<>("webgpu.ofLargeQuery");
 
     private final Sources sources = new Sources();
     private final Estimates allKept = new Estimates(sources, 1);
     private final Estimates fewKept = new Estimates(sources, KEPT_BY_A_STRICT_FILTER);
-    private final double stagePrice;
+    private final int taskSlots;
     private final boolean findsEveryObstacle;
 
     /** @param findsEveryObstacle whether to say that an operator is not supported even if it is too small to matter */
     Appraisal(int taskSlots, boolean findsEveryObstacle) {
-        stagePrice = Prices.STAGE * taskSlots;
+        this.taskSlots = taskSlots;
         this.findsEveryObstacle = findsEveryObstacle;
     }
 
-    void mark(SparkPlan top) {
-        List<SparkPlan> part = new ArrayList<>();
-        collect(top, part);
-        double atStake = part.stream()
+    void mark(SparkPlan plan) {
+        List<List<SparkPlan>> parts = new ArrayList<>();
+        addParts(plan, parts);
+        boolean isLarge = isOfLargeQuery(plan)
+                || parts.stream().mapToDouble(this::sparksPrice).sum() >= Prices.LEAST_QUERY * taskSlots;
+        if (isLarge) {
+            Scala.list(plan.collectLeaves()).forEach(leaf -> leaf.setTagValue(OF_LARGE_QUERY, true));
+        }
+        parts.forEach(part -> mark(part, isLarge));
+    }
+
+    private static boolean isOfLargeQuery(SparkPlan operator) {
+        return operator.getTagValue(OF_LARGE_QUERY).isDefined()
+                || (operator instanceof ReusedExchangeExec reused && isOfLargeQuery(reused.child()))
+                || Reasons.inputsOf(operator).stream().anyMatch(Appraisal::isOfLargeQuery);
+    }
+
+    private double sparksPrice(List<SparkPlan> part) {
+        return part.stream()
                 .mapToDouble(operator -> Prices.ofSpark(operator, allKept::rows, allKept))
                 .sum();
-        part.removeIf(operator -> !Candidate.isOne(operator));
-        // Most small queries end here, before anything is translated.
-        if (atStake < stagePrice && !findsEveryObstacle) {
-            part.forEach(operator -> leave(operator, SMALL));
+    }
+
+    private void mark(List<SparkPlan> part, boolean queryIsLarge) {
+        double stagePrice = Prices.STAGE * taskSlots;
+        boolean isSmall = !queryIsLarge || sparksPrice(part) < stagePrice;
+        List<SparkPlan> candidates = part.stream().filter(Candidate::isOne).toList();
+        if (isSmall) {
+            // Small queries mostly end before anything is translated.
+            IdentityHashMap<SparkPlan, String> obstacles =
+                    findsEveryObstacle ? Candidate.treeOf(part.get(0)).obstacles() : new IdentityHashMap<>();
+            candidates.forEach(operator -> leave(operator, obstacles.getOrDefault(operator, SMALL)));
             return;
         }
-        Candidate tree = Candidate.treeOf(top);
-        // Nothing tells how much a filter keeps, so the device must gain either way. Compiling is paid only once, and
+        Candidate tree = Candidate.treeOf(part.get(0));
+        // Nothing tells how much a filter keeps, so the device must gain either way. A stage's own price is small, and
         // so is risked where a strict filter would leave too little to pay for it.
         Set<SparkPlan> gainful = new Crossings(allKept, 0).cheapest(tree);
         gainful.retainAll(new Crossings(fewKept, 0).cheapest(tree));
         Set<SparkPlan> paying = new Crossings(allKept, stagePrice).cheapest(tree);
         IdentityHashMap<SparkPlan, String> obstacles = tree.obstacles();
-        for (SparkPlan operator : part) {
+        for (SparkPlan operator : candidates) {
             if (!gainful.contains(operator) || !paying.contains(operator)) {
-                leave(
-                        operator,
-                        obstacles.getOrDefault(
-                                operator, gainful.contains(operator) || atStake < stagePrice ? SMALL : SLIGHT));
+                leave(operator, obstacles.getOrDefault(operator, gainful.contains(operator) ? SMALL : SLIGHT));
             }
         }
     }
 
-    /** Gathers one part, and marks those beneath it. */
-    private void collect(SparkPlan operator, List<SparkPlan> part) {
+    /** Each part comes after those that it reads, and has its top first. */
+    private static void addParts(SparkPlan top, List<List<SparkPlan>> parts) {
+        List<SparkPlan> part = new ArrayList<>();
+        collect(top, part, parts);
+        parts.add(part);
+    }
+
+    private static void collect(SparkPlan operator, List<SparkPlan> part, List<List<SparkPlan>> beneath) {
         part.add(operator);
         if (FuseStages.isFinished(operator)) {
             return;
         }
         for (SparkPlan child : Scala.list(operator.children())) {
             if (child instanceof Exchange) {
-                mark(child);
+                addParts(child, beneath);
             } else {
-                collect(child, part);
+                collect(child, part, beneath);
             }
         }
     }

@@ -74,9 +74,15 @@ public final class FuseStages extends Rule<SparkPlan> {
         if (!isLast
                 && plan.exists(
                         node -> node instanceof InMemoryTableScanLike || node instanceof TableCacheQueryStageExec)) {
+            // Only this rule sees how large the whole query is.
+            appraise(plan, settings, placementBy(settings));
             return plan;
         }
         return place(plan, settings);
+    }
+
+    private Placement placementBy(Settings settings) {
+        return new Placement(settings, session.sparkContext().isLocal());
     }
 
     private SparkPlan place(SparkPlan plan, Settings settings) {
@@ -84,9 +90,9 @@ public final class FuseStages extends Rule<SparkPlan> {
                 plan.exists(node -> ENDLESS_SOURCE.matcher(node.nodeName()).lookingAt())
                         ? Optional.of("a continuous stream cannot wait for a batch to fill")
                         : Optional.empty();
-        Placement placement = new Placement(settings, session.sparkContext().isLocal());
+        Placement placement = placementBy(settings);
         SparkPlan open = isLast ? reopened(plan) : plan;
-        if (settings.placement() != Settings.Placement.ALWAYS && !appraise(open, settings, placement)) {
+        if (!appraise(open, settings, placement)) {
             return open;
         }
         if (isLast) {
@@ -104,6 +110,9 @@ public final class FuseStages extends Rule<SparkPlan> {
 
     /** Gives a reason to each operator that would not pay, and returns whether there may be a device for the others. */
     private boolean appraise(SparkPlan plan, Settings settings, Placement placement) {
+        if (settings.placement() == Settings.Placement.ALWAYS) {
+            return true;
+        }
         Optional<String> obstacle = placement.knownAbsence();
         if (obstacle.isEmpty()) {
             try {
