@@ -114,7 +114,9 @@ public final class LoadJob implements Callable<Integer> {
         for (int period = 1; period <= PERIODS; period++) {
             try (var watch = new MemoryWatch()) {
                 TimeUnit.NANOSECONDS.sleep(start + nanos / PERIODS * period - System.nanoTime());
-                out.printf("%4d s, %5d queries: %s%n", (long) seconds * period / PERIODS, answered.sum(), watch);
+                out.printf(
+                        "%4d s, %5d queries, %d faults: %s%n",
+                        (long) seconds * period / PERIODS, answered.sum(), faults.size(), watch);
             }
         }
         for (Thread worker : workers) {
