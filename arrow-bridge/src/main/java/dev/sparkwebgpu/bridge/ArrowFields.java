@@ -53,6 +53,11 @@ final class ArrowFields {
         return type instanceof ScalarType scalar && scalar.register() == Register.TEXT;
     }
 
+    /** Whether its values are numbers of whole words, which the device can pack and unpack. */
+    static boolean isWords(ColumnType type) {
+        return type instanceof ScalarType scalar && !isText(type) && scalar.bits() >= Integer.SIZE;
+    }
+
     static boolean hasOffsets(ColumnType type) {
         return isText(type) || type instanceof ListOf;
     }

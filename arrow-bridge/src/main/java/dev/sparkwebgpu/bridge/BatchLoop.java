@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.bridge;
 
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.kernels.wgpu.Futures;
 import java.util.ArrayDeque;
@@ -8,6 +10,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -41,6 +44,14 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
          */
         default void admit(HostBatch batch, long rowsConsumed) {}
 
+        /**
+         * May read a batch from the device in a way of its own, maybe on another thread, or throw {@link
+         * FlaggedException}. Such a batch is neither admitted nor presented, and the task's thread asks for its units.
+         */
+        default Optional<Iterable<T>> read(DeviceProgram.Execution execution, DeviceBatch batch) {
+            return Optional.empty();
+        }
+
         /** Presents a batch that the device computed. It stays open while the result is read. */
         Iterator<T> output(HostBatch batch);
 
@@ -65,6 +76,15 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
         }
     }
 
+    /** {@code batch} stays open while the units are read. */
+    private record Output<T>(Iterable<T> units, @Nullable HostBatch batch) {
+        void close() {
+            if (batch != null) {
+                batch.close();
+            }
+        }
+    }
+
     private final DeviceRunner runner;
     private final BatchSource source;
     private final Replay<T> replay;
@@ -72,7 +92,7 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     private final BufferAllocator allocator;
 
     private final Deque<Input> inputs = new ArrayDeque<>();
-    private final Deque<HostBatch> outputs = new ArrayDeque<>();
+    private final Deque<Output<T>> outputs = new ArrayDeque<>();
     private Iterator<T> current = Collections.emptyIterator();
     private @Nullable InputBatch beingRead;
     private @Nullable Exception sourceError;
@@ -99,9 +119,9 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
         while (!current.hasNext()) {
             closeWhatWasRead();
             if (!outputs.isEmpty()) {
-                HostBatch output = outputs.removeFirst();
-                beingRead = output;
-                current = listener.output(output);
+                Output<T> output = outputs.removeFirst();
+                beingRead = output.batch();
+                current = output.units().iterator();
             } else if (!inputs.isEmpty()) {
                 advance(inputs.getFirst());
             } else if (sourceError != null) {
@@ -162,7 +182,7 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     private void compute(Input input) {
         // With every core busy, a second thread pays only if there is something long to overlap.
         boolean readsAhead = (source.wantsReadAhead() || runner.outputWasLarge())
-                && batchesRead > 1
+                && (batchesRead > 1 || !beginsSmall())
                 && inputs.size() == 1
                 && !sourceEnded
                 && sourceError == null
@@ -172,6 +192,11 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
             replaysInARow = 0;
             listener.batchComputed();
         }
+    }
+
+    /** Whether the first batch is meant for a reader that may want no more. */
+    private boolean beginsSmall() {
+        return listener.size(0).rows() < listener.size(1).rows();
     }
 
     /** The task's own thread reads, as Spark's readers expect, and another waits for the device. */
@@ -197,19 +222,26 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     /** Returns whether the device has given all of the batch's output. */
     private boolean run(Input input) {
         try {
-            return runner.run(input.batch, input.position, 2 * listener.size(0).bytes(), (output, position) -> {
-                outputs.add(output);
-                try {
-                    listener.admit(output, position - input.position);
-                } catch (FlaggedException refused) {
-                    outputs.removeLast().close();
-                    throw refused;
-                }
-                input.position = position;
+            return runner.run(input.batch, input.position, 2 * listener.size(0).bytes(), (execution, output, end) -> {
+                listener.read(execution, output)
+                        .ifPresentOrElse(
+                                units -> outputs.add(new Output<>(units, null)),
+                                () -> admit(runner.download(execution, output), end - input.position));
+                input.position = end;
             });
         } catch (DeviceFailure failure) {
             input.failure = failure;
             return false;
+        }
+    }
+
+    private void admit(HostBatch batch, long rowsConsumed) {
+        outputs.add(new Output<>(() -> listener.output(batch), batch));
+        try {
+            listener.admit(batch, rowsConsumed);
+        } catch (FlaggedException refused) {
+            outputs.removeLast().close();
+            throw refused;
         }
     }
 
@@ -225,7 +257,7 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     public void close() {
         sourceEnded = true;
         closeWhatWasRead();
-        outputs.forEach(HostBatch::close);
+        outputs.forEach(Output::close);
         outputs.clear();
         inputs.forEach(input -> input.batch.close());
         inputs.clear();

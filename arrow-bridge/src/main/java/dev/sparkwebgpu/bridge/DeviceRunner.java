@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.ObjLongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -46,7 +45,7 @@ public final class DeviceRunner implements AutoCloseable {
     public List<HostBatch> runWhole(InputBatch input) {
         List<HostBatch> outputs = new ArrayList<>();
         try {
-            run(input, 0, Long.MAX_VALUE, (output, position) -> outputs.add(output));
+            run(input, 0, Long.MAX_VALUE, (execution, output, position) -> outputs.add(download(execution, output)));
         } catch (RuntimeException failure) {
             outputs.forEach(HostBatch::close);
             throw failure;
@@ -64,18 +63,29 @@ public final class DeviceRunner implements AutoCloseable {
         }
     }
 
+    /** Takes output that is still on the device, as a {@link DeviceProgram.Receiver} does. */
+    interface Sink {
+        void accept(DeviceProgram.Execution execution, DeviceBatch output, long position);
+    }
+
+    /** Returns a batch of output that the caller closes, or throws {@link FlaggedException}. */
+    HostBatch download(DeviceProgram.Execution execution, DeviceBatch output) {
+        return downloader.read(execution.commands(), output, program.outputTypes());
+    }
+
     /**
-     * Hands {@code sink} the output after a position, each batch with the position after it, until there is no more or
-     * {@code mostBytes} are passed. The sink owns what it gets, also if this then throws {@link DeviceFailure}.
+     * Hands {@code sink} the output after a position until there is no more or {@code mostBytes} are passed, or throws
+     * {@link DeviceFailure}.
      *
      * @return whether there is no more
      */
-    boolean run(InputBatch input, long position, long mostBytes, ObjLongConsumer<HostBatch> sink) {
+    boolean run(InputBatch input, long position, long mostBytes, Sink sink) {
         AtomicLong bytes = new AtomicLong();
         outputWasLarge = false;
-        return run(input, position, (commands, load) -> (output, end) -> {
-            sink.accept(downloader.read(commands, output, program.outputTypes()), end);
-            readBackBytes += output.buffer().size();
+        return run(input, position, (execution, load) -> (output, end) -> {
+            long readBefore = execution.commands().bytesRead();
+            sink.accept(execution, output, end);
+            readBackBytes += execution.commands().bytesRead() - readBefore;
             outputWasLarge = bytes.addAndGet(output.buffer().size()) >= load.rowBytes() / 2;
             return bytes.get() < mostBytes;
         });
@@ -83,15 +93,17 @@ public final class DeviceRunner implements AutoCloseable {
 
     /** For a program that gives one column in one batch, with its flags checked: leaves that for a {@link ResidentBatch}. */
     public void runToResident(InputBatch input, Object key) {
-        run(input, 0, (commands, load) -> (output, end) -> {
-            commands.submit();
+        run(input, 0, (execution, load) -> (output, end) -> {
+            execution.commands().submit();
             ResidentBatch.keep(device.residents(), key, output.columns(), output.buffer());
             return true;
         });
     }
 
     private boolean run(
-            InputBatch input, long position, BiFunction<Commands, InputBatch.Load, DeviceProgram.Receiver> receiver) {
+            InputBatch input,
+            long position,
+            BiFunction<DeviceProgram.Execution, InputBatch.Load, DeviceProgram.Receiver> receiver) {
         while (true) {
             try (Timings.Section ignored = timings.start(Timings.Phase.KERNEL)) {
                 device.requireUsable();
@@ -108,7 +120,7 @@ public final class DeviceRunner implements AutoCloseable {
             InputBatch.Load load,
             int rows,
             long position,
-            BiFunction<Commands, InputBatch.Load, DeviceProgram.Receiver> receiver) {
+            BiFunction<DeviceProgram.Execution, InputBatch.Load, DeviceProgram.Receiver> receiver) {
         long largest = DeviceProgram.largestBuffer(device);
         if (load.bytes() > largest) {
             throw new DoesNotFitException(
@@ -127,7 +139,7 @@ public final class DeviceRunner implements AutoCloseable {
             DeviceBatch batch = load.write(
                     execution.with(buffers.subList(workspace.size() + 1, sizes.length)), buffers.get(workspace.size()));
             uploadedBytes += load.uploadedBytes();
-            return program.run(execution, batch, position, receiver.apply(commands, load));
+            return program.run(execution, batch, position, receiver.apply(execution, load));
         }
     }
 

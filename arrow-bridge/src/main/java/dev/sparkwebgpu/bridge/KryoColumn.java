@@ -40,6 +40,27 @@ public final class KryoColumn {
                 .array();
     }
 
+    /**
+     * Begins a column of numbers or text, and returns the part of its array that those are still to fill.
+     *
+     * @param validity empty if no value is null
+     */
+    static ByteBuffer blank(ColumnType type, int rows, byte[] validity, int numberBytes, int textBytes) {
+        int start = Long.BYTES + Integer.BYTES + 1 + validity.length;
+        Output output = new Output(new byte[start + numberBytes + textBytes + PackedIntegers.SLACK]);
+        output.setPosition(Long.BYTES);
+        writeLength(rows, validity, output);
+        return ByteBuffer.wrap(output.getBuffer())
+                .putLong(0, ArrowFields.valueBytes(type, rows) + textBytes)
+                .slice(start, numberBytes + textBytes);
+    }
+
+    private static void writeLength(int rows, byte[] validity, Output output) {
+        output.writeInt(rows);
+        output.writeBoolean(validity.length > 0);
+        output.writeBytes(validity);
+    }
+
     /** The size of a column in Arrow's layout, without validity. */
     public static long unpackedBytes(byte[] column) {
         return ByteBuffer.wrap(column).getLong(0);
@@ -48,11 +69,7 @@ public final class KryoColumn {
     private static long write(ColumnType type, FieldVector vector, RowChoice rows, Output output) {
         byte[] validity = bits(vector.getValidityBuffer().memoryAddress(), rows);
         boolean hasNulls = BitSet.valueOf(validity).nextClearBit(0) < rows.count();
-        output.writeInt(rows.count());
-        output.writeBoolean(hasNulls);
-        if (hasNulls) {
-            output.writeBytes(validity);
-        }
+        writeLength(rows.count(), hasNulls ? validity : new byte[0], output);
         long unpacked = ArrowFields.valueBytes(type, rows.count());
         if (ArrowFields.hasOffsets(type)) {
             writeSizes(vector.getOffsetBufferAddress(), rows, output);

@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.op.decode.Unpacker;
+import dev.sparkwebgpu.kernels.op.pack.Packer;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -13,13 +14,14 @@ import java.util.Arrays;
 
 /**
  * Groups of numbers as their least and each one's distance from it, in as few bits as those need. This is many times
- * quicker than a general compressor, and leaves that less to read.
+ * quicker than a general compressor, and leaves that less to read. The device's {@link Packer} writes the same bytes.
  */
 final class PackedIntegers {
-    static final int GROUP = 1024;
+    static final int GROUP = Packer.GROUP_ROWS;
     /** Numbers are read and written as whole words, so this many bytes must follow the last group. */
     static final int SLACK = Long.BYTES;
 
+    private static final int HEADER_BYTES = Packer.HEADER_WORDS * Integer.BYTES;
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final long[] numbers;
@@ -48,9 +50,10 @@ final class PackedIntegers {
             bits = typeBits;
             least = typeBits == Long.SIZE ? 0 : least;
         }
-        output.writeByte(bits);
-        output.writeVarLong(least, false);
-        int position = claim(output, bytesOf(count, bits));
+        int header = claim(output, HEADER_BYTES + bytesOf(count, bits));
+        WORD.set(output.getBuffer(), header, (long) bits);
+        WORD.set(output.getBuffer(), header + Integer.BYTES, least);
+        int position = header + HEADER_BYTES;
         if (bits == Long.SIZE) {
             wordsAt(output.getBuffer(), position, count).put(numbers, 0, count);
         } else if (bits > 0) {
@@ -59,7 +62,7 @@ final class PackedIntegers {
     }
 
     private static int bytesOf(int count, int bits) {
-        return (int) Sizes.bytesOfBits((long) count * bits);
+        return (int) Sizes.ceilDiv((long) count * bits, Integer.SIZE) * Integer.BYTES;
     }
 
     /** At most 56 bits, so that a number and the rest of the byte before it fit one word. */
@@ -78,7 +81,7 @@ final class PackedIntegers {
 
     void read(int count, Input input) {
         int bits = input.readByte();
-        long least = input.readVarLong(false);
+        long least = readLeast(input);
         byte[] bytes = input.getBuffer();
         int start = input.position();
         input.skip(bytesOf(count, bits));
@@ -91,9 +94,15 @@ final class PackedIntegers {
     /** Passes over a group, and adds it to a lane. {@code address} is that of the input's buffer. */
     static void locate(int count, Input input, long address, Unpacker.Lane lane) {
         int bits = input.readByte();
-        long least = input.readVarLong(false);
+        long least = readLeast(input);
         lane.addGroup(count, address + input.position(), bits, least);
         input.skip(bytesOf(count, bits));
+    }
+
+    /** Reads the rest of a header after its first byte. */
+    private static long readLeast(Input input) {
+        input.skip(HEADER_BYTES - 1);
+        return (long) WORD.get(input.getBuffer(), input.position() - Long.BYTES);
     }
 
     private static LongBuffer wordsAt(byte[] bytes, int position, int count) {

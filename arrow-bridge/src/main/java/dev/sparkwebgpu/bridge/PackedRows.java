@@ -41,15 +41,11 @@ public final class PackedRows implements InputBatch {
         return pieces.stream().mapToInt(PackedBatch::rows).sum();
     }
 
-    private static boolean isWords(ColumnType type) {
-        return type instanceof ScalarType scalar && !ArrowFields.isText(type) && scalar.bits() >= Integer.SIZE;
-    }
-
     @Override
     public Load load() {
         if (others == null) {
             List<Integer> columns = IntStream.range(0, types.size())
-                    .filter(column -> !isWords(types.get(column)))
+                    .filter(column -> !ArrowFields.isWords(types.get(column)))
                     .boxed()
                     .toList();
             others = PackedBatch.unpack(
@@ -72,7 +68,7 @@ public final class PackedRows implements InputBatch {
             Iterator<ColumnLayout> uploaded = upload.columns().iterator();
             for (int column = 0; column < types.size(); column++) {
                 ColumnType type = types.get(column);
-                if (isWords(type)) {
+                if (ArrowFields.isWords(type)) {
                     layouts.add(add(column, ((ScalarType) type).bits() / Byte.SIZE));
                 } else {
                     Stream.generate(uploaded::next)

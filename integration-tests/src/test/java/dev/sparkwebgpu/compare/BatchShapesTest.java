@@ -54,6 +54,18 @@ class BatchShapesTest {
         }
     }
 
+    @Test
+    void theFirstBatchIsSmallOnlyUnderALimit() {
+        try (Session session = withMixedRows(DeviceProfile.ADAPTERS_OWN, 100_000)) {
+            String query = "SELECT id + 1 FROM t WHERE id % 3 = 0";
+
+            assertEquals(1, session.compare(query).assertAllOnGpu().gpuBatches());
+            Result limited = session.compare(query + " LIMIT 5");
+            assertEquals(1, limited.gpuBatches());
+            assertTrue(limited.stages().get(0).longMetric("numOutputRows").value() <= 32_768 / 3 + 1, limited::plan);
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void twoHundredColumns(DeviceProfile profile) {

@@ -80,6 +80,26 @@ class ExchangeTest {
     }
 
     @Test
+    void theDevicePacksALargeBatch() {
+        session.set(Setting.BATCH_ROWS.key(), 100_000).run("""
+                CREATE TABLE large USING parquet AS SELECT id, nullif(int(id % 50), 7) few, CAST(id - 999 AS decimal(24, 2)) wide,
+                  id / 8 real, IF(id % 11 = 0, NULL, string(id % 90)) text, IF(id = 150000, 'é', 'e') odd FROM range(0, 230000, 1, 1)""");
+        String query = "SELECT /*+ REPARTITION(9, id) */ id, few, wide, real, text FROM large";
+
+        assertEquals(shuffledBySpark(query), shuffledOnGpu(query));
+        long packed = session.query(query).total("readBackBytes");
+        long plain = session.set(Setting.BATCH_ROWS.key(), 10_000).query(query).total("readBackBytes");
+        assertTrue(packed < plain * 0.7, packed + " against " + plain);
+
+        String flagged = "SELECT /*+ REPARTITION(9, id) */ id, wide, upper(odd), text FROM large";
+        Result result = session.set(Setting.BATCH_ROWS.key(), 100_000)
+                .set(Setting.STRICT.key(), false)
+                .query(flagged);
+        assertTrue(result.gpuBatches() > 0 && result.replayedBatches() == 1, result::plan);
+        assertEquals(shuffledBySpark(flagged), partitions(session.spark().sql(flagged)));
+    }
+
+    @Test
     void aGpuSideAndACpuSideMeetInOneJoin() {
         Result result = session.set("spark.sql.autoBroadcastJoinThreshold", -1)
                 .set("spark.sql.shuffle.partitions", 9)

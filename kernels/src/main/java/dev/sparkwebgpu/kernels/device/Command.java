@@ -4,7 +4,6 @@ import static dev.sparkwebgpu.kernels.wgpu.WgpuLibrary.wgpu;
 
 import dev.sparkwebgpu.kernels.shader.reflect.Binding;
 import dev.sparkwebgpu.kernels.wgpu.Descriptors;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -23,9 +22,8 @@ sealed interface Command {
         }
     }
 
-    /** Copies from a buffer to staging, on the way to {@code destination}. */
-    record Download(GpuBuffer source, TransferBuffer staging, int stagingOffset, ByteBuffer destination)
-            implements Command {
+    /** Copies from a buffer to staging. */
+    record Download(GpuBuffer source, TransferBuffer staging, int stagingOffset) implements Command {
         @Override
         public void encode(Encoder encoder) {
             wgpu().wgpuCommandEncoderCopyBufferToBuffer(

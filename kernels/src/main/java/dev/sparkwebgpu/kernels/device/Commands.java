@@ -32,13 +32,14 @@ public final class Commands implements AutoCloseable {
     private final NativeDevice device;
     private final TransferBuffers pool;
     private final List<Command> recorded = new ArrayList<>();
-    private final Map<TransferBuffer, List<Command.Download>> downloads = new LinkedHashMap<>();
+    private final Map<TransferBuffer, List<Span>> downloads = new LinkedHashMap<>();
     private final Set<TransferBuffer> held = new LinkedHashSet<>();
     private @Nullable ParameterBlock parameters;
     private long stagedBytes;
     private @Nullable TransferBuffer downloadStaging;
     private int downloadOffset;
     private long downloadBytes;
+    private long bytesRead;
     private @Nullable RuntimeException failure;
 
     private record ParameterBlock(TransferBuffer buffer, ByteBuffer contents) {}
@@ -54,10 +55,13 @@ public final class Commands implements AutoCloseable {
 
     /** Writes all of {@code target}. Bytes that no span covers get arbitrary values. */
     public void write(GpuBuffer target, List<Span> spans) {
-        for (long start = 0; start < target.size(); start += pool.chunkBytes()) {
-            long from = start;
+        for (long from = 0; from < target.size(); from += pool.chunkBytes()) {
             int bytes = (int) Math.min(pool.chunkBytes(), target.size() - from);
-            TransferBuffer staging = stage(bytes, memory -> spans.forEach(span -> copy(span, from, bytes, memory)));
+            List<Span> parts = within(spans, from, bytes, 0);
+            TransferBuffer staging = stage(
+                    bytes,
+                    memory -> parts.forEach(part -> memory.put(
+                            (int) part.offset(), part.bytes(), 0, part.bytes().limit())));
             recorded.add(new Command.Upload(staging, target::handle, target.offset() + from, bytes));
             stagedBytes += bytes;
             if (stagedBytes >= UPLOAD_BYTES_PER_SUBMIT) {
@@ -66,39 +70,49 @@ public final class Commands implements AutoCloseable {
         }
     }
 
-    private static void copy(Span span, long chunkStart, int chunkBytes, ByteBuffer chunk) {
-        long from = Math.max(span.offset(), chunkStart);
-        long to = Math.min(span.offset() + span.bytes().remaining(), chunkStart + chunkBytes);
-        if (from < to) {
-            int position = span.bytes().position() + (int) (from - span.offset());
-            chunk.put((int) (from - chunkStart), span.bytes(), position, (int) (to - from));
+    /** What some spans have of one chunk of a buffer, with offsets in the staging that holds it from {@code place} on. */
+    private static List<Span> within(List<Span> spans, long chunkStart, int chunkBytes, int place) {
+        List<Span> parts = new ArrayList<>();
+        for (Span span : spans) {
+            long from = Math.max(span.offset(), chunkStart);
+            long to = Math.min(span.offset() + span.bytes().remaining(), chunkStart + chunkBytes);
+            if (from < to) {
+                int position = span.bytes().position() + (int) (from - span.offset());
+                parts.add(new Span(place + from - chunkStart, span.bytes().slice(position, (int) (to - from))));
+            }
         }
+        return parts;
     }
 
     /** Fills the remaining bytes of {@code destination} from the start of {@code source}. */
     public void read(GpuBuffer source, ByteBuffer destination) {
-        int done = 0;
-        while (done < destination.remaining()) {
-            int bytes = Math.min(pool.chunkBytes(), destination.remaining() - done);
-            int words = (int) Sizes.roundUp(bytes, Integer.BYTES);
-            if (downloadStaging == null || downloadOffset + words > downloadStaging.size()) {
-                downloadStaging = take(TransferBuffer.Role.DOWNLOAD, words);
+        read(source.slice(0, Sizes.roundUp(destination.remaining(), Integer.BYTES)), List.of(new Span(0, destination)));
+    }
+
+    /** Reads all of {@code source}, and fills each span from its offset. */
+    public void read(GpuBuffer source, List<Span> spans) {
+        for (long from = 0; from < source.size(); from += pool.chunkBytes()) {
+            int bytes = (int) Math.min(pool.chunkBytes(), source.size() - from);
+            if (downloadStaging == null || downloadOffset + bytes > downloadStaging.size()) {
+                downloadStaging = take(TransferBuffer.Role.DOWNLOAD, bytes);
                 downloadOffset = 0;
             }
-            Command.Download download = new Command.Download(
-                    source.slice(done, words),
-                    downloadStaging,
-                    downloadOffset,
-                    destination.slice(destination.position() + done, bytes));
-            recorded.add(download);
-            downloads.computeIfAbsent(downloadStaging, key -> new ArrayList<>()).add(download);
-            downloadOffset += words;
-            downloadBytes += words;
-            done += bytes;
+            recorded.add(new Command.Download(source.slice(from, bytes), downloadStaging, downloadOffset));
+            downloads
+                    .computeIfAbsent(downloadStaging, key -> new ArrayList<>())
+                    .addAll(within(spans, from, bytes, downloadOffset));
+            downloadOffset += bytes;
+            downloadBytes += bytes;
+            bytesRead += bytes;
             if (downloadBytes >= DOWNLOAD_BYTES_PER_WAIT) {
                 await();
             }
         }
+    }
+
+    /** The bytes that all reads so far bring over the bus. */
+    public long bytesRead() {
+        return bytesRead;
     }
 
     /** Reads one word. The result may be asked for once {@link #await} has returned. */
@@ -164,10 +178,10 @@ public final class Commands implements AutoCloseable {
         downloadBytes = 0;
     }
 
-    private static void copyOut(ByteBuffer staging, List<Command.Download> parts) {
+    private static void copyOut(ByteBuffer staging, List<Span> parts) {
         try (Timings.Section ignored = Timings.nested(Timings.Phase.READ_BACK)) {
-            parts.forEach(part -> part.destination()
-                    .put(0, staging, part.stagingOffset(), part.destination().limit()));
+            parts.forEach(part -> part.bytes()
+                    .put(0, staging, (int) part.offset(), part.bytes().limit()));
         }
     }
 

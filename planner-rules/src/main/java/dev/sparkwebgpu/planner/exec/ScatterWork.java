@@ -3,9 +3,14 @@ package dev.sparkwebgpu.planner.exec;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.bridge.PartsDownload;
 import dev.sparkwebgpu.bridge.Scatter;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.cells.WindowedProgram;
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
 import dev.sparkwebgpu.kernels.op.sort.SortProgram;
 import dev.sparkwebgpu.kernels.op.window.GroupLimit;
@@ -25,7 +30,6 @@ import java.util.OptionalInt;
 import java.util.function.IntUnaryOperator;
 import java.util.function.ObjIntConsumer;
 import org.apache.spark.Partitioner;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InterpretedProjection;
@@ -33,8 +37,8 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stage that feeds a shuffle. It gives {@link Parcel}s. The device orders each batch by partition, so the host only
- * cuts it. Rows that Spark computed are ordered on the host.
+ * A stage that feeds a shuffle. It gives {@link Parcel}s. The device orders each batch by partition, and packs a large one
+ * too. Rows that Spark computed are ordered on the host.
  *
  * @param keys those of the order, over the stage's output
  * @param ranges null if the first key is the number of a row's partition
@@ -62,7 +66,7 @@ record ScatterWork(
                 ranges);
     }
 
-    private DeviceProgram program() {
+    private WindowedProgram program() {
         if (groups != null) {
             return new GroupLimitProgram(plan, groups, OptionalInt.of(partitions));
         }
@@ -78,10 +82,20 @@ record ScatterWork(
             return cutter.ofRows(task.replayRest(beneath));
         }
         BatchSize size = task.batchSize(device.get(), 2);
+        List<ColumnType> types =
+                program.outputTypes().subList(0, task.work().outputTypes().size());
+        boolean deviceCanPack = ranges == null && PartsDownload.supported(types);
         return task.loop(device.get(), program, beneath, new StageTask.Sink() {
             @Override
             public BatchSize size(int number) {
                 return size;
+            }
+
+            @Override
+            public Optional<Iterable<Object>> read(DeviceProgram.Execution execution, DeviceBatch batch) {
+                return deviceCanPack
+                        ? cutter.cutOnDevice(execution, new PartsDownload(batch, types, partitions), batch.rows())
+                        : Optional.empty();
             }
 
             @Override
@@ -111,9 +125,26 @@ record ScatterWork(
                     Scala.mapped(new OneAtATime(gatherer, () -> gatherer.next(size)), batch -> cut(batch, false)));
         }
 
+        Optional<Iterable<Object>> cutOnDevice(
+                DeviceProgram.Execution execution, PartsDownload download, int rowCount) {
+            GpuBuffer scratch = WindowedProgram.spareBuffer(execution);
+            if (!download.paysAndFits(scratch)) {
+                return Optional.empty();
+            }
+            List<Object> parcels = new ArrayList<>();
+            download.read(
+                    execution.device(),
+                    execution.commands(),
+                    scratch,
+                    (rows, partition) -> parcels.add(new Parcel(partition, rows)));
+            return Optional.of(() -> {
+                task.countOutput(rowCount);
+                return parcels.iterator();
+            });
+        }
+
         Iterator<Object> cut(HostBatch batch, boolean sorted) {
-            TaskContext.get().killTaskIfInterrupted();
-            task.work().metrics().outputRows().add(batch.rows());
+            task.countOutput(batch.rows());
             HostBatch output = batch.firstColumns(task.work().outputTypes().size());
             List<Object> parcels = new ArrayList<>();
             ObjIntConsumer<PackedBatch> add = (rows, partition) -> parcels.add(new Parcel(partition, rows));

@@ -12,13 +12,18 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 
-/** A stage that gives rows for rows, batch by batch. */
-record SelectWork(SelectPlan plan, Replayer replay) implements StageWork.Computation {
+/**
+ * A stage that gives rows for rows, batch by batch.
+ *
+ * @param beginsSmall whether its first batches are small, since only its first rows may be wanted
+ */
+record SelectWork(SelectPlan plan, Replayer replay, boolean beginsSmall) implements StageWork.Computation {
     // The output can be twice the input, and the host must hold it.
     private static final int GROWTH_ON_DEVICE = 2;
 
-    static SelectWork of(FusedOperators operators) {
-        return new SelectWork(StageTranslator.translate(operators.bottomUp(), true), Replayer.of(operators.top()));
+    static SelectWork of(FusedOperators operators, boolean beginsSmall) {
+        return new SelectWork(
+                StageTranslator.translate(operators.bottomUp(), true), Replayer.of(operators.top()), beginsSmall);
     }
 
     @Override
@@ -32,7 +37,7 @@ record SelectWork(SelectPlan plan, Replayer replay) implements StageWork.Computa
         return task.loop(device.get(), program, replay, new StageTask.Sink() {
             @Override
             public BatchSize size(int number) {
-                return largest.forBatch(number);
+                return beginsSmall ? largest.forBatch(number) : largest;
             }
 
             @Override

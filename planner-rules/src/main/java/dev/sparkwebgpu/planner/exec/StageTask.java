@@ -10,6 +10,7 @@ import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.InputBatch;
 import dev.sparkwebgpu.bridge.Replay;
 import dev.sparkwebgpu.bridge.spill.SpillSpace;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Grid;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
@@ -65,6 +66,11 @@ final class StageTask {
         Iterator<Object> ofBatch(HostBatch batch);
 
         Iterator<Object> ofRows(Iterator<InternalRow> rows);
+
+        /** See {@link BatchLoop.Listener#read}. */
+        default Optional<Iterable<Object>> read(DeviceProgram.Execution execution, DeviceBatch batch) {
+            return Optional.empty();
+        }
 
         /** See {@link BatchLoop.Listener#admit}. */
         default void admit(HostBatch batch, long rowsConsumed) {}
@@ -258,6 +264,11 @@ final class StageTask {
         }
 
         @Override
+        public Optional<Iterable<Object>> read(DeviceProgram.Execution execution, DeviceBatch batch) {
+            return sink.read(execution, batch);
+        }
+
+        @Override
         public Iterator<Object> output(HostBatch batch) {
             return sink.ofBatch(batch);
         }
@@ -334,10 +345,15 @@ final class StageTask {
         return operators.run(true, partition, rows, Collections.emptyIterator());
     }
 
+    /** Comes before a batch of output is given, which is also when a task notices that it was killed. */
+    void countOutput(int rows) {
+        TaskContext.get().killTaskIfInterrupted();
+        work.metrics().outputRows().add(rows);
+    }
+
     /** The stage's output for a batch, which must stay open while that is read. */
     Iterator<Object> present(HostBatch batch) {
-        TaskContext.get().killTaskIfInterrupted();
-        work.metrics().outputRows().add(batch.rows());
+        countOutput(batch.rows());
         return work.columnar()
                 ? List.<Object>of(ResultVector.view(batch, work.outputTypes())).iterator()
                 : units(new BatchRows(batch, work.outputTypes()));

@@ -2,9 +2,11 @@ package dev.sparkwebgpu.planner.exec;
 
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.Settings;
+import dev.sparkwebgpu.planner.cache.CacheSource;
 import dev.sparkwebgpu.planner.column.SparkTypes;
 import dev.sparkwebgpu.planner.exchange.Parcel;
 import dev.sparkwebgpu.planner.join.TableSource;
+import dev.sparkwebgpu.planner.parquet.ParquetScan;
 import dev.sparkwebgpu.planner.translate.Chains;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -21,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.ExplainUtils;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -40,6 +43,7 @@ public final class WebGpuStageExec extends JavaPlan {
     private static final long serialVersionUID = 1L;
 
     private static final String NAME = "WebGpuStage";
+    private static final TreeNodeTag<Boolean> UNLIMITED = new TreeNodeTag<>("webgpu.unlimited");
 
     private final Seq<Expression> subqueries;
     private final FusedOperators operators;
@@ -107,14 +111,27 @@ public final class WebGpuStageExec extends JavaPlan {
 
     private StageWork.Computation computation(FusedOperators ready) {
         if (Chains.mustBeAlone(ready.top())) {
-            return FullJoinWork.of(ready, pass -> work(pass, SelectWork.of(pass)));
+            return FullJoinWork.of(ready, pass -> work(pass, SelectWork.of(pass, beginsSmall())));
         }
         if (ready.startsWithWindow()) {
             return WindowWork.of(ready);
         }
         return ready.endsInAggregate()
                 ? AggregateWork.of(ready)
-                : ready.endsInSort() ? SortWork.of(ready) : SelectWork.of(ready);
+                : ready.endsInSort() ? SortWork.of(ready) : SelectWork.of(ready, beginsSmall());
+    }
+
+    /** Says that no limit lies above this stage. */
+    public void markUnlimited() {
+        setTagValue(UNLIMITED, true);
+    }
+
+    /** A caller can also stop early with no limit in the plan, and other operators' rows may be slow to come. */
+    private boolean beginsSmall() {
+        return getTagValue(UNLIMITED).isEmpty()
+                || !(ParquetScan.decodes(child())
+                        || CacheSource.reads(child())
+                        || WebGpuPassExec.givesOurBatches(child()));
     }
 
     private <T> RDD<T> run(Class<T> unit, Function<FusedOperators, StageWork.Computation> computation) {

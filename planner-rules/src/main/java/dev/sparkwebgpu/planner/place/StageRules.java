@@ -12,6 +12,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.RowToColumnarExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -32,7 +33,13 @@ public final class StageRules extends ColumnarRule {
         return new Rule<>() {
             @Override
             public SparkPlan apply(SparkPlan plan) {
-                return Unions.guarded(FuseStages.last(session).apply(plan));
+                SparkPlan placed = Unions.guarded(FuseStages.last(session).apply(plan));
+                if (!plan.exists(LimitExec.class::isInstance)) {
+                    Scala.list(placed.map(node -> node)).stream()
+                            .filter(WebGpuStageExec.class::isInstance)
+                            .forEach(stage -> ((WebGpuStageExec) stage).markUnlimited());
+                }
+                return placed;
             }
         };
     }

@@ -67,6 +67,11 @@ public abstract class WindowedProgram implements DeviceProgram {
         return List.of(first.constantBytes(), size, size, second.constantBytes(), size, size);
     }
 
+    /** The buffer of a window's rows, which is free while the receiver has their output, and is as large as that can be. */
+    public static GpuBuffer spareBuffer(Execution execution) {
+        return execution.workspace().get(2);
+    }
+
     @Override
     public final boolean run(Execution execution, DeviceBatch input, long skippedRows, Receiver receiver) {
         return new Run(execution, receiver, skippedRows).through(input);

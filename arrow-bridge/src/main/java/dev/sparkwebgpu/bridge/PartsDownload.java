@@ -1,0 +1,140 @@
+package dev.sparkwebgpu.bridge;
+
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.column.ColumnLayout;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.device.Commands;
+import dev.sparkwebgpu.kernels.device.GpuBuffer;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.op.FlaggedException;
+import dev.sparkwebgpu.kernels.op.pack.Packer;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
+
+/** Gives what {@link Scatter#sorted} does, but has the device pack the rows, so that they never become Arrow vectors. */
+public final class PartsDownload {
+    // Below these, one more wait for the device, or a workgroup for each part, costs more than the host's packing.
+    private static final long FEWEST_BYTES = 2 << 20;
+    private static final int FEWEST_ROWS_PER_PART = 64;
+
+    private final DeviceBatch batch;
+    private final List<ColumnType> types;
+    private final int parts;
+    private final Packer packer;
+
+    /** {@code types} are those of the batch's first columns, and must be {@link #supported}. Its last has each row's part. */
+    public PartsDownload(DeviceBatch batch, List<ColumnType> types, int parts) {
+        this.batch = batch;
+        this.types = types;
+        this.parts = parts;
+        packer = new Packer(
+                IntStream.range(0, types.size())
+                        .mapToObj(column -> new Packer.Column(
+                                batch.columns().get(column).values(),
+                                isText(column) ? 1 : (int) ArrowFields.valueBytes(types.get(column), 1) / Integer.BYTES,
+                                isText(column)))
+                        .toList(),
+                batch.rows(),
+                parts);
+    }
+
+    public static boolean supported(List<ColumnType> types) {
+        return types.stream().allMatch(type -> ArrowFields.isWords(type) || ArrowFields.isText(type));
+    }
+
+    public boolean paysAndFits(GpuBuffer scratch) {
+        return batch.buffer().size() >= FEWEST_BYTES
+                && batch.rows() / parts >= FEWEST_ROWS_PER_PART
+                && packer.scratchBytes() <= scratch.size();
+    }
+
+    private boolean isText(int column) {
+        return ArrowFields.isText(types.get(column));
+    }
+
+    /** Hands over each part that has rows, or none and throws {@link FlaggedException}. */
+    public void read(GpuDevice device, Commands commands, GpuBuffer scratch, ObjIntConsumer<PackedBatch> pieces) {
+        List<ByteBuffer> validities = IntStream.range(0, types.size())
+                .mapToObj(column -> readValidity(commands, batch.columns().get(column)))
+                .toList();
+        long partNumbers = batch.columns().get(batch.columns().size() - 1).values();
+        Packer.Packed packed = packer.pack(device, commands, batch.buffer(), partNumbers, scratch);
+        int[] present = IntStream.range(0, parts)
+                .filter(part -> packed.firstRow(part + 1) > packed.firstRow(part))
+                .toArray();
+        List<Commands.Span> numbers = new ArrayList<>();
+        List<byte[][]> columns = IntStream.range(0, types.size())
+                .mapToObj(column -> readColumn(commands, packed, column, present, validities.get(column), numbers))
+                .toList();
+        commands.read(packed.buffer(), numbers);
+        commands.await();
+        for (int index = 0; index < present.length; index++) {
+            int piece = index;
+            int part = present[piece];
+            pieces.accept(
+                    new PackedBatch(
+                            packed.firstRow(part + 1) - packed.firstRow(part),
+                            columns.stream().map(column -> column[piece]).toList()),
+                    part);
+        }
+    }
+
+    private ByteBuffer readValidity(Commands commands, ColumnLayout layout) {
+        ByteBuffer bits = ByteBuffer.allocate(layout.validity() == 0 ? 0 : (int) Sizes.bytesOfBits(batch.rows()));
+        commands.read(wordsAt(layout.validity(), bits.capacity()), bits);
+        return bits;
+    }
+
+    private GpuBuffer wordsAt(long offset, long bytes) {
+        return batch.buffer().slice(offset, Sizes.roundUp(bytes, Integer.BYTES));
+    }
+
+    /** Returns a {@link KryoColumn} for each piece. Its text is on its way, and {@code numbers} gains the rest. */
+    @SuppressWarnings("ByteBufferBackingArray") // The whole array is the column, of which the buffer is the body.
+    private byte[][] readColumn(
+            Commands commands,
+            Packer.Packed packed,
+            int column,
+            int[] present,
+            ByteBuffer validity,
+            List<Commands.Span> numbers) {
+        ColumnLayout layout = batch.columns().get(column);
+        BitSet nulls = BitSet.valueOf(validity);
+        nulls.flip(0, validity.capacity() * Byte.SIZE);
+        byte[][] pieces = new byte[present.length][];
+        List<Commands.Span> texts = new ArrayList<>();
+        for (int piece = 0; piece < present.length; piece++) {
+            int part = present[piece];
+            int first = packed.firstRow(part);
+            int rows = packed.firstRow(part + 1) - first;
+            int numberBytes = (int) (packed.offset(column, part + 1) - packed.offset(column, part));
+            int textStart = isText(column) ? packed.firstWord(column, part) : 0;
+            long textEnd = isText(column) && piece + 1 < present.length
+                    ? packed.firstWord(column, present[piece + 1])
+                    : layout.byteCount();
+            int textBytes = (int) textEnd - textStart;
+            ByteBuffer body = KryoColumn.blank(
+                    types.get(column), rows, validityOf(nulls.get(first, first + rows), rows), numberBytes, textBytes);
+            numbers.add(new Commands.Span(packed.offset(column, part), body.slice(0, numberBytes)));
+            texts.add(new Commands.Span(textStart, body.slice(numberBytes, textBytes)));
+            pieces[piece] = body.array();
+        }
+        commands.read(wordsAt(layout.bytes(), layout.byteCount()), texts);
+        return pieces;
+    }
+
+    /** Empty if there is no null. */
+    private static byte[] validityOf(BitSet nulls, int rows) {
+        if (nulls.isEmpty()) {
+            return new byte[0];
+        }
+        nulls.flip(0, rows);
+        return Arrays.copyOf(nulls.toByteArray(), (int) Sizes.bytesOfBits(rows));
+    }
+}
