@@ -16,6 +16,7 @@ import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -68,6 +69,20 @@ class PlacementTest {
                 result.stages().stream()
                         .anyMatch(stage -> stage.child().nodeName().contains(".few")),
                 result::plan);
+    }
+
+    @Test
+    void aBroadcastThatOutweighsItsProbesStaysWithSpark() {
+        session.set("spark.sql.adaptive.enabled", false)
+                .run("CREATE TABLE many USING parquet AS SELECT id, id % 10 k FROM range(0, 9000, 1, 2)")
+                .run("CREATE TABLE few USING parquet AS SELECT id, id % 10 k FROM range(0, 10, 1, 1)");
+        String sql = "SELECT /*+ BROADCAST(b) */ t.k, count(*) FROM t JOIN %s b USING (id) GROUP BY t.k";
+
+        Result small = session.compare(sql.formatted("few")).assertOnGpu();
+        Result large = session.compare(sql.formatted("many"));
+
+        assertEquals(List.of(), small.nodes(BroadcastHashJoinExec.class), small::plan);
+        assertEquals(1, large.nodes(BroadcastHashJoinExec.class).size(), large::plan);
     }
 
     @Test

@@ -30,6 +30,7 @@ import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.python.EvalPythonExec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DatetimeType;
@@ -85,6 +86,10 @@ public final class Prices {
 
     /** What Spark spends in an operator, given how many rows each operator gives. */
     public static double ofSpark(SparkPlan operator, ToDoubleFunction<SparkPlan> rows, Estimates sizes) {
+        // Its table is made with the broadcast, wherever the join runs.
+        if (operator instanceof BroadcastHashJoinExec join) {
+            return rows.applyAsDouble(join.streamedPlan()) * perRow(operator, sizes);
+        }
         double read = operator.children().isEmpty()
                 ? rows.applyAsDouble(operator)
                 : Scala.list(operator.children()).stream().mapToDouble(rows).sum();

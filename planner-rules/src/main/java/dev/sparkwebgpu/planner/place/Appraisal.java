@@ -64,8 +64,7 @@ final class Appraisal {
     }
 
     private void mark(List<SparkPlan> part, boolean queryIsLarge) {
-        double stagePrice = Prices.STAGE * taskSlots;
-        boolean isSmall = !queryIsLarge || sparksPrice(part) < stagePrice;
+        boolean isSmall = !queryIsLarge || sparksPrice(part) < Prices.STAGE * taskSlots;
         List<SparkPlan> candidates = part.stream().filter(Candidate::isOne).toList();
         if (isSmall) {
             // Small queries mostly end before anything is translated.
@@ -75,11 +74,12 @@ final class Appraisal {
             return;
         }
         Candidate tree = Candidate.treeOf(part.get(0));
-        // Nothing tells how much a filter keeps, so the device must gain either way. A stage's own price is small, and
-        // so is risked where a strict filter would leave too little to pay for it.
+        // Nothing tells how much a filter keeps, so the device must gain either way. The wait for a stage to start is
+        // short,
+        // and so is risked where a strict filter would leave too little to pay for it.
         Set<SparkPlan> gainful = new Crossings(allKept, 0).cheapest(tree);
         gainful.retainAll(new Crossings(fewKept, 0).cheapest(tree));
-        Set<SparkPlan> paying = new Crossings(allKept, stagePrice).cheapest(tree);
+        Set<SparkPlan> paying = new Crossings(allKept, taskSlots).cheapest(tree);
         IdentityHashMap<SparkPlan, String> obstacles = tree.obstacles();
         for (SparkPlan operator : candidates) {
             if (!gainful.contains(operator) || !paying.contains(operator)) {

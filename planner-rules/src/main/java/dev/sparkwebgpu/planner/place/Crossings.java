@@ -12,11 +12,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 
 /** Finds where the rows of one part of a plan should cross to the device and back, for the least cost. */
 final class Crossings {
     private final Estimates sizes;
-    private final double stagePrice;
+    private final int idleCores;
 
     /** A way to run a subtree: what it costs over Spark alone, and the candidates that it has on the device. */
     private record Way(double cost, List<Candidate> onDevice) {
@@ -41,9 +42,10 @@ final class Crossings {
     /** The best way with the top of a subtree on each side, and the rows that it then gives. */
     private record Ways(Candidate top, Way onSpark, Way onDevice, double rows) {}
 
-    Crossings(Estimates sizes, double stagePrice) {
+    /** @param idleCores how many wait while a stage starts and makes its broadcasts' tables, or 0 to leave that out */
+    Crossings(Estimates sizes, int idleCores) {
         this.sizes = sizes;
-        this.stagePrice = stagePrice;
+        this.idleCores = idleCores;
     }
 
     /** The plan's operators that are on the device, in whole or in part. */
@@ -69,11 +71,13 @@ final class Crossings {
         for (int index = 0; index < top.inputs().size(); index++) {
             boolean isStreamed = index == 0 || top.passesBatchesOn();
             Ways input = ways(top.inputs().get(index), isStreamed ? read : 1);
-            double newStage = isStreamed && !top.passesBatchesOn() ? stagePrice : 0;
+            double newStage = isStreamed && !top.passesBatchesOn() ? Prices.STAGE * idleCores : 0;
+            boolean isBroadcast = !isStreamed && top.operator() instanceof BroadcastHashJoinExec;
+            double entry = price(input, wayIn(input.top())) * (isBroadcast ? Math.max(idleCores, 1) : 1);
             boolean fuses = index == 0 && top.fusesWith(input.top());
             onSpark = onSpark.plus(asRows(input));
             onDevice = onDevice.plus(input.onSpark()
-                    .plus(price(input, wayIn(input.top())) + (top.passesBatchesOn() ? Way.NONE.cost() : newStage))
+                    .plus(entry + (top.passesBatchesOn() ? Way.NONE.cost() : newStage))
                     .unlessDearerThan(input.onDevice().plus(fuses ? 0 : price(input, Prices.VECTORS) + newStage)));
         }
         return new Ways(top, onSpark, onDevice, rows);
