@@ -1,7 +1,6 @@
 package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
@@ -13,6 +12,7 @@ import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.spill.BatchStore;
 import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Lease;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.Setting;
@@ -26,13 +26,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkEnv;
-import org.apache.spark.scheduler.SparkListener;
-import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.scheduler.TaskSchedulerImpl;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -42,6 +42,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded faults in every kind of stage. Each ends in Spark's answer or a clear error, and nothing is left behind. */
@@ -187,6 +188,22 @@ class FaultsTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"LOSS", "NO_ANSWER"})
+    void aLostDeviceIsFreedAndOpenedAgainAfterAPause(WatchedDriver.Fault fault) {
+        try (Session session = session().set(Setting.TIMEOUT.key(), "5s");
+                WatchedDriver driver = new WatchedDriver(session)) {
+            driver.inject(fault, () -> true);
+            assertTrue(compare(session, QUERIES.get(0)).replayedBatches() > 0);
+            driver.inject(fault, () -> false);
+            assertEquals(0, compare(session, QUERIES.get(0)).gpuBatches());
+
+            Session.await(() -> compare(session, QUERIES.get(0)).gpuBatches() > 0);
+            compare(session, QUERIES.get(2)).assertOnGpu();
+            assertEquals(0, driver.device().allocatedBytes() + driver.device().stagingBytes());
+        }
+    }
+
     @Test
     void aCompilerThatNeverEndsIsWaitedForOnce() {
         try (Session session = session().set(Setting.TIMEOUT.key(), "5s");
@@ -225,6 +242,35 @@ class FaultsTest {
             assertTrue(cancelled > 0);
             driver.inject(WatchedDriver.Fault.LOSS, () -> false);
             compare(session, QUERIES.get(2)).assertOnGpu();
+        }
+    }
+
+    /** Such a job's threads are not interrupted. Each query would take minutes, and gives no row. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT /*+ BROADCAST(b) */ a.id, b.id FROM range(0, 1000000, 1, 1) a JOIN range(0, 1000000, 1, 1) b ON a.id % 2 = b.id % 2 AND a.id * b.id % 7 = 9",
+                "SELECT /*+ MERGE(b) */ count(*) FROM range(0, 1000000, 1, 1) a JOIN range(0, 1000000, 1, 1) b ON a.id % 2 = b.id % 2 AND a.id * b.id % 7 = 9",
+                "SELECT id * 2 FROM range(0, 1000000000000, 1, 1) WHERE hash(id) % 7 = 30"
+            })
+    void aJobGroupIsCancelledInAStageThatGivesNothing(String sql) {
+        try (Session session = new Session().set("spark.sql.adaptive.enabled", false)) {
+            SparkContext context = session.spark().sparkContext();
+            GpuDevice device = Session.device();
+            long before = device.submissions();
+            CompletableFuture<Result> running = CompletableFuture.supplyAsync(
+                    () -> {
+                        context.setJobGroup("cancelled", "A test", false);
+                        return session.query(sql);
+                    },
+                    work -> new Thread(work).start());
+            while (device.submissions() < before + 60 && !running.isDone()) {
+                LockSupport.parkNanos(1_000_000);
+            }
+            context.cancelJobGroup("cancelled");
+
+            assertTrue(running.join().message().contains("cancel"), running.join()::message);
+            awaitIdleness(session);
         }
     }
 
@@ -300,21 +346,16 @@ class FaultsTest {
 
     @Test
     void whatATaskKeepsOnTheHeapIsBookedWithSpark() {
-        AtomicLong peak = new AtomicLong();
-        SparkListener listener = new SparkListener() {
-            @Override
-            public void onTaskEnd(SparkListenerTaskEnd end) {
-                peak.accumulateAndGet(end.taskMetrics().peakOnHeapExecutionMemory(), Math::max);
-            }
-        };
         try (Session session = session()) {
-            SparkContext context = session.spark().sparkContext();
-            assertDoesNotThrow(() -> context.listenerBus().waitUntilEmpty());
-            context.addSparkListener(listener);
-            session.query("SELECT * FROM facts SORT BY s").assertAllOnGpu();
-            assertDoesNotThrow(() -> context.listenerBus().waitUntilEmpty());
-            context.removeSparkListener(listener);
-            assertTrue(peak.get() > 100_000, peak::toString);
+            long peak =
+                    session
+                            .metricsOf(() -> session.query("SELECT * FROM facts SORT BY s")
+                                    .assertAllOnGpu())
+                            .stream()
+                            .mapToLong(TaskMetrics::peakOnHeapExecutionMemory)
+                            .max()
+                            .orElseThrow();
+            assertTrue(peak > 100_000, () -> peak + " bytes");
             assertEquals(0, SparkEnv.get().memoryManager().executionMemoryUsed());
         }
     }

@@ -3,6 +3,7 @@ package dev.sparkwebgpu.compare;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.planner.Devices;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.Setting;
@@ -103,13 +104,12 @@ class PlacementTest {
 
     @Test
     void aSmallQueryNeverAsksForTheDevice() {
-        int open = Devices.open().size();
-        Result result =
-                session.placeByCost(1).set(Setting.MEMORY_LIMIT.key(), "77m").compare(HEAVY);
+        List<GpuDevice> open = Devices.open();
+        Result result = session.placeByCost(1).set(Setting.TIMEOUT.key(), "77s").compare(HEAVY);
 
         assertEquals(List.of(), result.stages());
         assertTrue(result.reasons().stream().allMatch(reason -> reason.contains("too small")), result::plan);
-        assertEquals(open, Devices.open().size());
+        assertEquals(open, Devices.open());
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.compare;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -11,15 +12,22 @@ import dev.sparkwebgpu.planner.Devices;
 import dev.sparkwebgpu.planner.Setting;
 import dev.sparkwebgpu.planner.Settings;
 import dev.sparkwebgpu.planner.column.HostMemory;
+import java.io.Closeable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.apache.spark.SparkContext;
+import org.apache.spark.executor.TaskMetrics;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -65,26 +73,59 @@ public final class Session implements AutoCloseable {
         run("CREATE DATABASE " + database, "USE " + database);
     }
 
+    /** Gives new sessions a Spark with other settings, until the result is closed. A JVM holds only one at a time. */
+    static synchronized Closeable restartWith(Map<String, Object> settings) {
+        SparkSession.getDefaultSession().foreach(running -> {
+            running.stop();
+            return running;
+        });
+        root = builder().config(settings).getOrCreate();
+        return root::stop;
+    }
+
     private static synchronized SparkSession root() {
         if (root == null || root.sparkContext().isStopped()) {
-            root = SparkSession.builder()
-                    .master("local[2]")
-                    .config("spark.plugins", WebGpuPlugin.class.getName())
-                    .config(Setting.ADAPTER.key(), adapter())
-                    .config(Setting.PLACEMENT.key(), "always")
-                    .config("spark.ui.enabled", false)
-                    // Generated code is then compiled once for all sessions.
-                    .config("spark.sql.artifact.isolation.enabled", false)
-                    .config("spark.sql.codegen.cache.maxEntries", 5000)
-                    .config("spark.sql.ui.retainedExecutions", 10)
-                    .config("spark.log.level", System.getProperty("spark.log.level", "OFF"))
-                    .config("spark.sql.warehouse.dir", Utils.createTempDir().toString())
-                    .config("spark.sql.shuffle.partitions", 2)
-                    .config("spark.sql.session.timeZone", "UTC")
-                    .config("spark.sql.datetime.java8API.enabled", true)
-                    .getOrCreate();
+            root = builder().getOrCreate();
         }
         return root;
+    }
+
+    private static SparkSession.Builder builder() {
+        return SparkSession.builder()
+                .master("local[2]")
+                .config("spark.plugins", WebGpuPlugin.class.getName())
+                .config(Setting.ADAPTER.key(), adapter())
+                .config(Setting.PLACEMENT.key(), "always")
+                .config("spark.ui.enabled", false)
+                // Generated code is then compiled once for all sessions.
+                .config("spark.sql.artifact.isolation.enabled", false)
+                .config("spark.sql.codegen.cache.maxEntries", 5000)
+                .config("spark.sql.ui.retainedExecutions", 10)
+                .config("spark.log.level", System.getProperty("spark.log.level", "OFF"))
+                .config("spark.sql.warehouse.dir", Utils.createTempDir().toString())
+                .config("spark.sql.shuffle.partitions", 2)
+                .config("spark.sql.session.timeZone", "UTC")
+                .config("spark.sql.datetime.java8API.enabled", true);
+    }
+
+    /** The metrics of all tasks that succeed while some work runs. */
+    List<TaskMetrics> metricsOf(Runnable work) {
+        List<TaskMetrics> metrics = new CopyOnWriteArrayList<>();
+        SparkListener listener = new SparkListener() {
+            @Override
+            public void onTaskEnd(SparkListenerTaskEnd end) {
+                if (end.taskInfo().successful()) {
+                    metrics.add(end.taskMetrics());
+                }
+            }
+        };
+        SparkContext context = spark.sparkContext();
+        assertDoesNotThrow(() -> context.listenerBus().waitUntilEmpty());
+        context.addSparkListener(listener);
+        work.run();
+        assertDoesNotThrow(() -> context.listenerBus().waitUntilEmpty());
+        context.removeSparkListener(listener);
+        return metrics;
     }
 
     /** A hardware GPU where there is one. */
@@ -153,12 +194,21 @@ public final class Session implements AutoCloseable {
 
     /** The same, with an answer that Spark has given before. */
     Result compare(String name, Result expected, Supplier<Dataset<Row>> query) {
+        boolean ordered = name.toUpperCase(Locale.ROOT).contains("ORDER BY")
+                || expected.nodes(ShuffleExchangeExec.class).isEmpty();
+        return compare(name, expected, query, ordered);
+    }
+
+    /** Asserts that the plugin gives Spark's error, or Spark's rows in the order that Spark has on one machine. */
+    Result compareInOrder(String name, Supplier<Dataset<Row>> query) {
+        return compare(name, withoutPlugin(() -> Result.of(query)), query, true);
+    }
+
+    Result compare(String name, Result expected, Supplier<Dataset<Row>> query, boolean ordered) {
         assertEquals(List.of(), expected.stages(), name);
         Result actual = query(query);
         Supplier<String> context = () -> name + "\n" + actual.plan() + "\n" + expected.message() + actual.message();
         assertEquals(expected.error(), actual.error(), context);
-        boolean ordered = name.toUpperCase(Locale.ROOT).contains("ORDER BY")
-                || expected.nodes(ShuffleExchangeExec.class).isEmpty();
         List<String> wanted =
                 ordered ? expected.rows() : expected.rows().stream().sorted().toList();
         List<String> given =
@@ -207,13 +257,25 @@ public final class Session implements AutoCloseable {
                 .createOrReplaceTempView(folder.getFileName().toString());
     }
 
-    /** Asserts that no Arrow or device memory is held. Tasks that a failure cancelled end a little after their job. */
-    public static void assertNothingIsHeld() {
-        long deadline = System.nanoTime() + Duration.ofSeconds(30).toNanos();
-        while (HostMemory.allocator().getAllocatedMemory() + Devices.reservedBytes() > 0
-                && System.nanoTime() < deadline) {
+    /** Waits for what another thread brings about, and fails if that takes a minute. */
+    public static void await(BooleanSupplier condition) {
+        assertTrue(comesTrue(condition), "The wait timed out");
+    }
+
+    private static boolean comesTrue(BooleanSupplier condition) {
+        long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() > deadline) {
+                return false;
+            }
             LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
         }
+        return true;
+    }
+
+    /** Asserts that no Arrow or device memory is held. Tasks that a failure cancelled end a little after their job. */
+    public static void assertNothingIsHeld() {
+        comesTrue(() -> HostMemory.allocator().getAllocatedMemory() + Devices.reservedBytes() == 0);
         assertEquals(0, HostMemory.allocator().getAllocatedMemory(), "Arrow memory");
         assertEquals(0, Devices.reservedBytes(), "device memory");
     }

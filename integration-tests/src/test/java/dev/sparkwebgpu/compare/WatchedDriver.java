@@ -132,6 +132,8 @@ final class WatchedDriver implements AutoCloseable {
         try {
             Session.assertNothingIsHeld();
             device.close();
+            // The device may have been lost and opened again.
+            Devices.closeAll();
         } finally {
             install(real);
         }

@@ -5,56 +5,89 @@ import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.wgpu.Futures;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToLongFunction;
+import org.apache.spark.TaskContext;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The devices of this process: one for each choice of adapter, budget and limits, opened when first asked for. */
+/**
+ * The device of this process, opened when first asked for. A query with other settings for the device opens another, and
+ * the earlier one is closed once no task uses it. A device that is lost is closed too, and opened again after a pause.
+ */
 public final class Devices {
     private static final Logger LOG = LoggerFactory.getLogger(Devices.class);
     private static final int MOST_WARNINGS = 20;
-
-    private static final Map<DeviceOptions, CompletableFuture<GpuDevice>> DEVICES = new ConcurrentHashMap<>();
     private static final Set<String> REPORTED = ConcurrentHashMap.newKeySet();
+
+    // Local mode has several at once if Spark assigns its tasks different GPUs.
+    private static final Map<DeviceOptions, DeviceSlot> SLOTS = new HashMap<>();
+    private static @Nullable DeviceOptions latest;
 
     private Devices() {}
 
-    /** Starts to open a device, unless that was done before. One that failed to open is not tried again. */
-    public static CompletableFuture<GpuDevice> opening(DeviceOptions options) {
-        return DEVICES.computeIfAbsent(
-                options,
-                key -> Futures.inDriver(
-                        "webgpu-opener",
-                        () -> {
-                            GpuDevice opened = GpuDevice.open(options);
-                            LOG.info(
-                                    "Using {}, which has {}; {}",
-                                    opened.info(),
-                                    opened.capabilities(),
-                                    opened.limits());
-                            return opened;
-                        },
-                        options.deadline(),
-                        () -> new NoDeviceException("the device did not open within "
-                                + options.deadline().toMillis() + " ms")));
+    /** Starts to open a device, unless that was done before. */
+    public static synchronized CompletableFuture<GpuDevice> opening(DeviceOptions options) {
+        return slotOf(options).device();
+    }
+
+    /** The memory limit is no part of the key, since all limits share one device. */
+    private static synchronized DeviceSlot slotOf(DeviceOptions options) {
+        return SLOTS.computeIfAbsent(options.withoutMemoryLimit(), DeviceSlot::new);
     }
 
     /** Neither opens a device nor waits for one. */
-    public static boolean failedToOpen(DeviceOptions options) {
-        CompletableFuture<GpuDevice> device = DEVICES.get(options);
-        return device != null && device.isCompletedExceptionally();
+    public static synchronized boolean failedToOpen(DeviceOptions options) {
+        DeviceSlot slot = SLOTS.get(options.withoutMemoryLimit());
+        return slot != null && slot.failedToOpen();
     }
 
-    /** Returns a usable device, or throws {@link NoDeviceException}. */
+    /** Returns a usable device, or throws {@link NoDeviceException}. It stays open until the calling task ends. */
     public static GpuDevice get(DeviceOptions options) {
-        GpuDevice device = Futures.join(opening(options));
-        device.requireUsable();
-        return device;
+        DeviceSlot slot = hold(options);
+        TaskContext task = TaskContext.get();
+        if (task != null) {
+            task.addTaskCompletionListener((TaskCompletionListener) ended -> release(slot));
+        }
+        try {
+            GpuDevice device = Futures.join(opening(options));
+            device.requireUsable();
+            choose(options);
+            return options.memoryLimit().isPresent()
+                    ? device.withBudget(options.memoryLimit().getAsLong())
+                    : device;
+        } finally {
+            if (task == null) {
+                release(slot);
+            }
+        }
+    }
+
+    private static synchronized DeviceSlot hold(DeviceOptions options) {
+        DeviceSlot slot = slotOf(options);
+        slot.hold();
+        return slot;
+    }
+
+    private static synchronized void release(DeviceSlot slot) {
+        slot.release();
+        closeUnwanted();
+    }
+
+    private static synchronized void choose(DeviceOptions options) {
+        latest = options;
+        closeUnwanted();
+    }
+
+    private static synchronized void closeUnwanted() {
+        SLOTS.forEach((options, slot) -> slot.closeIfUnwanted(latest != null && !options.hasSameSettings(latest)));
     }
 
     /** Returns a device that can run a program, or throws {@link NoDeviceException}. */
@@ -81,11 +114,8 @@ public final class Devices {
         }
     }
 
-    public static List<GpuDevice> open() {
-        return DEVICES.values().stream()
-                .filter(device -> device.isDone() && !device.isCompletedExceptionally())
-                .map(CompletableFuture::join)
-                .toList();
+    public static synchronized List<GpuDevice> open() {
+        return SLOTS.values().stream().flatMap(slot -> slot.opened().stream()).toList();
     }
 
     /** The bytes of device memory that batches hold now, cached ones included. */
@@ -97,12 +127,10 @@ public final class Devices {
         return open().stream().mapToLong(measure).sum();
     }
 
-    public static void closeAll() {
-        DEVICES.values()
-                .forEach(opening -> opening.thenAccept(GpuDevice::close)
-                        .exceptionally(neverOpened -> null)
-                        .join());
-        DEVICES.clear();
+    public static synchronized void closeAll() {
+        SLOTS.values().forEach(DeviceSlot::closeAndWait);
+        SLOTS.clear();
+        latest = null;
         REPORTED.clear();
     }
 }

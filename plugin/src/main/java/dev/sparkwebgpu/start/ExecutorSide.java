@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.codahale.metrics.Gauge;
 import dev.sparkwebgpu.kernels.op.CommonKernels;
+import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.planner.AssignedGpu;
 import dev.sparkwebgpu.planner.ClusterDevices;
 import dev.sparkwebgpu.planner.Devices;
@@ -15,6 +16,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
+import org.apache.spark.TaskContext;
+import org.apache.spark.TaskFailedReason;
 import org.apache.spark.api.plugin.ExecutorPlugin;
 import org.apache.spark.api.plugin.PluginContext;
 import org.apache.spark.util.Utils;
@@ -60,6 +63,21 @@ public final class ExecutorSide implements ExecutorPlugin {
         } catch (IOException unsent) {
             throw new UncheckedIOException(unsent);
         }
+    }
+
+    @Override
+    public void onTaskStart() {
+        Cancellation.watch(TaskContext.get()::killTaskIfInterrupted);
+    }
+
+    @Override
+    public void onTaskSucceeded() {
+        Cancellation.stopWatching();
+    }
+
+    @Override
+    public void onTaskFailed(TaskFailedReason reason) {
+        Cancellation.stopWatching();
     }
 
     @Override

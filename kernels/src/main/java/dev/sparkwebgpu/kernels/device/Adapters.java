@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** This machine's adapters, and the choice among them. They are found once and kept for the life of the process. */
+/** This machine's adapters, and the choice among them. They are found once, and again after a device is lost. */
 public final class Adapters {
     public static final String AUTO = "auto";
     public static final String SOFTWARE = "software";
@@ -87,6 +87,13 @@ public final class Adapters {
             }
         }
         return found;
+    }
+
+    /** Has the next device opened on a new instance. Polling an instance stops at a lost device, and may skip the others. */
+    static synchronized void forget(long instance) {
+        if (found != null && found.instance() == instance) {
+            found = null;
+        }
     }
 
     private static Found enumerate(long instance) {

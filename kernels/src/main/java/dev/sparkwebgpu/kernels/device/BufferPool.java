@@ -3,6 +3,7 @@ package dev.sparkwebgpu.kernels.device;
 import static dev.sparkwebgpu.kernels.wgpu.WgpuLibrary.wgpu;
 
 import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.kernels.wgpu.Descriptors;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -10,9 +11,8 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Semaphore;
 
-/** Storage buffers under the memory budget. Leased and idle buffers together never exceed it. */
+/** Storage buffers. Each reservation names a budget, and then leased and idle buffers together are within that. */
 final class BufferPool implements AutoCloseable {
     private static final long USAGE = Descriptors.STORAGE | Descriptors.COPY_SOURCE | Descriptors.COPY_TARGET;
     private static final long PAGE = 1024;
@@ -24,85 +24,98 @@ final class BufferPool implements AutoCloseable {
     }
 
     private final NativeDevice device;
-    private final int budgetPages;
-    // Fair, so that small requests do not starve a large one.
-    private final Semaphore freePages;
+    // Reservations are served in turn, so that small ones do not starve a large one.
+    private final Deque<Object> turns = new ArrayDeque<>();
     private final Deque<Allocation> idle = new ArrayDeque<>();
-    private final Residents residents;
+    private final Residents residents = new Residents();
+    private long reservedBytes;
     private long allocatedBytes;
     private boolean closed;
 
-    BufferPool(NativeDevice device, long budget) {
+    BufferPool(NativeDevice device) {
         this.device = device;
-        budgetPages = (int) Math.min(budget / PAGE, Integer.MAX_VALUE);
-        freePages = new Semaphore(budgetPages, true);
-        residents = new Residents(budget());
-    }
-
-    long budget() {
-        return budgetPages * PAGE;
     }
 
     Residents residents() {
         return residents;
     }
 
-    long reservedBytes() {
-        return (budgetPages - freePages.availablePermits()) * PAGE;
+    synchronized long reservedBytes() {
+        return reservedBytes;
     }
 
     synchronized long allocatedBytes() {
         return allocatedBytes;
     }
 
-    Lease reserve(String operation, long... sizes) {
+    Lease reserve(String operation, long budget, long... sizes) {
         long total = 0;
         for (long size : sizes) {
             device.limits().require(operation, Limit.BUFFER_BYTES, size);
             total += Sizes.roundUp(sizeClass(size), PAGE);
         }
-        if (total > budget()) {
-            throw new DoesNotFitException(operation, "spark.webgpu.memory.limit", total, budget());
+        if (total > budget) {
+            throw new DoesNotFitException(operation, "spark.webgpu.memory.limit", total, budget);
         }
-        acquire(operation, total);
+        acquire(operation, total, budget);
         Lease lease = new Lease(this);
         long unspent = total;
         try {
             for (long size : sizes) {
-                Allocation allocation = takeOrMakeRoom(sizeClass(size));
+                Allocation allocation = takeOrMakeRoom(sizeClass(size), budget);
                 unspent -= allocation.charge();
                 // A binding of size 0 aborts the process.
                 lease.add(allocation, Sizes.roundUp(Math.max(size, 1), Integer.BYTES));
             }
         } catch (RuntimeException failure) {
             lease.close();
-            freePages.release((int) (unspent / PAGE));
+            release(unspent);
             throw failure;
         }
         return lease;
     }
 
-    private void acquire(String operation, long bytes) {
-        residents.claim(bytes);
+    private void acquire(String operation, long bytes, long budget) {
+        residents.claim(bytes, budget);
         try (Timings.Section ignored = Timings.nested(Timings.Phase.MEMORY_WAIT)) {
-            freePages.acquire((int) (bytes / PAGE));
+            awaitRoom(bytes, budget);
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw new CancellationException(operation + " was interrupted while it waited for device memory");
         } finally {
-            residents.withdraw(bytes);
+            residents.withdraw(bytes, budget);
         }
     }
 
-    private Allocation takeOrMakeRoom(long size) {
+    private synchronized void awaitRoom(long bytes, long budget) throws InterruptedException {
+        Object turn = new Object();
+        turns.add(turn);
         try {
-            return take(size);
+            while (!turn.equals(turns.peek()) || reservedBytes + bytes > budget) {
+                Cancellation.check();
+                wait(Cancellation.CHECK_MILLIS);
+            }
+            reservedBytes += bytes;
+        } finally {
+            turns.remove(turn);
+            notifyAll();
+        }
+    }
+
+    private synchronized void release(long bytes) {
+        reservedBytes -= bytes;
+        notifyAll();
+    }
+
+    private Allocation takeOrMakeRoom(long size, long budget) {
+        try {
+            return take(size, budget);
         } catch (DoesNotFitException outOfMemory) {
             // Another process may hold a part of what the budget counts on.
             residents.shrinkTo(0);
             evictDownTo(0);
             device.processEvents();
-            return take(size);
+            return take(size, budget);
         }
     }
 
@@ -111,19 +124,20 @@ final class BufferPool implements AutoCloseable {
                 Sizes.nextPowerOfTwo(Math.max(size, PAGE)), device.limits().get(Limit.BUFFER_BYTES));
     }
 
-    private Allocation take(long size) {
-        return takeIdleOrBook(size).orElseGet(() -> create(size));
+    private Allocation take(long size, long budget) {
+        return takeIdleOrBook(size, budget).orElseGet(() -> create(size));
     }
 
-    private synchronized Optional<Allocation> takeIdleOrBook(long size) {
+    private synchronized Optional<Allocation> takeIdleOrBook(long size, long budget) {
         for (Iterator<Allocation> newestFirst = idle.descendingIterator(); newestFirst.hasNext(); ) {
             Allocation candidate = newestFirst.next();
             if (candidate.size() == size) {
                 newestFirst.remove();
+                evictDownTo(budget);
                 return Optional.of(candidate);
             }
         }
-        evictDownTo(budget() - size);
+        evictDownTo(budget - size);
 
         allocatedBytes += size;
         return Optional.empty();
@@ -143,7 +157,7 @@ final class BufferPool implements AutoCloseable {
 
     synchronized void giveBack(Collection<Allocation> allocations) {
         idle.addAll(allocations);
-        allocations.forEach(allocation -> freePages.release((int) (allocation.charge() / PAGE)));
+        release(allocations.stream().mapToLong(Allocation::charge).sum());
         if (closed) {
             evictDownTo(0);
         }

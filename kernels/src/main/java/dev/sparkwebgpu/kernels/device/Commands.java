@@ -2,6 +2,7 @@ package dev.sparkwebgpu.kernels.device;
 
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.wgpu.CallScope;
+import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -185,8 +186,9 @@ public final class Commands implements AutoCloseable {
         }
     }
 
-    /** Submits what was recorded. */
+    /** Submits what was recorded. A cancelled task stops here, since one batch can take any number of submissions. */
     public void submit() {
+        Cancellation.check();
         guarded(this::submitRecorded);
     }
 

@@ -32,4 +32,15 @@ public record DeviceOptions(
     public DeviceOptions(String adapter, OptionalLong memoryLimit, Map<Limit, Long> loweredLimits) {
         this(adapter, Optional.empty(), memoryLimit, loweredLimits, MOST_STAGING_BYTES, Duration.ofMinutes(2));
     }
+
+    public DeviceOptions withoutMemoryLimit() {
+        return new DeviceOptions(adapter, address, OptionalLong.empty(), loweredLimits, stagingBytes, deadline);
+    }
+
+    /** Whether a user has asked for the same device in both. The address is Spark's choice, and all limits share a device. */
+    public boolean hasSameSettings(DeviceOptions other) {
+        return adapter.equals(other.adapter)
+                && loweredLimits.equals(other.loweredLimits)
+                && deadline.equals(other.deadline);
+    }
 }

@@ -4,7 +4,7 @@ import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.util.List;
 import java.util.Set;
 
-/** An open device that has passed its self-test. All task threads share one, with its memory budget and kernels. */
+/** An open device that has passed its self-test. All task threads share one, with its buffers and kernels. */
 public final class GpuDevice implements AutoCloseable {
 
     // For a device whose memory is of unknown size, and for one that shares the host's.
@@ -12,21 +12,43 @@ public final class GpuDevice implements AutoCloseable {
     private static final long SHARED_MEMORY_BUDGET = 1L << 30;
     // Each has a thread, and its deadline runs from the start.
     private static final int MOST_KERNELS_AHEAD = 8;
+    // Java leaves the sign of a new NaN to the processor, and x86 and Arm differ.
+    private static final boolean NEW_NAN_IS_NEGATIVE = Double.doubleToRawLongBits(Math.sqrt(-1)) < 0;
 
     private final AdapterInfo info;
     private final NativeDevice device;
     private final BufferPool buffers;
     private final TransferBuffers transfers;
     private final PipelineCache pipelines;
+    private final long budget;
     private volatile Set<Capability> capabilities = Set.of();
 
     private GpuDevice(AdapterInfo info, DeviceOptions options) {
         this.info = info;
         device = new NativeDevice(info, options.loweredLimits(), options.deadline());
         int shares = options.address().map(GpuAddress::shares).orElse(1);
-        buffers = new BufferPool(device, options.memoryLimit().orElseGet(() -> defaultBudget(info) / shares));
+        budget = options.memoryLimit().orElseGet(() -> defaultBudget(info) / shares);
+        buffers = new BufferPool(device);
         transfers = new TransferBuffers(device, options.stagingBytes());
         pipelines = new PipelineCache(device);
+    }
+
+    private GpuDevice(GpuDevice same, long budget) {
+        this.budget = budget;
+        info = same.info;
+        device = same.device;
+        buffers = same.buffers;
+        transfers = same.transfers;
+        pipelines = same.pipelines;
+        capabilities = same.capabilities;
+    }
+
+    /**
+     * The same device under another memory budget. Budgets do not add up: a reservation waits until all buffers in use,
+     * whoever holds them, leave room for it within its own budget.
+     */
+    public GpuDevice withBudget(long bytes) {
+        return new GpuDevice(this, bytes);
     }
 
     /** Half is left for the display, the driver and other processes. */
@@ -72,7 +94,7 @@ public final class GpuDevice implements AutoCloseable {
     }
 
     public long memoryBudget() {
-        return buffers.budget();
+        return budget;
     }
 
     /** The bytes of storage buffers that are on lease or resident now. */
@@ -80,7 +102,7 @@ public final class GpuDevice implements AutoCloseable {
         return buffers.reservedBytes();
     }
 
-    /** The bytes of all storage buffers, idle ones too. It never exceeds the budget. */
+    /** The bytes of all storage buffers, idle ones too. They stay within the budget of the latest reservation. */
     public long allocatedBytes() {
         return buffers.allocatedBytes();
     }
@@ -109,6 +131,11 @@ public final class GpuDevice implements AutoCloseable {
         return pipelines.compiled();
     }
 
+    /** Whether the driver has reported the device lost, or the device has not answered in time. */
+    public boolean isLost() {
+        return device.isLost();
+    }
+
     /** Throws {@link NoDeviceException} if the device is lost or closed. */
     public void requireUsable() {
         device.requireUsable();
@@ -119,12 +146,12 @@ public final class GpuDevice implements AutoCloseable {
      * must not ask while it holds a lease, or tasks can deadlock. Pooled buffers keep their old bytes.
      */
     public Lease reserve(String operation, long... sizes) {
-        return buffers.reserve(operation, sizes);
+        return buffers.reserve(operation, budget, sizes);
     }
 
     /** Returns one of this project's kernels, compiled with the constants that describe this device. */
     public Kernel kernel(KernelSource source) {
-        return pipelines.get(source, () -> withConstants(source));
+        return pipelines.get(source, () -> compileOwn(source));
     }
 
     /** Starts to compile the first few of some kernels, side by side, for {@link #kernel} to find. */
@@ -132,20 +159,23 @@ public final class GpuDevice implements AutoCloseable {
         sources.stream()
                 .distinct()
                 .limit(MOST_KERNELS_AHEAD)
-                .forEach(source -> pipelines.start(source, () -> withConstants(source)));
+                .forEach(source -> pipelines.start(source, () -> compileOwn(source)));
     }
 
-    private String withConstants(KernelSource source) {
-        return source.wgsl() + """
+    private Kernel compileOwn(KernelSource source) {
+        String constants = """
 
-                const WORKGROUP_SIZE = %su;
-                const FLUSHES_SUBNORMALS = %b;
-                """.formatted(limits().workgroupSize(), !capabilities.contains(Capability.SUBNORMALS));
+            const WORKGROUP_SIZE = %su;
+            const FLUSHES_SUBNORMALS = %b;
+            const NEW_NAN_IS_NEGATIVE = %b;
+            """.formatted(
+                        limits().workgroupSize(), !capabilities.contains(Capability.SUBNORMALS), NEW_NAN_IS_NEGATIVE);
+        return Kernel.compile(device, source.name(), source.wgsl() + constants, false);
     }
 
-    /** Returns a kernel compiled from exactly this source, which must have one compute entry point. */
-    public Kernel verbatimKernel(KernelSource source) {
-        return pipelines.get(source, source::wgsl);
+    /** Returns a user's kernel, which must have one compute entry point. It gets none of this project's constants. */
+    public Kernel userKernel(KernelSource source) {
+        return pipelines.get(source, () -> Kernel.compile(device, source.name(), source.wgsl(), true));
     }
 
     /** Starts a list of commands, for use by one thread. */

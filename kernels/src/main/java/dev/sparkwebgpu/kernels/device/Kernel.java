@@ -7,6 +7,7 @@ import dev.sparkwebgpu.kernels.shader.reflect.EntryPoint;
 import dev.sparkwebgpu.kernels.shader.reflect.ShaderInterface;
 import dev.sparkwebgpu.kernels.shader.reflect.WgslReflection;
 import dev.sparkwebgpu.kernels.shader.reflect.WorkgroupSize;
+import dev.sparkwebgpu.kernels.shader.reflect.WorkgroupZeroing;
 import dev.sparkwebgpu.kernels.wgpu.Descriptors;
 import dev.sparkwebgpu.kernels.wgpu.WgpuException;
 import java.lang.ref.Cleaner;
@@ -33,8 +34,12 @@ public final class Kernel {
         this.pipeline = pipeline;
     }
 
-    /** Reflects, checks against the device's limits, and compiles. It needs a thread with a large stack. */
-    static Kernel compile(NativeDevice device, String name, String wgsl) {
+    /**
+     * Reflects, checks against the device's limits, and compiles. It needs a thread with a large stack.
+     *
+     * @param zeroesWorkgroupMemory false for a kernel that writes its workgroup variables before it reads them
+     */
+    static Kernel compile(NativeDevice device, String name, String wgsl, boolean zeroesWorkgroupMemory) {
         ShaderInterface shader = WgslReflection.reflect(wgsl);
         if (shader.entryPoints().size() != 1) {
             throw new IllegalArgumentException("The kernel %s has %d compute entry points, but must have one"
@@ -42,12 +47,13 @@ public final class Kernel {
         }
         EntryPoint entryPoint = shader.entryPoints().get(0);
         checkShape(device.limits(), name, entryPoint, shader.bindings());
+        String code = zeroesWorkgroupMemory ? WorkgroupZeroing.addTo(wgsl, entryPoint) : wgsl;
         List<Descriptors.LayoutEntry> entries =
                 shader.bindings().stream().map(Kernel::layoutEntry).toList();
         return device.call(owner -> {
             long layout = Descriptors.createBindGroupLayout(owner, entries);
             try {
-                long pipeline = Descriptors.createPipeline(owner, name, wgsl, entryPoint.name(), layout);
+                long pipeline = Descriptors.createPipeline(owner, name, code, entryPoint.name(), layout);
                 Kernel kernel = new Kernel(name, entryPoint, shader.bindings(), layout, pipeline);
                 CLEANER.register(kernel, () -> {
                     wgpu().wgpuComputePipelineRelease(pipeline);

@@ -4,6 +4,7 @@ import static dev.sparkwebgpu.kernels.wgpu.WgpuLibrary.wgpu;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.kernels.wgpu.CallScope;
+import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.kernels.wgpu.Descriptors;
 import dev.sparkwebgpu.kernels.wgpu.Futures;
 import dev.sparkwebgpu.kernels.wgpu.NativeStruct;
@@ -146,6 +147,7 @@ final class NativeDevice implements AutoCloseable {
                 markLost("it gave no answer for " + deadline.toMillis() + " ms");
             }
             requireNotLost();
+            Cancellation.check();
             LockSupport.parkNanos(Math.min(waited / 8, LONGEST_PAUSE_NANOS));
             processEvents();
         }
@@ -156,11 +158,15 @@ final class NativeDevice implements AutoCloseable {
         loss.completeExceptionally(new WgpuException(cause));
     }
 
+    boolean isLost() {
+        return loss.isCompletedExceptionally();
+    }
+
     void requireUsable() {
+        requireNotLost();
         if (closed) {
             throw new NoDeviceException("the device is closed");
         }
-        requireNotLost();
     }
 
     private void requireNotLost() {
@@ -176,6 +182,9 @@ final class NativeDevice implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        if (isLost()) {
+            Adapters.forget(instance);
+        }
         // Releasing a lost device aborts the process, and a call that hangs in the driver never gives up its lock.
         if (!loss.isDone() && callsHaveEnded() && loss.complete(0L)) {
             wgpu().wgpuQueueRelease(queue);

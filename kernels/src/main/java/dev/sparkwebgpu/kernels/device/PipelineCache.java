@@ -23,27 +23,24 @@ final class PipelineCache implements AutoCloseable {
         this.device = device;
     }
 
-    Kernel get(KernelSource source, Supplier<String> wgsl) {
-        CompletableFuture<Kernel> kernel = lookUp(source, wgsl);
+    Kernel get(KernelSource source, Supplier<Kernel> compiler) {
+        CompletableFuture<Kernel> kernel = lookUp(source, compiler);
         try (Timings.Section ignored = Timings.nested(Timings.Phase.COMPILE)) {
             return Futures.join(kernel);
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    void start(KernelSource source, Supplier<String> wgsl) {
-        lookUp(source, wgsl);
+    void start(KernelSource source, Supplier<Kernel> compiler) {
+        lookUp(source, compiler);
     }
 
-    private synchronized CompletableFuture<Kernel> lookUp(KernelSource source, Supplier<String> wgsl) {
+    private synchronized CompletableFuture<Kernel> lookUp(KernelSource source, Supplier<Kernel> compiler) {
         kernels.computeIfPresent(source, (key, known) -> deservesAnotherTry(known) ? null : known);
         CompletableFuture<Kernel> kernel = kernels.computeIfAbsent(source, key -> {
             compilations.incrementAndGet();
             return Futures.inDriver(
-                    "webgpu-compiler",
-                    () -> Kernel.compile(device, key.name(), wgsl.get()),
-                    device.deadline(),
-                    () -> new TooSlow(key.name(), device.deadline()));
+                    "webgpu-compiler", compiler, device.deadline(), () -> new TooSlow(key.name(), device.deadline()));
         });
         if (kernels.size() > CAPACITY) {
             kernels.keySet().remove(kernels.keySet().iterator().next());

@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,14 +17,14 @@ import java.util.Set;
 public final class Residents {
     private record Entry(Object description, Lease lease) {}
 
-    private final long budget;
     private final Map<Object, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
-    private final Queue<Long> claims = new PriorityQueue<>(Comparator.reverseOrder());
+    // For each reservation that is waiting, the part of its budget that it does not need.
+    private final Queue<Long> spareOfClaims = new PriorityQueue<>();
+    // Three quarters of the latest reservation's budget. Batches always have the rest.
+    private long mostBytes;
     private long bytes;
 
-    Residents(long budget) {
-        this.budget = budget;
-    }
+    Residents() {}
 
     /** What was kept under a key, if it is here now. It may leave at any time. */
     public synchronized Optional<Object> describe(Object key) {
@@ -51,8 +50,8 @@ public final class Residents {
 
     /** Takes a buffer out of its lease, if there is room for it. The commands that fill it must have been submitted. */
     public synchronized void keep(Object key, Object description, GpuBuffer buffer) {
-        // Batches always have a quarter of the budget, and one that is waiting must be able to get its turn.
-        long room = budget - Math.max(budget / 4, Objects.requireNonNullElse(claims.peek(), 0L));
+        // A batch that is waiting must be able to get its turn.
+        long room = Math.min(mostBytes, Objects.requireNonNullElse(spareOfClaims.peek(), mostBytes));
         long size = buffer.lease().heldBytes(buffer);
         if (size <= room && !entries.containsKey(key)) {
             shrinkTo(room - size);
@@ -78,17 +77,18 @@ public final class Residents {
     }
 
     /** Keeps this much of the budget free of residents, until {@link #withdraw}. */
-    synchronized void claim(long claimed) {
-        claims.add(claimed);
-        shrinkTo(budget - claimed);
+    synchronized void claim(long claimed, long budget) {
+        mostBytes = budget - budget / 4;
+        spareOfClaims.add(budget - claimed);
+        shrinkTo(Math.min(mostBytes, budget - claimed));
     }
 
-    synchronized void withdraw(long claimed) {
-        claims.remove(claimed);
+    synchronized void withdraw(long claimed, long budget) {
+        spareOfClaims.remove(budget - claimed);
     }
 
-    synchronized void shrinkTo(long mostBytes) {
-        while (bytes > mostBytes) {
+    synchronized void shrinkTo(long keptBytes) {
+        while (bytes > keptBytes) {
             drop(entries.keySet().iterator().next());
         }
     }

@@ -36,6 +36,7 @@ public final class WgslLibrary {
             "format",
             "like",
             "hash",
+            "unsafe_row",
             "column",
             "runs",
             "cells",

@@ -13,10 +13,16 @@ import java.util.function.Supplier;
 public final class Futures {
     private Futures() {}
 
-    /** Throws {@link CancellationException} if the thread is interrupted first. */
+    /** Throws {@link CancellationException} if the thread is interrupted first, and stops at a {@link Cancellation}. */
     public static <T> T join(CompletableFuture<T> future) {
         try {
-            return future.get();
+            while (true) {
+                try {
+                    return future.get(Cancellation.CHECK_MILLIS, TimeUnit.MILLISECONDS);
+                } catch (TimeoutException stillRunning) {
+                    Cancellation.check();
+                }
+            }
         } catch (ExecutionException wrapper) {
             throw wrapper.getCause() instanceof RuntimeException cause
                     ? cause

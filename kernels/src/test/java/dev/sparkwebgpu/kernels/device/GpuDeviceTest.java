@@ -154,20 +154,19 @@ class GpuDeviceTest {
                 Limit.BUFFER_BYTES, 1L << 20))) {
             assertEquals(
                     "The kernel sample needs 256, but maxComputeInvocationsPerWorkgroup is 128",
-                    tooLarge(() -> small.verbatimKernel(kernel("", "16, 16", ""))));
+                    tooLarge(() -> small.userKernel(kernel("", "16, 16", ""))));
             assertEquals(
                     "The kernel sample needs 5, but maxComputeWorkgroupSizeZ is 4",
-                    tooLarge(() -> small.verbatimKernel(kernel("", "1, 1, 5", ""))));
+                    tooLarge(() -> small.userKernel(kernel("", "1, 1, 5", ""))));
             assertEquals(
                     "The kernel sample needs 1040, but maxComputeWorkgroupStorageSize is 1024",
-                    tooLarge(() ->
-                            small.verbatimKernel(kernel("var<workgroup> a: array<u32, 257>;", "1", "a[0] = 1u;"))));
+                    tooLarge(() -> small.userKernel(kernel("var<workgroup> a: array<u32, 257>;", "1", "a[0] = 1u;"))));
             String three = IntStream.range(0, 3)
                     .mapToObj(index -> "@group(0) @binding(" + index + ") var<storage> b" + index + ": u32;")
                     .collect(Collectors.joining());
             assertEquals(
                     "The kernel sample needs 3, but maxStorageBuffersPerShaderStage is 2",
-                    tooLarge(() -> small.verbatimKernel(kernel(three, "1", ""))));
+                    tooLarge(() -> small.userKernel(kernel(three, "1", ""))));
             assertEquals(
                     "The kernel add needs 65540, but maxStorageBufferBindingSize is 65536",
                     tooLarge(() -> assertAdds(small, 16_385, 0)));
@@ -181,7 +180,7 @@ class GpuDeviceTest {
     @Test
     void invalidWgslIsAnException() {
         WgpuException failure =
-                assertThrows(WgpuException.class, () -> device.verbatimKernel(kernel("", "1", "let a: u32 = true;")));
+                assertThrows(WgpuException.class, () -> device.userKernel(kernel("", "1", "let a: u32 = true;")));
         assertTrue(failure.getMessage().startsWith("Compiling the kernel sample failed"), failure.getMessage());
         assertAdds(device, 5, 5);
     }

@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.spark.InterruptibleIterator;
 import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
@@ -63,7 +64,10 @@ public final class ReplayInputExec extends JavaPlan {
 
         @Override
         public scala.collection.Iterator<InternalRow> compute(Partition partition, TaskContext context) {
-            return CollectionConverters.asScala(isTable ? ((Rows) partition).table() : ((Rows) partition).rows());
+            // Spark's operators leave it to their source to notice that the task was cancelled.
+            return new InterruptibleIterator<>(
+                    context,
+                    CollectionConverters.asScala(isTable ? ((Rows) partition).table() : ((Rows) partition).rows()));
         }
     }
 

@@ -1,8 +1,10 @@
 package dev.sparkwebgpu.planner.join;
 
+import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.join.JoinTable;
 import dev.sparkwebgpu.kernels.op.join.IndexPlan;
+import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.planner.column.Gatherer;
 import dev.sparkwebgpu.planner.column.HostMemory;
 import dev.sparkwebgpu.planner.column.SparkTypes;
@@ -12,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -46,7 +50,7 @@ public final class BroadcastTables {
         Optional<JoinTable> get(Supplier<Optional<JoinTable>> maker, Runnable beforeWaiting) {
             if (!making.tryLock()) {
                 beforeWaiting.run();
-                making.lock();
+                awaitTurn();
             }
             try {
                 if (!isMade) {
@@ -56,6 +60,17 @@ public final class BroadcastTables {
                 return Optional.ofNullable(table);
             } finally {
                 making.unlock();
+            }
+        }
+
+        private void awaitTurn() {
+            try {
+                while (!making.tryLock(Cancellation.CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
+                    Cancellation.check();
+                }
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException("Interrupted while another task made a broadcast's table");
             }
         }
     }

@@ -12,6 +12,7 @@ import dev.sparkwebgpu.kernels.device.DoesNotFitException;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Residents;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.planner.column.HostMemory;
 import dev.sparkwebgpu.planner.column.PackedInput;
 import dev.sparkwebgpu.planner.column.SparkTypes;
@@ -52,6 +53,7 @@ public record TableMaker(
                                         .mapToLong(PackedBatch::bytes)
                                         .sum())
                                 || bytes <= mostBytes / 4); ) {
+            Cancellation.check();
             List<PackedBatch> more = input instanceof PackedInput packed ? packed.take(size) : pack(input, size);
             if (more.isEmpty()) {
                 return true;

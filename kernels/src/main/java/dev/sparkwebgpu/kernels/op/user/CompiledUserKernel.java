@@ -44,7 +44,7 @@ public final class CompiledUserKernel {
         this.device = device;
         this.source = source;
         try {
-            kernel = device.verbatimKernel(new KernelSource(NAME, source.wgsl()));
+            kernel = device.userKernel(new KernelSource(NAME, source.wgsl()));
         } catch (DoesNotFitException pastLimit) {
             throw new WgslException(source.line(), pastLimit.getMessage() + " on " + device.info());
         } catch (WgpuException refusal) {

@@ -7,6 +7,9 @@ import java.util.Set;
 
 /** Parses a run of attributes. */
 final class AttributeParser {
+    /** Stands for {@code @builtin(local_invocation_index)}, the one built-in value that reflection tells apart. */
+    static final String INVOCATION_INDEX = "builtin(local_invocation_index)";
+
     /** Their arguments are fixed words, which refer to nothing in the module. */
     private static final Set<String> TAKING_WORDS = Set.of("builtin", "diagnostic", "early_depth_test", "interpolate");
 
@@ -26,7 +29,8 @@ final class AttributeParser {
         while (tokens.accept(Token.AT)) {
             int line = tokens.line();
             String name = tokens.expectWord();
-            Attributes.Attribute earlier = byName.put(name, new Attributes.Attribute(name, arguments(name), line));
+            Attributes.Attribute earlier =
+                    byName.put(name, new Attributes.Attribute(name, arguments(name, byName), line));
             // WGSL allows one @diagnostic for each rule.
             if (earlier != null && !name.equals("diagnostic")) {
                 throw new WgslException(line, "duplicate attribute @" + name);
@@ -35,7 +39,7 @@ final class AttributeParser {
         return new Attributes(byName);
     }
 
-    private List<Expression> arguments(String name) {
+    private List<Expression> arguments(String name, Map<String, Attributes.Attribute> byName) {
         if (tokens.peek() != Token.OPEN_PARENTHESIS) {
             return List.of();
         }
@@ -43,6 +47,9 @@ final class AttributeParser {
             return expressions.arguments();
         }
         tokens.advance();
+        if (name.equals("builtin") && tokens.peekWord().equals("local_invocation_index")) {
+            byName.put(INVOCATION_INDEX, new Attributes.Attribute(name, List.of(), tokens.line()));
+        }
         skipWordsUntil(Token.CLOSE_PARENTHESIS);
         return List.of();
     }

@@ -20,7 +20,7 @@ final class CompileCostCheck {
         for (Declaration declaration : module.declarations()) {
             if (declaration.body() instanceof Declaration.Function function) {
                 check.inlinedTokens(declaration, function);
-                function.variables().forEach(check::checkVariable);
+                function.block().variables().forEach(check::checkVariable);
             } else if (declaration.body() instanceof Declaration.Variable variable
                     && variable.addressSpace().equals("private")) {
                 check.checkVariable(new Declaration.Local(
@@ -34,7 +34,7 @@ final class CompileCostCheck {
         if (known != null) {
             return known;
         }
-        long tokens = function.tokens();
+        long tokens = function.block().tokens();
         for (Map.Entry<String, Integer> reference : declaration.references().entrySet()) {
             Declaration callee = module.find(reference.getKey());
             if (callee != null && callee.body() instanceof Declaration.Function body) {

@@ -31,8 +31,11 @@ record Declaration(String name, int line, Attributes attributes, Body body, Map<
 
     record Member(String name, Attributes attributes, Expression.Name type, int line) {}
 
-    /** The number of tokens in the body, and the variables declared there. */
-    record Function(int tokens, List<Local> variables) implements Body {}
+    /** {@code parametersAt} is the index in the source just after the opening parenthesis. */
+    record Function(List<Member> parameters, int parametersAt, Block block) implements Body {}
+
+    /** A function's body: the index in the source just after its opening brace, its size, and its variables. */
+    record Block(int statementsAt, int tokens, List<Local> variables) {}
 
     /** A variable of which each invocation has its own. */
     record Local(

@@ -112,6 +112,7 @@ final class DeclarationParser {
     }
 
     private Declaration.Function function() {
+        int parametersAt = tokens.offset() + 1;
         List<Declaration.Member> parameters =
                 tokens.list(Token.OPEN_PARENTHESIS, Token.CLOSE_PARENTHESIS, this::member);
         if (tokens.accept(Token.ARROW)) {
@@ -120,8 +121,8 @@ final class DeclarationParser {
         }
         int scope = scopes.open();
         parameters.forEach(parameter -> scopes.declare(parameter.name()));
-        Declaration.Function body = new StatementParser(tokens, scopes, expressions, attributes).functionBody();
+        Declaration.Block body = new StatementParser(tokens, scopes, expressions, attributes).functionBody();
         scopes.close(scope);
-        return body;
+        return new Declaration.Function(parameters, parametersAt, body);
     }
 }

@@ -16,6 +16,11 @@ final class Lexer {
         return line;
     }
 
+    /** The index in the source at which the last token starts. */
+    int offset() {
+        return start;
+    }
+
     /** The text of the last token. */
     String text() {
         return new String(source, start, position - start);

@@ -22,10 +22,12 @@ final class StatementParser {
         this.attributes = attributes;
     }
 
-    Declaration.Function functionBody() {
+    Declaration.Block functionBody() {
+        attributes.attributes();
+        int statementsAt = tokens.offset() + 1;
         int before = tokens.count();
         block();
-        return new Declaration.Function(tokens.count() - before, variables);
+        return new Declaration.Block(statementsAt, tokens.count() - before, variables);
     }
 
     private void block() {

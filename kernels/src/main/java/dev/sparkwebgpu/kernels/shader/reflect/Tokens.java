@@ -32,6 +32,11 @@ final class Tokens {
         return lexer.line();
     }
 
+    /** The index in the source at which the next token starts. */
+    int offset() {
+        return lexer.offset();
+    }
+
     /** How many tokens have been read. */
     int count() {
         return count;

@@ -75,24 +75,35 @@ fn right_operand(bits: u64) -> f64 {
     return bitcast<f64>(bits ^ u64_of(parameters.zeros.z, parameters.zeros.w));
 }
 
+// A NaN has the bits that Java's has on the host: those of the first operand that is one, or else of the processor's own.
+fn nan_of(a: u64, b: u64) -> u64 {
+    let new_nan = select(0lu, DOUBLE_SIGN, NEW_NAN_IS_NEGATIVE);
+    return DOUBLE_NAN | select(select(new_nan, b, double_is_nan(b)), a, double_is_nan(a));
+}
+
+fn double_result(result: f64, a: u64, b: u64) -> u64 {
+    let bits = fenced(result);
+    return select(bits, nan_of(a, b), double_is_nan(bits));
+}
+
 fn double_add(a: u64, b: u64) -> u64 {
-    return fenced(left_operand(a) + right_operand(b));
+    return double_result(left_operand(a) + right_operand(b), a, b);
 }
 
 fn double_subtract(a: u64, b: u64) -> u64 {
-    return fenced(left_operand(a) - right_operand(b));
+    return double_result(left_operand(a) - right_operand(b), a, b);
 }
 
 fn double_multiply(a: u64, b: u64) -> u64 {
-    return fenced(left_operand(a) * right_operand(b));
+    return double_result(left_operand(a) * right_operand(b), a, b);
 }
 
 fn double_divide(a: u64, b: u64) -> u64 {
-    return fenced(left_operand(a) / right_operand(b));
+    return double_result(left_operand(a) / right_operand(b), a, b);
 }
 
 fn double_sqrt(a: u64) -> u64 {
-    return select(fenced(sqrt(right_operand(a))), DOUBLE_NAN, double_is_negative(a));
+    return select(double_result(sqrt(right_operand(a)), a, a), nan_of(a, a), double_is_negative(a));
 }
 
 // Whether a device that flushes subnormals may have got a result wrong. `exactly_zero` says that a zero is right.
@@ -147,12 +158,14 @@ fn float_to_double(bits: u32) -> u64 {
     let fraction = u64(bits & 0x7FFFFFu);
     if (biased == 0u) { return nearest_double(bits >= 0x80000000u, fraction, -149); }
     let widened = select(biased + 896u, 0x7FFu, biased == 0xFFu);
-    return (u64(bits >> 31u) << 63u) | (u64(widened) << 52u) | (fraction << 29u);
+    let quiet = select(0lu, DOUBLE_NAN, float_is_nan(bits));
+    return (u64(bits >> 31u) << 63u) | (u64(widened) << 52u) | (fraction << 29u) | quiet;
 }
 
 fn double_to_float(bits: u64) -> u32 {
     let nearest = nearest_float(bits >= DOUBLE_SIGN, double_mantissa(bits), double_exponent(bits));
-    return select(nearest, 0x7FC00000u, double_is_nan(bits));
+    let nan = (u32(bits >> 32u) & 0x80000000u) | 0x7FC00000u | (u32(bits >> 29u) & 0x3FFFFFu);
+    return select(nearest, nan, double_is_nan(bits));
 }
 
 // Rounds to an integer, and converts as Java does: NaN gives 0, and large values give the nearest end of the range.
@@ -173,7 +186,7 @@ fn double_to_i64(bits: u64, mode: u32) -> i64 {
 
 // Java's remainder, by long division of the mantissas. WGSL's own is not exact.
 fn double_remainder(a: u64, b: u64) -> u64 {
-    if (!double_is_finite(a) || double_is_nan(b) || double_is_zero(b)) { return DOUBLE_NAN; }
+    if (!double_is_finite(a) || double_is_nan(b) || double_is_zero(b)) { return nan_of(a, b); }
     if (double_abs(a) < double_abs(b)) { return a; }
     let divisor = double_mantissa(b);
     var left = double_mantissa(a);

@@ -134,6 +134,48 @@ class UserKernelTest {
         }
     }
 
+    /** The first kernel fills workgroup memory. The second has the same variables, and sums what they start with. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', textBlock = """
+        1     # @builtin(workgroup_id) group: vec3u
+        3, 5  # @builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) zero0_index: u32,
+        64    # own: Alias, @builtin(workgroup_id) group: vec3u""")
+    void workgroupMemoryStartsAtZero(String size, String parameters) {
+        String kernel = Y + """
+            struct Own { @builtin(local_invocation_index) index: u32 }
+            alias Alias = Own;
+            struct Cell { count: atomic<u32>, pair: array<vec2u, 3>, flag: bool }
+            const SIDE = 7;
+            var<workgroup> cells: array<array<Cell, SIDE>, 11>;
+            var<workgroup> single: u32;
+            fn swap(fill: u32) -> u32 {
+                var sum = single;
+                single = fill;
+                for (var at = 0u; at < 11 * SIDE * 3; at++) {
+                    let cell = &cells[at / 21][at / 3 %% SIDE];
+                    sum |= atomicExchange(&(*cell).count, fill) | (*cell).pair[at %% 3].y | u32((*cell).flag);
+                    (*cell).pair[at %% 3] = vec2(fill);
+                    (*cell).flag = fill != 0u;
+                }
+                return sum;
+            }
+            @compute @workgroup_size(%s) fn main(%s) { y[group.x] |= swap(%s); } // No line break follows.""";
+        int rows = 1000;
+        run(TestDevices.shared(), kernel.formatted(size, parameters, "77u"), rows);
+
+        assertArrayEquals(new int[rows], run(TestDevices.shared(), kernel.formatted(size, parameters, "0u"), rows));
+    }
+
+    @Test
+    void theClearingOfWorkgroupMemoryMovesNoLineAndCannotBeRedefined() {
+        String shared = "\nvar<workgroup> w: u32;";
+        assertMistake(3, "Add", () -> run(TestDevices.shared(), assigning("w + 1i") + shared, 1));
+        assertMistake(
+                6,
+                "cannot be redefined",
+                () -> run(TestDevices.shared(), assigning("w") + shared + "\nfn workgroupBarrier() {}", 1));
+    }
+
     private static String assigning(String value) {
         return Y + "@compute @workgroup_size(1) fn main() {\n y[0] = " + value + ";\n}";
     }
