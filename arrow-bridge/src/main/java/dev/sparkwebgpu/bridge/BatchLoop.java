@@ -3,6 +3,7 @@ package dev.sparkwebgpu.bridge;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.FlaggedException;
+import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.kernels.wgpu.Futures;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -96,6 +97,7 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     private Iterator<T> current = Collections.emptyIterator();
     private @Nullable InputBatch beingRead;
     private @Nullable Exception sourceError;
+    private @Nullable DeviceFailure refusal;
     private int batchesRead;
     private int replaysInARow;
     private boolean sourceEnded;
@@ -126,6 +128,9 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
                 advance(inputs.getFirst());
             } else if (sourceError != null) {
                 BatchLoop.<RuntimeException>rethrow(sourceError);
+            } else if (refusal != null) {
+                current = replay.rest(refusal);
+                refusal = null;
             } else if (!sourceEnded) {
                 readSource();
             } else {
@@ -146,10 +151,15 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     private void readSource() {
         if (replaysInARow >= MOST_REPLAYS_IN_A_ROW) {
             sourceEnded = true;
-            current = replay.rest();
+            current = replay.rest(null);
             return;
         }
-        InputBatch batch = source.next(listener.size(batchesRead++));
+        InputBatch batch = null;
+        try {
+            batch = source.next(listener.size(batchesRead++));
+        } catch (DeviceFailure failure) {
+            refusal = failure;
+        }
         if (batch == null) {
             sourceEnded = true;
         } else {
@@ -201,7 +211,8 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
 
     /** The task's own thread reads, as Spark's readers expect, and another waits for the device. */
     private boolean runWhileReading(Input input) {
-        CompletableFuture<Boolean> done = CompletableFuture.supplyAsync(() -> run(input), WAITERS);
+        CompletableFuture<Boolean> done =
+                CompletableFuture.supplyAsync(Cancellation.sharedWith(() -> run(input)), WAITERS);
         try {
             readSource();
         } catch (Exception error) {

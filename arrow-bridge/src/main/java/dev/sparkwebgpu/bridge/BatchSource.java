@@ -4,7 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The input of one partition. */
 public interface BatchSource {
-    /** Returns at least one row, in a batch that the caller closes, or null at the end. */
+    /**
+     * Returns at least one row, in a batch that the caller closes, or null at the end. Throws {@link DeviceFailure} if the
+     * rest of the input is not for the device.
+     */
     @Nullable
     InputBatch next(BatchSize size);
 

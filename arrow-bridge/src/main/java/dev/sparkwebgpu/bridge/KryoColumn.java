@@ -176,7 +176,12 @@ public final class KryoColumn {
 
     /** Adds the values to a column of the type that they were written with. */
     public static void append(byte[] bytes, ColumnBuilder column) {
-        append(new Input(bytes, Long.BYTES, bytes.length - Long.BYTES), column);
+        append(open(bytes), column);
+    }
+
+    /** An input that stands at a column's length. */
+    static Input open(byte[] bytes) {
+        return new Input(bytes, Long.BYTES, bytes.length - Long.BYTES);
     }
 
     private static void append(Input input, ColumnBuilder column) {
@@ -213,7 +218,7 @@ public final class KryoColumn {
      * @param nulls gains the column's nulls, counted from {@code firstRow}
      */
     static void locateNumbers(byte[] bytes, long address, List<Unpacker.Lane> lanes, BitSet nulls, int firstRow) {
-        Input input = new Input(bytes, Long.BYTES, bytes.length - Long.BYTES);
+        Input input = open(bytes);
         int length = input.readInt();
         forEachNull(readValidity(input, length), length, index -> nulls.set(firstRow + index));
         for (int first = 0; first < length; first += PackedIntegers.GROUP) {
@@ -223,11 +228,11 @@ public final class KryoColumn {
         }
     }
 
-    private static byte[] readValidity(Input input, int length) {
+    static byte[] readValidity(Input input, int length) {
         return input.readBytes(input.readBoolean() ? (int) Sizes.bytesOfBits(length) : 0);
     }
 
-    private static void forEachNull(byte[] validity, int length, IntConsumer action) {
+    static void forEachNull(byte[] validity, int length, IntConsumer action) {
         if (validity.length > 0) {
             BitSet valid = BitSet.valueOf(validity);
             for (int index = valid.nextClearBit(0); index < length; index = valid.nextClearBit(index + 1)) {

@@ -159,16 +159,25 @@ class ExchangeTest {
         assertTrue(partitions.stream().allMatch(rows -> rows.size() > 150));
     }
 
-    @Test
-    void roundRobinDealsAsManyAsSparkAndTheSameRowsInAnyOrder() {
+    @ParameterizedTest
+    @ValueSource(strings = {"*", "bool0, byte0, short0", "float0, double0", "str0, bin0, dec6", "*, *, n + 1"})
+    void roundRobinPartitionsAreSparksOwnForRowsInAnyOrder(String columns) {
         session.run("CREATE TABLE reversed USING parquet AS SELECT /*+ COALESCE(1) */ * FROM t SORT BY n DESC");
-        String query = "SELECT /*+ REPARTITION(7) */ bool0, str0, dec1 FROM ";
-        List<List<String>> dealt = shuffledOnGpu(query + "t");
-        assertEquals(
-                shuffledBySpark(query + "t").stream().map(List::size).toList(),
-                dealt.stream().map(List::size).toList());
-        assertEquals(dealt, shuffledOnGpu(query + "reversed"));
-        session.compare(query + "t");
+        String query = "SELECT /*+ REPARTITION(7) */ " + columns + " FROM ";
+        List<List<String>> expected = shuffledBySpark(query + "t");
+        assertEquals(expected, shuffledOnGpu(query + "t"));
+        assertEquals(expected, shuffledOnGpu(query + "reversed"));
+        session.compareWithNoDevice(query + "t");
+    }
+
+    /** Of so many rows, some have equal hashes. */
+    @Test
+    void roundRobinOrdersRowsWithEqualHashesAsSparkDoes() {
+        String query =
+                "SELECT /*+ REPARTITION(2) */ id, substr('abcdefghijklmnopqrst', int(id % 20)) FROM range(0, 300000, 1, 1)";
+        session.set(Setting.BATCH_ROWS.key(), 100_000)
+                .compareInOrder(query, () -> session.spark().sql(query))
+                .assertAllOnGpu();
     }
 
     @Test

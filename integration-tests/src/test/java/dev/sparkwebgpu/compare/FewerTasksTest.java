@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Scans before a shuffle take fewer and larger tasks, and small sorts no shuffle, where no answer can tell. */
 class FewerTasksTest {
     private static final int FILES = 12;
-    private static final String GROUPS = "SELECT k, sum(id), first(s), last(s) FROM t GROUP BY k";
+    private static final String GROUPS = "SELECT k, sum(int(id)), first(s), last(s) FROM t GROUP BY k";
 
     @TempDir
     static Path folder;
@@ -99,10 +99,26 @@ class FewerTasksTest {
                 "SELECT spark_partition_id(), count(*) FROM t WHERE k > 3 GROUP BY 1",
                 "SELECT k, count(*) FROM t TABLESAMPLE (50 PERCENT) REPEATABLE (1) WHERE k > 3 GROUP BY k",
                 "SELECT k, count(*) FROM (SELECT * FROM t WHERE k > 3 LIMIT 700) GROUP BY k",
-                "SELECT /*+ REPARTITION(3) */ id + 1 FROM t"
+                "SELECT /*+ REPARTITION(3) */ id + 1 FROM t",
+                "SELECT k, first(id) FROM (SELECT * FROM t SORT BY s DESC) GROUP BY k",
+                "SELECT k, first(s) FROM (SELECT * FROM t SORT BY k, id DESC) GROUP BY k"
             })
     void whatCanTellKeepsSparksPartitions(String sql) {
         assertEquals(FILES, mostMappers(session.compare(sql).assertOnGpu()));
+    }
+
+    /** Each of Spark's partitions has a total that fits, and so has each prefix of those. */
+    @ParameterizedTest
+    @CsvSource({
+        "sum, 9223372036854775807L",
+        "try_sum, 9223372036854775807L",
+        "sum, 99999999999999999999999999999999999999BD"
+    })
+    void aSumThatMayOverflowKeepsSparksPartitions(String function, String most) {
+        Result result = session.query("SELECT %s(CASE id %% 500 WHEN 0 THEN -%s WHEN 1 THEN %2$s ELSE 0 END) FROM t"
+                .formatted(function, most));
+        assertEquals(List.of("(0)"), result.rows(), result::message);
+        assertEquals(FILES, mostMappers(result));
     }
 
     @Test

@@ -10,6 +10,8 @@ import dev.sparkwebgpu.planner.exec.BloomFilterExec;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -148,7 +150,9 @@ class JoinFiltersTest {
                 "SELECT s.n, i.n FROM sales s JOIN items i ON s.k = i.k",
                 "SELECT s.n, i.n FROM halves s JOIN items i ON s.k = i.k WHERE i.kind = 3 AND s.half = 1",
                 "SELECT /*+ BROADCAST(i) */ s.n, i.n FROM sales s JOIN items i ON s.k = i.k WHERE i.kind = 3",
-                "SELECT s.n, spark_partition_id() FROM sales s JOIN items i ON s.k = i.k WHERE i.kind = 3"
+                "SELECT s.n, spark_partition_id() FROM sales s JOIN items i ON s.k = i.k WHERE i.kind = 3",
+                "SELECT s.n FROM sales s JOIN items i ON s.k = i.k WHERE i.kind = 3 LIMIT 5",
+                "SELECT first(s.n) FROM sales s JOIN items i ON s.k = i.k WHERE i.kind = 3"
             })
     void otherJoinsHaveNone(String sql) {
         assertFalse(isFiltered(session.compare(sql)));
@@ -165,12 +169,24 @@ class JoinFiltersTest {
     @CsvSource({
         "spark.sql.optimizer.runtime.bloomFilter.enabled, false",
         "spark.sql.autoBroadcastJoinThreshold, 1g",
+        "spark.sql.files.ignoreCorruptFiles, true",
         FACTOR + ", 1",
         "spark.webgpu.placement, explain",
         "spark.webgpu.adapter, no such card"
     })
     void aSettingOrASmallTableRulesItOut(String key, String value) {
         assertFalse(isFiltered(session.set(key, value).compare(JOIN)));
+    }
+
+    @Test
+    void aFilterIsTakenOutOfAQueryThatWasPlannedBeforeItsCheckpoint() {
+        session.set("spark.sql.shuffle.partitions", 8)
+                .set("spark.sql.adaptive.coalescePartitions.minPartitionSize", "50k");
+        session.compareInOrder(JOIN, () -> {
+            Dataset<Row> joined = session.spark().sql(JOIN);
+            joined.queryExecution().executedPlan();
+            return joined.localCheckpoint().sample(0.5, 1);
+        });
     }
 
     @Test

@@ -137,7 +137,7 @@ class JoinTest {
                 .run(
                         "CREATE TABLE c USING parquet AS SELECT n % 50 n, array(str0, NULL) list, struct(dec1, bool0) pair, map(1, int0) pairs FROM b");
         Result result = assertJoinedOnGpu("""
-                SELECT /*+ MERGE(b), BROADCAST(c) */ a.n + b.n, list, pair, pairs
+                SELECT /*+ REPARTITION(1), MERGE(b), BROADCAST(c) */ a.n + b.n, list, pair, pairs
                 FROM a JOIN b ON a.byte0 = b.byte0 LEFT JOIN c ON b.n = c.n WHERE a.n + 1 <> b.n""");
         assertEquals(3, result.stages().get(0).children().size(), result::plan);
     }
@@ -255,8 +255,13 @@ class JoinTest {
     @Test
     void anOrderThatSomethingReliesOnIsKept() {
         overEdgeValues(false);
-        Result unsorted = assertJoinedOnGpu("SELECT a.n FROM a JOIN b USING (byte0)");
+        Result unsorted = assertJoinedOnGpu("SELECT sum(a.n) FROM a JOIN b USING (byte0)");
         assertFalse(unsorted.plan().split("Initial Plan", -1)[0].contains("Sort"), unsorted::plan);
+        for (String kind : KINDS) {
+            String sql = "SELECT * FROM (SELECT n, coalesce(byte0, 0) k FROM a) " + kind
+                    + " JOIN (SELECT n, coalesce(byte0, 0) k FROM b) USING (k)";
+            session.compareInOrder(sql, () -> session.spark().sql(sql)).assertAllOnGpu();
+        }
         // Spark leaves this sort out, since its join gives that order.
         session.set(ADAPTIVE, false);
         session.compare("ORDER BY", () -> session.spark().sql("SELECT byte0 FROM a JOIN b USING (byte0) SORT BY byte0"))

@@ -14,6 +14,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
@@ -56,7 +58,7 @@ class PlanningTest {
     @Test
     void oneUnsupportedExpressionLeavesTheRestOnTheGpu() {
         Result result = session.compare(
-                        "SELECT id * 2, reverse(s), k + 1 FROM t WHERE k > 2 AND s RLIKE '7' AND id % 3 = 0")
+                        "SELECT id * 2, k + 1, reverse(s) FROM t WHERE k > 2 AND s RLIKE '7' AND id % 3 = 0")
                 .assertOnGpu();
 
         assertEquals(List.of("reverse is not supported", "rlike is not supported"), result.reasons());
@@ -118,6 +120,23 @@ class PlanningTest {
                     assertTrue(result.total(cause) > 0, sql);
                     assertEquals(result.replayedBatches(), result.total(cause), sql);
                 });
+    }
+
+    @Test
+    void aColumnThatCanFailRunsAboveAnUnsupportedOneBeforeIt() {
+        Result result = session.compare("SELECT id * 2, reverse(s), k + 1, length(s) FROM t")
+                .assertOnGpu();
+
+        assertEquals(
+                List.of(List.of("(k + 1)"), List.of("(id * 2)", "length(s)")),
+                result.stages().stream()
+                        .map(stage -> Scala.list(
+                                        ((ProjectExec) stage.operators().top()).projectList())
+                                .stream()
+                                .filter(Alias.class::isInstance)
+                                .map(NamedExpression::name)
+                                .toList())
+                        .toList());
     }
 
     @Test

@@ -16,18 +16,23 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.function.Executable;
 
 /**
  * Runs each file of {@code sql-cases/}: a comment, then statements that end in a semicolon at the end of a line. Each
- * query must give Spark's rows or error, and run all on the GPU unless a comment before it says otherwise.
+ * query must give Spark's rows or error, and run all on the GPU unless a comment before it says otherwise. In
+ * {@code A ==> B}, A with the plugin must give what B gives without it.
  */
 class SqlCasesTest {
     private static final Pattern MARK = Pattern.compile("(?m)^-- runs: (.*)$");
+    private static final String ANY_ORDER = "-- The order of ties is open.";
     private static final String ALL_ON_GPU = "on the GPU";
 
     @TestFactory
@@ -63,13 +68,15 @@ class SqlCasesTest {
             for (String commented : script.split("(?m);$", -1)) {
                 String statement = commented.replaceAll("(?m)^--.*$", "").strip();
                 if (statement.matches("(?is)(SELECT|WITH)\\b.*")) {
+                    List<String> forms = List.of(statement.split("==>", -1));
                     if (answers.size() == checks.size()) {
-                        answers.add(session.withoutPlugin(() -> session.query(statement)));
+                        answers.add(session.withoutPlugin(() -> session.query(forms.get(forms.size() - 1))));
                     }
-                    Result result = session.compare(
-                            statement,
-                            answers.get(checks.size()),
-                            () -> session.spark().sql(statement));
+                    Result answer = answers.get(checks.size());
+                    Supplier<Dataset<Row>> query = () -> session.spark().sql(forms.get(0));
+                    Result result = forms.size() > 1 || commented.contains(ANY_ORDER)
+                            ? session.compare(statement, answer, query, false)
+                            : session.compare(statement, answer, query);
                     String expected = MARK.matcher(commented)
                             .results()
                             .map(mark -> mark.group(1))
@@ -77,6 +84,9 @@ class SqlCasesTest {
                             .orElse(ALL_ON_GPU);
                     checks.add(() -> assertEquals(
                             onThisDevice(expected), where(result), () -> statement + "\n" + result.reasons()));
+                } else if (statement.matches("(?is)(CACHE|CREATE TABLE|INSERT)\\b.*") && script.contains("==>")) {
+                    // Such a case checks what the plugin has stored against its source.
+                    session.spark().sql(statement);
                 } else if (!statement.isEmpty()) {
                     session.run(statement);
                 }

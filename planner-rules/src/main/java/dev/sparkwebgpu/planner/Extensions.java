@@ -3,7 +3,6 @@ package dev.sparkwebgpu.planner;
 import dev.sparkwebgpu.planner.matrix.TransposeMatrix;
 import dev.sparkwebgpu.planner.place.FuseStages;
 import dev.sparkwebgpu.planner.place.JoinFilters;
-import dev.sparkwebgpu.planner.place.ShuffledJoins;
 import dev.sparkwebgpu.planner.place.StageRules;
 import dev.sparkwebgpu.planner.table.TableFunctions;
 import dev.sparkwebgpu.planner.tensor.TensorFunctions;
@@ -19,7 +18,7 @@ public final class Extensions implements SparkSessionExtensionsProvider {
         extensions.injectColumnar(StageRules::new);
         // Under adaptive execution the columnar rules come too late for EXPLAIN to show their work.
         extensions.injectQueryStagePrepRule(FuseStages::early);
-        extensions.injectPlannerStrategy(session -> new ShuffledJoins.SortMarker());
+
         extensions.injectPreCBORule(JoinFilters::new);
         TensorFunctions.inject(extensions);
         TableFunctions.inject(extensions, new TransposeMatrix(), new OwnKernel());

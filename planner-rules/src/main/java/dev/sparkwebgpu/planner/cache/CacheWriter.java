@@ -5,27 +5,24 @@ import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.column.Gatherer;
 import dev.sparkwebgpu.planner.column.HostMemory;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.columnar.CachedBatch;
 import org.apache.spark.sql.execution.columnar.ColumnBuilder$;
-import org.apache.spark.sql.execution.columnar.ColumnStats;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.util.TaskCompletionListener;
 
-/** Turns one partition's rows into cached batches, with the statistics that Spark's own cache would have for them. */
+/** Turns one partition's rows into cached batches, each with its statistics. */
 final class CacheWriter implements Iterator<CachedBatch> {
     private final Iterator<InternalRow> rows;
     private final List<DataType> types;
     private final BatchSize size;
     private final boolean compresses;
     private final Gatherer gatherer;
-    private final ColumnStats[] statistics;
+    private BatchStatistics statistics;
 
     CacheWriter(Iterator<InternalRow> rows, List<DataType> types, int batchRows, boolean compresses) {
         this.types = types;
@@ -33,16 +30,14 @@ final class CacheWriter implements Iterator<CachedBatch> {
         // Spark's own bound, so that batches are pruned alike.
         size = new BatchSize(
                 batchRows, Math.min(HostMemory.batchBytes(), ColumnBuilder$.MODULE$.MAX_BATCH_SIZE_IN_BYTE()));
-        statistics = new ColumnStats[types.size()];
-        gatherer = Gatherer.ofRows(types, Scala.mapped(rows, this::observed));
+        statistics = new BatchStatistics(types);
+        gatherer = Gatherer.ofRows(types, Scala.mapped(rows, this::observed)).includingWideRows();
         this.rows = rows;
         TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> gatherer.close());
     }
 
     private InternalRow observed(InternalRow row) {
-        for (int ordinal = 0; ordinal < statistics.length; ordinal++) {
-            statistics[ordinal].gatherStats(row, ordinal);
-        }
+        statistics.add(row);
         return row;
     }
 
@@ -53,22 +48,15 @@ final class CacheWriter implements Iterator<CachedBatch> {
 
     @Override
     public CachedBatch next() {
-        Arrays.setAll(
-                statistics,
-                ordinal -> ColumnBuilder$.MODULE$
-                        .apply(types.get(ordinal), 1, "", false)
-                        .columnStats());
+        statistics = new BatchStatistics(types);
         try (HostBatch batch = gatherer.next(size)) {
             if (batch == null) {
                 throw new NoSuchElementException();
             }
             // An error that ended the batch early must not be lost.
             gatherer.throwDeferred();
-            Object[] values = Arrays.stream(statistics)
-                    .flatMap(column -> Arrays.stream(column.collectedStatistics()))
-                    .toArray();
-            return StoredBatch.of(batch, new GenericInternalRow(values), compresses)
-                    .cached();
+
+            return StoredBatch.of(batch, statistics.toRow(), compresses).cached();
         }
     }
 }

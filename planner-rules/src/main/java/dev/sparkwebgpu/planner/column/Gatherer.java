@@ -40,6 +40,7 @@ public abstract class Gatherer implements StageInput {
     private final List<@Nullable UnsafeProjection> packers = new ArrayList<>();
     private @Nullable Exception deferred;
     private long rowsToSkip;
+    private boolean gathersWideRows;
 
     Gatherer(List<DataType> types, List<ColumnType> carriers) {
         this.types = types.toArray(DataType[]::new);
@@ -81,6 +82,26 @@ public abstract class Gatherer implements StageInput {
     /** Takes one of the rows that were fetched. */
     abstract InternalRow takeRow();
 
+    /** Whether the first of the rows that were fetched is a {@link WideRow}. */
+    abstract boolean isAtWideRow();
+
+    /** Puts wide rows into batches like any other, for a caller that has no other way for them. */
+    public final Gatherer includingWideRows() {
+        gathersWideRows = true;
+        return this;
+    }
+
+    @Override
+    public final @Nullable UnsafeRow takeWideRow() {
+        if (gathersWideRows || !hasRows() || !isAtWideRow()) {
+            return null;
+        }
+        InternalRow row = takeRow();
+        return row instanceof UnsafeRow unsafe
+                ? unsafe
+                : UnsafeProjection.create(types).apply(row);
+    }
+
     /** Drops the rows that come next. */
     public final void skip(long rows) {
         rowsToSkip += rows;
@@ -110,6 +131,12 @@ public abstract class Gatherer implements StageInput {
         long mostBytes = Math.min(size.bytes(), LARGEST_BYTES);
         // Stopping a little short keeps most batches within a buffer of that size.
         while (rows < size.rows() && bytes < mostBytes / 8 * 7 && fetchOrDefer()) {
+            if (!gathersWideRows && isAtWideRow()) {
+                if (rows == 0) {
+                    throw WideRow.refusal();
+                }
+                break;
+            }
             long likelyToFit = (mostBytes - bytes) / 2 * rows / Math.max(bytes, 1);
             rows += addSome((int) Math.min(size.rows() - rows, Math.max(1, Math.min(likelyToFit, 8L * rows))));
             bytes = Math.max(builder.bytes(), rows);

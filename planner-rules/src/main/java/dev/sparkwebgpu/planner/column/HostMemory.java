@@ -33,6 +33,11 @@ public final class HostMemory {
         return sizes.heapBytes() / sizes.tasks() / 8;
     }
 
+    /** The most bytes that a row may have and still go into a batch. */
+    public static long widestRowBytes() {
+        return Math.max(SMALLEST_BATCH_BYTES, Math.min(heapBytes() / 8, mostBytes()));
+    }
+
     /** The heap that the table of one broadcast may take. */
     public static long sharedHeapBytes() {
         return sizes.heapBytes() / 8;

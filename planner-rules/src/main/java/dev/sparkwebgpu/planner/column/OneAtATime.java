@@ -5,26 +5,44 @@ import static java.util.Objects.requireNonNull;
 import dev.sparkwebgpu.bridge.HostBatch;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Batches of which each is closed when the next is asked for. Their input is closed after the last or with the task,
- * which under a coalesce reads many partitions.
+ * What becomes of each batch and each {@link WideRow} of an input. A batch is closed when the next element is asked for.
+ * The input is closed after the last, or with the task, which under a coalesce reads many partitions.
  */
-public final class OneAtATime implements Iterator<HostBatch> {
+public final class OneAtATime<T> implements Iterator<T> {
+    private final Function<HostBatch, T> ofBatch;
+    private final Function<UnsafeRow, T> ofWideRow;
     private @Nullable StageInput input;
     private Supplier<@Nullable HostBatch> batches;
     private @Nullable HostBatch batch;
+    private @Nullable UnsafeRow wideRow;
     private boolean given = true;
 
     /** {@code batches} reads the input, and gives null at the end. */
-    public OneAtATime(StageInput input, Supplier<@Nullable HostBatch> batches) {
+    public OneAtATime(
+            StageInput input,
+            Supplier<@Nullable HostBatch> batches,
+            Function<HostBatch, T> ofBatch,
+            Function<UnsafeRow, T> ofWideRow) {
         this.input = input;
         this.batches = batches;
+        this.ofBatch = ofBatch;
+        this.ofWideRow = ofWideRow;
         TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> close());
+    }
+
+    /** For an input that has no wide rows, or that puts them into batches. */
+    public static OneAtATime<HostBatch> batches(StageInput input, Supplier<@Nullable HostBatch> batches) {
+        return new OneAtATime<>(input, batches, batch -> batch, row -> {
+            throw WideRow.refusal();
+        });
     }
 
     @Override
@@ -32,25 +50,27 @@ public final class OneAtATime implements Iterator<HostBatch> {
         if (given) {
             TaskContext.get().killTaskIfInterrupted();
             closeBatch();
-            batch = batches.get();
+            wideRow = input == null ? null : input.takeWideRow();
+            batch = wideRow == null ? batches.get() : null;
             given = false;
-            if (batch == null) {
+            if (batch == null && wideRow == null) {
                 close();
             }
         }
-        return batch != null;
+        return batch != null || wideRow != null;
     }
 
     @Override
-    public HostBatch next() {
+    public T next() {
         if (!hasNext()) {
             throw new NoSuchElementException();
         }
         given = true;
-        return requireNonNull(batch);
+        return batch != null ? ofBatch.apply(batch) : ofWideRow.apply(requireNonNull(wideRow));
     }
 
     private void closeBatch() {
+        wideRow = null;
         if (batch != null) {
             batch.close();
             batch = null;

@@ -14,8 +14,10 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +26,19 @@ public final class PackedInput implements StageInput {
     private final List<DataType> types;
     private final List<ColumnType> carriers;
     private final Iterator<PackedBatch> batches;
+    private final Supplier<@Nullable UnsafeRow> wideRows;
     private final BatchBuilder builder;
     private final Deque<PackedBatch> peeked = new ArrayDeque<>();
 
+    private @Nullable UnsafeRow wideRow;
+
     public PackedInput(List<DataType> types, Iterator<PackedBatch> batches) {
+        this(types, batches, () -> null);
+    }
+
+    /** Where {@code batches} has no next, {@code wideRows} is asked for a row. If there is one, the batches go on after it. */
+    public PackedInput(List<DataType> types, Iterator<PackedBatch> batches, Supplier<@Nullable UnsafeRow> wideRows) {
+        this.wideRows = wideRows;
         this.types = types;
         this.batches = batches;
         carriers = SparkTypes.inputCarriers(types);
@@ -52,8 +63,8 @@ public final class PackedInput implements StageInput {
         List<PackedBatch> taken = new ArrayList<>();
         long rows = 0;
         long bytes = 0;
-        while (!peeked.isEmpty() || batches.hasNext()) {
-            PackedBatch batch = peeked.isEmpty() ? batches.next() : peeked.removeFirst();
+        while (hasBatch()) {
+            PackedBatch batch = takeBatch();
             long added = batch.unpackedBytes();
             if ((bytes + added <= size.bytes() && rows + batch.rows() <= size.rows()) || rows + batch.rows() == 1) {
                 taken.add(batch);
@@ -68,6 +79,31 @@ public final class PackedInput implements StageInput {
                 peeked.addFirst(halves.get(0));
             }
         }
+        if (taken.isEmpty() && isAtWideRow()) {
+            throw WideRow.refusal();
+        }
+        return taken;
+    }
+
+    private boolean hasBatch() {
+        return !peeked.isEmpty() || (wideRow == null && batches.hasNext());
+    }
+
+    private PackedBatch takeBatch() {
+        return peeked.isEmpty() ? batches.next() : peeked.removeFirst();
+    }
+
+    private boolean isAtWideRow() {
+        if (wideRow == null && !hasBatch()) {
+            wideRow = wideRows.get();
+        }
+        return wideRow != null;
+    }
+
+    @Override
+    public @Nullable UnsafeRow takeWideRow() {
+        UnsafeRow taken = isAtWideRow() ? wideRow : null;
+        wideRow = null;
         return taken;
     }
 
@@ -80,9 +116,11 @@ public final class PackedInput implements StageInput {
 
     @Override
     public Iterator<InternalRow> rest() {
-        List<PackedBatch> first = List.copyOf(peeked);
-        peeked.clear();
-        return rowsOf(types, Scala.concat(List.of(first.iterator(), batches).iterator()));
+        return Scala.concat(new OneAtATime<Iterator<InternalRow>>(
+                this,
+                () -> hasBatch() ? PackedBatch.unpack(List.of(takeBatch()), builder) : null,
+                batch -> new BatchRows(batch, types),
+                row -> List.<InternalRow>of(row).iterator()));
     }
 
     public static Iterator<InternalRow> rowsOf(List<DataType> types, Iterator<PackedBatch> batches) {
@@ -101,7 +139,7 @@ public final class PackedInput implements StageInput {
             List<DataType> types, Iterator<PackedBatch> batches, Function<HostBatch, Iterator<InternalRow>> rows) {
         PackedInput input = new PackedInput(types, batches);
         return Scala.concat(Scala.mapped(
-                new OneAtATime(
+                OneAtATime.batches(
                         input,
                         () -> batches.hasNext() ? PackedBatch.unpack(List.of(batches.next()), input.builder) : null),
                 rows::apply));

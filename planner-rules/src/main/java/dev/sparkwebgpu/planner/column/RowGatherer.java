@@ -28,6 +28,11 @@ final class RowGatherer extends Gatherer {
     }
 
     @Override
+    boolean isAtWideRow() {
+        return WideRow.isWide(requireNonNull(fetched));
+    }
+
+    @Override
     int addSome(int mostRows) {
         InternalRow row = takeRow();
         for (int ordinal = 0; ordinal < columnCount(); ordinal++) {

@@ -8,6 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ public final class RowsAsBatches implements Iterator<ColumnarBatch>, AutoCloseab
     private final List<DataType> types;
     private final Gatherer rows;
     private @Nullable HostBatch batch;
+    private @Nullable ColumnarBatch view;
     private boolean given = true;
 
     public RowsAsBatches(List<DataType> types, Iterator<InternalRow> rows) {
@@ -30,10 +32,12 @@ public final class RowsAsBatches implements Iterator<ColumnarBatch>, AutoCloseab
     public boolean hasNext() {
         if (given) {
             closeBatch();
-            batch = rows.next(SIZE);
+            UnsafeRow wide = rows.takeWideRow();
+            batch = wide == null ? rows.next(SIZE) : null;
+            view = wide != null ? new WideRow(wide, types) : batch == null ? null : ResultVector.view(batch, types);
             given = false;
         }
-        return batch != null;
+        return view != null;
     }
 
     @Override
@@ -42,7 +46,7 @@ public final class RowsAsBatches implements Iterator<ColumnarBatch>, AutoCloseab
             throw new NoSuchElementException();
         }
         given = true;
-        return ResultVector.view(requireNonNull(batch), types);
+        return requireNonNull(view);
     }
 
     private void closeBatch() {
@@ -55,6 +59,7 @@ public final class RowsAsBatches implements Iterator<ColumnarBatch>, AutoCloseab
     @Override
     public void close() {
         closeBatch();
+        view = null;
         rows.close();
     }
 }

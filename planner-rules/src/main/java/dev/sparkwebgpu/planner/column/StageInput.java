@@ -2,17 +2,27 @@ package dev.sparkwebgpu.planner.column;
 
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.BatchSource;
+import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.InputBatch;
 import java.util.Iterator;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
 
-/** The input of one partition of a stage, as batches for the device or as rows for Spark. */
+/**
+ * The input of one partition of a stage, as batches for the device or as rows for Spark. A batch ends before a {@link
+ * WideRow}, and asking for the next one then throws {@link DeviceFailure}.
+ */
 public interface StageInput extends BatchSource, AutoCloseable {
     /** The same as {@link #next}, of an input that can give all its batches as Arrow vectors. */
     default @Nullable HostBatch nextOnHost(BatchSize size) {
         return (HostBatch) next(size);
+    }
+
+    /** Takes the next row if that is a wide one. It is valid until anything more is read. */
+    default @Nullable UnsafeRow takeWideRow() {
+        return null;
     }
 
     /** The rows of a batch that this gave, as {@code UnsafeRow}s. Batches must be asked for in their order. */

@@ -4,7 +4,10 @@ import dev.sparkwebgpu.kernels.column.ColumnType;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
+import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
@@ -30,6 +33,20 @@ final class VectorGatherer extends Gatherer {
             taken = 0;
         }
         return taken < rows;
+    }
+
+    @Override
+    boolean isAtWideRow() {
+        long bytes = 0;
+        for (int ordinal = 0; ordinal < columnCount(); ordinal++) {
+            if (batch.column(ordinal) instanceof WritableColumnVector read
+                    && (read.dataType() instanceof StringType || read.dataType() instanceof BinaryType)
+                    && !read.hasDictionary()
+                    && !read.isNullAt(taken)) {
+                bytes += read.getArrayLength(taken);
+            }
+        }
+        return batch instanceof WideRow || bytes > HostMemory.widestRowBytes();
     }
 
     @Override

@@ -20,10 +20,15 @@ import scala.Product2;
  */
 final class OneFileDependency extends ShuffleDependency<Object, InternalRow, InternalRow> {
     private static final long serialVersionUID = 1L;
+    private static final boolean IS_SPARK_4_1 =
+            org.apache.spark.package$.MODULE$.SPARK_VERSION().startsWith("4.1.");
+
+    private final boolean retriesOnMismatch;
+    private final boolean rollsBackQuery;
 
     /** Only the writer sees the RDD's elements, and it makes pairs of them. */
     @SuppressWarnings("unchecked")
-    OneFileDependency(RDD<Parcel> parcels, int partitions, ParcelWriter writer) {
+    OneFileDependency(RDD<Parcel> parcels, int partitions, ParcelWriter writer, RowChecksums checksums) {
         super(
                 (RDD<Product2<Object, InternalRow>>) (RDD<?>) parcels,
                 new HashPartitioner(partitions),
@@ -35,6 +40,19 @@ final class OneFileDependency extends ShuffleDependency<Object, InternalRow, Int
                 Scala.tag(Object.class),
                 Scala.tag(InternalRow.class),
                 Scala.tag(InternalRow.class));
+        // From 4.2 on, Spark does not go by checksums for a shuffle that is pushed.
+        retriesOnMismatch = checksums.retriesOnMismatch() && (IS_SPARK_4_1 || !shuffleMergeAllowed());
+        rollsBackQuery = checksums.rollsBackQuery();
+    }
+
+    /** Overrides the method that Spark has from 4.1 on. */
+    public boolean checksumMismatchFullRetryEnabled() {
+        return retriesOnMismatch;
+    }
+
+    /** Overrides the method that Spark has from 4.2 on. */
+    public boolean checksumMismatchQueryLevelRollbackEnabled() {
+        return rollsBackQuery;
     }
 
     @Override

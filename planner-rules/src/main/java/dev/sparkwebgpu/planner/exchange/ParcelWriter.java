@@ -1,19 +1,29 @@
 package dev.sparkwebgpu.planner.exchange;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.bridge.RowChecksum;
 import dev.sparkwebgpu.bridge.spill.HeapHold;
 import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.column.Gatherer;
 import dev.sparkwebgpu.planner.column.HostMemory;
+import dev.sparkwebgpu.planner.column.SparkTypes;
 import dev.sparkwebgpu.planner.exec.TaskHeap;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.TaskContext;
 import org.apache.spark.scheduler.MapStatus;
 import org.apache.spark.shuffle.ShuffleWriteMetricsReporter;
 import org.apache.spark.shuffle.ShuffleWriteProcessor;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLShuffleWriteMetricsReporter;
 import org.apache.spark.sql.types.DataType;
@@ -32,8 +42,11 @@ final class ParcelWriter extends ShuffleWriteProcessor {
 
     private final List<DataType> types;
     private final scala.collection.immutable.Map<String, SQLMetric> metrics;
+    private final boolean keepsChecksum;
 
-    ParcelWriter(List<DataType> types, scala.collection.immutable.Map<String, SQLMetric> metrics) {
+    ParcelWriter(
+            List<DataType> types, scala.collection.immutable.Map<String, SQLMetric> metrics, boolean keepsChecksum) {
+        this.keepsChecksum = keepsChecksum;
         this.types = types;
         this.metrics = metrics;
     }
@@ -50,18 +63,60 @@ final class ParcelWriter extends ShuffleWriteProcessor {
             long mapId,
             int mapIndex,
             TaskContext task) {
-        Iterator<Parcel> parcels = CollectionConverters.asJava(records.map(Parcel.class::cast));
+        AtomicLong rowsLessRecords = new AtomicLong();
+        RowChecksum checksum = new RowChecksum(SparkTypes.inputCarriers(types));
+        Iterator<Parcel> parcels = CollectionConverters.asJava(records.map(record -> {
+            Parcel parcel = (Parcel) record;
+            rowsLessRecords.addAndGet(parcel instanceof Parcel.Wide ? -1 : parcel.rowCount() - 1);
+            if (keepsChecksum) {
+                checksum.add(parcel.partition(), packed(parcel));
+            }
+            return parcel;
+        }));
+        MapStatus status = writeBlocks(parcels, shuffle, mapId, mapIndex, task);
+        // Spark's writer has counted records, and the metrics are of rows. A SQL metric ignores a negative addition.
+        task.taskMetrics().shuffleWriteMetrics().incRecordsWritten(rowsLessRecords.get());
+        SQLMetric written = metrics.apply(SQLShuffleWriteMetricsReporter.SHUFFLE_RECORDS_WRITTEN());
+        written.set(written.value() + rowsLessRecords.get());
+        return keepsChecksum
+                ? MapStatuses.withChecksum(status, shuffle.partitioner().numPartitions(), checksum.value())
+                : status;
+    }
+
+    /** Whether a row is wide depends on the executor's memory, and its checksum must not. */
+    private PackedBatch packed(Parcel parcel) {
+        if (parcel instanceof Parcel.Packed packed) {
+            return packed.rows();
+        }
+        try (Gatherer gatherer = Gatherer.ofRows(
+                                types,
+                                List.<InternalRow>of(((Parcel.Wide) parcel).row())
+                                        .iterator())
+                        .includingWideRows();
+                HostBatch batch = gatherer.next(new BatchSize(1, Long.MAX_VALUE))) {
+            return PackedBatch.of(requireNonNull(batch));
+        }
+    }
+
+    private MapStatus writeBlocks(
+            Iterator<Parcel> parcels, ShuffleDependency<?, ?, ?> shuffle, long mapId, int mapIndex, TaskContext task) {
         Deque<Parcel> held = new ArrayDeque<>();
         HeapHold heap = TaskHeap.get().newHold();
         if (StoredMapOutput.suits(shuffle) && holdsAllAndDense(parcels, held, heap)) {
-            return StoredMapOutput.write(held, shuffle, mapId, task, createMetricsReporter(task));
+            return StoredMapOutput.write(
+                    held.stream().map(Parcel.Packed.class::cast).toList(),
+                    shuffle,
+                    mapId,
+                    task,
+                    createMetricsReporter(task));
         }
         heap.resize(0);
         Iterator<Parcel> first =
                 Stream.generate(held::removeFirst).limit(held.size()).iterator();
-        Iterator<Object> blocks = Scala.mapped(
+        Iterator<Object> blocks = Scala.concat(Scala.mapped(
                 Scala.concat(List.of(first, parcels).iterator()),
-                parcel -> new Tuple2<>(parcel.partition(), parcel.block()));
+                parcel -> Scala.<InternalRow, Object>mapped(
+                        parcel.records().iterator(), record -> new Tuple2<>(parcel.partition(), record))));
         return super.write(CollectionConverters.asScala(blocks), shuffle, mapId, mapIndex, task);
     }
 
@@ -69,8 +124,10 @@ final class ParcelWriter extends ShuffleWriteProcessor {
         long bytes = 0;
         long compressible = 0;
         while (parcels.hasNext()) {
-            Parcel parcel = parcels.next();
-            held.add(parcel);
+            held.add(parcels.next());
+            if (!(held.getLast() instanceof Parcel.Packed parcel)) {
+                return false;
+            }
             bytes += parcel.rows().writtenBytes();
             compressible += parcel.compressibleBytes(types);
             // The rest of the task's part of the heap is for its tables.

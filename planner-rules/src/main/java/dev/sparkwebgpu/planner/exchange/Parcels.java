@@ -30,8 +30,6 @@ import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.util.random.XORShiftRandom;
 import scala.Product2;
 import scala.Tuple2;
@@ -86,26 +84,27 @@ record Parcels(RDD<Parcel> parcels, int partitions) {
             BatchSize size = new BatchSize(Integer.MAX_VALUE, HostMemory.batchBytes());
             AtomicLong turn =
                     new AtomicLong(new XORShiftRandom(TaskContext.get().partitionId()).nextInt(partitions) + 1L);
-            return Scala.concat(Scala.mapped(
-                    new OneAtATime(gatherer, () -> gatherer.next(size)),
-                    batch -> deal(batch, turn.getAndAdd(batch.rows()), partitions)));
+            return Scala.concat(new OneAtATime<Iterator<Parcel>>(
+                    gatherer,
+                    () -> gatherer.next(size),
+                    batch -> deal(batch, turn.getAndAdd(batch.rows()), partitions),
+                    row -> List.<Parcel>of(new Parcel.Wide((int) (turn.getAndIncrement() % partitions), row))
+                            .iterator()));
         });
-        // A retry deals alike only if its rows are in one order. Sorted, 0.0 and -0.0 can still change places.
-        boolean hasOneOrder = child.conf().sortBeforeRepartition()
-                && types.stream().noneMatch(type -> type instanceof FloatType || type instanceof DoubleType);
-        return partitions == 1 || hasOneOrder ? parcels : new OrderSensitive(parcels);
+        // A retry deals alike only if the child has sorted its rows.
+        return partitions == 1 || child.conf().sortBeforeRepartition() ? parcels : new OrderSensitive(parcels);
     }
 
     private static Iterator<Parcel> deal(HostBatch batch, long firstTurn, int partitions) {
         if (partitions == 1) {
-            return List.of(new Parcel(0, PackedBatch.of(batch))).iterator();
+            return List.<Parcel>of(new Parcel.Packed(0, PackedBatch.of(batch))).iterator();
         }
         List<Parcel> parcels = new ArrayList<>();
         Scatter.unsorted(
                 batch,
                 partitions,
                 row -> (int) ((firstTurn + row) % partitions),
-                (rows, partition) -> parcels.add(new Parcel(partition, rows)));
+                (rows, partition) -> parcels.add(new Parcel.Packed(partition, rows)));
         return parcels.iterator();
     }
 

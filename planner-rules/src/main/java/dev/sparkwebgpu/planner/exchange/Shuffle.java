@@ -40,7 +40,6 @@ final class Shuffle {
         writeMetrics = SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(context);
     }
 
-    /** Spark's own count blocks as records. */
     scala.collection.immutable.Map<String, SQLMetric> metrics() {
         Map<String, SQLMetric> all =
                 new HashMap<>(Map.of("numOutputRows", rows, "dataSize", dataSize, "numPartitions", partitions));
@@ -57,7 +56,7 @@ final class Shuffle {
                 false);
     }
 
-    ShuffleDependency<Object, InternalRow, InternalRow> write(Parcels source) {
+    ShuffleDependency<Object, InternalRow, InternalRow> write(Parcels source, RowChecksums checksums) {
         SparkContext context = source.parcels().sparkContext();
         partitions.set(source.partitions());
         SQLMetrics.postDriverMetricUpdates(
@@ -65,7 +64,8 @@ final class Shuffle {
         return new OneFileDependency(
                 counted(source.parcels(), types, rows, dataSize),
                 source.partitions(),
-                new ParcelWriter(types, writeMetrics));
+                new ParcelWriter(types, writeMetrics, checksums.kept()),
+                checksums);
     }
 
     private static RDD<Parcel> counted(RDD<Parcel> input, List<DataType> types, SQLMetric rows, SQLMetric dataSize) {
@@ -73,13 +73,14 @@ final class Shuffle {
                 input,
                 Parcel.class,
                 (partition, parcels) -> Scala.mapped(parcels, parcel -> {
-                    rows.add(parcel.rows().rows());
+                    rows.add(parcel.rowCount());
                     dataSize.add(parcel.bytesAsRows(types));
                     return parcel;
                 }));
     }
 
     RDD<?> read(ShuffleDependency<Object, InternalRow, InternalRow> written, ShufflePartitionSpec[] specs) {
-        return new ShuffledBatches(new ShuffledRowRDD(written, readMetrics, specs), types);
+        return new ShuffledBatches(
+                new ShuffledRowRDD(written, readMetrics, specs), new ParcelReader(types, readMetrics));
     }
 }

@@ -7,7 +7,7 @@ import dev.sparkwebgpu.planner.column.OneAtATime;
 import dev.sparkwebgpu.planner.column.PackedInput;
 import dev.sparkwebgpu.planner.column.ResultVector;
 import dev.sparkwebgpu.planner.column.SparkTypes;
-import java.util.Iterator;
+import dev.sparkwebgpu.planner.column.WideRow;
 import java.util.List;
 import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
@@ -20,20 +20,19 @@ import scala.jdk.javaapi.CollectionConverters;
 public final class ShuffledBatches extends RDD<Object> {
     private static final long serialVersionUID = 1L;
 
-    private final List<DataType> types;
+    private final ParcelReader reader;
 
-    ShuffledBatches(RDD<InternalRow> blocks, List<DataType> types) {
+    ShuffledBatches(RDD<InternalRow> blocks, ParcelReader reader) {
         super(blocks, Scala.tag(Object.class));
-        this.types = types;
+        this.reader = reader;
     }
 
-    /** The elements for {@link #open}. */
     public RDD<InternalRow> blocks() {
         return firstParent(Scala.tag(InternalRow.class));
     }
 
-    public static PackedInput open(List<DataType> types, Iterator<InternalRow> blocks) {
-        return new PackedInput(types, Scala.mapped(blocks, Parcel::read));
+    public ParcelReader reader() {
+        return reader;
     }
 
     @Override
@@ -43,12 +42,16 @@ public final class ShuffledBatches extends RDD<Object> {
 
     @Override
     public scala.collection.Iterator<Object> compute(Partition partition, TaskContext context) {
-        PackedInput input = open(types, CollectionConverters.asJava(blocks().iterator(partition, context)));
+        List<DataType> types = reader.types();
+        PackedInput input = reader.open(CollectionConverters.asJava(blocks().iterator(partition, context)));
         if (!SparkTypes.areScalars(types)) {
             return CollectionConverters.asScala(input.rest()).map(row -> row);
         }
         BatchSize size = new BatchSize(Integer.MAX_VALUE, HostMemory.PASSING_BYTES);
-        return CollectionConverters.asScala(new OneAtATime(input, () -> input.nextOnHost(size)))
-                .map(batch -> ResultVector.view(batch, types));
+        return CollectionConverters.asScala(new OneAtATime<Object>(
+                input,
+                () -> input.nextOnHost(size),
+                batch -> ResultVector.view(batch, types),
+                row -> new WideRow(row, types)));
     }
 }

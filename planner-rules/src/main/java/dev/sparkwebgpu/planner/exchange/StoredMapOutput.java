@@ -4,7 +4,6 @@ import dev.sparkwebgpu.planner.Scala;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
@@ -22,7 +21,6 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.io.CompressionCodec$;
 import org.apache.spark.io.LZ4CompressionCodec;
 import org.apache.spark.scheduler.MapStatus;
-import org.apache.spark.scheduler.MapStatus$;
 import org.apache.spark.serializer.SerializationStream;
 import org.apache.spark.shuffle.ShuffleWriteMetricsReporter;
 import org.apache.spark.shuffle.api.ShuffleMapOutputWriter;
@@ -31,7 +29,6 @@ import org.apache.spark.shuffle.sort.SortShuffleManager;
 import org.apache.spark.shuffle.sort.io.LocalDiskShuffleDataIO;
 import org.apache.spark.shuffle.sort.io.LocalDiskShuffleMapOutputWriter;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.storage.BlockManagerId;
 
 /** A map task's file as Spark's sort shuffle writes it, but in LZ4's blocks of stored bytes, which any reader takes. */
 final class StoredMapOutput {
@@ -56,7 +53,7 @@ final class StoredMapOutput {
     }
 
     static MapStatus write(
-            Collection<Parcel> parcels,
+            Collection<Parcel.Packed> parcels,
             ShuffleDependency<?, ?, ?> shuffle,
             long mapId,
             TaskContext task,
@@ -83,20 +80,20 @@ final class StoredMapOutput {
         metrics.incRecordsWritten(parcels.size());
         metrics.incBytesWritten(Arrays.stream(lengths).sum());
         metrics.incWriteTime(System.nanoTime() - start);
-        return status(spark.blockManager().shuffleServerId(), lengths, mapId);
+        return MapStatuses.of(spark.blockManager().shuffleServerId(), lengths, mapId, 0);
     }
 
     /** Returns the length of each partition. */
     private static long[] fill(
             ShuffleMapOutputWriter file,
-            Collection<Parcel> parcels,
+            Collection<Parcel.Packed> parcels,
             ShuffleDependency<?, ?, ?> shuffle,
             Checksum[] checksums)
             throws IOException {
-        Map<Integer, List<Parcel>> byPartition =
+        Map<Integer, List<Parcel.Packed>> byPartition =
                 parcels.stream().collect(Collectors.groupingBy(Parcel::partition, TreeMap::new, Collectors.toList()));
         try {
-            for (Map.Entry<Integer, List<Parcel>> partition : byPartition.entrySet()) {
+            for (Map.Entry<Integer, List<Parcel.Packed>> partition : byPartition.entrySet()) {
                 OutputStream bytes = file.getPartitionWriter(partition.getKey()).openStream();
                 append(
                         partition.getValue(),
@@ -111,7 +108,7 @@ final class StoredMapOutput {
         }
     }
 
-    private static void append(List<Parcel> parcels, ShuffleDependency<?, ?, ?> shuffle, OutputStream bytes) {
+    private static void append(List<Parcel.Packed> parcels, ShuffleDependency<?, ?, ?> shuffle, OutputStream bytes) {
         long size = parcels.stream()
                 .mapToLong(parcel -> parcel.rows().writtenBytes())
                 .sum();
@@ -119,22 +116,7 @@ final class StoredMapOutput {
                 .newInstance()
                 .serializeStream(new LZ4BlockOutputStream(
                         bytes, (int) Math.min(size + SMALLEST_BLOCK, LARGEST_BLOCK), new NoGain()))) {
-            parcels.forEach(parcel -> rows.writeValue(parcel.block(), Scala.tag(InternalRow.class)));
-        }
-    }
-
-    /** From Spark 4.1 on it also takes a checksum of the rows, which is 0 for a shuffle that keeps none. */
-    private static MapStatus status(BlockManagerId location, long[] lengths, long mapId) {
-        Method factory = Arrays.stream(MapStatus$.class.getMethods())
-                .filter(method -> method.getName().equals("apply"))
-                .findFirst()
-                .orElseThrow();
-        try {
-            return (MapStatus) factory.invoke(
-                    MapStatus$.MODULE$,
-                    Arrays.copyOf(new Object[] {location, lengths, mapId, 0L}, factory.getParameterCount()));
-        } catch (ReflectiveOperationException failure) {
-            throw new LinkageError("This Spark's MapStatus is not known", failure);
+            parcels.forEach(parcel -> rows.writeValue(parcel.records().get(0), Scala.tag(InternalRow.class)));
         }
     }
 

@@ -59,7 +59,7 @@ public final class WebGpuExchangeExec extends Exchange implements ShuffleExchang
     }
 
     private ShuffleDependency<Object, InternalRow, InternalRow> dependency() {
-        return dependency.get(() -> shuffle().write(Parcels.of(partitioning, child)));
+        return dependency.get(() -> shuffle().write(Parcels.of(partitioning, child), RowChecksums.of(conf())));
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.sparkwebgpu.kernels.op.aggregate.AggregateProgram;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.exchange.RowChecksums;
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
 import dev.sparkwebgpu.planner.translate.Chains;
@@ -54,7 +55,10 @@ record AggregateWork(
         return new AggregateWork(
                 plan,
                 AggregateTranslator.finish(aggregation, true).orElse(null),
-                aggregation.isPartial() && plan.mergesExactlyAsBuffers(),
+                // Where a task flushes depends on its memory and its batches, so a retry would have other checksums.
+                aggregation.isPartial()
+                        && plan.mergesExactlyAsBuffers()
+                        && !RowChecksums.of(top.conf()).retriesOnMismatch(),
                 buffers.stream().map(Attribute::dataType).toList(),
                 ofBeneath.get(),
                 ofAggregate.get(),

@@ -3,11 +3,13 @@ package dev.sparkwebgpu.planner.exec;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.DeviceFailure;
+import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.spill.BatchStore;
+import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.column.HostMemory;
-import dev.sparkwebgpu.planner.column.OneAtATime;
 import dev.sparkwebgpu.planner.column.PackedInput;
 import dev.sparkwebgpu.planner.column.StageInput;
 import dev.sparkwebgpu.planner.translate.Chains;
@@ -18,6 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
@@ -26,12 +30,15 @@ import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import org.apache.spark.sql.types.DataType;
 
 /**
  * A full outer join, as a left outer join and then an anti join of the right side with the left. Both inputs are kept,
  * so that each can be read twice. No row of a table is ever marked, so any batch can be replayed by itself.
+ *
+ * @param whole Spark's join, for inputs that cannot be kept as batches
  */
-record FullJoinWork(StageWork matched, StageWork unmatched) implements StageWork.Computation {
+record FullJoinWork(StageWork matched, StageWork unmatched, Replayer whole) implements StageWork.Computation {
     /** {@code describer} makes the work of a stage with other operators and the same output. */
     static FullJoinWork of(FusedOperators operators, Function<FusedOperators, StageWork> describer) {
         ShuffledHashJoinExec join = (ShuffledHashJoinExec) operators.top();
@@ -51,26 +58,49 @@ record FullJoinWork(StageWork matched, StageWork unmatched) implements StageWork
         columns.addAll(Scala.list(join.right().output()));
         return new FullJoinWork(
                 describer.apply(FusedOperators.of(List.of(Scala.copy(join, Map.of("joinType", LeftOuter$.MODULE$))))),
-                describer.apply(FusedOperators.of(List.of(anti, new ProjectExec(Scala.seq(columns), anti)))));
+                describer.apply(FusedOperators.of(List.of(anti, new ProjectExec(Scala.seq(columns), anti)))),
+                Replayer.of(join));
     }
 
     @Override
     public Iterator<Object> run(StageTask task) {
         BatchStore.Room room = new BatchStore.Room(task.spills(), HostMemory.heapBytes());
-        BatchStore left = keep(task, task.inputs().streamed().open(Optional.empty(), task.timings()), room);
-        BatchStore right = keep(task, requireNonNull(task.inputs().table()).get(), room);
+        BatchStore left = new BatchStore(room);
+        BatchStore right = new BatchStore(room);
+        StageInput leftInput = task.inputs().streamed().open(Optional.empty(), task.timings());
+        StageInput rightInput = requireNonNull(task.inputs().table()).get();
+        Stream.<Runnable>of(left::close, right::close, leftInput::close, rightInput::close)
+                .forEach(task::atEnd);
+        try {
+            keep(task, leftInput, left);
+            keep(task, rightInput, right);
+        } catch (DeviceFailure refusal) {
+            task.giveUp(refusal);
+            return task.present(whole.run(
+                    true,
+                    task.partition(),
+                    rowsOf(left, leftInput, matched.inputTypes()),
+                    rowsOf(right, rightInput, unmatched.inputTypes())));
+        }
         List<Supplier<Iterator<Object>>> passes =
                 List.of(() -> pass(task, matched, left, right), () -> pass(task, unmatched, right, left));
         return Scala.concat(Scala.mapped(passes.iterator(), Supplier::get));
     }
 
-    private static BatchStore keep(StageTask task, StageInput input, BatchStore.Room room) {
-        BatchStore store = new BatchStore(room);
-        task.atEnd(store::close);
+    private static void keep(StageTask task, StageInput input, BatchStore store) {
         // Small, since they are only ever gathered into larger ones.
         BatchSize size = new BatchSize(Math.min(task.work().settings().batchRows(), 1 << 10), 32 << 10);
-        new OneAtATime(input, () -> input.nextOnHost(size)).forEachRemaining(batch -> store.add(PackedBatch.of(batch)));
-        return store;
+        for (HostBatch next = input.nextOnHost(size); next != null; next = input.nextOnHost(size)) {
+            try (HostBatch batch = next) {
+                Cancellation.check();
+                store.add(PackedBatch.of(batch));
+            }
+        }
+    }
+
+    private static Iterator<InternalRow> rowsOf(BatchStore kept, StageInput input, List<DataType> types) {
+        return Scala.concat(List.of(PackedInput.rowsOf(types, kept.iterator()), StageTask.unsafe(input.rest(), types))
+                .iterator());
     }
 
     private static Iterator<Object> pass(StageTask task, StageWork work, BatchStore streamed, BatchStore table) {

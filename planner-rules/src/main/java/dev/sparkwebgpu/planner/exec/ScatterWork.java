@@ -20,6 +20,7 @@ import dev.sparkwebgpu.planner.column.BatchRows;
 import dev.sparkwebgpu.planner.column.Gatherer;
 import dev.sparkwebgpu.planner.column.HostMemory;
 import dev.sparkwebgpu.planner.column.OneAtATime;
+import dev.sparkwebgpu.planner.column.WideRow;
 import dev.sparkwebgpu.planner.exchange.Parcel;
 import dev.sparkwebgpu.planner.translate.Chains;
 import java.util.ArrayList;
@@ -100,7 +101,9 @@ record ScatterWork(
 
             @Override
             public Iterator<Object> ofBatch(HostBatch batch) {
-                return cutter.cut(batch, true);
+                return WideRow.isIn(batch)
+                        ? ofRows(new BatchRows(batch, task.work().outputTypes()))
+                        : cutter.cut(batch, true);
             }
 
             @Override
@@ -121,8 +124,12 @@ record ScatterWork(
         Iterator<Object> ofRows(Iterator<InternalRow> rows) {
             Gatherer gatherer = Gatherer.ofRows(task.work().outputTypes(), rows);
             BatchSize size = new BatchSize(Integer.MAX_VALUE, HostMemory.batchBytes());
-            return Scala.concat(
-                    Scala.mapped(new OneAtATime(gatherer, () -> gatherer.next(size)), batch -> cut(batch, false)));
+            return Scala.concat(new OneAtATime<Iterator<Object>>(
+                    gatherer, () -> gatherer.next(size), batch -> cut(batch, false), row -> {
+                        task.countOutput(1);
+                        return List.<Object>of(new Parcel.Wide(partitionOf(row), row))
+                                .iterator();
+                    }));
         }
 
         Optional<Iterable<Object>> cutOnDevice(DeviceProgram.Execution execution, PartsDownload download) {
@@ -135,7 +142,7 @@ record ScatterWork(
                     execution.device(),
                     execution.commands(),
                     scratch,
-                    (rows, partition) -> parcels.add(new Parcel(partition, rows)));
+                    (rows, partition) -> parcels.add(new Parcel.Packed(partition, rows)));
             return Optional.of(() -> {
                 task.countOutput(download.rows());
                 return parcels.iterator();
@@ -146,7 +153,7 @@ record ScatterWork(
             task.countOutput(batch.rows());
             HostBatch output = batch.firstColumns(task.work().outputTypes().size());
             List<Object> parcels = new ArrayList<>();
-            ObjIntConsumer<PackedBatch> add = (rows, partition) -> parcels.add(new Parcel(partition, rows));
+            ObjIntConsumer<PackedBatch> add = (rows, partition) -> parcels.add(new Parcel.Packed(partition, rows));
             if (sorted) {
                 Scatter.sorted(output, ranges == null ? Scatter.lastColumn(batch) : partitionOfRow(batch), add);
             } else {
@@ -157,10 +164,12 @@ record ScatterWork(
 
         private IntUnaryOperator partitionOfRow(HostBatch batch) {
             BatchRows rows = new BatchRows(batch, task.work().outputTypes());
-            return row -> {
-                InternalRow key = keysOfRow.apply(rows.at(row));
-                return ranges == null ? key.getInt(0) : ranges.getPartition(key);
-            };
+            return row -> partitionOf(rows.at(row));
+        }
+
+        private int partitionOf(InternalRow row) {
+            InternalRow key = keysOfRow.apply(row);
+            return ranges == null ? key.getInt(0) : ranges.getPartition(key);
         }
     }
 }

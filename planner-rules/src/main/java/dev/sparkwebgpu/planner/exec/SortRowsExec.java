@@ -77,6 +77,11 @@ public final class SortRowsExec extends SameRowsExec {
         return order;
     }
 
+    /** Whether this only prepares rows for a shuffle, or drops rows that a limit after the shuffle would drop too. */
+    public boolean isFinishedAfterShuffle() {
+        return partitions || limit != SortPlan.NO_LIMIT || groups.isDefined();
+    }
+
     public int limit() {
         return limit;
     }

@@ -45,7 +45,8 @@ final class SortTask extends SteppedTask {
             closeOutput();
             runs.close();
         });
-        input = task.batchesThenRows(device, program, work.beneath(), task.batchSize(device, 2), (batch, rows) -> {});
+        input = task.batchesThenRows(
+                device, program, work.beneath(), task.batchSize(device, 2), (batch, rows) -> SortedRuns.admit(batch));
     }
 
     @Override

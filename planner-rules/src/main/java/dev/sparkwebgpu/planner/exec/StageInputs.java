@@ -5,6 +5,7 @@ import dev.sparkwebgpu.kernels.device.Timings;
 import dev.sparkwebgpu.planner.cache.CacheSource;
 import dev.sparkwebgpu.planner.column.Gatherer;
 import dev.sparkwebgpu.planner.column.StageInput;
+import dev.sparkwebgpu.planner.exchange.ParcelReader;
 import dev.sparkwebgpu.planner.exchange.ShuffledBatches;
 import dev.sparkwebgpu.planner.parquet.ParquetScan;
 import dev.sparkwebgpu.planner.parquet.ParquetSource;
@@ -65,11 +66,11 @@ public record StageInputs<I>(RDD<I> elements, Opener<I> opener) {
         List<DataType> types = Chains.typesOf(child);
         boolean columnar = child.supportsColumnar();
         RDD<?> units = columnar ? child.executeColumnar() : child.execute();
-        return units instanceof ShuffledBatches shuffled
-                ? new StageInputs<>(
-                        shuffled.blocks(), (blocks, device, timings, details) -> ShuffledBatches.open(types, blocks))
-                : new StageInputs<>(
-                        units, (elements, device, timings, details) -> Gatherer.of(types, columnar, elements));
+        if (units instanceof ShuffledBatches shuffled) {
+            ParcelReader reader = shuffled.reader();
+            return new StageInputs<>(shuffled.blocks(), (blocks, device, timings, details) -> reader.open(blocks));
+        }
+        return new StageInputs<>(units, (elements, device, timings, details) -> Gatherer.of(types, columnar, elements));
     }
 
     /** Runs a stage on this input, and on the build side of its shuffled join if it has one. */

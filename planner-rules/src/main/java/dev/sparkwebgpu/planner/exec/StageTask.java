@@ -16,6 +16,7 @@ import dev.sparkwebgpu.kernels.device.Grid;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
 import dev.sparkwebgpu.kernels.device.Timings;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.planner.Devices;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.column.BatchRows;
@@ -23,6 +24,7 @@ import dev.sparkwebgpu.planner.column.HostMemory;
 import dev.sparkwebgpu.planner.column.ResultVector;
 import dev.sparkwebgpu.planner.column.RowsAsBatches;
 import dev.sparkwebgpu.planner.column.StageInput;
+import dev.sparkwebgpu.planner.column.WideRow;
 import dev.sparkwebgpu.planner.join.JoinInput;
 import dev.sparkwebgpu.planner.join.TableMaker;
 import java.util.ArrayDeque;
@@ -36,6 +38,7 @@ import java.util.function.Supplier;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
@@ -295,7 +298,10 @@ final class StageTask {
         }
 
         @Override
-        public Iterator<Object> rest() {
+        public Iterator<Object> rest(@Nullable DeviceFailure refusal) {
+            if (refusal != null) {
+                report(refusal);
+            }
             return sink.ofRows(replayRest(operators));
         }
     }
@@ -303,6 +309,7 @@ final class StageTask {
     /** Passes over the rows of a replay that the device has given already. */
     static Iterator<InternalRow> skipping(long count, Iterator<InternalRow> rows) {
         for (long skipped = 0; skipped < count && rows.hasNext(); skipped++) {
+            Cancellation.check();
             rows.next();
         }
         return rows;
@@ -310,8 +317,12 @@ final class StageTask {
 
     /** Counts and reports that Spark takes over from the device, or throws if that is forbidden. */
     void giveUp(DeviceFailure cause) {
-        lastCause = ReplayCause.of(cause);
+        report(cause);
         countReplay();
+    }
+
+    private void report(DeviceFailure cause) {
+        lastCause = ReplayCause.of(cause);
         if (cause.wasFlagged()) {
             LOG.info("Spark replays a batch: {}", cause.getMessage());
         } else {
@@ -337,15 +348,16 @@ final class StageTask {
         return operators.run(true, partition, unsafe(rows, work.inputTypes()), table);
     }
 
-    private static Iterator<InternalRow> unsafe(Iterator<InternalRow> rows, List<DataType> types) {
-        return Scala.mapped(rows, UnsafeProjection.create(types.toArray(DataType[]::new)));
+    static Iterator<InternalRow> unsafe(Iterator<InternalRow> rows, List<DataType> types) {
+        UnsafeProjection projection = UnsafeProjection.create(types.toArray(DataType[]::new));
+        return Scala.mapped(rows, row -> row instanceof UnsafeRow ? row : projection.apply(row));
     }
 
     Iterator<InternalRow> through(Replayer operators, Iterator<InternalRow> rows) {
         return operators.run(true, partition, rows, Collections.emptyIterator());
     }
 
-    /** Comes before a batch of output is given, which is also when a task notices that it was killed. */
+    /** Counts a batch of output before it is given, unless the task was cancelled. */
     void countOutput(int rows) {
         TaskContext.get().killTaskIfInterrupted();
         work.metrics().outputRows().add(rows);
@@ -353,6 +365,9 @@ final class StageTask {
 
     /** The stage's output for a batch, which must stay open while that is read. */
     Iterator<Object> present(HostBatch batch) {
+        if (WideRow.isIn(batch)) {
+            return present(new BatchRows(batch, work.outputTypes()));
+        }
         countOutput(batch.rows());
         return work.columnar()
                 ? List.<Object>of(ResultVector.view(batch, work.outputTypes())).iterator()

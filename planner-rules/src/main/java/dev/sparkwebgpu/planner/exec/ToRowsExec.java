@@ -2,6 +2,7 @@ package dev.sparkwebgpu.planner.exec;
 
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.column.RowBlocks;
+import dev.sparkwebgpu.planner.column.WideRow;
 import dev.sparkwebgpu.planner.translate.Chains;
 import java.util.Iterator;
 import java.util.List;
@@ -41,9 +42,11 @@ public final class ToRowsExec extends SameRowsExec implements ColumnarToRowTrans
                 // A union can mix in the vectors of Spark's readers.
                 return RowBlocks.reads(batch)
                         ? blocks.rowsOf(batch)
-                        : Scala.mapped(
-                                batch.rowIterator(),
-                                projection.get(() -> UnsafeProjection.create(types.toArray(DataType[]::new))));
+                        : batch instanceof WideRow
+                                ? batch.rowIterator()
+                                : Scala.mapped(
+                                        batch.rowIterator(),
+                                        projection.get(() -> UnsafeProjection.create(types.toArray(DataType[]::new))));
             }));
         });
     }

@@ -100,11 +100,11 @@ public final class WebGpuPassExec extends StandInExec {
         int offset = limit instanceof GlobalLimitExec global ? global.offset() : 0;
         long rows = limit.limit() < 0 ? Long.MAX_VALUE : limit.limit() - offset;
         return Scala.mapPartitions(input, ColumnarBatch.class, (partition, batches) -> {
-            Gatherer gatherer = Gatherer.ofBatches(types, batches);
+            Gatherer gatherer = Gatherer.ofBatches(types, batches).includingWideRows();
             gatherer.skip(offset);
             AtomicLong left = new AtomicLong(rows);
             return Scala.mapped(
-                    new OneAtATime(
+                    OneAtATime.batches(
                             gatherer,
                             () -> left.get() <= 0
                                     ? null

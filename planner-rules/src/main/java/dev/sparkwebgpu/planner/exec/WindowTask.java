@@ -8,6 +8,7 @@ import dev.sparkwebgpu.bridge.spill.BatchStore;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.op.window.WindowPass;
 import dev.sparkwebgpu.kernels.op.window.WindowProgram;
+import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.column.BatchRows;
 import dev.sparkwebgpu.planner.column.HostMemory;
 import dev.sparkwebgpu.planner.window.ChunkRunner;
@@ -74,7 +75,15 @@ final class WindowTask extends SteppedTask {
     private void readBatch() {
         TaskContext.get().killTaskIfInterrupted();
         closeBatch();
-        HostBatch batch = task.input().nextOnHost(size.forBatch(batchesRead++));
+        HostBatch batch;
+        try {
+            batch = task.input().nextOnHost(size.forBatch(batchesRead++));
+        } catch (DeviceFailure refusal) {
+            Iterator<InternalRow> rest =
+                    StageTask.unsafe(task.input().rest(), task.work().inputTypes());
+            replay(refusal, Scala.concat(List.of(held.rows(), rest).iterator()), 0);
+            return;
+        }
         inHand = batch;
         if (batch == null) {
             steps.add(this::finishHeld);

@@ -3,7 +3,6 @@ package dev.sparkwebgpu.planner.join;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.bridge.BatchSize;
-import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.InputBatch;
 import dev.sparkwebgpu.bridge.join.JoinTable;
 import dev.sparkwebgpu.bridge.join.ProbeBatch;
@@ -24,21 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The input of a stage that has joins. Each batch comes with the tables that it needs, which are made at the first. */
 public final class JoinInput implements StageInput {
-    /** Stands for the rest of the input, which the device cannot join. */
-    private record Refusal(DeviceFailure cause) implements InputBatch {
-        @Override
-        public int rows() {
-            return 0;
-        }
-
-        @Override
-        public Load load() {
-            throw cause;
-        }
-
-        @Override
-        public void close() {}
-    }
 
     private final StageInput streamed;
     private final List<TableSource> sides;
@@ -49,7 +33,6 @@ public final class JoinInput implements StageInput {
     private @Nullable TableMaker maker;
     private long keptForShuffled;
 
-    private @Nullable Refusal refusal;
     private @Nullable InputBatch waiting;
 
     /** {@code build} is that of the first side, if it is shuffled. The caller closes both inputs, after this. */
@@ -67,15 +50,7 @@ public final class JoinInput implements StageInput {
 
     @Override
     public @Nullable InputBatch next(BatchSize size) {
-        try {
-            return refusal == null ? joined(size) : refusal;
-        } catch (DeviceFailure failure) {
-            refusal = new Refusal(failure);
-            return refusal;
-        }
-    }
 
-    private @Nullable InputBatch joined(BatchSize size) {
         for (TableSource side : sides.subList(shared.size() + (shuffled == null ? 0 : 1), sides.size())) {
             JoinTable table = BroadcastTables.get(
                     (TableSource.Shared) side, requireNonNull(maker).without(keptForShuffled), () -> readAhead(size));
@@ -126,14 +101,13 @@ public final class JoinInput implements StageInput {
 
     /** Whether all that follows a replayed batch should be replayed too. Each replay of a shuffled join holds its table again. */
     public boolean replayIsFinal() {
-        return shuffled != null || refusal != null;
+        return shuffled != null;
     }
 
     @Override
     public Iterator<InternalRow> rowsOf(InputBatch batch) {
-        return batch instanceof ProbeBatch probe
-                ? sources.getOrDefault(probe.tables().get(0), streamed).rowsOf(probe.streamed())
-                : Collections.emptyIterator();
+        ProbeBatch probe = (ProbeBatch) batch;
+        return sources.getOrDefault(probe.tables().get(0), streamed).rowsOf(probe.streamed());
     }
 
     /** The shuffled side of a batch. Spark's hash join gives the last match of a key first, so the rows come backwards. */

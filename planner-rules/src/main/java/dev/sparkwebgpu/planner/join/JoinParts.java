@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.join;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.InputBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.PackedRows;
@@ -12,6 +13,8 @@ import dev.sparkwebgpu.bridge.spill.KeySplitter;
 import dev.sparkwebgpu.bridge.spill.SpillFile;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Flag;
+import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.kernels.op.sort.Parts;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.column.HostMemory;
@@ -25,10 +28,12 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
@@ -117,6 +122,7 @@ final class JoinParts implements AutoCloseable {
     private @Nullable HeapHold heap;
     private @Nullable JoinTable table;
     private Runnable releaseTable = () -> {};
+    private @Nullable Exception buildError;
 
     JoinParts(TableSource.Shuffled side, StageInput build, List<DataType> streamedTypes, StageInput streamed) {
         this.side = side;
@@ -141,7 +147,8 @@ final class JoinParts implements AutoCloseable {
             } else if (table != null) {
                 part.streamed.waiting = null;
                 return new Match(batch, table, part.streamed.input());
-            } else if (maker.read(part.build.input(), part.build.held, heap)) {
+            } else if (readBuildSide(
+                    part, () -> maker.read(part.build.input(), part.build.held, requireNonNull(heap)))) {
                 JoinTable made = maker.retained(side, part.build.held);
                 table = made;
                 releaseTable = () -> made.release(maker.device());
@@ -157,6 +164,22 @@ final class JoinParts implements AutoCloseable {
             throw maker.tooLarge("The build side of one key of a join");
         }
         return null;
+    }
+
+    /**
+     * Leaves an error of the build side to Spark's merge join, which reads that side only once the other has a key that
+     * is not null. No row has been given by then.
+     */
+    private boolean readBuildSide(Part part, BooleanSupplier reading) {
+        try {
+            return reading.getAsBoolean();
+        } catch (Exception error) { // Scala throws checked exceptions without declaring them.
+            if (part.round > 0 || error instanceof DeviceFailure) {
+                throw error;
+            }
+            buildError = error;
+            throw new DeviceFailure(new FlaggedException(Flag.ERROR.bit()));
+        }
     }
 
     private void dropFirst() {
@@ -183,13 +206,16 @@ final class JoinParts implements AutoCloseable {
         parts.removeFirst();
         pieces.forEach(parts::addFirst);
         parts.addFirst(whole);
-        move(
-                whole.build,
-                side.keys(),
-                whole.round,
-                size,
-                maker,
-                pieces.stream().map(Part::build).toList());
+        readBuildSide(whole, () -> {
+            move(
+                    whole.build,
+                    side.keys(),
+                    whole.round,
+                    size,
+                    maker,
+                    pieces.stream().map(Part::build).toList());
+            return true;
+        });
         move(
                 whole.streamed,
                 side.streamedKeys(),
@@ -237,7 +263,11 @@ final class JoinParts implements AutoCloseable {
 
     /** All that {@link #restOfStreamed} can match. */
     Iterator<InternalRow> restOfBuild() {
-        return rest(Part::build);
+        Exception error = buildError;
+        return error == null
+                ? rest(Part::build)
+                : Stream.<InternalRow>generate(() -> ExceptionUtils.rethrow(error))
+                        .iterator();
     }
 
     private Iterator<InternalRow> rest(Function<Part, Side> which) {

@@ -6,7 +6,6 @@ import dev.sparkwebgpu.planner.column.SparkTypes;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -31,7 +30,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import scala.jdk.javaapi.CollectionConverters;
+import scala.collection.Iterator;
 
 /**
  * One of Spark's Parquet scans, as an executor needs it to read pages itself. Spark still lists and prunes the files.
@@ -143,7 +142,6 @@ public record ParquetScan(
 
     /** What Spark's own reader gives for some files. */
     Iterator<?> readWithSpark(int partition, PartitionedFile file) {
-        return CollectionConverters.asJava(
-                sparksReader.iterator(new FilePartition(partition, new PartitionedFile[] {file}), TaskContext.get()));
+        return sparksReader.iterator(new FilePartition(partition, new PartitionedFile[] {file}), TaskContext.get());
     }
 }

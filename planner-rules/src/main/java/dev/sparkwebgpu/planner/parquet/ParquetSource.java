@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.parquet;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.InputBatch;
+import dev.sparkwebgpu.bridge.parquet.UndecodableException;
 import dev.sparkwebgpu.kernels.device.AdapterInfo;
 import dev.sparkwebgpu.kernels.device.Capability;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
@@ -10,6 +11,7 @@ import dev.sparkwebgpu.kernels.device.Timings;
 import dev.sparkwebgpu.kernels.op.decode.EncodedBatch;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.column.Gatherer;
+import dev.sparkwebgpu.planner.column.HostMemory;
 import dev.sparkwebgpu.planner.column.StageInput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,6 +29,7 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * One partition of a Parquet scan, as batches of encoded pages. Whatever goes wrong with a file, Spark's reader takes the
@@ -157,6 +160,9 @@ public final class ParquetSource implements StageInput {
         try (Timings.Section ignored = timings.start(Timings.Phase.READ)) {
             ours = SplitReader.open(scan, conf, partition.files()[split], decompresses, timings);
             bytesPerRow = ours.likelyBytesPerRow();
+            if (bytesPerRow > HostMemory.widestRowBytes()) {
+                throw new UndecodableException("rows that are too wide for a batch");
+            }
         } catch (IOException | RuntimeException | LinkageError cause) {
             // A class or method that is missing is that of a codec, or of another version of Spark.
             leaveToSpark(cause.toString());
@@ -168,8 +174,10 @@ public final class ParquetSource implements StageInput {
         PartitionedFile file = partition.files()[split];
         LOG.info("Spark reads {} from its row {}: {}", file.toPath(), rowsOfSplit, cause);
         closeOurs();
-        sparks = scan.readWithSpark(partition.index(), file);
+        sparks = CollectionConverters.asJava(scan.readWithSpark(partition.index(), file));
         gatherer.skip(rowsOfSplit);
+        // Spark's reader counts the rows that are skipped, which were counted before.
+        TaskContext.get().taskMetrics().inputMetrics().incRecordsRead(-rowsOfSplit);
     }
 
     private void closeOurs() {

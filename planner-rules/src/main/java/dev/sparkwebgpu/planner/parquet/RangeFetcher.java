@@ -15,6 +15,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileRange;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FilterFileSystem;
 import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.util.functional.FutureIO;
 import org.apache.parquet.hadoop.ParquetInputFormat;
@@ -25,6 +26,13 @@ import org.apache.spark.util.ThreadUtils;
 final class RangeFetcher implements AutoCloseable {
     private static final int MOST_REQUESTS_AT_ONCE = 8;
     private static final Executor READERS = ThreadUtils.newDaemonCachedThreadPool("webgpu-read");
+
+    // Spark's reader overwrites a task's bytesRead with the sum of Hadoop's statistics for the task's thread. So what
+    // other
+    // threads read for a task is booked on that thread too, under a scheme of its own.
+    @SuppressWarnings("deprecation")
+    private static final FileSystem.Statistics READ_BY_OTHERS =
+            FileSystem.getStatistics("webgpu", FilterFileSystem.class);
 
     private final FSDataInputStream file;
     private final long length;
@@ -60,6 +68,7 @@ final class RangeFetcher implements AutoCloseable {
         arrays.close();
         for (FileRange range : ranges) {
             count(range.getOffset(), range.getLength());
+            READ_BY_OTHERS.incrementBytesRead(range.getLength());
         }
         try {
             if (hasOwnParallelReads) {
@@ -102,7 +111,6 @@ final class RangeFetcher implements AutoCloseable {
         return target;
     }
 
-    /** Hadoop's own statistics are by thread, and would miss the readers'. */
     private void count(long offset, int bytes) throws EOFException {
         if (offset < 0 || bytes < 0 || offset > length - bytes) {
             throw new EOFException(bytes + " bytes at " + offset + " are not within the file's " + length);

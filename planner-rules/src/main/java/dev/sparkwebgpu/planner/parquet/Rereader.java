@@ -3,10 +3,14 @@ package dev.sparkwebgpu.planner.parquet;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.column.Gatherer;
 import java.util.Iterator;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.TaskContext;
+import org.apache.spark.executor.InputMetrics;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -15,6 +19,7 @@ final class Rereader implements AutoCloseable {
     private final ParquetScan scan;
     private final FilePartition partition;
     private @Nullable Gatherer reader;
+    private @Nullable AutoCloseable file;
     private int split = -1;
     private long nextRow;
 
@@ -33,10 +38,10 @@ final class Rereader implements AutoCloseable {
             close();
             split = piece.split();
             nextRow = 0;
-            reader = Gatherer.of(
-                    scan.types(),
-                    scan.columnar(),
-                    scan.readWithSpark(partition.index(), partition.files()[split]));
+            scala.collection.Iterator<?> units =
+                    scan.readWithSpark(partition.index(), partition.files()[split]);
+            file = (AutoCloseable) units;
+            reader = Gatherer.of(scan.types(), scan.columnar(), uncounted(CollectionConverters.asJava(units)));
         }
         reader.skip(piece.firstRow() - nextRow);
         nextRow = piece.firstRow() + piece.rows();
@@ -44,11 +49,24 @@ final class Rereader implements AutoCloseable {
                 CollectionConverters.asScala(reader.rest()).take(piece.rows()));
     }
 
-    /** Spark's reader closes a file at its end, and else keeps it open until the task ends. */
+    /** Spark's reader counts the rows that it gives as the task's input, and these were counted when first read. */
+    private static Iterator<?> uncounted(Iterator<?> units) {
+        InputMetrics metrics = TaskContext.get().taskMetrics().inputMetrics();
+        return Scala.mapped(units, unit -> {
+            metrics.incRecordsRead(unit instanceof ColumnarBatch batch ? -batch.numRows() : -1);
+            return unit;
+        });
+    }
+
+    /** Left to itself, Spark's reader would hold the row group of each file that is read in part until the task ends. */
     @Override
     public void close() {
-        if (reader != null) {
-            reader.close();
+        try (Gatherer ignored = reader;
+                AutoCloseable alsoIgnored = file) {
+            reader = null;
+            file = null;
+        } catch (Exception failure) {
+            ExceptionUtils.rethrow(failure);
         }
     }
 }

@@ -65,7 +65,7 @@ final class AggregatePlanner {
     /** Returns a stage that ends in {@code fused}, or else {@code original} over its planned child. */
     private SparkPlan fuse(SparkPlan fused, SparkPlan original, Demand demand, boolean keepsOrder) {
         SparkPlan input = Chains.below(original);
-        boolean dropsSort = original instanceof SortAggregateExec && input instanceof SortExec sort && !sort.global();
+        boolean dropsSort = original instanceof SortAggregateExec && Chains.isSortedOnlyFor(original, 0);
         List<SparkPlan> operators = operatorsDownFrom(dropsSort ? Chains.over(fused, Chains.below(input)) : fused);
         Demand onAggregated = dropsSort ? Demand.ALL : demand.below(original);
         while (operators.size() > 1

@@ -19,7 +19,6 @@ import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.ProjectExec;
-import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
@@ -52,23 +51,24 @@ record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> o
         if (FuseStages.isFinished(operator)) {
             return new Candidate(operator, origins, Optional.empty(), List.of());
         }
-        if (operator instanceof ProjectExec || operator instanceof FilterExec) {
+        Optional<String> pinned = OrderSensitiveOperators.reason(operator);
+        if (pinned.isEmpty() && (operator instanceof ProjectExec || operator instanceof FilterExec)) {
             Candidate tree = input(Chains.below(operator));
             for (Piece piece : new Splitter(Set.of()).split(operator)) {
                 tree = new Candidate(piece.operator(), origins, piece.obstacle(), List.of(tree));
             }
             return tree;
         }
-        Optional<String> obstacle = obstacleOf(operator);
+        Optional<String> obstacle = pinned.or(() -> obstacleOf(operator));
         boolean dropsSorts =
                 obstacle.isEmpty() && (operator instanceof SortMergeJoinExec || operator instanceof SortAggregateExec);
         List<Candidate> inputs = new ArrayList<>();
         for (SparkPlan child : operator instanceof HashJoin join
                 ? List.of(join.streamedPlan(), join.buildPlan())
                 : Scala.list(operator.children())) {
-            if (dropsSorts && child instanceof SortExec sort && !sort.global()) {
-                origins.add(sort);
-                inputs.add(input(sort.child()));
+            if (dropsSorts && Chains.isSortedOnlyFor(operator, inputs.size())) {
+                origins.add(child);
+                inputs.add(input(Chains.below(child)));
             } else {
                 inputs.add(input(child));
             }
@@ -84,7 +84,7 @@ record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> o
 
     private static Optional<String> obstacleOf(SparkPlan operator) {
         if (ShuffledJoins.isCandidate(operator)) {
-            return Pins.reason(operator).or(() -> JoinTranslator.obstacle((BaseJoinExec) operator));
+            return JoinTranslator.obstacle((BaseJoinExec) operator);
         } else if (StageTranslator.isCandidate(operator)) {
             return StageTranslator.obstacle(operator);
         } else if (Aggregation.isCandidate(operator)) {

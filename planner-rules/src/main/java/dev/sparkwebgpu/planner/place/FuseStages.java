@@ -63,8 +63,8 @@ public final class FuseStages extends Rule<SparkPlan> {
             return plan;
         }
         Settings settings = Settings.of(conf());
-        Pins.mark(plan);
         if (settings.explainsOnly()) {
+            OrderSensitiveOperators.mark(plan);
             Forecast.of(session.sparkContext());
             DryRun.mark(plan, whole -> last(session).place(whole, settings));
             return plan;
@@ -74,11 +74,12 @@ public final class FuseStages extends Rule<SparkPlan> {
         if (!isLast
                 && plan.exists(
                         node -> node instanceof InMemoryTableScanLike || node instanceof TableCacheQueryStageExec)) {
-            // Only this rule sees how large the whole query is.
+            // Only this rule sees the whole query.
+            OrderSensitiveOperators.mark(plan);
             appraise(plan, settings, placementBy(settings));
             return plan;
         }
-        return place(isLast ? plan : SmallSorts.withoutShuffles(plan), settings);
+        return place(plan, settings);
     }
 
     private Placement placementBy(Settings settings) {
@@ -92,9 +93,14 @@ public final class FuseStages extends Rule<SparkPlan> {
                         : Optional.empty();
         Placement placement = placementBy(settings);
         SparkPlan open = isLast ? reopened(plan) : plan;
+        OrderSensitiveOperators.mark(open);
+        open = isLast ? JoinFilters.withoutThoseThatShow(open) : SmallSorts.withoutShuffles(open);
         if (!appraise(open, settings, placement)) {
             return open;
         }
+        Scala.list(open.map(node -> node)).stream()
+                .filter(Candidate::isOne)
+                .forEach(node -> OrderSensitiveOperators.reason(node).ifPresent(reason -> Reasons.set(node, reason)));
         if (isLast) {
             open = ShuffledJoins.unified(open);
             Scala.list(open.map(node -> node))

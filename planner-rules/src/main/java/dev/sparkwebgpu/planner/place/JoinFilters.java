@@ -22,11 +22,17 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Offset;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.plans.logical.Sample;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
+import org.apache.spark.sql.catalyst.plans.logical.Tail;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.ExecSubqueryExpression;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
@@ -49,6 +55,8 @@ public final class JoinFilters extends Rule<LogicalPlan> {
     private static final long MOST_BITS = 1 << 25;
     private static final long MOST_SOURCE_BYTES = 2 * MOST_BITS * BYTES_PER_BIT;
 
+    private static final String KEYS = "webgpu_join_keys";
+
     private final SparkSession session;
 
     public JoinFilters(SparkSession session) {
@@ -60,15 +68,39 @@ public final class JoinFilters extends Rule<LogicalPlan> {
         // A subquery by itself does not show what is above it.
         if (plan instanceof Subquery
                 || !conf().runtimeFilterBloomFilterEnabled()
-                || plan.exists(JoinFilters::seesPartitions)) {
+                || !plan.exists(Join.class::isInstance)
+                || plan.exists(RowPositions::areUsedBy)
+                || RowPositions.outliveQuery()) {
             return plan;
         }
-        return plan.transformUp(Scala.everywhere(node -> node instanceof Join join ? withFilter(join) : node));
+        return withFilters(plan, false);
     }
 
-    /** Adaptive execution makes other partitions of a smaller shuffle. */
-    private static boolean seesPartitions(LogicalPlan operator) {
-        return operator instanceof Sample || !operator.expressions().forall(Expression::deterministic);
+    /** Adaptive execution makes other partitions of a smaller shuffle, and may choose a join with another order. */
+    private LogicalPlan withFilters(LogicalPlan plan, boolean orderDecides) {
+        boolean decidesBelow = plan instanceof Aggregate aggregate
+                ? RowPositions.decideAggregate(plan, aggregate.groupingExpressions())
+                : plan instanceof LocalLimit
+                        || plan instanceof Offset
+                        || plan instanceof Tail
+                        || (orderDecides && !(plan instanceof Sort sort && sort.global()));
+        LogicalPlan filtered = plan.mapChildren(child -> withFilters(child, decidesBelow));
+        return filtered instanceof Join join && !orderDecides ? withFilter(join) : filtered;
+    }
+
+    /** Takes the filters out again where a query was optimized first, and only then run for an RDD. */
+    static SparkPlan withoutThoseThatShow(SparkPlan plan) {
+        return plan.transformUp(Scala.everywhere(node -> node instanceof FilterExec
+                        && OrderSensitiveOperators.relianceOn(node).partitions()
+                ? (SparkPlan) node.transformExpressions(
+                        Scala.everywhere(part -> isOurs(part) ? new Literal(true, DataTypes.BooleanType) : part))
+                : node));
+    }
+
+    private static boolean isOurs(Expression test) {
+        return test instanceof BloomFilterMightContain contains
+                && contains.bloomFilterExpression() instanceof ExecSubqueryExpression subquery
+                && subquery.plan().output().head().name().equals(KEYS);
     }
 
     /** Each scan gets at most one filter, from the lowest join that can give it one. */
@@ -120,6 +152,7 @@ public final class JoinFilters extends Rule<LogicalPlan> {
 
     private boolean pays(PlainScan large, PlainScan source) {
         return source.isSelective()
+                && source.repeatsItsRows()
                 && !source.hasBloomFilter()
                 && !large.hasBloomFilter()
                 && source.bytes() <= Math.min(MOST_SOURCE_BYTES, large.bytes() / LEAST_RATIO)
@@ -147,7 +180,7 @@ public final class JoinFilters extends Rule<LogicalPlan> {
                 .toAggregateExpression();
         LogicalPlan all = new Aggregate(
                 Scala.seq(List.of()),
-                Scala.seq(List.of(Chains.alias(filter, "keys", NamedExpression.newExprId()))),
+                Scala.seq(List.of(Chains.alias(filter, KEYS, NamedExpression.newExprId()))),
                 new Project(Scala.seq(List.of(hashes)), source.top()),
                 Option.empty());
         return new ScalarSubquery(

@@ -4,6 +4,7 @@ import dev.sparkwebgpu.planner.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -35,6 +36,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.orc.OrcFileFormat;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.NumericType;
@@ -123,6 +126,18 @@ record PlainScan(LogicalPlan top, HadoopFsRelation files, List<Expression> condi
                         .filter(side -> side.outputSet().contains(column))
                         .findFirst()
                         .flatMap(side -> of(column, side));
+    }
+
+    /**
+     * Whether a second scan, of fewer columns, gives the same rows. In a text format, what a malformed record gives
+     * depends on the columns that are parsed. Where broken files are skipped, it depends on which parts are read.
+     */
+    boolean repeatsItsRows() {
+        FileSourceOptions options = new FileSourceOptions(files.options());
+        return List.of(ParquetFileFormat.class, OrcFileFormat.class)
+                        .contains(files.fileFormat().getClass())
+                && !options.ignoreCorruptFiles()
+                && !options.ignoreMissingFiles();
     }
 
     long bytes() {

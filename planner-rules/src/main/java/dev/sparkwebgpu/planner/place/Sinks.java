@@ -2,11 +2,13 @@ package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
 import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.exchange.RowChecksums;
 import dev.sparkwebgpu.planner.exchange.WebGpuExchangeExec;
 import dev.sparkwebgpu.planner.exec.SortRowsExec;
 import dev.sparkwebgpu.planner.exec.WebGpuPassExec;
 import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
 import dev.sparkwebgpu.planner.translate.Chains;
+import dev.sparkwebgpu.planner.translate.UnsafeRowBytes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.OctetLength;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
@@ -49,21 +52,36 @@ final class Sinks {
                 || plan instanceof ShuffleExchangeExec;
     }
 
-    /** Says why a candidate's keys cannot be translated, or why it must keep Spark's partitions. */
+    /** Says why a candidate's keys cannot be translated. */
     static Optional<String> obstacle(SparkPlan candidate) {
-        Seq<SortOrder> order = candidate.outputOrdering();
-        if (candidate instanceof ShuffleExchangeExec exchange) {
-            order = exchange.outputPartitioning() instanceof HashPartitioning hash
-                    ? byPartition(hash)
-                    : exchange.outputPartitioning() instanceof RangePartitioning range
-                            ? range.ordering()
-                            : ascending(List.of());
-        }
-        return Pins.reason(candidate).or(SortRowsExec.partitioning(order, Chains.below(candidate))::obstacle);
+        Seq<SortOrder> order =
+                candidate instanceof ShuffleExchangeExec exchange ? orderFor(exchange) : candidate.outputOrdering();
+        return SortRowsExec.partitioning(order, Chains.below(candidate)).obstacle();
     }
 
-    /** Marks a sort that is to be left out if its child, once planned, has its order. */
-    static SparkPlan unlessSorted(SortExec sort) {
+    /** The order into which a stage puts rows for a shuffle. It is empty if the shuffle needs no stage. */
+    private static Seq<SortOrder> orderFor(ShuffleExchangeExec exchange) {
+        Partitioning partitioning = exchange.outputPartitioning();
+        if (partitioning instanceof HashPartitioning hash) {
+            return byPartition(hash);
+        }
+        if (partitioning instanceof RangePartitioning range) {
+            return range.ordering();
+        }
+        if (partitioning.numPartitions() == 1
+                || !exchange.conf().sortBeforeRepartition()
+                || exchange.output().isEmpty()) {
+            return ascending(List.of());
+        }
+        // This is the order in which Spark's round robin deals rows, so that a retried task deals them alike.
+        Expression row = new UnsafeRowBytes(Scala.seq(Scala.list(exchange.output())));
+        return ascending(
+                List.of(new Murmur3Hash(Scala.seq(List.of(row)), SPARKS_HASH_SEED), new OctetLength(row), row));
+    }
+
+    /** A sort that gives a hash join the order of Spark's join. It is left out if that join stays with Spark after all. */
+    static SparkPlan restoringOrder(Seq<SortOrder> order, SparkPlan join) {
+        SortExec sort = new SortExec(order, false, join, 0);
         sort.setTagValue(OPTIONAL, true);
         return sort;
     }
@@ -82,7 +100,7 @@ final class Sinks {
     static boolean isNeedlessSort(SparkPlan plan) {
         return plan instanceof SortExec sort
                 && sort.getTagValue(OPTIONAL).isDefined()
-                && SortOrder.orderingSatisfies(sort.child().outputOrdering(), sort.sortOrder());
+                && ShuffledJoins.isCandidate(sort.child());
     }
 
     private SparkPlan sort(SortExec sort) {
@@ -112,9 +130,8 @@ final class Sinks {
     private SparkPlan exchange(ShuffleExchangeExec exchange) {
         Partitioning partitioning = exchange.outputPartitioning();
         SparkPlan child = exchange.child();
-        Optional<String> pinned = Pins.reason(exchange);
-        if (pinned.isPresent()) {
-            return Reasons.leave(exchange, pinned.get());
+        if (Scala.field(exchange, "pipelined").equals(Optional.of(true))) {
+            return Reasons.leave(exchange, "a pipelined shuffle cannot wait for a batch to fill");
         }
         UnaryOperator<SparkPlan> shuffle = input -> {
             SparkPlan ours = new WebGpuExchangeExec(
@@ -122,9 +139,11 @@ final class Sinks {
             ours.copyTagsFrom(exchange);
             return ours;
         };
-        Optional<SortRowsExec> limited = Windows.asLimitedSort(child);
-        if (partitioning instanceof HashPartitioning hash) {
-            Seq<SortOrder> order = byPartition(hash);
+        // Which rows pass a limit on each batch depends on the batches, so a retried task would have other checksums.
+        Optional<SortRowsExec> limited = Windows.asLimitedSort(child)
+                .filter(sort -> !RowChecksums.of(exchange.conf()).retriesOnMismatch());
+        Seq<SortOrder> order = orderFor(exchange);
+        if (partitioning instanceof HashPartitioning) {
             return fuse(
                     exchange,
                     limited.map(sort -> sort.partitionedBy(order.head()))
@@ -134,20 +153,14 @@ final class Sinks {
         if (partitioning instanceof SinglePartition$ && limited.isPresent()) {
             return fuse(exchange, limited.get(), shuffle);
         }
-        if (partitioning instanceof RangePartitioning range) {
-            return fuse(exchange, SortRowsExec.partitioning(range.ordering(), child), shuffle);
+        if (partitioning instanceof RangePartitioning) {
+            return fuse(exchange, SortRowsExec.partitioning(order, child), shuffle);
         }
         if (!(partitioning instanceof RoundRobinPartitioning || partitioning instanceof SinglePartition$)) {
             return Reasons.leave(exchange, partitioning.getClass().getSimpleName() + " is not supported");
         }
-        if (partitioning.numPartitions() > 1
-                && exchange.conf().sortBeforeRepartition()
-                && child.output().nonEmpty()) {
-            // So that a task that is retried deals the same rows to each partition, in whatever order it gets them.
-            return fuse(
-                    exchange,
-                    SortRowsExec.sorting(ascending(Scala.list(child.output())), SortPlan.NO_LIMIT, child),
-                    shuffle);
+        if (order.nonEmpty()) {
+            return fuse(exchange, SortRowsExec.sorting(order, SortPlan.NO_LIMIT, child), shuffle);
         }
         return placement
                 .objectionToBatches(child)
@@ -163,7 +176,7 @@ final class Sinks {
                 modulo.children().last())))));
     }
 
-    private static Seq<SortOrder> ascending(List<? extends Expression> keys) {
+    static Seq<SortOrder> ascending(List<? extends Expression> keys) {
         return Scala.seq(keys.stream()
                 .map(key -> new SortOrder(key, Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.seq(List.of())))
                 .toList());

@@ -29,7 +29,7 @@ final class SmallSorts {
                         && sort.child() instanceof ShuffleExchangeExec exchange
                         && exchange.outputPartitioning() instanceof RangePartitioning
                         && exchange.shuffleOrigin() instanceof ENSURE_REQUIREMENTS$
-                        && Pins.reason(exchange).isEmpty()
+                        && OrderSensitiveOperators.reason(exchange).isEmpty()
                         && fitsOnePartition(exchange.child())
                 ? Chains.over(sort, new CoalesceExec(1, exchange.child()))
                 : node));

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.planner.translate.Chains;
 import dev.sparkwebgpu.planner.translate.Codegen;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.planner.translate.Translator;
@@ -12,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -66,12 +69,52 @@ final class Splitter {
                 .allMatch(shared -> kept.stream().anyMatch(shared::semanticEquals));
     }
 
-    /** The device computes the columns that it can, and passes on what the others need. */
+    /**
+     * The device computes the columns that it can, beneath Spark's part. Of a row's errors Spark raises the first, so a
+     * column that can fail never overtakes another: it goes above Spark's part instead, or stays in it.
+     */
     private List<SparkPlan> splitProject(ProjectExec project) {
+        List<Alias> computed = Scala.list(project.projectList()).stream()
+                .flatMap(column ->
+                        column instanceof Alias alias && isComputed(alias, project) ? Stream.of(alias) : Stream.empty())
+                .toList();
+        List<Alias> fallible = computed.stream().filter(Translator::mayFail).toList();
+        List<Boolean> onDevice = fallible.stream().map(this::runsOnDevice).toList();
+        Set<Alias> overtaking = new HashSet<>();
+        Set<Alias> later = new HashSet<>();
+        if (onDevice.contains(false)) {
+            // Spark begins with the subexpressions that columns share.
+            boolean sparkIsFirst = Codegen.sharedFallible(project).stream()
+                    .anyMatch(shared -> Translator.obstacle(shared).isPresent());
+            overtaking.addAll(fallible.subList(sparkIsFirst ? 0 : onDevice.indexOf(false), fallible.size()));
+            later.addAll(fallible.subList(onDevice.lastIndexOf(false) + 1, fallible.size()));
+        }
+        Predicate<Alias> goesFirst =
+                alias -> computed.contains(alias) && runsOnDevice(alias) && !overtaking.contains(alias);
+        if (later.isEmpty()) {
+            ProjectExec sparks = movingDown(project, goesFirst);
+            return List.of(sparks.child(), sparks);
+        }
+        ProjectExec last = movingDown(project, alias -> computed.contains(alias) && !later.contains(alias));
+        ProjectExec sparks = movingDown((ProjectExec) last.child(), goesFirst);
+        return List.of(sparks.child(), sparks, Chains.over(last, sparks));
+    }
+
+    private static boolean isComputed(Alias alias, ProjectExec project) {
+        return !(alias.child() instanceof Attribute || alias.child() instanceof Literal)
+                && !project.inputSet().contains(alias.toAttribute());
+    }
+
+    private boolean runsOnDevice(Alias alias) {
+        return !putOff.contains(alias.exprId()) && Translator.obstacle(alias).isEmpty();
+    }
+
+    /** The same projection, over another that computes some of its columns and passes on what the others need. */
+    private static ProjectExec movingDown(ProjectExec project, Predicate<Alias> movesDown) {
         Map<ExprId, NamedExpression> lower = new LinkedHashMap<>();
         List<NamedExpression> upper = new ArrayList<>();
         for (NamedExpression column : Scala.list(project.projectList())) {
-            if (column instanceof Alias alias && movesDown(alias, project)) {
+            if (column instanceof Alias alias && movesDown.test(alias)) {
                 lower.put(alias.exprId(), alias);
                 upper.add(alias.toAttribute());
             } else {
@@ -83,15 +126,8 @@ final class Splitter {
         Scala.list(project.child().output()).stream()
                 .filter(attribute -> needed.contains(attribute.exprId()))
                 .forEach(attribute -> lower.putIfAbsent(attribute.exprId(), attribute));
-        ProjectExec below = new ProjectExec(Scala.seq(List.copyOf(lower.values())), project.child());
-        return List.of(below, new ProjectExec(Scala.seq(upper), below));
-    }
-
-    private boolean movesDown(Alias alias, ProjectExec project) {
-        return !(alias.child() instanceof Attribute || alias.child() instanceof Literal)
-                && !putOff.contains(alias.exprId())
-                && !project.inputSet().contains(alias.toAttribute())
-                && Translator.obstacle(alias).isEmpty();
+        return new ProjectExec(
+                Scala.seq(upper), new ProjectExec(Scala.seq(List.copyOf(lower.values())), project.child()));
     }
 
     /** The tests keep their order, so each sees the same rows. Spark gets one run of them. */

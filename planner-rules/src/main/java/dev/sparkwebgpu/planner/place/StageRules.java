@@ -3,11 +3,15 @@ package dev.sparkwebgpu.planner.place;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.exchange.WebGpuExchangeExec;
 import dev.sparkwebgpu.planner.exec.BloomFilterExec;
+import dev.sparkwebgpu.planner.exec.SortRowsExec;
 import dev.sparkwebgpu.planner.exec.ToRowsExec;
 import dev.sparkwebgpu.planner.exec.WebGpuPassExec;
 import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
 import dev.sparkwebgpu.planner.table.TableCallExec;
+import dev.sparkwebgpu.planner.translate.Aggregation;
 import dev.sparkwebgpu.planner.translate.Chains;
+import dev.sparkwebgpu.planner.translate.PossibleErrors;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -49,16 +53,30 @@ public final class StageRules extends ColumnarRule {
         };
     }
 
-    /** Any operator of Spark's between a stage and its shuffle may count on the partitions, as a limit does. */
+    /** Marks the stages whose scans may merge Spark's partitions: those from which all operators up to a shuffle allow it. */
     private static void markShuffled(SparkPlan plan, boolean feedsShuffle) {
-        boolean passesOn = feedsShuffle && (plan instanceof WebGpuStageExec || plan instanceof BloomFilterExec);
-        if (feedsShuffle && plan instanceof WebGpuStageExec stage) {
+        boolean passesOn = feedsShuffle
+                && (plan instanceof BloomFilterExec
+                        || (plan instanceof WebGpuStageExec stage
+                                && stage.operators().bottomUp().stream().allMatch(StageRules::allowsMerging)));
+        if (passesOn && plan instanceof WebGpuStageExec stage) {
             stage.markFeedsShuffle();
         }
         boolean hidesPartitions = plan instanceof ShuffleExchangeLike
                 && !(plan.outputPartitioning() instanceof RoundRobinPartitioning)
-                && Pins.reason(plan).isEmpty();
+                && !OrderSensitiveOperators.relianceOn(plan).partitions();
         Scala.list(plan.children()).forEach(child -> markShuffled(child, hidesPartitions || passesOn));
+    }
+
+    /** Whether an operator over two partitions end to end leads to the same result as over each by itself. */
+    private static boolean allowsMerging(SparkPlan operator) {
+        if (operator instanceof SortRowsExec sort) {
+            return sort.isFinishedAfterShuffle();
+        }
+        return Aggregation.isCandidate(operator)
+                ? new Aggregation(operator).isPartial()
+                        && !operator.expressions().exists(tree -> tree.exists(PossibleErrors::mayOverflow))
+                : StageTranslator.isCandidate(operator) && !Chains.mustBeFirst(operator);
     }
 
     @Override

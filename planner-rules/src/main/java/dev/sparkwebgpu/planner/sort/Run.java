@@ -30,7 +30,7 @@ final class Run implements AutoCloseable {
     private @Nullable Chunk chunk;
     private int position;
 
-    private record Chunk(PackedBatch packed, HostBatch batch, BatchRows rows, InternalRow last) {}
+    private record Chunk(PackedBatch packed, HostBatch batch, InternalRow last) {}
 
     Run(SortedRuns.Format format, BatchStore.Room room) {
         this.format = format;
@@ -71,7 +71,7 @@ final class Run implements AutoCloseable {
             PackedBatch packed = chunks().next();
             HostBatch batch = PackedBatch.unpack(List.of(packed), builder);
             BatchRows rows = new BatchRows(batch, format.rowTypes());
-            chunk = new Chunk(packed, batch, rows, rows.at(batch.rows() - 1).copy());
+            chunk = new Chunk(packed, batch, rows.at(batch.rows() - 1).copy());
             position = 0;
         }
         return chunk != null;
@@ -90,8 +90,8 @@ final class Run implements AutoCloseable {
     /** Takes the rows of the chunk up to the first for which a test holds. */
     void takeUntil(Predicate<InternalRow> test) {
         Chunk open = requireNonNull(chunk);
-        take(Scatter.firstWhere(
-                position, open.packed().rows(), row -> test.test(open.rows().at(row))));
+        BatchRows rows = new BatchRows(open.batch(), format.rowTypes());
+        take(Scatter.firstWhere(position, open.packed().rows(), row -> test.test(rows.at(row))));
     }
 
     private void take(int end) {

@@ -6,9 +6,12 @@ import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.PackedRows;
+import dev.sparkwebgpu.bridge.RowWidths;
 import dev.sparkwebgpu.bridge.spill.BatchStore;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import dev.sparkwebgpu.kernels.expr.Flag;
+import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.column.HostMemory;
 import dev.sparkwebgpu.planner.column.PackedInput;
@@ -67,6 +70,13 @@ public final class SortedRuns implements AutoCloseable {
         this.room = room;
         this.mostBytes = mostBytes;
         builder = new BatchBuilder(format.types(), HostMemory.allocator());
+    }
+
+    /** Throws {@link FlaggedException} for rows so wide that a merge could not hold one of each run on the heap. */
+    public static void admit(HostBatch sorted) {
+        if (RowWidths.anyExceeds(sorted, Math.max(HostMemory.heapBytes() / MOST_RUNS, Flag.LONGEST_TEXT_BYTES))) {
+            throw new FlaggedException(Flag.TOO_LONG.bit());
+        }
     }
 
     public void add(HostBatch sorted) {

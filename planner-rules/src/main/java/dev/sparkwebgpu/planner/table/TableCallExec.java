@@ -48,8 +48,13 @@ public abstract class TableCallExec extends JavaPlan {
                 .toList();
         List<DataType> types = typesOf(child.output());
         return child.supportsColumnar()
-                ? map(child.executeColumnar(), batches -> Gatherer.ofBatches(types, batches), ordinals, task, unit)
-                : map(child.execute(), rows -> Gatherer.ofRows(types, rows), ordinals, task, unit);
+                ? map(
+                        child.executeColumnar(),
+                        batches -> Gatherer.ofBatches(types, batches).includingWideRows(),
+                        ordinals,
+                        task,
+                        unit)
+                : map(child.execute(), rows -> Gatherer.ofRows(types, rows).includingWideRows(), ordinals, task, unit);
     }
 
     private interface Gathering<I> extends Serializable {

@@ -6,6 +6,7 @@ import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.function.Bitwise;
 import dev.sparkwebgpu.kernels.expr.function.Hashing;
+import dev.sparkwebgpu.kernels.expr.function.UnsafeRowEncoding;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.BitwiseAnd;
@@ -28,6 +29,7 @@ final class BitRules {
             FunctionRule.plain(ShiftLeft.class, "`<<`, `shiftleft`", Bitwise.SHIFT_LEFT),
             FunctionRule.plain(ShiftRight.class, "`>>`, `shiftright`", Bitwise.SHIFT_RIGHT),
             FunctionRule.plain(ShiftRightUnsigned.class, "`>>>`, `shiftrightunsigned`", Bitwise.SHIFT_RIGHT_UNSIGNED),
+            FunctionRule.plain(UnsafeRowBytes.class, "", UnsafeRowEncoding.BYTES),
             FunctionRule.of(Murmur3Hash.class, "`hash`", (hash, call) -> hash(Hashing.MURMUR3, hash.seed(), call)),
             FunctionRule.of(XxHash64.class, "`xxhash64`", (hash, call) -> hash(Hashing.XXHASH64, hash.seed(), call)));
 

@@ -71,6 +71,14 @@ public final class Chains {
         return operator.withNewChildren(Scala.seq(children));
     }
 
+    /** Whether a child is a sort by just the keys that an operator needs. A longer one also orders the rows of each key. */
+    public static boolean isSortedOnlyFor(SparkPlan operator, int child) {
+        return operator.children().apply(child) instanceof SortExec sort
+                && !sort.global()
+                && sort.sortOrder().size()
+                        == operator.requiredChildOrdering().apply(child).size();
+    }
+
     /** The same join by sorting, which needs no side to fit in memory. */
     public static SparkPlan asMergeJoin(ShuffledHashJoinExec join) {
         return withSorts(new SortMergeJoinExec(

@@ -15,8 +15,13 @@ import java.math.BigInteger;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.LongType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +81,20 @@ final class Sums {
             return null;
         }
         return BigInteger.ONE.shiftLeft(type.bits() - 1).subtract(BigInteger.ONE);
+    }
+
+    /** Ten spare digits, or 32 spare bits, count as enough for any group. */
+    static boolean mayOverflow(DeclarativeAggregate function) {
+        Expression operand = function.children().head();
+        if (function.aggBufferAttributes().head().dataType() instanceof DoubleType) {
+            return false;
+        }
+        if (operand.dataType() instanceof DecimalType decimal) {
+            return decimal.precision() + SPARE_DIGITS > DecimalType.MAX_PRECISION();
+        }
+        // Spark sums a decimal's unscaled values only if a long has the spare digits.
+        return !(operand.dataType() instanceof IntegralType)
+                || (operand.dataType() instanceof LongType && !(operand instanceof UnscaledValue) && !wraps(function));
     }
 
     /** The function's own accessor for this differs among Spark's versions. */

@@ -1,0 +1,94 @@
+package dev.sparkwebgpu.planner.translate;
+
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/** The bytes of the {@code UnsafeRow} that has some values as its fields. Spark's round robin orders rows by them. */
+public final class UnsafeRowBytes extends Expression implements CodegenFallback, Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final Seq<Expression> fields;
+    private transient @Nullable UnsafeProjection projection;
+
+    public UnsafeRowBytes(Seq<Expression> fields) {
+        this.fields = fields;
+    }
+
+    @Override
+    public Object eval(InternalRow row) {
+        projection = projection == null ? UnsafeProjection.create(fields) : projection;
+        return projection.apply(row).copy().getBytes();
+    }
+
+    /** The projection reuses its row, so each task needs a copy of this expression. */
+    @Override
+    public boolean stateful() {
+        return true;
+    }
+
+    @Override
+    public ExprCode doGenCode(CodegenContext context, ExprCode result) {
+        return CodegenFallback.super.doGenCode(context, result);
+    }
+
+    @Override
+    public DataType dataType() {
+        return DataTypes.BinaryType;
+    }
+
+    @Override
+    public boolean nullable() {
+        return false;
+    }
+
+    @Override
+    public String prettyName() {
+        return "unsafe_row";
+    }
+
+    @Override
+    public Seq<Expression> children() {
+        return fields;
+    }
+
+    @Override
+    public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+        return new UnsafeRowBytes(children.toList());
+    }
+
+    @Override
+    public int productArity() {
+        return 1;
+    }
+
+    @Override
+    public Object productElement(int index) {
+        return List.of(fields).get(index);
+    }
+
+    @Override
+    public boolean canEqual(Object other) {
+        return other instanceof UnsafeRowBytes;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof UnsafeRowBytes that && fields.equals(that.fields);
+    }
+
+    @Override
+    public int hashCode() {
+        return fields.hashCode();
+    }
+}
