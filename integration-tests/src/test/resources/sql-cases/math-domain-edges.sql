@@ -8,7 +8,7 @@ CREATE TABLE r USING parquet AS SELECT id, double(a) x FROM VALUES
 SELECT id, ln(x), log10(x), log2(x), log1p(x), log(y, x), log(x, 1D), log(1D, x) FROM t;
 -- runs: on Spark
 SELECT id, pow(x, y), pow(x, 0.5D), pow(x, 2), pow(x, 0), pow(1D, y), pow(-1D, y), pow(10D, id + 10), pow(2D, -1060 - id) FROM t;
--- runs: with a replay
+-- runs: partly on Spark on a GPU that keeps subnormals
 SELECT id, sqrt(x), cbrt(x), exp(x), expm1(x), exp(-735D - id), hypot(x, y), atan2(x, y), atan2(y, x), signum(x) FROM t;
 -- runs: on Spark
 SELECT id, sin(x), cos(x), tan(x), cot(x), asin(x), acos(x), tanh(x), asinh(x), acosh(x), atanh(x), degrees(x) FROM t;

@@ -247,9 +247,9 @@ class AggregateTest {
             assertEquals(
                     List.of("reverse is not supported"),
                     partialOnSpark.assertOnGpu().reasons());
-            session.placeByCost(Session.HUGE);
-            Result finalOnSpark = session.compare(
-                    "SELECT bool0, sum(dec3), avg(dec1), max(str0) FROM t GROUP BY 1 HAVING rand(1) < 0.999");
+            // The shuffle is then found to be too small for a stage.
+            session.placeByCost(Session.HUGE).set("spark.sql.adaptive.enabled", true);
+            Result finalOnSpark = session.compare("SELECT bool0, sum(dec3), avg(dec1), max(str0) FROM t GROUP BY 1");
             assertEquals(
                     1, finalOnSpark.assertOnGpu().nodes(BaseAggregateExec.class).size(), finalOnSpark::plan);
         }

@@ -33,6 +33,7 @@ import org.junit.jupiter.api.function.Executable;
 class SqlCasesTest {
     private static final Pattern MARK = Pattern.compile("(?m)^-- runs: (.*)$");
     private static final String ANY_ORDER = "-- The order of ties is open.";
+    private static final String KEEPS_SUBNORMALS = "on a GPU that keeps subnormals";
     private static final String ALL_ON_GPU = "on the GPU";
 
     @TestFactory
@@ -97,10 +98,13 @@ class SqlCasesTest {
     }
 
     private static String onThisDevice(String mark) {
-        if (!mark.equals("on a GPU that keeps subnormals")) {
+        if (!mark.endsWith(KEEPS_SUBNORMALS)) {
             return mark;
         }
-        return Session.device().capabilities().contains(Capability.SUBNORMALS) ? ALL_ON_GPU : "with a replay";
+        String place = mark.equals(KEEPS_SUBNORMALS)
+                ? ALL_ON_GPU
+                : mark.replace(KEEPS_SUBNORMALS, "").strip();
+        return Session.device().capabilities().contains(Capability.SUBNORMALS) ? place : "with a replay";
     }
 
     private static String where(Result result) {
@@ -115,6 +119,9 @@ class SqlCasesTest {
         if (counted && result.gpuBatches() == 0) {
             return "on no rows";
         }
-        return result.reasons().isEmpty() ? ALL_ON_GPU : "partly on Spark";
+        // A case's marks hold for all versions of Spark.
+        return result.reasons().stream().allMatch(reason -> reason.startsWith("this version of Spark"))
+                ? ALL_ON_GPU
+                : "partly on Spark";
     }
 }

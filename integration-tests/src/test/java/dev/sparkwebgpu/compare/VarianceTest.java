@@ -156,14 +156,15 @@ class VarianceTest {
     @ValueSource(
             strings = {
                 "SELECT k, var_samp(x + length(reverse(string(k)))) FROM t GROUP BY k",
-                "SELECT k, var_samp(x) FROM t GROUP BY k HAVING rand(1) < 0.99999"
+                "SELECT k, var_samp(x) FROM t GROUP BY k"
             })
     void eitherHalfRunsOnTheCpu(String sql) {
         session.run(
                         "CREATE TABLE t USING parquet AS SELECT id % 5 k, double(hash(id) % 1000) x FROM range(0, 20, 1, 2)")
                 .set("spark.sql.files.maxPartitionNum", 2);
-        if (sql.contains("rand")) {
-            session.placeByCost(Session.HUGE);
+        if (!sql.contains("reverse")) {
+            // The shuffle is then found to be too small for a stage.
+            session.placeByCost(Session.HUGE).set("spark.sql.adaptive.enabled", true);
         }
         Result result = session.compare(sql).assertOnGpu();
         assertEquals(1, result.nodes(BaseAggregateExec.class).size(), result::plan);
