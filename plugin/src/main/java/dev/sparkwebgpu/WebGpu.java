@@ -1,8 +1,8 @@
 package dev.sparkwebgpu;
 
-import dev.sparkwebgpu.planner.matrix.TransposeMatrix;
-import dev.sparkwebgpu.planner.table.TableFunction;
-import dev.sparkwebgpu.planner.user.OwnKernel;
+import dev.sparkwebgpu.functions.kernel.KernelTableFunction;
+import dev.sparkwebgpu.functions.matrix.TransposeMatrix;
+import dev.sparkwebgpu.functions.table.TableFunction;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -54,7 +54,7 @@ public final class WebGpu {
      * @param outputSchema such as {@code "id BIGINT, score FLOAT"}. A column that the kernel does not write is copied
      */
     public static Dataset<Row> kernel(Dataset<?> table, String wgsl, String outputSchema) {
-        return call(new OwnKernel(), table, wgsl, outputSchema);
+        return call(new KernelTableFunction(), table, wgsl, outputSchema);
     }
 
     private static Dataset<Row> call(TableFunction function, Dataset<?> table, String first, String second) {

@@ -66,13 +66,13 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     }
 
     private static final class Input {
-        final InputBatch batch;
+        final Batch batch;
         long position;
 
         @Nullable
         DeviceFailure failure;
 
-        Input(InputBatch batch) {
+        Input(Batch batch) {
             this.batch = batch;
         }
     }
@@ -95,7 +95,7 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
     private final Deque<Input> inputs = new ArrayDeque<>();
     private final Deque<Output<T>> outputs = new ArrayDeque<>();
     private Iterator<T> current = Collections.emptyIterator();
-    private @Nullable InputBatch beingRead;
+    private @Nullable Batch beingRead;
     private @Nullable Exception sourceError;
     private @Nullable DeviceFailure refusal;
     private int batchesRead;
@@ -154,7 +154,7 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
             current = replay.rest(null);
             return;
         }
-        InputBatch batch = null;
+        Batch batch = null;
         try {
             batch = source.next(listener.size(batchesRead++));
         } catch (DeviceFailure failure) {
@@ -175,7 +175,7 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
         }
         beingRead = inputs.removeFirst().batch;
         boolean mayHalve = failure.didNotFit() && input.position == 0 && replaysInARow < MOST_REPLAYS_IN_A_ROW;
-        List<InputBatch> halves = mayHalve ? beingRead.halves(allocator) : List.of();
+        List<Batch> halves = mayHalve ? beingRead.halves(allocator) : List.of();
         if (!halves.isEmpty()) {
             inputs.addFirst(new Input(halves.get(1)));
             inputs.addFirst(new Input(halves.get(0)));

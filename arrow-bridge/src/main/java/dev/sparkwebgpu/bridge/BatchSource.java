@@ -9,7 +9,7 @@ public interface BatchSource {
      * rest of the input is not for the device.
      */
     @Nullable
-    InputBatch next(BatchSize size);
+    Batch next(BatchSize size);
 
     /** Whether reading is slow enough to be always worth doing while the device works. */
     default boolean wantsReadAhead() {

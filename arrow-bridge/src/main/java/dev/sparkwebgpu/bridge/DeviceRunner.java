@@ -42,7 +42,7 @@ public final class DeviceRunner implements AutoCloseable {
     }
 
     /** Returns all of the output, which the caller closes, or throws {@link DeviceFailure}. */
-    public List<HostBatch> runWhole(InputBatch input) {
+    public List<HostBatch> runWhole(Batch input) {
         List<HostBatch> outputs = new ArrayList<>();
         try {
             run(input, 0, Long.MAX_VALUE, (execution, output, position) -> outputs.add(download(execution, output)));
@@ -54,7 +54,7 @@ public final class DeviceRunner implements AutoCloseable {
     }
 
     /** Shows a reader all of the output, or none of it and throws {@link DeviceFailure}. */
-    public void runWhole(InputBatch input, Consumer<HostBatch> reader) {
+    public void runWhole(Batch input, Consumer<HostBatch> reader) {
         List<HostBatch> outputs = runWhole(input);
         try {
             outputs.forEach(reader);
@@ -79,7 +79,7 @@ public final class DeviceRunner implements AutoCloseable {
      *
      * @return whether there is no more
      */
-    boolean run(InputBatch input, long position, long mostBytes, Sink sink) {
+    boolean run(Batch input, long position, long mostBytes, Sink sink) {
         AtomicLong bytes = new AtomicLong();
         outputWasLarge = false;
         return run(input, position, (execution, load) -> (output, end) -> {
@@ -92,7 +92,7 @@ public final class DeviceRunner implements AutoCloseable {
     }
 
     /** For a program that gives one column in one batch, with its flags checked: leaves that for a {@link ResidentBatch}. */
-    public void runToResident(InputBatch input, Object key) {
+    public void runToResident(Batch input, Object key) {
         run(input, 0, (execution, load) -> (output, end) -> {
             execution.commands().submit();
             ResidentBatch.keep(device.residents(), key, output.columns(), output.buffer());
@@ -101,9 +101,9 @@ public final class DeviceRunner implements AutoCloseable {
     }
 
     private boolean run(
-            InputBatch input,
+            Batch input,
             long position,
-            BiFunction<DeviceProgram.Execution, InputBatch.Load, DeviceProgram.Receiver> receiver) {
+            BiFunction<DeviceProgram.Execution, Batch.Load, DeviceProgram.Receiver> receiver) {
         while (true) {
             try (Timings.Section ignored = timings.start(Timings.Phase.KERNEL)) {
                 device.requireUsable();
@@ -117,10 +117,10 @@ public final class DeviceRunner implements AutoCloseable {
     }
 
     private boolean run(
-            InputBatch.Load load,
+            Batch.Load load,
             int rows,
             long position,
-            BiFunction<DeviceProgram.Execution, InputBatch.Load, DeviceProgram.Receiver> receiver) {
+            BiFunction<DeviceProgram.Execution, Batch.Load, DeviceProgram.Receiver> receiver) {
         long largest = DeviceProgram.largestBuffer(device);
         if (load.bytes() > largest) {
             throw new DoesNotFitException(

@@ -11,7 +11,7 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 
 /** Rows on the host, as Arrow vectors. It has one owner, who closes it. It may have rows and no columns. */
-public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int rows) implements InputBatch {
+public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int rows) implements Batch {
     /** The buffers of one column, in Arrow's order. An empty validity buffer means that no value is null. */
     record Node(int length, List<ArrowBuf> buffers) {}
 
@@ -34,7 +34,7 @@ public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int r
     }
 
     @Override
-    public List<InputBatch> halves(BufferAllocator allocator) {
+    public List<Batch> halves(BufferAllocator allocator) {
         return rows < 2
                 ? List.of()
                 : List.of(slice(0, rows / 2, allocator), slice(rows / 2, rows - rows / 2, allocator));

@@ -20,7 +20,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /** Some packed batches as one batch for the device, which unpacks most of their numbers itself. */
-public final class PackedRows implements InputBatch {
+public final class PackedRows implements Batch {
     private final List<ColumnType> types;
     private final List<PackedBatch> pieces;
     private final BufferAllocator allocator;
@@ -136,7 +136,7 @@ public final class PackedRows implements InputBatch {
     }
 
     @Override
-    public List<InputBatch> halves(BufferAllocator memory) {
+    public List<Batch> halves(BufferAllocator memory) {
         if (pieces.size() > 1) {
             int half = pieces.size() / 2;
             return List.of(
@@ -146,7 +146,7 @@ public final class PackedRows implements InputBatch {
         return rows() < 2
                 ? List.of()
                 : pieces.get(0).halves(types, memory).stream()
-                        .<InputBatch>map(half -> new PackedRows(types, List.of(half), memory))
+                        .<Batch>map(half -> new PackedRows(types, List.of(half), memory))
                         .toList();
     }
 

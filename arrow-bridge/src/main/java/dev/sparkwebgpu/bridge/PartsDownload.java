@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 
-/** Gives what {@link Scatter#sorted} does, but has the device pack the rows, so that they never become Arrow vectors. */
+/** Gives what {@link BatchPartitioner#sorted} does, but has the device pack the rows, so that they never become Arrow vectors. */
 public final class PartsDownload {
     // Below these, one more wait for the device, or a workgroup for each part, costs more than the host's packing.
     private static final long FEWEST_BYTES = 2 << 20;

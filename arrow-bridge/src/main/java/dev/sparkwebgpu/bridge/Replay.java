@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Replay<T> {
     /** The output for a batch, after its first {@code skippedRows}. The batch stays open while this is read. */
-    Iterator<T> batch(InputBatch input, long skippedRows, DeviceFailure cause);
+    Iterator<T> batch(Batch input, long skippedRows, DeviceFailure cause);
 
     /** The output for all that the {@link BatchSource} has not yet given. {@code refusal} is what the source threw, if it did. */
     Iterator<T> rest(@Nullable DeviceFailure refusal);

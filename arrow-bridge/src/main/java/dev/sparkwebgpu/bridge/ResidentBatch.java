@@ -6,8 +6,8 @@ import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnLayout;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.device.Commands;
+import dev.sparkwebgpu.kernels.device.DeviceBufferCache;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
-import dev.sparkwebgpu.kernels.device.Residents;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,27 +19,27 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A batch whose columns stay on the device after it, so that the next batch with the same keys sends nothing. */
-public final class ResidentBatch implements InputBatch {
+public final class ResidentBatch implements Batch {
     /** {@code values} gives a batch of just that column, and is called only if the device lacks it. */
-    public record Column(Object key, Supplier<InputBatch> values) {}
+    public record Column(Object key, Supplier<Batch> values) {}
 
     /** A column by itself, with offsets from its own start. */
     private record Block(long bytes, List<ColumnLayout> layouts) {}
 
-    private final Residents residents;
+    private final DeviceBufferCache residents;
     private final int rows;
     private final List<Column> columns;
-    private final List<InputBatch> fetched = new ArrayList<>();
+    private final List<Batch> fetched = new ArrayList<>();
     private boolean sendsAll;
 
-    public ResidentBatch(Residents residents, int rows, List<Column> columns) {
+    public ResidentBatch(DeviceBufferCache residents, int rows, List<Column> columns) {
         this.residents = residents;
         this.rows = rows;
         this.columns = columns;
     }
 
     /** Leaves a batch of one column on the device, if there is room. Its commands must have been submitted. */
-    static void keep(Residents residents, Object key, List<ColumnLayout> layouts, GpuBuffer buffer) {
+    static void keep(DeviceBufferCache residents, Object key, List<ColumnLayout> layouts, GpuBuffer buffer) {
         residents.keep(key, new Block(buffer.size(), layouts), buffer);
     }
 
@@ -75,7 +75,7 @@ public final class ResidentBatch implements InputBatch {
                 present.put(column.key(), block);
                 return block.bytes();
             }
-            InputBatch values = column.values().get();
+            Batch values = column.values().get();
             fetched.add(values);
             Load load = values.load();
             missing.put(column.key(), load);
@@ -141,7 +141,7 @@ public final class ResidentBatch implements InputBatch {
 
     @Override
     public void close() {
-        fetched.forEach(InputBatch::close);
+        fetched.forEach(Batch::close);
         fetched.clear();
     }
 }

@@ -15,7 +15,7 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
 
 /** A host batch laid out for one storage buffer. The batch must stay open until it is written. */
-public final class Upload implements InputBatch.Load {
+public final class Upload implements Batch.Load {
     static final int ALIGNMENT = 16;
 
     private final int rows;

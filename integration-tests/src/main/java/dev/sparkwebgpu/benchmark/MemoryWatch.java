@@ -1,6 +1,6 @@
 package dev.sparkwebgpu.benchmark;
 
-import dev.sparkwebgpu.planner.MemoryGauges;
+import dev.sparkwebgpu.runtime.env.MemoryGauges;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -7,9 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.sparkwebgpu.compare.Result;
 import dev.sparkwebgpu.compare.Session;
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.Setting;
-import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -4,12 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.kernels.device.Limit;
-import dev.sparkwebgpu.planner.Setting;
 import dev.sparkwebgpu.planner.translate.AggregateRule;
 import dev.sparkwebgpu.planner.translate.AggregateRules;
 import dev.sparkwebgpu.planner.translate.FunctionRule;
 import dev.sparkwebgpu.planner.translate.FunctionRules;
 import dev.sparkwebgpu.planner.translate.WindowRules;
+import dev.sparkwebgpu.runtime.env.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.sparkwebgpu.cluster;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sparkwebgpu.planner.column.MemorySizes;
+import dev.sparkwebgpu.runtime.env.MemorySizes;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.spark.SparkConf;

@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sparkwebgpu.planner.Setting;
-import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Random;

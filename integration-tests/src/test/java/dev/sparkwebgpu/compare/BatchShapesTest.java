@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.kernels.device.GpuDevice;
-import dev.sparkwebgpu.planner.Devices;
-import dev.sparkwebgpu.planner.Setting;
-import dev.sparkwebgpu.planner.Settings;
+import dev.sparkwebgpu.runtime.env.Devices;
+import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.env.Settings;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;

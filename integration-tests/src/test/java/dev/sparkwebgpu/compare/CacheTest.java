@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.WebGpuPlugin;
-import dev.sparkwebgpu.planner.Devices;
-import dev.sparkwebgpu.planner.Setting;
-import dev.sparkwebgpu.planner.cache.ArrowCacheSerializer;
+import dev.sparkwebgpu.runtime.cache.ArrowCacheSerializer;
+import dev.sparkwebgpu.runtime.env.Devices;
+import dev.sparkwebgpu.runtime.env.Setting;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

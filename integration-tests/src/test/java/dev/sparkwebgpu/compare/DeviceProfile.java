@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.compare;
 
 import dev.sparkwebgpu.kernels.device.Limit;
-import dev.sparkwebgpu.planner.Setting;
+import dev.sparkwebgpu.runtime.env.Setting;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;

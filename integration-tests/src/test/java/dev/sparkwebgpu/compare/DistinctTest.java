@@ -2,7 +2,7 @@ package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.sparkwebgpu.planner.Setting;
+import dev.sparkwebgpu.runtime.env.Setting;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;

@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.Setting;
-import dev.sparkwebgpu.planner.exchange.WebGpuExchangeExec;
+import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;

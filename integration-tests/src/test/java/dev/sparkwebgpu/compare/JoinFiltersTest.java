@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sparkwebgpu.planner.Setting;
-import dev.sparkwebgpu.planner.exchange.WebGpuExchangeExec;
-import dev.sparkwebgpu.planner.exec.BloomFilterExec;
+import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.node.BloomFilterExec;
+import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;

@@ -4,10 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sparkwebgpu.kernels.device.Residents;
-import dev.sparkwebgpu.planner.Setting;
-import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
-import dev.sparkwebgpu.planner.join.BroadcastTables;
+import dev.sparkwebgpu.kernels.device.DeviceBufferCache;
+import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.join.BroadcastTables;
+import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -179,7 +179,7 @@ class JoinTest {
     @ParameterizedTest
     @ValueSource(strings = {"MERGE", "BROADCAST"})
     void aTableThatKeepsLeavingTheDeviceIsSentAgain(String hint) {
-        Residents residents = Session.device().residents();
+        DeviceBufferCache residents = Session.device().residents();
         AtomicBoolean done = new AtomicBoolean();
         CompletableFuture<Integer> dropped = CompletableFuture.supplyAsync(() -> {
             int count = 0;

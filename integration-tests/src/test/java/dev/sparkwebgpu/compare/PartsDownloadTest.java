@@ -3,13 +3,13 @@ package dev.sparkwebgpu.compare;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.sparkwebgpu.bridge.Batch;
 import dev.sparkwebgpu.bridge.BatchBuilder;
+import dev.sparkwebgpu.bridge.BatchPartitioner;
 import dev.sparkwebgpu.bridge.ColumnBuilder;
 import dev.sparkwebgpu.bridge.HostBatch;
-import dev.sparkwebgpu.bridge.InputBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.PartsDownload;
-import dev.sparkwebgpu.bridge.Scatter;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
@@ -50,9 +50,11 @@ class PartsDownloadTest {
         try (BufferAllocator allocator = new RootAllocator();
                 BatchBuilder builder = new BatchBuilder(TYPES, allocator);
                 HostBatch batch = fill(builder, rows, parts)) {
-            Scatter.sorted(
-                    batch.firstColumns(PART), Scatter.lastColumn(batch), (piece, part) -> expected.put(part, piece));
-            InputBatch.Load load = batch.load();
+            BatchPartitioner.sorted(
+                    batch.firstColumns(PART),
+                    BatchPartitioner.lastColumn(batch),
+                    (piece, part) -> expected.put(part, piece));
+            Batch.Load load = batch.load();
             try (Lease lease = device.reserve("test", load.bytes(), 2 * load.bytes() + (2 << 20));
                     Commands commands = device.commands()) {
                 DeviceBatch sent =

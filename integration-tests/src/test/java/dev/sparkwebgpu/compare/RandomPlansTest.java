@@ -3,9 +3,9 @@ package dev.sparkwebgpu.compare;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sparkwebgpu.planner.Setting;
-import dev.sparkwebgpu.planner.exchange.WebGpuExchangeExec;
-import dev.sparkwebgpu.planner.exec.BloomFilterExec;
+import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.node.BloomFilterExec;
+import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -3,8 +3,8 @@ package dev.sparkwebgpu.compare;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sparkwebgpu.planner.Setting;
-import dev.sparkwebgpu.planner.column.HostMemory;
+import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.env.Setting;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

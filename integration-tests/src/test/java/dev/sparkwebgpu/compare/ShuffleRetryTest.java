@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertIterableEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.Setting;
-import dev.sparkwebgpu.planner.exchange.WebGpuExchangeExec;
+import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.sparkwebgpu.compare;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sparkwebgpu.planner.Setting;
+import dev.sparkwebgpu.runtime.env.Setting;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

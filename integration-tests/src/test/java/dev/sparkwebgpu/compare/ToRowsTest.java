@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.sparkwebgpu.planner.column.RowBlocks;
-import dev.sparkwebgpu.planner.column.RowsAsBatches;
-import dev.sparkwebgpu.planner.exec.ToRowsExec;
+import dev.sparkwebgpu.runtime.column.RowBlocks;
+import dev.sparkwebgpu.runtime.column.RowsAsBatches;
+import dev.sparkwebgpu.runtime.node.ToRowsExec;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;

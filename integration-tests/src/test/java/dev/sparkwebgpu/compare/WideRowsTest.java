@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sparkwebgpu.planner.Setting;
-import dev.sparkwebgpu.planner.column.HostMemory;
-import dev.sparkwebgpu.planner.column.MemorySizes;
+import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.env.MemorySizes;
+import dev.sparkwebgpu.runtime.env.Setting;
 import java.util.List;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterEach;

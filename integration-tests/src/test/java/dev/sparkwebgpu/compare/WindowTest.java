@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.sparkwebgpu.kernels.expr.Flag;
-import dev.sparkwebgpu.planner.Setting;
-import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
-import dev.sparkwebgpu.planner.translate.Windowing;
+import dev.sparkwebgpu.planner.translate.WindowChain;
+import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -73,7 +73,7 @@ class WindowTest {
         Result result = session.compare(sql).assertAllOnGpu();
         assertEquals(
                 List.of(),
-                result.nodes().stream().filter(Windowing::isCandidate).toList(),
+                result.nodes().stream().filter(WindowChain::isCandidate).toList(),
                 result::plan);
         assertTrue(
                 windowStages(result)

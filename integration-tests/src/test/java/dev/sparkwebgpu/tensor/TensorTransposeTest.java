@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.sparkwebgpu.compare.DeviceProfile;
 import dev.sparkwebgpu.compare.Result;
 import dev.sparkwebgpu.compare.Session;
-import dev.sparkwebgpu.planner.Setting;
+import dev.sparkwebgpu.runtime.env.Setting;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,12 +1,11 @@
 package dev.sparkwebgpu.start;
 
 import dev.sparkwebgpu.bridge.ArrowMemory;
-import dev.sparkwebgpu.planner.ClusterDevices;
-import dev.sparkwebgpu.planner.Extensions;
-import dev.sparkwebgpu.planner.Settings;
-import dev.sparkwebgpu.planner.cache.ArrowCacheSerializer;
-import dev.sparkwebgpu.planner.column.MemorySizes;
+import dev.sparkwebgpu.planner.place.ClusterDevices;
 import dev.sparkwebgpu.planner.place.Reasons;
+import dev.sparkwebgpu.runtime.cache.ArrowCacheSerializer;
+import dev.sparkwebgpu.runtime.env.MemorySizes;
+import dev.sparkwebgpu.runtime.env.Settings;
 import java.util.Map;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkConf;

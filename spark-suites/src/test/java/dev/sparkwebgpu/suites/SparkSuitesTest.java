@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.sparkwebgpu.WebGpuPlugin;
 import dev.sparkwebgpu.kernels.device.Adapters;
-import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;

@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.suites;
 
 import dev.sparkwebgpu.kernels.device.GpuDevice;
-import dev.sparkwebgpu.planner.Devices;
-import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.runtime.env.Devices;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -1,15 +1,15 @@
 package dev.sparkwebgpu.bridge.join;
 
+import dev.sparkwebgpu.bridge.Batch;
 import dev.sparkwebgpu.bridge.BatchBuilder;
 import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
-import dev.sparkwebgpu.bridge.InputBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.PackedRows;
 import dev.sparkwebgpu.bridge.ResidentBatch;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.device.Residents;
+import dev.sparkwebgpu.kernels.device.DeviceBufferCache;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.join.IndexPlan;
 import dev.sparkwebgpu.kernels.op.join.IndexProgram;
@@ -32,11 +32,11 @@ public final class JoinTable {
 
     private final List<ColumnType> types;
     private final List<PackedBatch> rows;
-    private final Supplier<InputBatch> index;
+    private final Supplier<Batch> index;
     private final long indexBytes;
-    private final Map<Residents, Integer> users = new HashMap<>();
+    private final Map<DeviceBufferCache, Integer> users = new HashMap<>();
 
-    private JoinTable(List<ColumnType> types, List<PackedBatch> rows, Supplier<InputBatch> index, long indexBytes) {
+    private JoinTable(List<ColumnType> types, List<PackedBatch> rows, Supplier<Batch> index, long indexBytes) {
         this.indexBytes = indexBytes;
         this.types = types;
         this.rows = rows;
@@ -73,7 +73,7 @@ public final class JoinTable {
             IndexPlan plan,
             Function<DeviceProgram, DeviceRunner> runnerOf,
             BufferAllocator allocator,
-            Residents device) {
+            DeviceBufferCache device) {
         JoinTable table = rows.isEmpty()
                 ? ofNoRows(types, false, allocator)
                 : indexedOnDevice(types, List.copyOf(rows), plan, runnerOf, allocator);
@@ -155,11 +155,11 @@ public final class JoinTable {
                                 : index.get()));
     }
 
-    public synchronized void retain(Residents device) {
+    public synchronized void retain(DeviceBufferCache device) {
         users.merge(device, 1, Integer::sum);
     }
 
-    public synchronized void release(Residents device) {
+    public synchronized void release(DeviceBufferCache device) {
         if (users.merge(device, -1, Integer::sum) == 0) {
             users.remove(device);
             IntStream.rangeClosed(0, types.size()).forEach(column -> device.drop(new Key(this, column)));

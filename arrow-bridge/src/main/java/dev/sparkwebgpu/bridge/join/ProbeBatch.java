@@ -1,11 +1,11 @@
 package dev.sparkwebgpu.bridge.join;
 
-import dev.sparkwebgpu.bridge.InputBatch;
+import dev.sparkwebgpu.bridge.Batch;
 import dev.sparkwebgpu.bridge.ResidentBatch;
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.device.DeviceBufferCache;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
-import dev.sparkwebgpu.kernels.device.Residents;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,15 +15,15 @@ import org.apache.arrow.memory.BufferAllocator;
  * A batch with the tables that it is joined with. They are copied in behind its own columns, which costs far less than
  * sending the batch, and lets kernels read them as any other column.
  */
-public final class ProbeBatch implements InputBatch {
-    private final InputBatch streamed;
+public final class ProbeBatch implements Batch {
+    private final Batch streamed;
     private final List<JoinTable> tables;
-    private final Residents device;
+    private final DeviceBufferCache device;
     private final ResidentBatch columns;
     private boolean closed;
 
     /** It closes {@code streamed}. */
-    public ProbeBatch(InputBatch streamed, List<JoinTable> tables, Residents device, BufferAllocator allocator) {
+    public ProbeBatch(Batch streamed, List<JoinTable> tables, DeviceBufferCache device, BufferAllocator allocator) {
         this.streamed = streamed;
         this.tables = tables;
         this.device = device;
@@ -34,7 +34,7 @@ public final class ProbeBatch implements InputBatch {
                 tables.stream().flatMap(table -> table.columns(allocator)).toList());
     }
 
-    public InputBatch streamed() {
+    public Batch streamed() {
         return streamed;
     }
 
@@ -53,9 +53,9 @@ public final class ProbeBatch implements InputBatch {
     }
 
     @Override
-    public List<InputBatch> halves(BufferAllocator allocator) {
+    public List<Batch> halves(BufferAllocator allocator) {
         return streamed.halves(allocator).stream()
-                .<InputBatch>map(half -> new ProbeBatch(half, tables, device, allocator))
+                .<Batch>map(half -> new ProbeBatch(half, tables, device, allocator))
                 .toList();
     }
 

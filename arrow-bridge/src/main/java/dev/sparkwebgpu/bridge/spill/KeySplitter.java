@@ -1,9 +1,9 @@
 package dev.sparkwebgpu.bridge.spill;
 
+import dev.sparkwebgpu.bridge.Batch;
+import dev.sparkwebgpu.bridge.BatchPartitioner;
 import dev.sparkwebgpu.bridge.DeviceRunner;
-import dev.sparkwebgpu.bridge.InputBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
-import dev.sparkwebgpu.bridge.Scatter;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
@@ -27,11 +27,12 @@ public final class KeySplitter implements AutoCloseable {
     }
 
     /** Hands over each piece with the number of its part, or none and throws {@link DeviceFailure}. Each round splits anew. */
-    public void split(InputBatch batch, int round, ObjIntConsumer<PackedBatch> parts) {
+    public void split(Batch batch, int round, ObjIntConsumer<PackedBatch> parts) {
         runners.computeIfAbsent(round, maker::apply)
                 .runWhole(
                         batch,
-                        sorted -> Scatter.sorted(sorted.firstColumns(columns), Scatter.lastColumn(sorted), parts));
+                        sorted -> BatchPartitioner.sorted(
+                                sorted.firstColumns(columns), BatchPartitioner.lastColumn(sorted), parts));
     }
 
     @Override

@@ -27,7 +27,7 @@ final class BufferPool implements AutoCloseable {
     // Reservations are served in turn, so that small ones do not starve a large one.
     private final Deque<Object> turns = new ArrayDeque<>();
     private final Deque<Allocation> idle = new ArrayDeque<>();
-    private final Residents residents = new Residents();
+    private final DeviceBufferCache residents = new DeviceBufferCache();
     private long reservedBytes;
     private long allocatedBytes;
     private boolean closed;
@@ -36,7 +36,7 @@ final class BufferPool implements AutoCloseable {
         this.device = device;
     }
 
-    Residents residents() {
+    DeviceBufferCache residents() {
         return residents;
     }
 

@@ -112,7 +112,7 @@ public final class GpuDevice implements AutoCloseable {
         return transfers.bytes();
     }
 
-    public Residents residents() {
+    public DeviceBufferCache residents() {
         return buffers.residents();
     }
 

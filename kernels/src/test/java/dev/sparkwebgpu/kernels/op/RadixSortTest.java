@@ -8,7 +8,7 @@ import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Lease;
 import dev.sparkwebgpu.kernels.op.cells.RadixSort;
-import dev.sparkwebgpu.kernels.op.cells.Window;
+import dev.sparkwebgpu.kernels.op.cells.RowSlice;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
@@ -30,7 +30,7 @@ class RadixSortTest {
         try (Lease lease = device.reserve("test", words.capacity(), 3L * words.capacity() + 4096);
                 Commands commands = device.commands()) {
             commands.write(lease.buffer(0), words);
-            Window window = Window.of(
+            RowSlice window = RowSlice.of(
                     new DeviceProgram.Execution(device, commands, List.of()),
                     new DeviceBatch(lease.buffer(0), rows, List.of()),
                     lease.buffer(1));

@@ -1,6 +1,6 @@
 package dev.sparkwebgpu.planner.cost;
 
-import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
@@ -31,7 +31,7 @@ public final class Estimates {
     private final Sources sources;
     private final double kept;
     private final IdentityHashMap<SparkPlan, Double> rows = new IdentityHashMap<>();
-    private final Map<ExprId, Extent> computed = new HashMap<>();
+    private final Map<ExprId, RowWidth> computed = new HashMap<>();
 
     /** @param kept the share of its rows that a filter is taken to keep */
     public Estimates(Sources sources, double kept) {
@@ -89,21 +89,21 @@ public final class Estimates {
     }
 
     /** Of one row that an operator gives. */
-    public Extent extent(SparkPlan operator) {
+    public RowWidth extent(SparkPlan operator) {
         rows(operator);
-        return Scala.list(operator.output()).stream().map(this::extent).reduce(Extent.NONE, Extent::plus);
+        return Scala.list(operator.output()).stream().map(this::extent).reduce(RowWidth.NONE, RowWidth::plus);
     }
 
     /** Text and arrays are taken to be as large as the largest that they are made from. */
-    Extent extent(Expression value) {
-        Extent usual = new Extent(1, value.dataType().defaultSize());
+    RowWidth extent(Expression value) {
+        RowWidth usual = new RowWidth(1, value.dataType().defaultSize());
         if (!varies(value)) {
             return usual;
         }
         return Scala.list(value.references().toSeq()).stream()
                 .flatMap(column ->
                         sources.extent(column).or(() -> Optional.ofNullable(computed.get(column.exprId()))).stream())
-                .max(Comparator.comparingDouble(Extent::bytes))
+                .max(Comparator.comparingDouble(RowWidth::bytes))
                 .orElse(usual);
     }
 

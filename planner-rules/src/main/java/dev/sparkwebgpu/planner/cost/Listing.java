@@ -1,6 +1,6 @@
 package dev.sparkwebgpu.planner.cost;
 
-import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;

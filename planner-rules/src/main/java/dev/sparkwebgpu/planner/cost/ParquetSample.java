@@ -21,7 +21,7 @@ import org.apache.parquet.hadoop.util.HadoopInputFile;
  *
  * @param columns by their names in lower case
  */
-record ParquetSample(double rowsPerByte, Map<String, Extent> columns) {
+record ParquetSample(double rowsPerByte, Map<String, RowWidth> columns) {
     private static final int REMEMBERED = 1000;
     private static final Map<List<Object>, Optional<ParquetSample>> READ =
             Collections.synchronizedMap(new LRUMap<>(REMEMBERED));
@@ -40,13 +40,13 @@ record ParquetSample(double rowsPerByte, Map<String, Extent> columns) {
     private static Optional<ParquetSample> read(FileStatus file, Configuration hadoop) {
         try (ParquetFileReader reader = ParquetFileReader.open(HadoopInputFile.fromStatus(file, hadoop))) {
             double rows = reader.getRecordCount();
-            Map<String, Extent> columns = new HashMap<>();
+            Map<String, RowWidth> columns = new HashMap<>();
             for (BlockMetaData group : reader.getRowGroups()) {
                 for (ColumnChunkMetaData chunk : group.getColumns()) {
                     columns.merge(
                             chunk.getPath().toArray()[0].toLowerCase(Locale.ROOT),
-                            new Extent(chunk.getValueCount() / rows, chunk.getTotalUncompressedSize() / rows),
-                            Extent::plus);
+                            new RowWidth(chunk.getValueCount() / rows, chunk.getTotalUncompressedSize() / rows),
+                            RowWidth::plus);
                 }
             }
             return rows == 0 ? Optional.empty() : Optional.of(new ParquetSample(rows / file.getLen(), columns));

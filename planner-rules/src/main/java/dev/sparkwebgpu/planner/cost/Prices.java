@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.planner.cost;
 
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.translate.Windowing;
+import dev.sparkwebgpu.planner.translate.WindowChain;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -50,7 +50,7 @@ public final class Prices {
 
     /** A price for each value and for each byte. */
     public record Rate(double perValue, double perByte) {
-        public double of(Extent row) {
+        public double of(RowWidth row) {
             return perValue * row.values() + perByte * row.bytes();
         }
     }
@@ -97,7 +97,7 @@ public final class Prices {
     }
 
     private static double perRow(SparkPlan operator, Estimates sizes) {
-        Extent row = sizes.extent(operator);
+        RowWidth row = sizes.extent(operator);
         if (operator.children().isEmpty()) {
             boolean parsesText = operator instanceof FileSourceScanExec scan
                     && scan.relation().fileFormat() instanceof TextBasedFileFormat;
@@ -117,7 +117,7 @@ public final class Prices {
             return expressions + SORTING + MOVING_ROWS.of(row);
         } else if (operator instanceof Exchange) {
             return SHUFFLING + MOVING_ROWS.of(row);
-        } else if (Windowing.isCandidate(operator)) {
+        } else if (WindowChain.isCandidate(operator)) {
             return expressions + WINDOW_FUNCTION + MOVING_ROWS.of(row);
         } else if (operator instanceof TakeOrderedAndProjectExec || operator instanceof GenerateExec) {
             return expressions + MOVING_ROWS.of(row);

@@ -1,6 +1,6 @@
 package dev.sparkwebgpu.planner.cost;
 
-import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class Sources {
     private static final long LEAST_SAMPLED_BYTES = 1 << 20;
 
     private final IdentityHashMap<SparkPlan, Double> rows = new IdentityHashMap<>();
-    private final Map<ExprId, Extent> columns = new HashMap<>();
+    private final Map<ExprId, RowWidth> columns = new HashMap<>();
 
     /** 0 where nothing is known. */
     double rows(SparkPlan leaf) {
@@ -38,7 +38,7 @@ public final class Sources {
     }
 
     /** It knows the columns of the leaves whose rows have been asked for. */
-    Optional<Extent> extent(Attribute column) {
+    Optional<RowWidth> extent(Attribute column) {
         return Optional.ofNullable(columns.get(column.exprId()));
     }
 
@@ -58,7 +58,7 @@ public final class Sources {
                                         .sessionState()
                                         .newHadoopConfWithOptions(relation.options())));
         sample.ifPresent(footer -> Scala.list(scan.output()).forEach(column -> {
-            Extent stored = footer.columns().get(column.name().toLowerCase(Locale.ROOT));
+            RowWidth stored = footer.columns().get(column.name().toLowerCase(Locale.ROOT));
             if (stored != null) {
                 remember(column, stored);
             }
@@ -82,7 +82,7 @@ public final class Sources {
             List<Attribute> varying =
                     Scala.list(leaf.output()).stream().filter(Estimates::varies).toList();
             double surplus = bytes / count - rowBytes;
-            varying.forEach(column -> remember(column, new Extent(1, surplus / varying.size())));
+            varying.forEach(column -> remember(column, new RowWidth(1, surplus / varying.size())));
         }
         return count;
     }
@@ -100,11 +100,11 @@ public final class Sources {
     }
 
     /** Stored bytes can be a dictionary's codes, so Spark's own guess is the least. */
-    private void remember(Attribute column, Extent extent) {
+    private void remember(Attribute column, RowWidth extent) {
         if (Estimates.varies(column)) {
             columns.put(
                     column.exprId(),
-                    new Extent(
+                    new RowWidth(
                             extent.values(),
                             Math.max(extent.bytes(), column.dataType().defaultSize())));
         }

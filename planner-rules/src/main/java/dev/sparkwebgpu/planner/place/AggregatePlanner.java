@@ -2,9 +2,9 @@ package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
-import dev.sparkwebgpu.planner.translate.Chains;
-import dev.sparkwebgpu.planner.translate.Codegen;
+import dev.sparkwebgpu.planner.translate.SparkEvaluationOrder;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
+import dev.sparkwebgpu.runtime.spark.Chains;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,13 +17,15 @@ import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 
 /** Fuses one aggregate with as many of the operators beneath it as it can take. */
 final class AggregatePlanner {
-    private final Placement placement;
+    private final DeviceEligibility placement;
     private final Predicate<SparkPlan> isOpen;
-    private final BiFunction<SparkPlan, Demand, SparkPlan> planner;
+    private final BiFunction<SparkPlan, AlwaysEvaluatedColumns, SparkPlan> planner;
 
     /** {@code planner} plans what lies beneath the stage. */
     AggregatePlanner(
-            Placement placement, Predicate<SparkPlan> isOpen, BiFunction<SparkPlan, Demand, SparkPlan> planner) {
+            DeviceEligibility placement,
+            Predicate<SparkPlan> isOpen,
+            BiFunction<SparkPlan, AlwaysEvaluatedColumns, SparkPlan> planner) {
         this.placement = placement;
         this.isOpen = isOpen;
         this.planner = planner;
@@ -34,7 +36,7 @@ final class AggregatePlanner {
      *
      * @param keepsOrder whether what follows could rely on the order of a sorting aggregate's output
      */
-    SparkPlan plan(SparkPlan aggregate, Demand demand, boolean keepsOrder) {
+    SparkPlan plan(SparkPlan aggregate, AlwaysEvaluatedColumns demand, boolean keepsOrder) {
         Aggregation aggregation = new Aggregation(aggregate);
         Optional<String> obstacle =
                 AggregateTranslator.obstacle(aggregation).or(() -> ChainPlanner.excess(List.of(aggregate)));
@@ -56,31 +58,32 @@ final class AggregatePlanner {
     }
 
     /** A projection's generated code shares subexpressions and puts columns off, where an aggregate's may not. */
-    private static boolean raisesTheSame(SparkPlan aggregate, ProjectExec results, Demand demand) {
-        return Codegen.isWholeStage(aggregate)
-                ? Codegen.sharedFallible(results).isEmpty() && Codegen.isWholeStage(results)
+    private static boolean raisesTheSame(SparkPlan aggregate, ProjectExec results, AlwaysEvaluatedColumns demand) {
+        return SparkEvaluationOrder.isWholeStage(aggregate)
+                ? SparkEvaluationOrder.sharedFallible(results).isEmpty() && SparkEvaluationOrder.isWholeStage(results)
                 : demand.skippable(results).isEmpty();
     }
 
     /** Returns a stage that ends in {@code fused}, or else {@code original} over its planned child. */
-    private SparkPlan fuse(SparkPlan fused, SparkPlan original, Demand demand, boolean keepsOrder) {
+    private SparkPlan fuse(SparkPlan fused, SparkPlan original, AlwaysEvaluatedColumns demand, boolean keepsOrder) {
         SparkPlan input = Chains.below(original);
         boolean dropsSort = original instanceof SortAggregateExec && Chains.isSortedOnlyFor(original, 0);
         List<SparkPlan> operators = operatorsDownFrom(dropsSort ? Chains.over(fused, Chains.below(input)) : fused);
-        Demand onAggregated = dropsSort ? Demand.ALL : demand.below(original);
+        AlwaysEvaluatedColumns onAggregated = dropsSort ? AlwaysEvaluatedColumns.ALL : demand.below(original);
         while (operators.size() > 1
                 && !demandBelow(operators, onAggregated)
                         .skippable(Chains.below(operators.get(0)))
                         .isEmpty()) {
             operators.remove(0);
         }
-        operators.replaceAll(operator -> Chains.mapBuildSide(operator, side -> planner.apply(side, Demand.ALL)));
+        operators.replaceAll(
+                operator -> Chains.mapBuildSide(operator, side -> planner.apply(side, AlwaysEvaluatedColumns.ALL)));
         SparkPlan child = planner.apply(Chains.below(operators.get(0)), demandBelow(operators, onAggregated));
         Optional<String> objection = placement.objection(operators, child);
         if (objection.isEmpty()) {
             SparkPlan stage = ChainPlanner.build(operators, objection, child);
             return keepsOrder && fused.outputOrdering().nonEmpty()
-                    ? new Sinks(placement).plan(new SortExec(fused.outputOrdering(), false, stage, 0))
+                    ? new SortAndShufflePlanner(placement).plan(new SortExec(fused.outputOrdering(), false, stage, 0))
                     : stage;
         }
         List<SparkPlan> chain = operators.subList(0, operators.size() - 1);
@@ -107,15 +110,15 @@ final class AggregatePlanner {
         return operators;
     }
 
-    private static Demand demandBelow(List<SparkPlan> operators, Demand onAggregated) {
-        Demand demand = onAggregated;
+    private static AlwaysEvaluatedColumns demandBelow(List<SparkPlan> operators, AlwaysEvaluatedColumns onAggregated) {
+        AlwaysEvaluatedColumns demand = onAggregated;
         for (int index = operators.size() - 2; index >= 0; index--) {
             demand = demand.below(operators.get(index));
         }
         return demand;
     }
 
-    private SparkPlan leave(SparkPlan aggregate, Demand demand, String reason) {
+    private SparkPlan leave(SparkPlan aggregate, AlwaysEvaluatedColumns demand, String reason) {
         SparkPlan child = planner.apply(Chains.below(aggregate), demand.below(aggregate));
         return ChainPlanner.build(List.of(aggregate), Optional.of(reason), child);
     }

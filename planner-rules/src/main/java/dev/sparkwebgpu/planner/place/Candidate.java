@@ -1,14 +1,14 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.exec.WebGpuPassExec;
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
-import dev.sparkwebgpu.planner.translate.Chains;
 import dev.sparkwebgpu.planner.translate.JoinTranslator;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
+import dev.sparkwebgpu.planner.translate.WindowChain;
 import dev.sparkwebgpu.planner.translate.WindowTranslator;
-import dev.sparkwebgpu.planner.translate.Windowing;
+import dev.sparkwebgpu.runtime.node.WebGpuPassExec;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -42,8 +42,8 @@ record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> o
         return StageTranslator.isCandidate(operator)
                 || Aggregation.isCandidate(operator)
                 || ShuffledJoins.isCandidate(operator)
-                || Sinks.isCandidate(operator)
-                || Windowing.isCandidate(operator);
+                || SortAndShufflePlanner.isCandidate(operator)
+                || WindowChain.isCandidate(operator);
     }
 
     static Candidate treeOf(SparkPlan operator) {
@@ -89,10 +89,12 @@ record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> o
             return StageTranslator.obstacle(operator);
         } else if (Aggregation.isCandidate(operator)) {
             return AggregateTranslator.obstacle(new Aggregation(operator));
-        } else if (Windowing.isCandidate(operator)) {
+        } else if (WindowChain.isCandidate(operator)) {
             return WindowTranslator.obstacle(operator);
         }
-        return Sinks.isCandidate(operator) ? Sinks.obstacle(operator) : Optional.empty();
+        return SortAndShufflePlanner.isCandidate(operator)
+                ? SortAndShufflePlanner.obstacle(operator)
+                : Optional.empty();
     }
 
     IdentityHashMap<SparkPlan, String> obstacles() {
@@ -127,11 +129,11 @@ record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> o
 
     /** Whether it shares a stage with its streamed input, if both are on the device. */
     boolean fusesWith(Candidate input) {
-        boolean beginsStage = ShuffledJoins.isCandidate(operator) || Windowing.isCandidate(operator);
+        boolean beginsStage = ShuffledJoins.isCandidate(operator) || WindowChain.isCandidate(operator);
         boolean endsStage = input.inputs.isEmpty()
                 || input.passesBatchesOn()
                 || Aggregation.isCandidate(input.operator)
-                || Sinks.isCandidate(input.operator);
+                || SortAndShufflePlanner.isCandidate(input.operator);
         return !beginsStage && !endsStage;
     }
 }

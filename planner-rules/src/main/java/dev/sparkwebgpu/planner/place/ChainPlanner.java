@@ -1,13 +1,13 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.exec.SortRowsExec;
-import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
-import dev.sparkwebgpu.planner.translate.Chains;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
+import dev.sparkwebgpu.planner.translate.WindowChain;
 import dev.sparkwebgpu.planner.translate.WindowTranslator;
-import dev.sparkwebgpu.planner.translate.Windowing;
+import dev.sparkwebgpu.runtime.node.SortRowsExec;
+import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
+import dev.sparkwebgpu.runtime.spark.Chains;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,10 +21,10 @@ import org.apache.spark.sql.execution.SparkPlan;
 
 /** Fuses the longest runs of one chain of filters, projections and fan-outs. */
 final class ChainPlanner {
-    private final Placement placement;
+    private final DeviceEligibility placement;
     private final Set<ExprId> putOff = new HashSet<>();
 
-    ChainPlanner(Placement placement) {
+    ChainPlanner(DeviceEligibility placement) {
         this.placement = placement;
     }
 
@@ -32,7 +32,7 @@ final class ChainPlanner {
     private record Run(int first, int end, Optional<String> obstacle) {}
 
     /** Returns the plan of these operators, from the bottom up, over a child that has been planned. */
-    SparkPlan plan(List<SparkPlan> operators, SparkPlan child, Demand demand) {
+    SparkPlan plan(List<SparkPlan> operators, SparkPlan child, AlwaysEvaluatedColumns demand) {
         Splitter splitter = new Splitter(putOff);
         List<Piece> pieces = new ArrayList<>();
         List<Integer> origins = new ArrayList<>();
@@ -43,7 +43,7 @@ final class ChainPlanner {
             below = pieces.get(pieces.size() - 1).operator();
         }
         List<SparkPlan> parts = pieces.stream().map(Piece::operator).toList();
-        List<Demand> demands = new ArrayList<>(List.of(demand));
+        List<AlwaysEvaluatedColumns> demands = new ArrayList<>(List.of(demand));
         for (int index = parts.size() - 1; index >= 0; index--) {
             demands.add(0, demands.get(0).below(parts.get(index)));
         }
@@ -72,7 +72,7 @@ final class ChainPlanner {
     private static SparkPlan buildRun(List<SparkPlan> operators, Optional<String> obstacle, SparkPlan child) {
         return obstacle.isPresent()
                 ? build(operators, obstacle, child)
-                : Windows.withStageBeneath(operators, child).orElseGet(() -> build(operators, obstacle, child));
+                : WindowPlanner.withStageBeneath(operators, child).orElseGet(() -> build(operators, obstacle, child));
     }
 
     /** With no stage among them, the operators are better not split. */
@@ -93,7 +93,7 @@ final class ChainPlanner {
         return planned;
     }
 
-    private Run runFrom(int first, List<Piece> pieces, Demand demandOnChild, SparkPlan child) {
+    private Run runFrom(int first, List<Piece> pieces, AlwaysEvaluatedColumns demandOnChild, SparkPlan child) {
         Piece start = pieces.get(first);
         Optional<String> obstacle = start.obstacle().or(() -> excess(List.of(start.operator())));
         if (obstacle.isEmpty()
@@ -124,7 +124,7 @@ final class ChainPlanner {
 
     private static Optional<String> excessOfPlan(List<SparkPlan> operators) {
         SparkPlan last = operators.get(operators.size() - 1);
-        if (Windowing.begins(operators)) {
+        if (WindowChain.begins(operators)) {
             return WindowTranslator.translate(operators, false).excess();
         }
         if (last instanceof SortRowsExec) {

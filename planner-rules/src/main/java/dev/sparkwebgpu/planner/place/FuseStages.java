@@ -1,17 +1,16 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.Devices;
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.Settings;
-import dev.sparkwebgpu.planner.cost.Forecast;
-import dev.sparkwebgpu.planner.exchange.WebGpuExchangeExec;
-import dev.sparkwebgpu.planner.exec.SortRowsExec;
-import dev.sparkwebgpu.planner.exec.WebGpuPassExec;
-import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
 import dev.sparkwebgpu.planner.translate.Aggregation;
-import dev.sparkwebgpu.planner.translate.Chains;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
-import dev.sparkwebgpu.planner.translate.Windowing;
+import dev.sparkwebgpu.planner.translate.WindowChain;
+import dev.sparkwebgpu.runtime.env.Devices;
+import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.node.SortRowsExec;
+import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
+import dev.sparkwebgpu.runtime.node.WebGpuPassExec;
+import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -82,8 +81,8 @@ public final class FuseStages extends Rule<SparkPlan> {
         return place(plan, settings);
     }
 
-    private Placement placementBy(Settings settings) {
-        return new Placement(settings, session.sparkContext().isLocal());
+    private DeviceEligibility placementBy(Settings settings) {
+        return new DeviceEligibility(settings, session.sparkContext().isLocal());
     }
 
     private SparkPlan place(SparkPlan plan, Settings settings) {
@@ -91,7 +90,7 @@ public final class FuseStages extends Rule<SparkPlan> {
                 plan.exists(node -> ENDLESS_SOURCE.matcher(node.nodeName()).lookingAt())
                         ? Optional.of("a continuous stream cannot wait for a batch to fill")
                         : Optional.empty();
-        Placement placement = placementBy(settings);
+        DeviceEligibility placement = placementBy(settings);
         SparkPlan open = isLast ? reopened(plan) : plan;
         OrderSensitiveOperators.mark(open);
         open = isLast ? JoinFilters.withoutThoseThatShow(open) : SmallSorts.withoutShuffles(open);
@@ -107,22 +106,23 @@ public final class FuseStages extends Rule<SparkPlan> {
                     .forEach(node ->
                             placement.objectionToBroadcast(node).ifPresent(reason -> Reasons.set(node, reason)));
         }
-        SparkPlan planned = plan(open, Demand.ALL, ban, placement, false);
+        SparkPlan planned = plan(open, AlwaysEvaluatedColumns.ALL, ban, placement, false);
         return isLast
-                ? planned.transformUp(
-                        Scala.everywhere(node -> Placement.foundIdle(node) ? WebGpuPassExec.replacing(node) : node))
+                ? planned.transformUp(Scala.everywhere(
+                        node -> DeviceEligibility.foundIdle(node) ? WebGpuPassExec.replacing(node) : node))
                 : planned;
     }
 
     /** Gives a reason to each operator that would not pay, and returns whether there may be a device for the others. */
-    private boolean appraise(SparkPlan plan, Settings settings, Placement placement) {
+    private boolean appraise(SparkPlan plan, Settings settings, DeviceEligibility placement) {
         if (settings.placement() == Settings.Placement.ALWAYS) {
             return true;
         }
         Optional<String> obstacle = placement.knownAbsence();
         if (obstacle.isEmpty()) {
             try {
-                new Appraisal(Placement.taskSlots(session.sparkContext()), settings.explainsOnly()).mark(plan);
+                new CostBasedPlacement(DeviceEligibility.taskSlots(session.sparkContext()), settings.explainsOnly())
+                        .mark(plan);
                 return true;
             } catch (RuntimeException failure) {
                 // Estimates ask things of other libraries' operators that Spark might never have asked.
@@ -130,7 +130,7 @@ public final class FuseStages extends Rule<SparkPlan> {
                 obstacle = Optional.of("its cost could not be estimated: " + failure.getMessage());
             }
         }
-        Appraisal.leaveAll(plan, obstacle.get());
+        CostBasedPlacement.leaveAll(plan, obstacle.get());
         return false;
     }
 
@@ -157,8 +157,8 @@ public final class FuseStages extends Rule<SparkPlan> {
     private static boolean isForLast(SparkPlan operator) {
         return operator instanceof HashJoin
                 || ShuffledJoins.isCandidate(operator)
-                || Sinks.isCandidate(operator)
-                || Windowing.isCandidate(operator);
+                || SortAndShufflePlanner.isCandidate(operator)
+                || WindowChain.isCandidate(operator);
     }
 
     /** Whether an operator is still to be planned as part of a chain. */
@@ -173,13 +173,19 @@ public final class FuseStages extends Rule<SparkPlan> {
     }
 
     private SparkPlan plan(
-            SparkPlan top, Demand demand, Optional<String> ban, Placement placement, boolean feedsShuffle) {
+            SparkPlan top,
+            AlwaysEvaluatedColumns demand,
+            Optional<String> ban,
+            DeviceEligibility placement,
+            boolean feedsShuffle) {
         List<SparkPlan> chain = new ArrayList<>();
-        Demand demandBelow = demand;
+        AlwaysEvaluatedColumns demandBelow = demand;
         SparkPlan below = top;
         // The operators above one that asks for its file are free, and are planned apart.
         while (isOpen(below) && ban.isEmpty() && !asksForItsFile(below)) {
-            chain.add(0, Chains.mapBuildSide(below, side -> plan(side, Demand.ALL, ban, placement, false)));
+            chain.add(
+                    0,
+                    Chains.mapBuildSide(below, side -> plan(side, AlwaysEvaluatedColumns.ALL, ban, placement, false)));
             demandBelow = demandBelow.below(below);
             below = Chains.below(below);
             if (Chains.mustBeFirst(chain.get(0))) {
@@ -196,7 +202,11 @@ public final class FuseStages extends Rule<SparkPlan> {
 
     /** Plans an operator that is not part of a chain. It may leave an open projection on top. */
     private SparkPlan planOperator(
-            SparkPlan top, Demand demand, Optional<String> ban, Placement placement, boolean feedsShuffle) {
+            SparkPlan top,
+            AlwaysEvaluatedColumns demand,
+            Optional<String> ban,
+            DeviceEligibility placement,
+            boolean feedsShuffle) {
         if (isFinished(top)) {
             return top;
         }
@@ -212,25 +222,27 @@ public final class FuseStages extends Rule<SparkPlan> {
                             (child, onChild) -> plan(child, onChild, banHere, placement, false))
                     .plan(top, demand, !feedsShuffle);
         }
-        Demand onChildren = demand.below(top);
+        AlwaysEvaluatedColumns onChildren = demand.below(top);
 
         SparkPlan planned = top.mapChildren(
                 child -> plan(child, onChildren, banHere, placement, top instanceof ShuffleExchangeLike));
-        if (Sinks.isNeedlessSort(planned)) {
+        if (SortAndShufflePlanner.isNeedlessSort(planned)) {
             return Chains.below(planned);
         }
-        boolean isOpenSink =
-                isLast && Sinks.isCandidate(planned) && Reasons.of(planned).isEmpty();
-        boolean isOpenWindow =
-                isLast && Windowing.isCandidate(planned) && Reasons.of(planned).isEmpty();
+        boolean isOpenSink = isLast
+                && SortAndShufflePlanner.isCandidate(planned)
+                && Reasons.of(planned).isEmpty();
+        boolean isOpenWindow = isLast
+                && WindowChain.isCandidate(planned)
+                && Reasons.of(planned).isEmpty();
         if (banHere.isPresent() && (isOpen(planned) || isOpenAggregate(planned) || isOpenSink || isOpenWindow)) {
             return Reasons.leave(planned, banHere.get());
         }
         if (isOpenWindow) {
-            return Windows.plan(planned, placement);
+            return WindowPlanner.plan(planned, placement);
         }
         if (isOpenSink) {
-            return new Sinks(placement).plan(planned);
+            return new SortAndShufflePlanner(placement).plan(planned);
         }
         return isLast && !(planned instanceof ProjectExec) ? WebGpuPassExec.replacing(planned) : planned;
     }

@@ -1,9 +1,9 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.Settings;
-import dev.sparkwebgpu.planner.exec.BloomFilterExec;
-import dev.sparkwebgpu.planner.translate.Chains;
+import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.node.BloomFilterExec;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -156,7 +156,7 @@ public final class JoinFilters extends Rule<LogicalPlan> {
                 && !source.hasBloomFilter()
                 && !large.hasBloomFilter()
                 && source.bytes() <= Math.min(MOST_SOURCE_BYTES, large.bytes() / LEAST_RATIO)
-                && large.bytes() >= LEAST_BYTES_PER_SLOT * Placement.taskSlots(session.sparkContext())
+                && large.bytes() >= LEAST_BYTES_PER_SLOT * DeviceEligibility.taskSlots(session.sparkContext())
                 && large.bytes() < conf().defaultSizeInBytes()
                 && large.files().bucketSpec().isEmpty()
                 && !large.mayBePruned();
@@ -165,7 +165,7 @@ public final class JoinFilters extends Rule<LogicalPlan> {
     private boolean hasDevice() {
         Settings settings = Settings.of(conf());
         return !settings.explainsOnly()
-                && new Placement(settings, session.sparkContext().isLocal())
+                && new DeviceEligibility(settings, session.sparkContext().isLocal())
                         .deviceObjection(List.of())
                         .isEmpty();
     }

@@ -1,11 +1,11 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.place.Reliance.Order;
-import dev.sparkwebgpu.planner.translate.Chains;
 import dev.sparkwebgpu.planner.translate.PossibleErrors;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
-import dev.sparkwebgpu.planner.translate.Windowing;
+import dev.sparkwebgpu.planner.translate.WindowChain;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -185,7 +185,7 @@ final class OrderSensitiveOperators {
                 && PossibleErrors.afterFirstRow(operator)) {
             return Optional.of("it can fail, and Spark may stop before its last group");
         }
-        return (StageTranslator.isCandidate(operator) || Windowing.isCandidate(operator))
+        return (StageTranslator.isCandidate(operator) || WindowChain.isCandidate(operator))
                         && countsItsRows(Chains.below(operator))
                 ? Optional.of(
                         "a stage reads ahead of a limit, which observe or a nondeterministic UDF beneath it would notice")

@@ -1,6 +1,6 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

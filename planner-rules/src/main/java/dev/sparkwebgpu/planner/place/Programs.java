@@ -6,13 +6,13 @@ import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.kernels.op.sort.SortProgram;
 import dev.sparkwebgpu.kernels.op.window.WindowPass;
 import dev.sparkwebgpu.kernels.op.window.WindowProgram;
-import dev.sparkwebgpu.planner.exec.SortRowsExec;
-import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
+import dev.sparkwebgpu.planner.translate.WindowChain;
 import dev.sparkwebgpu.planner.translate.WindowTranslator;
-import dev.sparkwebgpu.planner.translate.Windowing;
+import dev.sparkwebgpu.runtime.node.SortRowsExec;
+import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -23,7 +23,7 @@ final class Programs {
 
     static DeviceProgram of(List<SparkPlan> bottomUp) {
         SparkPlan last = bottomUp.get(bottomUp.size() - 1);
-        if (Windowing.begins(bottomUp)) {
+        if (WindowChain.begins(bottomUp)) {
             return new WindowProgram(WindowTranslator.translate(bottomUp, false), WindowPass.OUTPUT);
         }
         if (last instanceof SortRowsExec) {

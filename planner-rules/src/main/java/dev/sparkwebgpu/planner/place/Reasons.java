@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.Settings;
-import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
+import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.Scala;
 import dev.sparkwebgpu.planner.place.Reliance.Order;
-import dev.sparkwebgpu.planner.translate.Chains;
 import dev.sparkwebgpu.planner.translate.JoinTranslator;
 import dev.sparkwebgpu.planner.translate.PossibleErrors;
 import dev.sparkwebgpu.planner.translate.Translator;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -106,7 +106,7 @@ final class ShuffledJoins {
         // A row with a null in one of several keys comes out early, at no place that a sort would give it.
         List<Expression> keys = List.of(join.leftKeys().head(), join.rightKeys().head());
         return join.leftKeys().size() == 1 && keys.stream().allMatch(ShuffledJoins::isNullWithItsRow)
-                ? Sinks.ascending(List.of(new Coalesce(Scala.seq(keys))))
+                ? SortAndShufflePlanner.ascending(List.of(new Coalesce(Scala.seq(keys))))
                 : NO_ORDER;
     }
 
@@ -169,7 +169,9 @@ final class ShuffledJoins {
         hashed.copyTagsFrom(plan);
         hashed.setTagValue(ORIGINAL, form);
         Seq<SortOrder> order = orderShows ? orderOf(plan) : isRequired ? plan.outputOrdering() : NO_ORDER;
-        return SortOrder.orderingSatisfies(sortedLater, order) ? hashed : Sinks.restoringOrder(order, hashed);
+        return SortOrder.orderingSatisfies(sortedLater, order)
+                ? hashed
+                : SortAndShufflePlanner.restoringOrder(order, hashed);
     }
 
     private static SparkPlan input(SparkPlan join, int side) {

@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.translate.Chains;
-import dev.sparkwebgpu.planner.translate.Codegen;
+import dev.sparkwebgpu.planner.translate.SparkEvaluationOrder;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.planner.translate.Translator;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -55,17 +55,17 @@ final class Splitter {
     }
 
     private Optional<String> obstacle(SparkPlan operator) {
-        Set<ExprId> defined = Demand.ids(operator.outputSet());
-        defined.removeAll(Demand.ids(operator.inputSet()));
+        Set<ExprId> defined = AlwaysEvaluatedColumns.ids(operator.outputSet());
+        defined.removeAll(AlwaysEvaluatedColumns.ids(operator.inputSet()));
         return StageTranslator.obstacle(operator)
                 .or(() -> Optional.of(PUT_OFF).filter(reason -> !Collections.disjoint(defined, putOff)));
     }
 
     private static boolean sharesTheSame(SparkPlan whole, List<SparkPlan> parts) {
         List<Expression> kept = parts.stream()
-                .flatMap(part -> Codegen.sharedFallible(part).stream())
+                .flatMap(part -> SparkEvaluationOrder.sharedFallible(part).stream())
                 .toList();
-        return Codegen.sharedFallible(whole).stream()
+        return SparkEvaluationOrder.sharedFallible(whole).stream()
                 .allMatch(shared -> kept.stream().anyMatch(shared::semanticEquals));
     }
 
@@ -84,7 +84,7 @@ final class Splitter {
         Set<Alias> later = new HashSet<>();
         if (onDevice.contains(false)) {
             // Spark begins with the subexpressions that columns share.
-            boolean sparkIsFirst = Codegen.sharedFallible(project).stream()
+            boolean sparkIsFirst = SparkEvaluationOrder.sharedFallible(project).stream()
                     .anyMatch(shared -> Translator.obstacle(shared).isPresent());
             overtaking.addAll(fallible.subList(sparkIsFirst ? 0 : onDevice.indexOf(false), fallible.size()));
             later.addAll(fallible.subList(onDevice.lastIndexOf(false) + 1, fallible.size()));
@@ -122,7 +122,7 @@ final class Splitter {
             }
         }
         Set<ExprId> needed = new HashSet<>();
-        upper.forEach(column -> needed.addAll(Demand.ids(((Expression) column).references())));
+        upper.forEach(column -> needed.addAll(AlwaysEvaluatedColumns.ids(((Expression) column).references())));
         Scala.list(project.child().output()).stream()
                 .filter(attribute -> needed.contains(attribute.exprId()))
                 .forEach(attribute -> lower.putIfAbsent(attribute.exprId(), attribute));
@@ -132,7 +132,7 @@ final class Splitter {
 
     /** The tests keep their order, so each sees the same rows. Spark gets one run of them. */
     private static List<SparkPlan> splitFilter(FilterExec filter) {
-        List<Expression> tests = Codegen.testsInOrder(filter);
+        List<Expression> tests = SparkEvaluationOrder.testsInOrder(filter);
         List<Boolean> supported =
                 tests.stream().map(test -> Translator.obstacle(test).isEmpty()).toList();
         if (!supported.contains(false)) {

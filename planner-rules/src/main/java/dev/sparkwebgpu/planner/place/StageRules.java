@@ -1,17 +1,17 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.exchange.WebGpuExchangeExec;
-import dev.sparkwebgpu.planner.exec.BloomFilterExec;
-import dev.sparkwebgpu.planner.exec.SortRowsExec;
-import dev.sparkwebgpu.planner.exec.ToRowsExec;
-import dev.sparkwebgpu.planner.exec.WebGpuPassExec;
-import dev.sparkwebgpu.planner.exec.WebGpuStageExec;
-import dev.sparkwebgpu.planner.table.TableCallExec;
+import dev.sparkwebgpu.functions.table.TableCallExec;
 import dev.sparkwebgpu.planner.translate.Aggregation;
-import dev.sparkwebgpu.planner.translate.Chains;
 import dev.sparkwebgpu.planner.translate.PossibleErrors;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
+import dev.sparkwebgpu.runtime.node.BloomFilterExec;
+import dev.sparkwebgpu.runtime.node.SortRowsExec;
+import dev.sparkwebgpu.runtime.node.ToRowsExec;
+import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
+import dev.sparkwebgpu.runtime.node.WebGpuPassExec;
+import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
 import org.apache.spark.sql.catalyst.rules.Rule;

@@ -10,8 +10,8 @@ import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
 import dev.sparkwebgpu.kernels.op.aggregate.AggregatePlan;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.column.SparkTypes;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -98,7 +98,7 @@ public final class AggregateTranslator {
             }
         }
         // Those with no translation are the additions, which cannot fail for one row.
-        Codegen.sharedFallible(updates).stream()
+        SparkEvaluationOrder.sharedFallible(updates).stream()
                 .filter(shared -> Translator.obstacle(shared).isEmpty())
                 .forEach(stage::computed);
         return new AggregatePlan(stage.inputs(), stage.steps(), stage.scalars(aggregation.keys()), aggregates);
@@ -139,8 +139,8 @@ public final class AggregateTranslator {
                         .map(applied -> stage.computed(evaluation(applied.function())))
                         .toList());
         List<Expression> results = results(aggregation);
-        if (!Codegen.isWholeStage(aggregation.plan())) {
-            Codegen.sharedFallible(results).forEach(stage::computed);
+        if (!SparkEvaluationOrder.isWholeStage(aggregation.plan())) {
+            SparkEvaluationOrder.sharedFallible(results).forEach(stage::computed);
         }
         List<Output> outputs =
                 results.stream().map(result -> Output.of(stage.term(result), 0)).toList();

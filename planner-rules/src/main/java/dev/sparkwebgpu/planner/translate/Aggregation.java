@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.translate;
 
-import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

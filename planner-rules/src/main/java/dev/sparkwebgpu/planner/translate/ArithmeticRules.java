@@ -9,7 +9,7 @@ import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Rounding;
 import dev.sparkwebgpu.kernels.expr.function.RoundingRule;
-import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Abs;

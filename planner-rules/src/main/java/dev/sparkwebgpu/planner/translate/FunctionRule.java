@@ -2,8 +2,8 @@ package dev.sparkwebgpu.planner.translate;
 
 import dev.sparkwebgpu.kernels.expr.Operation;
 import dev.sparkwebgpu.kernels.expr.Term;
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.column.SparkTypes;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

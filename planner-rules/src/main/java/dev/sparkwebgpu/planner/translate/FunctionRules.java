@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.planner.translate;
 
-import dev.sparkwebgpu.planner.tensor.TensorRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

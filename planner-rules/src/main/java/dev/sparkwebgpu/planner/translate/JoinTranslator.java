@@ -8,7 +8,7 @@ import dev.sparkwebgpu.kernels.expr.function.Comparison;
 import dev.sparkwebgpu.kernels.expr.function.Logic;
 import dev.sparkwebgpu.kernels.op.join.IndexPlan;
 import dev.sparkwebgpu.kernels.op.join.Probe;
-import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -112,7 +112,11 @@ public final class JoinTranslator {
     private Expr conditionAt(Expr row) {
         List<Expression> condition = List.of(join.condition().get());
         return Terms.after(
-                at(row, Codegen.isWholeStage((SparkPlan) join) ? List.of() : Codegen.sharedFallible(condition)),
+                at(
+                        row,
+                        SparkEvaluationOrder.isWholeStage((SparkPlan) join)
+                                ? List.of()
+                                : SparkEvaluationOrder.sharedFallible(condition)),
                 at(row, condition).get(0));
     }
 

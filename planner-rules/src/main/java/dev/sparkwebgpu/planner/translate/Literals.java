@@ -10,7 +10,7 @@ import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
-import dev.sparkwebgpu.planner.column.SparkTypes;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
 import java.math.RoundingMode;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

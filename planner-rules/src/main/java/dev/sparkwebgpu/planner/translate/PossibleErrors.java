@@ -103,7 +103,7 @@ public final class PossibleErrors {
                 || operator instanceof AQEShuffleReadExec
                 || operator instanceof BaseJoinExec
                 || Aggregation.isCandidate(operator)
-                || Windowing.isCandidate(operator);
+                || WindowChain.isCandidate(operator);
         return !onlyEvaluates || operator.expressions().exists(PossibleErrors::ofExpression);
     }
 

@@ -17,8 +17,9 @@ import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.kernels.op.select.Step;
-import dev.sparkwebgpu.planner.Scala;
-import dev.sparkwebgpu.planner.column.SparkTypes;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -151,9 +152,9 @@ public final class StageTranslator {
     }
 
     void add(SparkPlan operator) {
-        Codegen.sharedFallible(operator).forEach(this::computed);
+        SparkEvaluationOrder.sharedFallible(operator).forEach(this::computed);
         if (operator instanceof FilterExec filter) {
-            Codegen.testsInOrder(filter).forEach(test -> keep((Expr) term(test)));
+            SparkEvaluationOrder.testsInOrder(filter).forEach(test -> keep((Expr) term(test)));
         } else if (operator instanceof HashJoin join) {
             new JoinTranslator(this, join).add(joins++);
         } else if (operator instanceof ProjectExec project) {

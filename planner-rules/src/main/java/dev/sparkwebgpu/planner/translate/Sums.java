@@ -10,7 +10,7 @@ import dev.sparkwebgpu.kernels.expr.function.Failure;
 import dev.sparkwebgpu.kernels.expr.function.Logic;
 import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
 import dev.sparkwebgpu.kernels.op.aggregate.Aggregate.Kind;
-import dev.sparkwebgpu.planner.column.SparkTypes;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
 import java.math.BigInteger;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Add;

@@ -10,6 +10,7 @@ import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Dates;
 import dev.sparkwebgpu.kernels.expr.function.WallClock;
+import dev.sparkwebgpu.runtime.spark.TimeVersions;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;

@@ -12,7 +12,8 @@ import dev.sparkwebgpu.kernels.op.window.FrameBuffers;
 import dev.sparkwebgpu.kernels.op.window.WindowColumns;
 import dev.sparkwebgpu.kernels.op.window.WindowFrame;
 import dev.sparkwebgpu.kernels.op.window.WindowPlan;
-import dev.sparkwebgpu.planner.Scala;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,14 +33,14 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 
-/** Turns a {@link Windowing} into a plan for the device. */
+/** Turns a {@link WindowChain} into a plan for the device. */
 public final class WindowTranslator {
     private final List<Attribute> input;
     private final boolean subqueriesHaveRun;
     private final StageTranslator stage;
     private final WindowColumns columns;
 
-    private WindowTranslator(Windowing chain, boolean subqueriesHaveRun) {
+    private WindowTranslator(WindowChain chain, boolean subqueriesHaveRun) {
         this.subqueriesHaveRun = subqueriesHaveRun;
         input = Scala.list(chain.input().output());
         stage = new StageTranslator(input, subqueriesHaveRun);
@@ -49,7 +50,7 @@ public final class WindowTranslator {
 
     /** Says why a window or a group limit cannot be translated. */
     public static Optional<String> obstacle(SparkPlan operator) {
-        Stream<Optional<String>> ofKeys = new Windowing(List.of(operator))
+        Stream<Optional<String>> ofKeys = new WindowChain(List.of(operator))
                 .order().stream().map(SortOrder::child).map(WindowTranslator::keyObstacle);
         return Stream.concat(ofKeys, functionObstacles(operator))
                 .flatMap(Optional::stream)
@@ -64,7 +65,7 @@ public final class WindowTranslator {
     private static Stream<Optional<String>> functionObstacles(SparkPlan operator) {
         if (operator instanceof WindowExec window) {
             return Stream.concat(
-                    Windowing.calls(window).stream().map(WindowRules::obstacle),
+                    WindowChain.calls(window).stream().map(WindowRules::obstacle),
                     Stream.of(StageTranslator.obstacle(results(window, WindowTranslator::standIn))));
         }
         Expression function = ((WindowGroupLimitExec) operator).rankLikeFunction();
@@ -74,7 +75,7 @@ public final class WindowTranslator {
 
     /** Translates operators that have no obstacle. */
     public static WindowPlan translate(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
-        Windowing chain = new Windowing(bottomUp);
+        WindowChain chain = new WindowChain(bottomUp);
         WindowTranslator translator = new WindowTranslator(chain, subqueriesHaveRun);
         chain.windows().forEach(translator::add);
         chain.above().forEach(translator.stage::add);

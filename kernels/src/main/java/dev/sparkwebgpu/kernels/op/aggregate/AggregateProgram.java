@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.sparkwebgpu.kernels.column.ColumnLayout;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.op.cells.HashedRows;
-import dev.sparkwebgpu.kernels.op.cells.Window;
-import dev.sparkwebgpu.kernels.op.cells.WindowedProgram;
+import dev.sparkwebgpu.kernels.op.cells.RowSlice;
+import dev.sparkwebgpu.kernels.op.cells.SlicedProgram;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.Map;
  * Turns a batch into states, as {@link AggregatePlan} has them. Each batch of output is of one window of rows, and has
  * each of its keys once, in the order in which they appear.
  */
-public final class AggregateProgram extends WindowedProgram {
+public final class AggregateProgram extends SlicedProgram {
     private final List<Expr> keys;
     private final List<Object> directory;
     private final List<Expr> written;
@@ -46,7 +46,7 @@ public final class AggregateProgram extends WindowedProgram {
     }
 
     @Override
-    protected Results between(Window window) {
+    protected Results between(RowSlice window) {
         Map<Expr, ColumnLayout> columns = new HashMap<>();
         written.forEach(expr -> columns.put(expr, window.batch().columns().get(columns.size())));
         Grouping grouping = new Grouping(window, columns);

@@ -8,7 +8,7 @@ import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.op.Arena;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
 import dev.sparkwebgpu.kernels.op.cells.HashedRows;
-import dev.sparkwebgpu.kernels.op.cells.Window;
+import dev.sparkwebgpu.kernels.op.cells.RowSlice;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.nio.IntBuffer;
@@ -32,7 +32,7 @@ final class Grouping {
     /** The word addresses in scratch of a reduction's column. {@code validity} is 0 if it has no nulls. */
     record Place(int validity, int values) {}
 
-    private final Window input;
+    private final RowSlice input;
     private final Arena scratch;
     private final Map<Expr, ColumnLayout> columns;
     private final Map<Reduction, Place> places = new HashMap<>();
@@ -40,7 +40,7 @@ final class Grouping {
     private int numbers;
     private int groups = 1;
 
-    Grouping(Window input, Map<Expr, ColumnLayout> columns) {
+    Grouping(RowSlice input, Map<Expr, ColumnLayout> columns) {
         this.input = input;
         this.columns = columns;
         scratch = input.scratch();

@@ -32,7 +32,7 @@ public record HashedRows(int firsts, int numbers, int table, int slots, int grou
     }
 
     /** Waits for the device. {@code hashes} is a column of ints, for a table that other kernels will search. */
-    public static HashedRows of(Window window, List<Cells.Column> keys, Cells.@Nullable Column hashes) {
+    public static HashedRows of(RowSlice window, List<Cells.Column> keys, Cells.@Nullable Column hashes) {
         Arena scratch = window.scratch();
         int rows = window.rows();
         int firsts = scratch.allocate(rows);

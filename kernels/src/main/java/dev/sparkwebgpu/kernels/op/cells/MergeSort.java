@@ -27,7 +27,7 @@ public final class MergeSort {
     }
 
     /** Allocates a word of scratch for each row, fills them with the rows in their order, and returns the address. */
-    public static int record(Window window, List<Key> keys) {
+    public static int record(RowSlice window, List<Key> keys) {
         int rows = window.rows();
         int[] places = {window.scratch().allocate(rows), window.scratch().allocate(rows)};
         int merges = Integer.SIZE - Integer.numberOfLeadingZeros((rows - 1) / FIRST_WIDTH);

@@ -25,7 +25,7 @@ public final class RadixSort {
      *
      * @param keys the word address, in the window's batch, of a number below {@code bound} for each row
      */
-    public static int record(Window window, int keys, int bound) {
+    public static int record(RowSlice window, int keys, int bound) {
         Arena scratch = window.scratch();
         int rows = window.rows();
         int workgroup = window.device().limits().workgroupSize();

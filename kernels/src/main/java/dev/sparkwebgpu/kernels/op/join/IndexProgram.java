@@ -11,7 +11,7 @@ import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
 import dev.sparkwebgpu.kernels.op.cells.HashedRows;
 import dev.sparkwebgpu.kernels.op.cells.RadixSort;
-import dev.sparkwebgpu.kernels.op.cells.Window;
+import dev.sparkwebgpu.kernels.op.cells.RowSlice;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
@@ -70,11 +70,11 @@ public final class IndexProgram implements DeviceProgram {
             }
             Arena index = new Arena("A join's index", execution.workspace().get(3));
             return receiver.accept(
-                    index(Window.of(execution, written, execution.workspace().get(1)), index), done);
+                    index(RowSlice.of(execution, written, execution.workspace().get(1)), index), done);
         });
     }
 
-    private DeviceBatch index(Window window, Arena index) {
+    private DeviceBatch index(RowSlice window, Arena index) {
         List<Cells.Column> columns = IntStream.rangeClosed(0, plan.keys().size())
                 .mapToObj(column -> Cells.Column.of(window.batch(), keys.outputTypes(), column))
                 .toList();
@@ -98,14 +98,14 @@ public final class IndexProgram implements DeviceProgram {
                 index.since(0), words, List.of(new ColumnLayout(words, 0, DeviceBatch.HEADER_BYTES, 0, 0)));
     }
 
-    private static void addRanges(Window window, int firsts, Arena index) {
+    private static void addRanges(RowSlice window, int firsts, Arena index) {
         int rows = window.rows();
         // A sort reads its keys from another buffer than it works in.
         int key = append(window, firsts, rows, index);
 
         int ranges = window.scratch().allocate(2L * rows);
         int order = RadixSort.record(
-                new Window(
+                new RowSlice(
                         window.device(),
                         window.commands(),
                         new DeviceBatch(index.since(0), rows, List.of()),
@@ -117,7 +117,7 @@ public final class IndexProgram implements DeviceProgram {
         append(window, ranges, 3L * rows, index);
     }
 
-    private static int append(Window window, int address, long words, Arena index) {
+    private static int append(RowSlice window, int address, long words, Arena index) {
         return index.append(
                 window.commands(),
                 window.scratch().buffer().slice((long) address * Integer.BYTES, words * Integer.BYTES));

@@ -56,13 +56,13 @@ final class BatchWriter {
 
     private void writeLayer(Layer layer, List<Frame> frames, int first, int rows) {
         int mark = buffers.output().mark();
-        List<Sink> sinks = layer.sinks();
+        List<OutputColumn> sinks = layer.sinks();
         Map<Integer, Place> places = new HashMap<>();
         sinks.forEach(sink -> places.put(sink.column(), allocate(sink, rows)));
         buffers.clearSince(mark);
         for (Layer.Group group : layer.groups()) {
             List<Integer> addresses = new ArrayList<>();
-            for (Sink sink : group.sinks()) {
+            for (OutputColumn sink : group.sinks()) {
                 Place place = requireNonNull(places.get(sink.column()));
                 int values = sink.countsPerRow() > 0 ? place.counts() : place.values();
                 addresses.addAll(List.of(place.validity(), values, place.pieces()));
@@ -71,7 +71,7 @@ final class BatchWriter {
         }
 
         List<Runnable> afterCounting = new ArrayList<>();
-        for (Sink sink : sinks) {
+        for (OutputColumn sink : sinks) {
             Place place = requireNonNull(places.get(sink.column()));
             layouts[sink.column()] = layout(place, rows, 0, 0);
             if (sink.countsPerRow() > 0) {
@@ -87,7 +87,7 @@ final class BatchWriter {
         }
     }
 
-    private Place allocate(Sink sink, int rows) {
+    private Place allocate(OutputColumn sink, int rows) {
         long counts = (long) rows * sink.countsPerRow();
         boolean hasOffsets = sink.countsPerRow() > 0;
         return new Place(
@@ -97,7 +97,7 @@ final class BatchWriter {
                 buffers.scratch().allocate(sink.isText() ? counts : 0));
     }
 
-    private void writeContents(Sink sink, Place place, List<Frame> frames, long total) {
+    private void writeContents(OutputColumn sink, Place place, List<Frame> frames, long total) {
         int rows = frames.get(frames.size() - 1).parents();
         if (sink.elements() == null) {
             int bytes = buffers.output().allocateBits(total * Byte.SIZE);

@@ -7,9 +7,9 @@ import java.util.stream.Stream;
 /** The columns that have one value for each slot of a level: the output's own, or the elements of one list. */
 record Layer(List<Group> groups) {
     /** The columns that one kernel writes. */
-    record Group(Pass pass, List<Sink> sinks) {}
+    record Group(Pass pass, List<OutputColumn> sinks) {}
 
-    List<Sink> sinks() {
+    List<OutputColumn> sinks() {
         return groups.stream().flatMap(group -> group.sinks().stream()).toList();
     }
 
@@ -25,7 +25,8 @@ record Layer(List<Group> groups) {
     long bytesPerRow() {
         long outputBits =
                 sinks().stream().mapToLong(sink -> sink.bitsPerRow() + 1L).sum();
-        long scratchBytes = sinks().stream().mapToLong(Sink::countsPerRow).sum() * 2 * Integer.BYTES;
+        long scratchBytes =
+                sinks().stream().mapToLong(OutputColumn::countsPerRow).sum() * 2 * Integer.BYTES;
         long heapBytes =
                 groups.stream().mapToLong(group -> group.pass().heapBytes()).sum();
         return Math.max(Sizes.bytesOfBits(outputBits) + heapBytes, TextHeap.scratchFor(heapBytes, scratchBytes));

@@ -66,8 +66,8 @@ final class PassWriter {
     }
 
     /** A pass that writes columns, and raises the flags of some more expressions. */
-    static Pass writing(ConstantPool constants, List<Level> levels, List<Expr> checks, List<Sink> sinks) {
-        PassWriter writer = new PassWriter(constants, levels, sinks.size() * Sink.ADDRESSES);
+    static Pass writing(ConstantPool constants, List<Level> levels, List<Expr> checks, List<OutputColumn> sinks) {
+        PassWriter writer = new PassWriter(constants, levels, sinks.size() * OutputColumn.ADDRESSES);
         checks.forEach(writer::evaluate);
         sinks.forEach(writer::store);
         return writer.finish("write");
@@ -108,7 +108,7 @@ final class PassWriter {
         return emitter.pick(count.valid(), emitter.let("u32(max($0, 0))", count), "0u");
     }
 
-    private void store(Sink sink) {
+    private void store(OutputColumn sink) {
         Value value = evaluate(sink.value());
         emitter.statement("output_validity($0, index, $1);", nextAddress(), value.valid());
         String values = nextAddress();

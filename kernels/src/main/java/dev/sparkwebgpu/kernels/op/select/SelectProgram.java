@@ -83,10 +83,10 @@ public final class SelectProgram implements DeviceProgram {
     }
 
     private Layer layer(List<Level> above, int fanOuts, List<Expr> checks, List<Output> outputs) {
-        List<Sink> sinks = new ArrayList<>();
+        List<OutputColumn> sinks = new ArrayList<>();
         outputs.forEach(output -> addSinks(above, fanOuts, output, sinks));
         List<Layer.Group> groups = new ArrayList<>();
-        for (List<Sink> some : inKernels(sinks, Sink::value)) {
+        for (List<OutputColumn> some : inKernels(sinks, OutputColumn::value)) {
             groups.add(new Layer.Group(PassWriter.writing(constants, above, List.of(), some), some));
         }
         for (List<Expr> some : inKernels(checks, check -> check)) {
@@ -95,7 +95,7 @@ public final class SelectProgram implements DeviceProgram {
         return new Layer(groups);
     }
 
-    private void addSinks(List<Level> above, int fanOuts, Output output, List<Sink> sinks) {
+    private void addSinks(List<Level> above, int fanOuts, Output output, List<OutputColumn> sinks) {
         int column = flatColumns++;
         if (output.type() instanceof ListOf) {
             List<Level> deeper = new ArrayList<>(above);
@@ -104,9 +104,9 @@ public final class SelectProgram implements DeviceProgram {
             if (output.transposed() != null) {
                 tensors.put(flatColumns - 1, TensorColumn.of(constants, above, output, output.transposed()));
             }
-            sinks.add(new Sink(column, output.type(), output.value(), elements));
+            sinks.add(new OutputColumn(column, output.type(), output.value(), elements));
         } else {
-            sinks.add(new Sink(column, output.type(), output.value(), null));
+            sinks.add(new OutputColumn(column, output.type(), output.value(), null));
             output.children().forEach(field -> addSinks(above, fanOuts, field, sinks));
         }
     }

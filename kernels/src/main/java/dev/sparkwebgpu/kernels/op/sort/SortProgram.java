@@ -8,8 +8,8 @@ import dev.sparkwebgpu.kernels.expr.Input;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
 import dev.sparkwebgpu.kernels.op.cells.MergeSort;
 import dev.sparkwebgpu.kernels.op.cells.RadixSort;
-import dev.sparkwebgpu.kernels.op.cells.Window;
-import dev.sparkwebgpu.kernels.op.cells.WindowedProgram;
+import dev.sparkwebgpu.kernels.op.cells.RowSlice;
+import dev.sparkwebgpu.kernels.op.cells.SlicedProgram;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import java.util.List;
@@ -17,15 +17,15 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Turns a batch into sorted runs. Rows that tie keep their order. */
-public final class SortProgram extends WindowedProgram {
-    private final ToIntFunction<Window> sorter;
+public final class SortProgram extends SlicedProgram {
+    private final ToIntFunction<RowSlice> sorter;
     private final int limit;
 
     public SortProgram(SortPlan plan) {
         this(plan.rows(), plan.limit(), window -> MergeSort.record(window, keysOf(plan, window)));
     }
 
-    public static List<MergeSort.Key> keysOf(SortPlan plan, Window window) {
+    public static List<MergeSort.Key> keysOf(SortPlan plan, RowSlice window) {
         return plan.keys().stream()
                 .map(key -> new MergeSort.Key(
                         Cells.Column.of(window.batch(), plan.types(), key.column()),
@@ -34,7 +34,7 @@ public final class SortProgram extends WindowedProgram {
                 .toList();
     }
 
-    private SortProgram(SelectPlan rows, int limit, ToIntFunction<Window> sorter) {
+    private SortProgram(SelectPlan rows, int limit, ToIntFunction<RowSlice> sorter) {
         super(
                 rows,
                 MergeSort.SCRATCH_BYTES_PER_ROW,
@@ -62,12 +62,12 @@ public final class SortProgram extends WindowedProgram {
     }
 
     @Override
-    protected Results between(Window window) {
+    protected Results between(RowSlice window) {
         return inOrder(window, sorter.applyAsInt(window), Math.min(window.rows(), limit));
     }
 
     /** The first rows of an order that lies last in scratch, for {@link #gathering}. */
-    public static Results inOrder(Window window, int order, int rows) {
+    public static Results inOrder(RowSlice window, int order, int rows) {
         return new Results(
                 rows,
                 order,

@@ -3,7 +3,7 @@ package dev.sparkwebgpu.kernels.op.window;
 import dev.sparkwebgpu.kernels.op.aggregate.PickOrder;
 import dev.sparkwebgpu.kernels.op.aggregate.Summing;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
-import dev.sparkwebgpu.kernels.op.cells.Window;
+import dev.sparkwebgpu.kernels.op.cells.RowSlice;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.nio.IntBuffer;
@@ -37,11 +37,11 @@ final class FoldTree {
         }
     }
 
-    private final Window window;
+    private final RowSlice window;
     private final IntFunction<Cells.Column> operands;
     private final Function<Bound.Edge, Segments> segments;
 
-    FoldTree(Window window, IntFunction<Cells.Column> operands, Function<Bound.Edge, Segments> segments) {
+    FoldTree(RowSlice window, IntFunction<Cells.Column> operands, Function<Bound.Edge, Segments> segments) {
         this.window = window;
         this.operands = operands;
         this.segments = segments;

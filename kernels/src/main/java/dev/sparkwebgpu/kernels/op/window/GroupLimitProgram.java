@@ -7,8 +7,8 @@ import dev.sparkwebgpu.kernels.op.cells.Cells;
 import dev.sparkwebgpu.kernels.op.cells.HashedRows;
 import dev.sparkwebgpu.kernels.op.cells.MergeSort;
 import dev.sparkwebgpu.kernels.op.cells.RadixSort;
-import dev.sparkwebgpu.kernels.op.cells.Window;
-import dev.sparkwebgpu.kernels.op.cells.WindowedProgram;
+import dev.sparkwebgpu.kernels.op.cells.RowSlice;
+import dev.sparkwebgpu.kernels.op.cells.SlicedProgram;
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
 import dev.sparkwebgpu.kernels.op.sort.SortProgram;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
@@ -18,7 +18,7 @@ import java.util.OptionalInt;
 import java.util.function.IntSupplier;
 
 /** Sorts each window of rows, and drops those that are past a {@link GroupLimit} within it. */
-public final class GroupLimitProgram extends WindowedProgram {
+public final class GroupLimitProgram extends SlicedProgram {
     // An order, two kinds of segments, marks and the rows that are kept. The hash table before them takes no more.
     private static final int SCRATCH_BYTES_PER_ROW = 2 * Segments.SCRATCH_BYTES_PER_ROW + 3 * Integer.BYTES;
     private static final KernelSource MARK_LEADERS = WgslLibrary.kernel("window/mark_leaders");
@@ -40,7 +40,7 @@ public final class GroupLimitProgram extends WindowedProgram {
     }
 
     @Override
-    protected Results between(Window window) {
+    protected Results between(RowSlice window) {
         List<MergeSort.Key> keys = SortProgram.keysOf(plan, window);
         List<Cells.Column> columns = keys.stream().map(MergeSort.Key::column).toList();
         List<Cells.Column> partitionKeys = columns.subList(0, limit.partitionKeys());
@@ -74,7 +74,7 @@ public final class GroupLimitProgram extends WindowedProgram {
     }
 
     /** Each partition keeps at least one row. */
-    private static boolean hasLittleToDrop(Window window, List<Cells.Column> partitionKeys) {
+    private static boolean hasLittleToDrop(RowSlice window, List<Cells.Column> partitionKeys) {
         int mark = window.scratch().mark();
         int partitions = HashedRows.of(window, partitionKeys, null).groups();
         window.scratch().release(mark);

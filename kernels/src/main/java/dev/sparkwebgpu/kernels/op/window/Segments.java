@@ -2,7 +2,7 @@ package dev.sparkwebgpu.kernels.op.window;
 
 import dev.sparkwebgpu.kernels.op.PrefixSum;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
-import dev.sparkwebgpu.kernels.op.cells.Window;
+import dev.sparkwebgpu.kernels.op.cells.RowSlice;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.util.List;
@@ -23,7 +23,7 @@ record Segments(int numbers, int starts) {
     private static final KernelSource FIND_STARTS = WgslLibrary.kernel("window/find_starts");
 
     /** {@code order} is the address of the row at each place. */
-    static Segments record(Window window, int order, List<Cells.Column> keys) {
+    static Segments record(RowSlice window, int order, List<Cells.Column> keys) {
         int rows = window.rows();
         int numbers = window.scratch().allocate(rows + 1L);
         window.commands().clear(window.scratch().since(numbers));

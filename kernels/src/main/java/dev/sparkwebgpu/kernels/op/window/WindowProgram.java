@@ -13,7 +13,7 @@ import dev.sparkwebgpu.kernels.device.Grid;
 import dev.sparkwebgpu.kernels.op.Arena;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
-import dev.sparkwebgpu.kernels.op.cells.Window;
+import dev.sparkwebgpu.kernels.op.cells.RowSlice;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.util.ArrayList;
@@ -96,7 +96,7 @@ public final class WindowProgram implements DeviceProgram {
         GpuBuffer scratch = buffers.get(2);
         GpuBuffer between = buffers.get(3);
         DeviceBatch operands = operands(execution.with(List.of(buffers.get(0), scratch, between)), input);
-        DeviceBatch all = withResults(Window.of(execution, operands, scratch), input, between);
+        DeviceBatch all = withResults(RowSlice.of(execution, operands, scratch), input, between);
         return second.run(execution.with(List.of(buffers.get(1), scratch, buffers.get(4))), all, skippedRows, receiver);
     }
 
@@ -114,7 +114,7 @@ public final class WindowProgram implements DeviceProgram {
     }
 
     /** The operands, with the chunk and the results copied in behind them. */
-    private DeviceBatch withResults(Window window, DeviceBatch input, GpuBuffer target) {
+    private DeviceBatch withResults(RowSlice window, DeviceBatch input, GpuBuffer target) {
         IntFunction<Cells.Column> operand = column -> Cells.Column.of(window.batch(), first.outputTypes(), column);
         Map<Bound.Edge, Segments> found = new EnumMap<>(Bound.Edge.class);
         plan.keys.forEach((edge, keys) -> found.put(

@@ -1,0 +1,145 @@
+package dev.sparkwebgpu.kernels.op.cells;
+
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.column.ColumnLayout;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import dev.sparkwebgpu.kernels.device.GpuBuffer;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.op.Arena;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.select.SelectPlan;
+import dev.sparkwebgpu.kernels.op.select.SelectProgram;
+import dev.sparkwebgpu.kernels.shader.KernelSource;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.IntToLongFunction;
+import java.util.stream.Stream;
+
+/**
+ * Two selects with fixed kernels between them. The first writes a window of rows, and the second reads that and what
+ * the kernels made of it. Each window gives one batch of output. Positions count the first select's rows.
+ */
+public abstract class SlicedProgram implements DeviceProgram {
+    private static final long SMALLEST_WORKSPACE = 4 << 20;
+    private static final int MOST_ROWS = 1 << 26;
+
+    /**
+     * The input of the second select.
+     *
+     * @param mark where the results begin in the window's scratch space
+     * @param columns given the byte offset that each word address of the results will have
+     */
+    protected record Results(int rows, int mark, Function<IntToLongFunction, List<ColumnLayout>> columns) {
+        public Results {}
+    }
+
+    private final SelectProgram first;
+    private final SelectProgram second;
+    private final int scratchBytesPerRow;
+
+    protected SlicedProgram(SelectPlan first, int scratchBytesPerRow, SelectPlan second) {
+        this.first = SelectProgram.of(first);
+        this.second = SelectProgram.of(second);
+        this.scratchBytesPerRow = scratchBytesPerRow;
+    }
+
+    protected abstract Results between(RowSlice window);
+
+    @Override
+    public final List<ColumnType> outputTypes() {
+        return second.outputTypes();
+    }
+
+    @Override
+    public final List<KernelSource> kernels() {
+        return Stream.concat(first.kernels().stream(), second.kernels().stream())
+                .toList();
+    }
+
+    /** Each select has constants and an output. The first one's scratch is in use throughout; the other is shared. */
+    @Override
+    public final List<Long> workspace(GpuDevice device, long inputBytes, int inputRows) {
+        long wanted = Math.max(Sizes.nextPowerOfTwo(2 * inputBytes), SMALLEST_WORKSPACE);
+        long size = Math.min(wanted, Long.highestOneBit(DeviceProgram.largestBuffer(device) / 2));
+        return List.of(first.constantBytes(), size, size, second.constantBytes(), size, size);
+    }
+
+    /** The buffer of a window's rows, which is free while the receiver has their output, and is as large as that can be. */
+    public static GpuBuffer spareBuffer(Execution execution) {
+        return execution.workspace().get(2);
+    }
+
+    @Override
+    public final boolean run(Execution execution, DeviceBatch input, long skippedRows, Receiver receiver) {
+        return new Run(execution, receiver, skippedRows).through(input);
+    }
+
+    private final class Run {
+        private final Execution ofFirst;
+        private final Execution ofSecond;
+        private final Receiver receiver;
+        private long position;
+        private int windowRows;
+
+        Run(Execution execution, Receiver receiver, long position) {
+            ofFirst = execution.with(execution.workspace().subList(0, 3));
+            ofSecond = execution.with(execution.workspace().subList(3, 6));
+            this.receiver = receiver;
+            this.position = position;
+        }
+
+        /** How much room the results take shows only once they are counted, so this halves the rows until they fit. */
+        boolean through(DeviceBatch input) {
+            long room = ofFirst.workspace().get(2).size() / 8 * 7;
+            long mostRows = Math.min(room / Math.max(scratchBytesPerRow, first.bytesPerRow()), MOST_ROWS);
+            while (true) {
+                try {
+                    return first.run(ofFirst, input, position, (int) Math.max(mostRows, 1), this::take);
+                } catch (DoesNotFitException tooLarge) {
+                    if (windowRows <= 1) {
+                        throw tooLarge;
+                    }
+                    mostRows = windowRows / 2;
+                    windowRows = 0;
+                }
+            }
+        }
+
+        private boolean take(DeviceBatch rows, long end) {
+            windowRows = rows.rows();
+            DeviceBatch results = withResults(rows);
+            AtomicBoolean wantsMore = new AtomicBoolean();
+            second.run(ofSecond, results, 0, (batch, done) -> {
+                if (batch.rows() < results.rows()) {
+                    throw new DoesNotFitException("A window's output", "its buffer's rows", results.rows(), done);
+                }
+                windowRows = 0;
+                position = end;
+                wantsMore.set(receiver.accept(batch, end));
+                return true;
+            });
+            return wantsMore.get();
+        }
+
+        /** The window, with the results copied in behind it. */
+        private DeviceBatch withResults(DeviceBatch rows) {
+            RowSlice window = RowSlice.of(ofFirst, rows, ofSecond.workspace().get(1));
+            Results results = between(window);
+            GpuBuffer made = window.scratch().since(results.mark());
+            Arena both =
+                    new Arena("A window with its results", ofFirst.workspace().get(2));
+            both.allocate(rows.buffer().size() / Integer.BYTES);
+            int copy = both.append(window.commands(), made);
+            window.commands().copy(window.scratch().buffer().slice(0, Integer.BYTES), rows.buffer());
+            return new DeviceBatch(
+                    both.since(0),
+                    results.rows(),
+                    results.columns()
+                            .apply(address ->
+                                    address == 0 ? 0 : (address - results.mark() + (long) copy) * Integer.BYTES));
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.sparkwebgpu.kernels.op.select;
+
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.Register;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One flat output column.
+ *
+ * @param column its position when each list and struct is followed by its children
+ * @param elements how to write a list's elements
+ */
+record OutputColumn(
+        int column, ColumnType type, Expr value, @Nullable Layer elements) {
+    /** Those of its validity, of its values or counts, and of its pieces' addresses. */
+    static final int ADDRESSES = 3;
+
+    boolean isText() {
+        return type instanceof ScalarType scalar && scalar.register() == Register.TEXT;
+    }
+
+    /** How many counts each row leaves in scratch for a prefix sum: a list's size, or the size of each piece. */
+    int countsPerRow() {
+        return elements != null ? 1 : isText() ? value.pieces() : 0;
+    }
+
+    /** The bits of output for each row, without validity, string bytes or list elements. */
+    int bitsPerRow() {
+        return countsPerRow() > 0 ? Integer.SIZE : type instanceof ScalarType scalar ? scalar.bits() : 0;
+    }
+}

@@ -1,0 +1,11 @@
+package dev.sparkwebgpu.functions.table;
+
+import java.io.Serializable;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.collection.immutable.Seq;
+
+/** A checked call of a table function. Calls that are equal give the same rows from the same input. */
+public interface TableCall extends Serializable {
+    SparkPlan plan(Seq<Attribute> inputs, Seq<Attribute> output, SparkPlan child);
+}

@@ -1,0 +1,98 @@
+package dev.sparkwebgpu.functions.table;
+
+import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.spark.JavaPlan;
+import dev.sparkwebgpu.runtime.spark.Memo;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.StageMetrics;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.PartitionEvaluatorFactory;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.types.DataType;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.reflect.ClassTag;
+
+/** What the plan nodes of table functions share. They read their child's rows or columns, and give rows. */
+public abstract class TableCallExec extends JavaPlan {
+    private static final long serialVersionUID = 1L;
+
+    /** The work of one task. */
+    protected interface Task<T> extends Serializable {
+        scala.collection.Iterator<T> run(TableInput input);
+    }
+
+    protected final Seq<Attribute> inputs;
+    protected final Seq<Attribute> output;
+    protected final SparkPlan child;
+    private final Memo<StageMetrics> stageMetrics = new Memo<>();
+
+    protected TableCallExec(Seq<Attribute> inputs, Seq<Attribute> output, SparkPlan child) {
+        this.inputs = inputs;
+        this.output = output;
+        this.child = child;
+    }
+
+    protected final <T> RDD<T> mapInput(Task<T> task, ClassTag<T> unit) {
+        List<ExprId> given =
+                Scala.list(child.output()).stream().map(Attribute::exprId).toList();
+        List<Integer> ordinals = Scala.list(inputs).stream()
+                .map(input -> given.indexOf(input.exprId()))
+                .toList();
+        List<DataType> types = typesOf(child.output());
+        return child.supportsColumnar()
+                ? map(
+                        child.executeColumnar(),
+                        batches -> Gatherer.ofBatches(types, batches).includingWideRows(),
+                        ordinals,
+                        task,
+                        unit)
+                : map(child.execute(), rows -> Gatherer.ofRows(types, rows).includingWideRows(), ordinals, task, unit);
+    }
+
+    private interface Gathering<I> extends Serializable {
+        Gatherer of(Iterator<I> units);
+    }
+
+    private static <I, T> RDD<T> map(
+            RDD<I> input, Gathering<I> gathering, List<Integer> ordinals, Task<T> task, ClassTag<T> unit) {
+        PartitionEvaluatorFactory<I, T> factory = () -> (partition, units) ->
+                task.run(new TableInput(gathering.of(CollectionConverters.asJava(units.head())), ordinals, partition));
+        return input.mapPartitionsWithEvaluator(factory, unit);
+    }
+
+    protected static List<DataType> typesOf(Seq<Attribute> columns) {
+        return Scala.list(columns).stream().map(Attribute::dataType).toList();
+    }
+
+    protected final StageMetrics stageMetrics() {
+        return stageMetrics.get(() -> StageMetrics.create(sparkContext()));
+    }
+
+    @Override
+    public final scala.collection.immutable.Map<String, SQLMetric> metrics() {
+        return stageMetrics().byName();
+    }
+
+    @Override
+    public final Seq<Attribute> output() {
+        return output;
+    }
+
+    @Override
+    public final AttributeSet producedAttributes() {
+        return outputSet();
+    }
+
+    @Override
+    public final Seq<SparkPlan> children() {
+        return Scala.seq(List.of(child));
+    }
+}

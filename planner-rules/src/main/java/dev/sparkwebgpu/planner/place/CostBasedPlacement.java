@@ -1,0 +1,157 @@
+package dev.sparkwebgpu.planner.place;
+
+import dev.sparkwebgpu.planner.cost.Estimates;
+import dev.sparkwebgpu.planner.cost.Prices;
+import dev.sparkwebgpu.planner.cost.Sources;
+import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SubqueryExec;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
+
+/**
+ * Leaves to Spark the operators that would not pay for their transfers, conversions and compiles, by giving each a
+ * reason. Compiles are weighed against the whole query. The part of a plan between two exchanges is then weighed by
+ * itself, so that equal parts are placed alike and Spark can still reuse them.
+ */
+final class CostBasedPlacement {
+    private static final String HINT = " (" + Setting.PLACEMENT.key() + "=always overrides this)";
+    private static final String SMALL =
+            "its input is too small, or of unknown size, to pay for compiling a stage" + HINT;
+    private static final String SLIGHT = "it is too little work to pay for moving its rows to the GPU and back" + HINT;
+    // The driver's time for a stage does not shrink with its tasks.
+    private static final int FEWEST_TASKS = 4;
+    private static final double KEPT_BY_A_STRICT_FILTER = 0.05;
+    // Under adaptive execution the last rule sees one part at a time, so the early rule leaves this on the leaves.
+    private static final TreeNodeTag<Boolean> OF_LARGE_QUERY = new TreeNodeTag<>("webgpu.ofLargeQuery");
+
+    private final Sources sources = new Sources();
+    private final Estimates allKept = new Estimates(sources, 1);
+    private final Estimates fewKept = new Estimates(sources, KEPT_BY_A_STRICT_FILTER);
+    private final int taskSlots;
+    private final boolean findsEveryObstacle;
+
+    /** @param findsEveryObstacle whether to say that an operator is not supported even if it is too small to matter */
+    CostBasedPlacement(int taskSlots, boolean findsEveryObstacle) {
+        this.taskSlots = taskSlots;
+        this.findsEveryObstacle = findsEveryObstacle;
+    }
+
+    void mark(SparkPlan plan) {
+        List<List<SparkPlan>> parts = new ArrayList<>();
+        addParts(plan, parts);
+        double[] prices = parts.stream().mapToDouble(this::sparksPrice).toArray();
+        boolean isLarge = isOfLargeQuery(plan) || Arrays.stream(prices).sum() >= Prices.LEAST_QUERY * taskSlots;
+        if (isLarge) {
+            markAsLarge(plan);
+        }
+        for (int index = 0; index < prices.length; index++) {
+            mark(parts.get(index), !isLarge || prices[index] < Prices.STAGE * tasksOf(parts.get(index)));
+        }
+    }
+
+    /** Subqueries were weighed by themselves before their query, but under adaptive execution are weighed again. */
+    private static void markAsLarge(SparkPlan plan) {
+        Scala.list(plan.collectLeaves()).forEach(leaf -> leaf.setTagValue(OF_LARGE_QUERY, true));
+        for (SparkPlan subquery : Scala.list(plan.subqueriesAll())) {
+            if (subquery instanceof SubqueryExec own && own.child() instanceof AdaptiveSparkPlanExec adaptive) {
+                markAsLarge(adaptive.inputPlan());
+            }
+        }
+    }
+
+    private static boolean isOfLargeQuery(SparkPlan operator) {
+        return operator.getTagValue(OF_LARGE_QUERY).isDefined()
+                || (operator instanceof ReusedExchangeExec reused && isOfLargeQuery(reused.child()))
+                || Reasons.inputsOf(operator).stream().anyMatch(CostBasedPlacement::isOfLargeQuery);
+    }
+
+    /** How many tasks share a part's work and its waits. The other cores are idle wherever it runs. */
+    private int tasksOf(List<SparkPlan> part) {
+        int tasks = FEWEST_TASKS;
+        for (SparkPlan operator : part) {
+            if (operator instanceof AQEShuffleReadExec read) {
+                tasks = Math.max(tasks, read.partitionSpecs().size());
+            } else if (operator.children().exists(CostBasedPlacement::givesPartitions)) {
+                return taskSlots;
+            }
+        }
+        return Math.min(tasks, taskSlots);
+    }
+
+    private static boolean givesPartitions(SparkPlan input) {
+        return input instanceof ShuffleExchangeLike
+                || (input.children().isEmpty() && !(input instanceof BroadcastQueryStageExec));
+    }
+
+    private double sparksPrice(List<SparkPlan> part) {
+        return part.stream()
+                .mapToDouble(operator -> Prices.ofSpark(operator, allKept::rows, allKept))
+                .sum();
+    }
+
+    private void mark(List<SparkPlan> part, boolean isSmall) {
+        List<SparkPlan> candidates = part.stream().filter(Candidate::isOne).toList();
+        if (isSmall) {
+            // Small queries mostly end before anything is translated.
+            IdentityHashMap<SparkPlan, String> obstacles =
+                    findsEveryObstacle ? Candidate.treeOf(part.get(0)).obstacles() : new IdentityHashMap<>();
+            candidates.forEach(operator -> leave(operator, obstacles.getOrDefault(operator, SMALL)));
+            return;
+        }
+        Candidate tree = Candidate.treeOf(part.get(0));
+        // Nothing tells how much a filter keeps, so the device must gain either way. The wait for a stage to start is
+        // short, and so is risked where a strict filter would leave too little to pay for it.
+        Set<SparkPlan> gainful = new TransitionOptimizer(allKept, 0).cheapest(tree);
+        gainful.retainAll(new TransitionOptimizer(fewKept, 0).cheapest(tree));
+        Set<SparkPlan> paying = new TransitionOptimizer(allKept, tasksOf(part)).cheapest(tree);
+        IdentityHashMap<SparkPlan, String> obstacles = tree.obstacles();
+        for (SparkPlan operator : candidates) {
+            if (!gainful.contains(operator) || !paying.contains(operator)) {
+                leave(operator, obstacles.getOrDefault(operator, gainful.contains(operator) ? SMALL : SLIGHT));
+            }
+        }
+    }
+
+    /** Each part comes after those that it reads, and has its top first. */
+    private static void addParts(SparkPlan top, List<List<SparkPlan>> parts) {
+        List<SparkPlan> part = new ArrayList<>();
+        collect(top, part, parts);
+        parts.add(part);
+    }
+
+    private static void collect(SparkPlan operator, List<SparkPlan> part, List<List<SparkPlan>> beneath) {
+        part.add(operator);
+        if (FuseStages.isFinished(operator)) {
+            return;
+        }
+        for (SparkPlan child : Scala.list(operator.children())) {
+            if (child instanceof Exchange) {
+                addParts(child, beneath);
+            } else {
+                collect(child, part, beneath);
+            }
+        }
+    }
+
+    static void leaveAll(SparkPlan plan, String reason) {
+        Scala.list(plan.map(node -> node)).stream()
+                .filter(Candidate::isOne)
+                .forEach(operator -> leave(operator, reason));
+    }
+
+    private static void leave(SparkPlan operator, String reason) {
+        Reasons.set(operator, DeviceEligibility.onlyPicksColumns(operator) ? DeviceEligibility.NO_WORK : reason);
+    }
+}

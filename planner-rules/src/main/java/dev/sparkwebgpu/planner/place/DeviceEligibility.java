@@ -1,0 +1,156 @@
+package dev.sparkwebgpu.planner.place;
+
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.device.Capability;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.device.NoDeviceException;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.join.IndexProgram;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.env.Devices;
+import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.join.TableMaker;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import scala.math.BigInt;
+
+/** Whether a stage that has been translated can go to the device. {@link CostBasedPlacement} says whether it would pay. */
+final class DeviceEligibility {
+    static final String NO_WORK = "it computes nothing";
+    // Wider rows work, but planning, compiling and packing them costs more than the device saves.
+    private static final int MOST_COLUMNS = 2048;
+    private static final String TOO_WIDE = "it has more than " + MOST_COLUMNS + " columns";
+
+    private final Settings settings;
+    private final boolean executorIsHere;
+
+    DeviceEligibility(Settings settings, boolean executorIsHere) {
+        this.settings = settings;
+        this.executorIsHere = executorIsHere && !settings.explainsOnly();
+    }
+
+    /** How many tasks the application can run at once. */
+    static int taskSlots(SparkContext context) {
+        return Math.max(
+                context.maxNumConcurrentTasks(context.resourceProfileManager().defaultResourceProfile()), 1);
+    }
+
+    /** Says why nothing will run on a device, if that is known already. It waits only where that would be an error. */
+    Optional<String> knownAbsence() {
+        if (settings.strict() || (executorIsHere && Devices.failedToOpen(settings.deviceOptions()))) {
+            return deviceObjection(List.of());
+        }
+        return executorIsHere ? Optional.empty() : clusterObjection(false);
+    }
+
+    /** Says why these operators, from the bottom up, are better left to Spark. */
+    Optional<String> objection(List<SparkPlan> operators, SparkPlan child) {
+        if (operators.stream().allMatch(DeviceEligibility::onlyPicksColumns)) {
+            return Optional.of(NO_WORK);
+        }
+        if (isTooWide(child) || operators.stream().anyMatch(DeviceEligibility::isTooWide)) {
+            return Optional.of(TOO_WIDE);
+        }
+
+        return deviceObjection(operators);
+    }
+
+    /** Says why a child's output is better not moved as batches, where no kernel runs on it. */
+    Optional<String> objectionToBatches(SparkPlan child) {
+        if (isTooWide(child)) {
+            return Optional.of(TOO_WIDE);
+        }
+        return deviceObjection(List.of());
+    }
+
+    private static boolean isTooWide(SparkPlan operator) {
+        return operator.output().size() > MOST_COLUMNS;
+    }
+
+    /** Says why a join's broadcast, if it has run, cannot become a table. That join alone then stays, not its whole stage. */
+    Optional<String> objectionToBroadcast(SparkPlan operator) {
+        return tablesFit(List.of(operator))
+                ? Optional.empty()
+                : Optional.of("its broadcast is too large for a table on the device");
+    }
+
+    /** Whether one stage has room for the tables of these operators, as far as their sizes are known. */
+    boolean tablesFit(List<SparkPlan> operators) {
+        long bytes =
+                operators.stream().mapToLong(DeviceEligibility::broadcastBytes).sum();
+        if (bytes == 0) {
+            return true;
+        }
+        long room = executorIsHere && deviceObjection(List.of()).isEmpty()
+                ? TableMaker.mostBytes(Devices.get(settings.deviceOptions()))
+                : DeviceProgram.ADDRESSABLE_BYTES / 2;
+        // A shuffled join keeps half for its own.
+        return bytes <= (operators.get(0) instanceof ShuffledHashJoinExec ? room / 2 : room);
+    }
+
+    private static long broadcastBytes(SparkPlan operator) {
+        if (!(operator instanceof BroadcastHashJoinExec join
+                && join.buildPlan() instanceof BroadcastQueryStageExec table
+                && table.isMaterialized())) {
+            return 0;
+        }
+        long rows =
+                table.getRuntimeStatistics().rowCount().map(BigInt::longValue).getOrElse(() -> 0L);
+        // The size of strings is not known, so this is a least size.
+        long bits = SparkTypes.inputCarriers(Chains.typesOf(table)).stream()
+                .mapToLong(
+                        type -> type instanceof ScalarType scalar && scalar.bits() > 0 ? scalar.bits() : Integer.SIZE)
+                .sum();
+        return rows * (bits / Byte.SIZE + IndexProgram.BYTES_PER_ROW);
+    }
+
+    /** Whether an operator was left to Spark only because it computes nothing. */
+    static boolean foundIdle(SparkPlan operator) {
+        return Reasons.of(operator).equals(Optional.of(NO_WORK));
+    }
+
+    /** An executor replays what its own device cannot run, but that is slower than Spark's own plan. */
+    private Optional<String> clusterObjection(boolean waits) {
+        Optional<String> absence = settings.placement() == Settings.Placement.AUTO
+                ? ClusterDevices.absence(settings.adapter(), waits)
+                : Optional.empty();
+        absence.ifPresent(cause -> Devices.fallBack(settings, new NoDeviceException(cause)));
+        return absence;
+    }
+
+    Optional<String> deviceObjection(List<SparkPlan> operators) {
+        if (!executorIsHere) {
+            return clusterObjection(true);
+        }
+        try {
+            GpuDevice device = Devices.get(settings.deviceOptions());
+            if (!operators.isEmpty()
+                    && !device.capabilities().containsAll(Set.of(Capability.INT64, Capability.FLOAT64))) {
+                Devices.get(settings.deviceOptions(), Programs.of(operators));
+            }
+            return Optional.empty();
+        } catch (NoDeviceException cause) {
+            Devices.fallBack(settings, cause);
+            return Optional.of(String.valueOf(cause.getMessage()));
+        }
+    }
+
+    static boolean onlyPicksColumns(SparkPlan operator) {
+        return operator instanceof ProjectExec project
+                && project.projectList().forall(column -> {
+                    Object value = column instanceof Alias alias ? alias.child() : column;
+                    return value instanceof Attribute || value instanceof Literal;
+                });
+    }
+}

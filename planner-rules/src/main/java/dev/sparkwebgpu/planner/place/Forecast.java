@@ -1,0 +1,190 @@
+package dev.sparkwebgpu.planner.place;
+
+import dev.sparkwebgpu.planner.cost.Estimates;
+import dev.sparkwebgpu.planner.cost.Prices;
+import dev.sparkwebgpu.planner.cost.Sources;
+import dev.sparkwebgpu.runtime.parquet.ParquetScan;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.stream.Collectors;
+import org.apache.spark.SparkContext;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerApplicationEnd;
+import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.scheduler.SparkListenerStageCompleted;
+import org.apache.spark.scheduler.StageInfo;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Under {@code placement=explain}, adds up where the job's time would have been spent, and logs that at its end. The
+ * measured time of each of Spark's stages is divided among its operators by their prices and the rows that they read.
+ */
+public final class Forecast extends SparkListener {
+    private static final String OUTSIDE_SQL = "work outside SQL's operators";
+    private static final int BLOCKERS_SHOWN = 20;
+    private static final int MOST_PENDING_STAGES = 10_000;
+    private static final Map<SparkContext, Forecast> OF_CONTEXT = new WeakHashMap<>();
+
+    private record Stage(long millis, Set<Long> metrics) {}
+
+    /** The operators between two exchanges: the ids of their metrics, and their prices by verdict. */
+    private record Part(Set<Long> metrics, Map<String, Double> prices) {}
+
+    private final Deque<Stage> pending = new ArrayDeque<>();
+    private final Map<String, Double> millis = new HashMap<>();
+
+    private Forecast() {}
+
+    /** The one that listens to a context, from the first call on. */
+    public static synchronized Forecast of(SparkContext context) {
+        return OF_CONTEXT.computeIfAbsent(context, unused -> {
+            Forecast forecast = new Forecast();
+            context.addSparkListener(forecast);
+            return forecast;
+        });
+    }
+
+    @Override
+    public synchronized void onStageCompleted(SparkListenerStageCompleted event) {
+        StageInfo info = event.stageInfo();
+        if (info.taskMetrics() != null) {
+            pending.add(new Stage(
+                    info.taskMetrics().executorRunTime(),
+                    Scala.list(info.accumulables().keys()).stream()
+                            .map(Long.class::cast)
+                            .collect(Collectors.toSet())));
+        }
+        if (pending.size() > MOST_PENDING_STAGES) {
+            millis.merge(OUTSIDE_SQL, (double) pending.remove().millis(), Double::sum);
+        }
+    }
+
+    @Override
+    public synchronized void onOtherEvent(SparkListenerEvent event) {
+        if (event instanceof SparkListenerSQLExecutionEnd end
+                && end.qe() != null
+                && end.executionFailure().isEmpty()) {
+            List<Part> parts = new ArrayList<>();
+            addPart(end.qe().executedPlan(), parts, new Estimates(new Sources(), 1));
+            pending.removeIf(stage -> book(stage, parts));
+        }
+    }
+
+    /** Returns whether the stage ran any of these parts. */
+    private boolean book(Stage stage, List<Part> parts) {
+        Map<String, Double> prices = new HashMap<>();
+        parts.stream()
+                .filter(part -> !Collections.disjoint(part.metrics(), stage.metrics()))
+                .forEach(part -> part.prices().forEach((verdict, price) -> prices.merge(verdict, price, Double::sum)));
+        double all = sum(prices);
+        if (all > 0) {
+            prices.forEach((verdict, price) -> millis.merge(verdict, stage.millis() * price / all, Double::sum));
+        }
+        return all > 0;
+    }
+
+    private static void addPart(SparkPlan top, List<Part> parts, Estimates sizes) {
+        Part part = new Part(new HashSet<>(), new HashMap<>());
+        parts.add(part);
+        add(top, Optional.empty(), part, parts, sizes);
+    }
+
+    private static void add(
+            SparkPlan operator, Optional<String> ofReader, Part part, List<Part> parts, Estimates sizes) {
+        Optional<String> own = Reasons.of(operator);
+        if (!(operator instanceof QueryStageExec
+                || operator instanceof AdaptiveSparkPlanExec
+                || operator instanceof ReusedExchangeExec)) {
+            // An exchange's metrics also count in the stage that reads it.
+            if (!(operator instanceof Exchange)) {
+                Scala.list(operator.metrics().values())
+                        .forEach(metric -> part.metrics().add(metric.id()));
+            }
+            boolean followsReader = ParquetScan.decodes(operator) || operator instanceof InMemoryTableScanExec;
+            String verdict = own.or(() -> ofReader.filter(reason -> followsReader))
+                    .orElseGet(() -> nameOf(operator) + " is Spark's");
+            part.prices().merge(verdict, Prices.ofSpark(operator, Forecast::rowsGiven, sizes), Double::sum);
+        }
+        Scala.list(operator.subqueries()).forEach(subquery -> addPart(subquery, parts, sizes));
+        if (operator instanceof InMemoryTableScanExec cached) {
+            addPart(cached.relation().cachedPlan(), parts, sizes);
+        }
+        for (SparkPlan child : Reasons.inputsOf(operator)) {
+            if (child instanceof Exchange) {
+                addPart(child, parts, sizes);
+            } else {
+                add(child, own.or(() -> ofReader), part, parts, sizes);
+            }
+        }
+    }
+
+    private static String nameOf(SparkPlan operator) {
+        return operator instanceof FileSourceScanExec scan
+                ? "reading " + scan.relation().fileFormat()
+                : operator.nodeName().strip();
+    }
+
+    private static double rowsGiven(SparkPlan operator) {
+        return Scala.optional(operator.metrics()
+                        .get("numOutputRows")
+                        .orElse(() -> operator.metrics().get("recordsRead")))
+                .map(metric -> (double) metric.value())
+                .orElseGet(() -> Reasons.inputsOf(operator).stream()
+                        .mapToDouble(Forecast::rowsGiven)
+                        .sum());
+    }
+
+    @Override
+    public void onApplicationEnd(SparkListenerApplicationEnd end) {
+        // At the level that Spark's shells show.
+        LoggerFactory.getLogger(Forecast.class).warn("{}", report());
+    }
+
+    private synchronized String report() {
+        Map<String, Double> shares = new HashMap<>(millis);
+        pending.forEach(stage -> shares.merge(OUTSIDE_SQL, (double) stage.millis(), Double::sum));
+        double all = Math.max(sum(shares), 1);
+        double onGpu = shares.getOrDefault(DryRun.WOULD_RUN, 0.0);
+        shares.remove(DryRun.WOULD_RUN);
+        return String.format(
+                        Locale.ROOT,
+                        "spark-webgpu would run %.0f%% of this job on the GPU: %.1f s of its tasks' %.1f s. The rest, most costly first:",
+                        100 * onGpu / all,
+                        onGpu / 1000,
+                        all / 1000)
+                + shares.entrySet().stream()
+                        .filter(blocker -> blocker.getValue() > 0)
+                        .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+                        .limit(BLOCKERS_SHOWN)
+                        .map(blocker -> String.format(
+                                Locale.ROOT,
+                                "%n%5.0f%% %9.1f s  %s",
+                                100 * blocker.getValue() / all,
+                                blocker.getValue() / 1000,
+                                blocker.getKey()))
+                        .collect(Collectors.joining());
+    }
+
+    private static double sum(Map<String, Double> amounts) {
+        return amounts.values().stream().mapToDouble(Double::doubleValue).sum();
+    }
+}

@@ -1,0 +1,99 @@
+package dev.sparkwebgpu.planner.place;
+
+import dev.sparkwebgpu.kernels.op.sort.SortPlan;
+import dev.sparkwebgpu.kernels.op.window.GroupLimit;
+import dev.sparkwebgpu.planner.translate.WindowChain;
+import dev.sparkwebgpu.planner.translate.WindowRules;
+import dev.sparkwebgpu.planner.translate.WindowTranslator;
+import dev.sparkwebgpu.runtime.node.SortRowsExec;
+import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.window.Partial$;
+import org.apache.spark.sql.execution.window.WindowExec;
+import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
+import scala.Option;
+
+/** Plans windows and group limits, over children that have been planned. */
+final class WindowPlanner {
+    private WindowPlanner() {}
+
+    /** A window takes in the group limit beneath it. */
+    static SparkPlan plan(SparkPlan operator, DeviceEligibility placement) {
+        Optional<String> obstacle =
+                WindowTranslator.obstacle(operator).or(() -> ChainPlanner.excess(List.of(operator)));
+        if (obstacle.isPresent()) {
+            return Reasons.leave(operator, obstacle.get());
+        }
+        SparkPlan child = Chains.below(operator);
+        Optional<String> objection = placement.objection(List.of(operator), child);
+        boolean takesLimit = objection.isEmpty()
+                && operator instanceof WindowExec window
+                && chainOf(child)
+                        .filter(limit -> new WindowChain(limit).canGoUnder(window))
+                        .isPresent();
+        return (takesLimit ? joined(List.of(operator), child) : Optional.<SparkPlan>empty())
+                .orElseGet(() -> ChainPlanner.build(List.of(operator), objection, child));
+    }
+
+    /** One stage for some filters and projections and the window's stage beneath them, if that is what they are. */
+    static Optional<SparkPlan> withStageBeneath(List<SparkPlan> operators, SparkPlan child) {
+        return operators.stream()
+                        .allMatch(operator -> operator instanceof FilterExec || operator instanceof ProjectExec)
+                ? joined(operators, child)
+                : Optional.empty();
+    }
+
+    private static Optional<SparkPlan> joined(List<SparkPlan> operators, SparkPlan child) {
+        return chainOf(child)
+                .map(lower -> Stream.concat(lower.stream(), operators.stream()).toList())
+                .filter(both -> ChainPlanner.excess(both).isEmpty())
+                .map(both -> ChainPlanner.build(both, Optional.empty(), Chains.below(child)));
+    }
+
+    /** The operators of a window's stage. */
+    private static Optional<List<SparkPlan>> chainOf(SparkPlan plan) {
+        return plan instanceof WebGpuStageExec stage && stage.operators().startsWithWindow()
+                ? Optional.of(stage.operators().bottomUpOver(Scala.list(stage.children())))
+                : Optional.empty();
+    }
+
+    /**
+     * One sort that stands for a partial group limit and the sort beneath it, if that is what a shuffle's child is. It
+     * limits each batch by itself, and so may keep more rows, which the final limit drops.
+     */
+    static Optional<SortRowsExec> asLimitedSort(SparkPlan child) {
+        return chainOf(child).filter(chain -> chain.size() == 1).flatMap(WindowPlanner::asLimitedSort);
+    }
+
+    private static Optional<SortRowsExec> asLimitedSort(List<SparkPlan> chain) {
+        if (!(chain.get(0) instanceof WindowGroupLimitExec limit
+                && limit.mode() instanceof Partial$
+                && limit.child() instanceof WebGpuStageExec stage)) {
+            return Optional.empty();
+        }
+        List<SparkPlan> sorting = stage.operators().bottomUpOver(Scala.list(stage.children()));
+        WindowChain windowing = new WindowChain(chain);
+        if (!(sorting.remove(sorting.size() - 1) instanceof SortRowsExec sort
+                && sort.limit() == SortPlan.NO_LIMIT
+                && windowing.hasOrder(Scala.list(sort.order())))) {
+            return Optional.empty();
+        }
+        GroupLimit groups = new GroupLimit(
+                windowing.partitionKeys().size(),
+                WindowRules.rankingOf(limit.rankLikeFunction()).orElseThrow(),
+                limit.limit());
+        return Optional.of(new SortRowsExec(
+                sort.order(),
+                SortPlan.NO_LIMIT,
+                false,
+                Option.apply(groups),
+                sorting.isEmpty() ? stage.child() : WebGpuStageExec.of(sorting, stage.child())));
+    }
+}

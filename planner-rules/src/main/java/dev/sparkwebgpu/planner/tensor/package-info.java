@@ -1,2 +1,0 @@
-/** The SQL functions on a tensor in each row: their checks, their CPU implementations and their GPU translations. */
-package dev.sparkwebgpu.planner.tensor;

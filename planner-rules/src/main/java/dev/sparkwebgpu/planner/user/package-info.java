@@ -1,2 +1,0 @@
-/** Internal: {@code webgpu_kernel}, which runs a user's own WGSL on the rows of each partition. */
-package dev.sparkwebgpu.planner.user;

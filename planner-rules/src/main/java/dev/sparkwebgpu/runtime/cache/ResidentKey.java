@@ -1,0 +1,45 @@
+package dev.sparkwebgpu.runtime.cache;
+
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.runtime.env.Devices;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Timer;
+import java.util.TimerTask;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.storage.RDDBlockId;
+
+/** Names one column of a run of cached batches on the device. It is dropped soon after its block leaves this executor. */
+record ResidentKey(RDDBlockId block, List<ByteBuffer> batches, int ordinal) {
+    private static final long SWEEP_MILLIS = 250;
+
+    // Spark tells no plugin on an executor of unpersist, nor of a block that it evicts.
+    static {
+        new Timer("webgpu-cache-sweeper", true)
+                .schedule(
+                        new TimerTask() {
+                            @Override
+                            public void run() {
+                                sweep();
+                            }
+                        },
+                        SWEEP_MILLIS,
+                        SWEEP_MILLIS);
+    }
+
+    private static void sweep() {
+        SparkEnv env = SparkEnv.get();
+        for (GpuDevice device : Devices.open()) {
+            for (Object resident : device.residents().keys()) {
+                if (resident instanceof ResidentKey key
+                        && (env == null
+                                || env.blockManager()
+                                        .blockInfoManager()
+                                        .get(key.block)
+                                        .isEmpty())) {
+                    device.residents().drop(key);
+                }
+            }
+        }
+    }
+}

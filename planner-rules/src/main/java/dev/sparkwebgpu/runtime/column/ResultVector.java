@@ -1,0 +1,140 @@
+package dev.sparkwebgpu.runtime.column;
+
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.vectorized.ArrowColumnVector;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An Arrow vector as Spark reads it. The getters that run once for each value go straight to memory: Arrow's own check
+ * bounds several times over, and make two big numbers for each decimal.
+ */
+public final class ResultVector extends ArrowColumnVector {
+    private final long validity;
+    private final long values;
+
+    private final long offsets;
+    private final long decimalBytes;
+
+    private ResultVector(FieldVector vector, DataType sparkType) {
+        super(vector);
+        // A short decimal can come as a long.
+        type = sparkType;
+        decimalBytes = vector instanceof BigIntVector ? Long.BYTES : 2 * Long.BYTES;
+        validity = vector.getValidityBuffer().memoryAddress();
+        values = vector.getDataBuffer().memoryAddress();
+        offsets = vector instanceof BaseVariableWidthVector ? vector.getOffsetBufferAddress() : 0;
+    }
+
+    boolean canBeCopiedAs(ColumnType carrier) {
+        return carrier != Primitive.BOOLEAN && !(carrier instanceof FixedPoint && decimalBytes == Long.BYTES);
+    }
+
+    /** A view of a batch with no opaque column, for as long as that is open. */
+    public static ColumnarBatch view(HostBatch batch, List<DataType> types) {
+        ColumnVector[] columns = new ColumnVector[types.size()];
+        Arrays.setAll(columns, column -> {
+            FieldVector vector = batch.vectors().get(column);
+            return batch.types().get(column) instanceof ScalarType
+                    ? new ResultVector(vector, types.get(column))
+                    : new ArrowColumnVector(vector);
+        });
+        return new ColumnarBatch(columns, batch.rows());
+    }
+
+    @Override
+    public boolean isNullAt(int row) {
+        return !bitAt(validity, row);
+    }
+
+    static boolean bitAt(long address, int index) {
+        return (Platform.getByte(null, address + (index >> 3)) & (1 << (index & 7))) != 0;
+    }
+
+    @Override
+    public int getInt(int row) {
+        return Platform.getInt(null, values + 4L * row);
+    }
+
+    @Override
+    public long getLong(int row) {
+        return Platform.getLong(null, values + 8L * row);
+    }
+
+    @Override
+    public double getDouble(int row) {
+        return Platform.getDouble(null, values + 8L * row);
+    }
+
+    @Override
+    public @Nullable UTF8String getUTF8String(int row) {
+        return isNullAt(row) ? null : UTF8String.fromAddress(null, textAddress(row), textSize(row));
+    }
+
+    long textAddress(int row) {
+        return values + Platform.getInt(null, offsets + 4L * row);
+    }
+
+    int textSize(int row) {
+        return (int) (textAddress(row + 1) - textAddress(row));
+    }
+
+    /** A value of this many bits with zeros above them, or the low half of a decimal. */
+    long wordAt(int row, int bits) {
+        return switch (bits) {
+            case 1 -> bitAt(values, row) ? 1 : 0;
+            case Byte.SIZE -> Byte.toUnsignedLong(Platform.getByte(null, values + row));
+            case Short.SIZE -> Short.toUnsignedLong(Platform.getShort(null, values + 2L * row));
+            case Integer.SIZE -> Integer.toUnsignedLong(getInt(row));
+            case Long.SIZE -> getLong(row);
+            default -> Platform.getLong(null, values + decimalBytes * row);
+        };
+    }
+
+    long highWordAt(int row) {
+        return Platform.getLong(null, values + decimalBytes * row + Long.BYTES);
+    }
+
+    @Override
+    public @Nullable Decimal getDecimal(int row, int precision, int scale) {
+        return isNullAt(row) ? null : decimalAt(values + decimalBytes * row, precision, scale);
+    }
+
+    static Decimal decimalAt(long address, int precision, int scale) {
+        long low = Platform.getLong(null, address);
+        if (precision <= FixedPoint.LONG_DIGITS) {
+            return Decimal.createUnsafe(low, precision, scale);
+        }
+        long high = Platform.getLong(null, address + Long.BYTES);
+        BigDecimal value = high == low >> (Long.SIZE - 1)
+                ? BigDecimal.valueOf(low, scale)
+                : new BigDecimal(
+                        new BigInteger(ByteBuffer.allocate(2 * Long.BYTES)
+                                .putLong(high)
+                                .putLong(low)
+                                .array()),
+                        scale);
+        return Decimal.apply(value, precision, scale);
+    }
+
+    /** The memory belongs to the stage, which frees it when the next batch is asked for. */
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,50 @@
+package dev.sparkwebgpu.runtime.column;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers from an operator that gives rows. */
+final class RowGatherer extends Gatherer {
+    private final Iterator<InternalRow> rows;
+    private @Nullable InternalRow fetched;
+
+    RowGatherer(List<DataType> types, List<ColumnType> carriers, Iterator<InternalRow> rows) {
+        super(types, carriers);
+        this.rows = rows;
+    }
+
+    @Override
+    boolean fetch() {
+        if (fetched == null && rows.hasNext()) {
+            fetched = rows.next();
+        }
+        return fetched != null;
+    }
+
+    @Override
+    boolean isAtWideRow() {
+        return WideRow.isWide(requireNonNull(fetched));
+    }
+
+    @Override
+    int addSome(int mostRows) {
+        InternalRow row = takeRow();
+        for (int ordinal = 0; ordinal < columnCount(); ordinal++) {
+            addValue(row, ordinal);
+        }
+        return 1;
+    }
+
+    @Override
+    InternalRow takeRow() {
+        InternalRow row = requireNonNull(fetched);
+        fetched = null;
+        return row;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.sparkwebgpu.runtime.column;
+
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.Register;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.column.StructOf;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.YearMonthIntervalType;
+
+/** The device's type for each of Spark's. */
+public final class SparkTypes {
+    private static final Map<DataType, Primitive> PRIMITIVES = Map.ofEntries(
+            Map.entry(DataTypes.BooleanType, Primitive.BOOLEAN),
+            Map.entry(DataTypes.ByteType, Primitive.BYTE),
+            Map.entry(DataTypes.ShortType, Primitive.SHORT),
+            Map.entry(DataTypes.IntegerType, Primitive.INT),
+            Map.entry(DataTypes.LongType, Primitive.LONG),
+            Map.entry(DataTypes.FloatType, Primitive.FLOAT),
+            Map.entry(DataTypes.DoubleType, Primitive.DOUBLE),
+            Map.entry(DataTypes.DateType, Primitive.DATE),
+            Map.entry(DataTypes.TimestampType, Primitive.TIMESTAMP),
+            Map.entry(DataTypes.TimestampNTZType, Primitive.TIMESTAMP_NTZ),
+            Map.entry(DataTypes.BinaryType, Primitive.BINARY));
+
+    private SparkTypes() {}
+
+    /** The type in which kernels can look at the values, if there is one. */
+    public static Optional<ColumnType> transparent(DataType type) {
+        if (type instanceof ArrayType array) {
+            return transparent(array.elementType()).map(ListOf::new);
+        }
+        if (type instanceof StructType struct) {
+            List<ColumnType> fields = Arrays.stream(struct.fields())
+                    .flatMap(field -> transparent(field.dataType()).stream())
+                    .toList();
+            return fields.isEmpty() || fields.size() < struct.size()
+                    ? Optional.empty()
+                    : Optional.of(new StructOf(fields));
+        }
+        return scalar(type).map(ColumnType.class::cast);
+    }
+
+    public static Optional<ScalarType> scalar(DataType type) {
+        if (type instanceof DecimalType decimal) {
+            return decimal.scale() < 0
+                    ? Optional.empty()
+                    : Optional.of(new FixedPoint(decimal.precision(), decimal.scale()));
+        }
+        if (type instanceof YearMonthIntervalType) {
+            return Optional.of(Primitive.MONTHS);
+        }
+        if (type instanceof DayTimeIntervalType) {
+            return Optional.of(Primitive.MICROSECONDS);
+        }
+        // Equal only without a collation or a length.
+        return DataTypes.StringType.equals(type)
+                ? Optional.of(Primitive.STRING)
+                : Optional.ofNullable(PRIMITIVES.get(type));
+    }
+
+    public static boolean areScalars(List<DataType> types) {
+        return types.stream().allMatch(type -> scalar(type).isPresent());
+    }
+
+    /** Values of any other type cross the device unread, each as the bytes of an {@code UnsafeRow} of one field. */
+    public static boolean isOpaque(DataType type) {
+        return transparent(type).isEmpty();
+    }
+
+    public static ColumnType carrier(DataType type) {
+        return transparent(type).orElse(Primitive.BINARY);
+    }
+
+    public static List<ColumnType> carriers(List<DataType> types) {
+        return types.stream().map(SparkTypes::carrier).toList();
+    }
+
+    /** The type of a column on its way in. A short decimal goes as its unscaled long, which is half of Arrow's size. */
+    public static ColumnType inputCarrier(DataType type) {
+        return carrier(type) instanceof FixedPoint decimal && decimal.register() == Register.LONG
+                ? Primitive.LONG
+                : carrier(type);
+    }
+
+    public static List<ColumnType> inputCarriers(List<DataType> types) {
+        return types.stream().map(SparkTypes::inputCarrier).toList();
+    }
+}

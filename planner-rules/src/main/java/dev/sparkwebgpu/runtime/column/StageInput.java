@@ -1,0 +1,36 @@
+package dev.sparkwebgpu.runtime.column;
+
+import dev.sparkwebgpu.bridge.Batch;
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.BatchSource;
+import dev.sparkwebgpu.bridge.DeviceFailure;
+import dev.sparkwebgpu.bridge.HostBatch;
+import java.util.Iterator;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The input of one partition of a stage, as batches for the device or as rows for Spark. A batch ends before a {@link
+ * WideRow}, and asking for the next one then throws {@link DeviceFailure}.
+ */
+public interface StageInput extends BatchSource, AutoCloseable {
+    /** The same as {@link #next}, of an input that can give all its batches as Arrow vectors. */
+    default @Nullable HostBatch nextOnHost(BatchSize size) {
+        return (HostBatch) next(size);
+    }
+
+    /** Takes the next row if that is a wide one. It is valid until anything more is read. */
+    default @Nullable UnsafeRow takeWideRow() {
+        return null;
+    }
+
+    /** The rows of a batch that this gave, as {@code UnsafeRow}s. Batches must be asked for in their order. */
+    Iterator<InternalRow> rowsOf(Batch batch);
+
+    /** The rows that no batch has held. Each is valid until the next is asked for. */
+    Iterator<InternalRow> rest();
+
+    @Override
+    void close();
+}

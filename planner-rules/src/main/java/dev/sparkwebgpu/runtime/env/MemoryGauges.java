@@ -1,0 +1,21 @@
+package dev.sparkwebgpu.runtime.env;
+
+import dev.sparkwebgpu.bridge.ArrowMemory;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
+import java.util.Map;
+import java.util.function.LongSupplier;
+
+/** What this process holds outside its heap, in bytes, by the names under which Spark's metric sinks get it. */
+public final class MemoryGauges {
+    public static final Map<String, LongSupplier> ALL = Map.of(
+            "deviceBytes",
+            () -> Devices.total(GpuDevice::allocatedBytes),
+            "deviceBytesInUse",
+            Devices::reservedBytes,
+            "stagingBytes",
+            () -> Devices.total(GpuDevice::stagingBytes),
+            "arrowBytes",
+            ArrowMemory::bytes);
+
+    private MemoryGauges() {}
+}

@@ -1,0 +1,60 @@
+package dev.sparkwebgpu.runtime.env;
+
+import dev.sparkwebgpu.kernels.device.Adapters;
+import dev.sparkwebgpu.kernels.device.Limit;
+
+/** The settings that have a fixed name. The reference page is made from this list. */
+public enum Setting {
+    ENABLED("enabled", "true", "`false` leaves every query to Spark"),
+    ADAPTER(
+            "adapter",
+            Adapters.AUTO,
+            "`auto` is the best hardware GPU, and never a software adapter. Else an index, a part of a name, or `software`"),
+    PLACEMENT(
+            "placement",
+            "auto",
+            "`auto` leaves on the CPU what the GPU would not speed up. `always` takes all that is supported. `explain` runs all on the CPU, and reports what `auto` would have taken"),
+    EXPLAIN_WGSL("explain.wgsl", "false", "`true` adds the kernels of each stage to `EXPLAIN`"),
+    STRICT(
+            "strict",
+            "false",
+            "`true` fails a query instead of running a stage on the CPU for want of a device or a capability"),
+    MEMORY_LIMIT(
+            "memory.limit",
+            "",
+            "The budget for device buffers on each executor, such as `4g`. Unset, it is half of a discrete GPU's memory (2 GiB under Metal and Direct3D), and 1 GiB on any other"),
+    BATCH_ROWS("batch.rows", "", "The most rows in a batch. Unset, only a batch's bytes are bounded"),
+    TIMEOUT(
+            "timeout",
+            "2min",
+            "The longest wait for the device to open, to compile a kernel or to answer. After it the work goes to the CPU");
+
+    public static final String PREFIX = "spark.webgpu.";
+
+    private final String suffix;
+    private final String defaultValue;
+    private final String meaning;
+
+    Setting(String suffix, String defaultValue, String meaning) {
+        this.suffix = suffix;
+        this.defaultValue = defaultValue;
+        this.meaning = meaning;
+    }
+
+    public String key() {
+        return PREFIX + suffix;
+    }
+
+    /** Empty where the default is not a fixed value. */
+    public String defaultValue() {
+        return defaultValue;
+    }
+
+    public String meaning() {
+        return meaning;
+    }
+
+    public static String keyOf(Limit limit) {
+        return PREFIX + "limits." + limit.webGpuName();
+    }
+}

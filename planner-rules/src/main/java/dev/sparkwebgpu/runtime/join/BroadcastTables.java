@@ -1,0 +1,115 @@
+package dev.sparkwebgpu.runtime.join;
+
+import dev.sparkwebgpu.bridge.DeviceFailure;
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.bridge.join.JoinTable;
+import dev.sparkwebgpu.kernels.op.join.IndexPlan;
+import dev.sparkwebgpu.kernels.wgpu.Cancellation;
+import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.env.HostMemory;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.joins.EmptyHashedRelation$;
+import org.apache.spark.sql.execution.joins.HashedRelation;
+import org.apache.spark.sql.execution.joins.HashedRelationWithAllNullKeys$;
+import org.apache.spark.sql.execution.joins.LongHashedRelation;
+import org.apache.spark.sql.execution.joins.ValueRowWithKeyIndex;
+import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Makes a table of each broadcast once in this process, and keeps it for as long as Spark keeps the broadcast. */
+public final class BroadcastTables {
+    private record Recipe(IndexPlan index, long mostBytes) {}
+
+    // A relation equals only itself.
+    private static final Map<HashedRelation, Map<Recipe, Slot>> TABLES =
+            Collections.synchronizedMap(new WeakHashMap<>());
+    private static final LongAdder MADE = new LongAdder();
+
+    private BroadcastTables() {}
+
+    private static final class Slot {
+        private final Lock making = new ReentrantLock();
+        private boolean isMade;
+        private @Nullable JoinTable table;
+
+        /** Empty if it was too large. If making it throws, the next task tries. */
+        Optional<JoinTable> get(Supplier<Optional<JoinTable>> maker, Runnable beforeWaiting) {
+            if (!making.tryLock()) {
+                beforeWaiting.run();
+                awaitTurn();
+            }
+            try {
+                if (!isMade) {
+                    table = maker.get().orElse(null);
+                    isMade = true;
+                }
+                return Optional.ofNullable(table);
+            } finally {
+                making.unlock();
+            }
+        }
+
+        private void awaitTurn() {
+            try {
+                while (!making.tryLock(Cancellation.CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
+                    Cancellation.check();
+                }
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException("Interrupted while another task made a broadcast's table");
+            }
+        }
+    }
+
+    /** How many tables have been indexed so far. */
+    public static long made() {
+        return MADE.sum();
+    }
+
+    /** Returns the table, or throws {@link DeviceFailure}. {@code beforeWaiting} runs if another task is making it. */
+    static JoinTable get(TableSource.Shared side, TableMaker maker, Runnable beforeWaiting) {
+        HashedRelation relation = side.relation().value();
+        if (relation instanceof EmptyHashedRelation$ || relation instanceof HashedRelationWithAllNullKeys$) {
+            return JoinTable.ofNoRows(
+                    SparkTypes.inputCarriers(side.types()),
+                    relation instanceof HashedRelationWithAllNullKeys$,
+                    HostMemory.allocator());
+        }
+        return TABLES.computeIfAbsent(relation, key -> new ConcurrentHashMap<>())
+                .computeIfAbsent(new Recipe(side.index(), maker.mostBytes()), key -> new Slot())
+                .get(() -> make(side, relation.asReadOnlyCopy(), maker), beforeWaiting)
+                .orElseThrow(() -> maker.tooLarge("A broadcast table"));
+    }
+
+    private static Optional<JoinTable> make(TableSource side, HashedRelation relation, TableMaker maker) {
+        MADE.increment();
+        List<PackedBatch> rows = new ArrayList<>();
+        try (Gatherer gatherer = Gatherer.ofRows(side.types(), CollectionConverters.asJava(rowsOf(relation)))) {
+            // The table outlives this task, so it cannot be booked as the task's.
+            return maker.read(gatherer, rows, bytes -> bytes <= HostMemory.sharedHeapBytes())
+                    ? Optional.of(maker.shared(side, rows))
+                    : Optional.empty();
+        }
+    }
+
+    /** The rows of one key come in the order in which Spark joins them. */
+    private static scala.collection.Iterator<InternalRow> rowsOf(HashedRelation relation) {
+        return relation instanceof LongHashedRelation
+                ? relation.keys().flatMap(key -> relation.get(key))
+                : relation.valuesWithKeyIndex().map(ValueRowWithKeyIndex::getValue);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.sparkwebgpu.runtime.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sparkwebgpu.bridge.Batch;
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.join.JoinTable;
+import dev.sparkwebgpu.bridge.join.ProbeBatch;
+import dev.sparkwebgpu.kernels.device.DeviceBufferCache;
+import dev.sparkwebgpu.runtime.column.PackedInput;
+import dev.sparkwebgpu.runtime.column.StageInput;
+import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.WeakHashMap;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** The input of a stage that has joins. Each batch comes with the tables that it needs, which are made at the first. */
+public final class JoinInput implements StageInput {
+
+    private final StageInput streamed;
+    private final List<TableSource> sides;
+    private final @Nullable JoinParts shuffled;
+    private final List<JoinTable> shared = new ArrayList<>();
+    private final List<JoinTable> retained = new ArrayList<>();
+    private final WeakHashMap<JoinTable, StageInput> sources = new WeakHashMap<>();
+    private @Nullable TableMaker maker;
+    private long keptForShuffled;
+
+    private @Nullable Batch waiting;
+
+    /** {@code build} is that of the first side, if it is shuffled. The caller closes both inputs, after this. */
+    public JoinInput(List<DataType> types, StageInput streamed, List<TableSource> sides, @Nullable StageInput build) {
+        this.streamed = streamed;
+        this.sides = sides;
+        shuffled = build == null ? null : new JoinParts((TableSource.Shuffled) sides.get(0), build, types, streamed);
+    }
+
+    /** Must come before the first batch. */
+    public void use(TableMaker tableMaker) {
+        maker = tableMaker;
+        keptForShuffled = shuffled == null ? 0 : tableMaker.mostBytes() / 2;
+    }
+
+    @Override
+    public @Nullable Batch next(BatchSize size) {
+
+        for (TableSource side : sides.subList(shared.size() + (shuffled == null ? 0 : 1), sides.size())) {
+            JoinTable table = BroadcastTables.get(
+                    (TableSource.Shared) side, requireNonNull(maker).without(keptForShuffled), () -> readAhead(size));
+            maker = maker.without(table.deviceBytes());
+            shared.add(table);
+        }
+        if (shuffled == null) {
+            Batch batch = waiting == null ? streamed.next(size) : waiting;
+            waiting = null;
+            return batch == null ? null : with(batch, shared);
+        }
+        JoinParts.Match match = shuffled.next(size, requireNonNull(maker).withinItsHeap());
+        if (match == null) {
+            return null;
+        }
+        sources.put(match.table(), match.source());
+        return with(
+                match.batch(),
+                Stream.concat(Stream.of(match.table()), shared.stream()).toList());
+    }
+
+    private void readAhead(BatchSize size) {
+        if (shuffled != null) {
+            shuffled.readAhead(size);
+        } else if (waiting == null) {
+            waiting = streamed.next(size);
+        }
+    }
+
+    /** The tables stay on the device from one batch to the next. */
+    private Batch with(Batch batch, List<JoinTable> tables) {
+        DeviceBufferCache residents = requireNonNull(maker).device();
+        tables.forEach(table -> table.retain(residents));
+        releaseTables();
+        retained.addAll(tables);
+        return new ProbeBatch(batch, tables, residents, HostMemory.allocator());
+    }
+
+    private void releaseTables() {
+        retained.forEach(table -> table.release(requireNonNull(maker).device()));
+        retained.clear();
+    }
+
+    @Override
+    public boolean wantsReadAhead() {
+        return streamed.wantsReadAhead();
+    }
+
+    /** Whether all that follows a replayed batch should be replayed too. Each replay of a shuffled join holds its table again. */
+    public boolean replayIsFinal() {
+        return shuffled != null;
+    }
+
+    @Override
+    public Iterator<InternalRow> rowsOf(Batch batch) {
+        ProbeBatch probe = (ProbeBatch) batch;
+        return sources.getOrDefault(probe.tables().get(0), streamed).rowsOf(probe.streamed());
+    }
+
+    /** The shuffled side of a batch. Spark's hash join gives the last match of a key first, so the rows come backwards. */
+    public Iterator<InternalRow> tableRowsOf(Batch batch) {
+        return shuffled != null && batch instanceof ProbeBatch probe
+                ? PackedInput.rowsBackwards(
+                        sides.get(0).types(), probe.tables().get(0).rows())
+                : Collections.emptyIterator();
+    }
+
+    @Override
+    public Iterator<InternalRow> rest() {
+        if (shuffled != null) {
+            return shuffled.restOfStreamed();
+        }
+        return waiting == null
+                ? streamed.rest()
+                : Scala.concat(
+                        List.of(streamed.rowsOf(waiting), streamed.rest()).iterator());
+    }
+
+    /** The shuffled side of {@link #rest}. */
+    public Iterator<InternalRow> restOfTable() {
+        return shuffled == null ? Collections.emptyIterator() : shuffled.restOfBuild();
+    }
+
+    @Override
+    public void close() {
+        releaseTables();
+        if (waiting != null) {
+            waiting.close();
+            waiting = null;
+        }
+        if (shuffled != null) {
+            shuffled.close();
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package dev.sparkwebgpu.runtime.node;
+
+import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.WindowChain;
+import dev.sparkwebgpu.runtime.replay.ReplayInputExec;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.ScalarSubquery;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.HashJoin;
+
+/**
+ * The Spark operators that a stage replaces. They say what the stage computes, and compute it when the device cannot.
+ * Being a record hides them from Catalyst's rules.
+ *
+ * @param top the last operator of a chain over a {@link ReplayInputExec}, with another for each join's build side. A
+ *     window is always the first. An aggregate or a sort is always the last, and an aggregate stands without the sort
+ *     that it may need
+ */
+public record FusedOperators(SparkPlan top) implements Serializable {
+    public static FusedOperators of(List<SparkPlan> bottomUp) {
+        SparkPlan plan = ReplayInputExec.of(Chains.below(bottomUp.get(0)).output());
+        for (SparkPlan operator : bottomUp) {
+            plan = Chains.over(
+                    Chains.mapBuildSide(operator, side -> ReplayInputExec.ofTable(side.output(), null)), plan);
+        }
+        return new FusedOperators(plan);
+    }
+
+    /** The build sides of some operators. With the child beneath them, they are a stage's children. */
+    static List<SparkPlan> buildSides(List<SparkPlan> bottomUp) {
+        return joinsAmong(bottomUp).stream().map(HashJoin::buildPlan).toList();
+    }
+
+    private static List<HashJoin> joinsAmong(List<SparkPlan> operators) {
+        return operators.stream()
+                .filter(HashJoin.class::isInstance)
+                .map(HashJoin.class::cast)
+                .toList();
+    }
+
+    List<HashJoin> joins() {
+        return joinsAmong(bottomUp());
+    }
+
+    public List<SparkPlan> bottomUp() {
+        List<SparkPlan> operators = new ArrayList<>();
+        for (SparkPlan plan = top; !plan.children().isEmpty(); plan = Chains.below(plan)) {
+            operators.add(0, plan);
+        }
+        return operators;
+    }
+
+    /** The operators over a stage's children, from the bottom up. */
+    public List<SparkPlan> bottomUpOver(List<SparkPlan> children) {
+        Iterator<SparkPlan> remaining = children.iterator();
+        SparkPlan plan = remaining.next();
+        List<SparkPlan> operators = new ArrayList<>();
+        for (SparkPlan operator : bottomUp()) {
+            plan = Chains.over(Chains.mapBuildSide(operator, side -> remaining.next()), plan);
+            operators.add(plan);
+        }
+        return operators;
+    }
+
+    /** The plan that Spark would have run over a stage's children. */
+    public SparkPlan over(List<SparkPlan> children) {
+        List<SparkPlan> operators = bottomUpOver(children);
+        return Chains.withSorts(operators.get(operators.size() - 1));
+    }
+
+    /** The same operators, with the values that a stage's children broadcast. */
+    FusedOperators withBroadcasts(List<SparkPlan> children) {
+        List<SparkPlan> leaves = new ArrayList<>(List.of(Chains.below(bottomUp().get(0))));
+        for (HashJoin join : joins()) {
+            leaves.add(
+                    join instanceof BroadcastHashJoinExec
+                            ? ReplayInputExec.ofTable(
+                                    join.buildPlan().output(),
+                                    children.get(leaves.size()).executeBroadcast())
+                            : join.buildPlan());
+        }
+        List<SparkPlan> operators = bottomUpOver(leaves);
+        return new FusedOperators(operators.get(operators.size() - 1));
+    }
+
+    boolean endsInAggregate() {
+        return Aggregation.isCandidate(top);
+    }
+
+    boolean endsInSort() {
+        return top instanceof SortRowsExec;
+    }
+
+    public boolean startsWithWindow() {
+        return WindowChain.begins(bottomUp());
+    }
+
+    /** Whether a sort can be fused on top. */
+    public boolean canGoOn() {
+        return !endsInAggregate() && !endsInSort() && !Chains.mustBeAlone(top) && !startsWithWindow();
+    }
+
+    boolean startsWithShuffledJoin() {
+        return Chains.mustBeFirst(bottomUp().get(0));
+    }
+
+    List<Expression> subqueries() {
+        Map<ExprId, Expression> found = new LinkedHashMap<>();
+        mapSubqueries(subquery -> {
+            found.putIfAbsent(subquery.exprId(), subquery);
+            return subquery;
+        });
+        return List.copyOf(found.values());
+    }
+
+    /** Puts back the {@link #subqueries} after Spark's rules have rewritten them. */
+    FusedOperators withSubqueries(List<Expression> rewritten) {
+        Map<ExprId, ScalarSubquery> byId = new HashMap<>();
+        rewritten.stream().map(ScalarSubquery.class::cast).forEach(subquery -> byId.put(subquery.exprId(), subquery));
+        return byId.isEmpty() ? this : mapSubqueries(subquery -> byId.getOrDefault(subquery.exprId(), subquery));
+    }
+
+    private FusedOperators mapSubqueries(UnaryOperator<ScalarSubquery> rule) {
+        return new FusedOperators((SparkPlan) top.transformAllExpressions(Scala.everywhere(
+                expression -> expression instanceof ScalarSubquery subquery ? rule.apply(subquery) : expression)));
+    }
+
+    void runSubqueries() {
+        top.prepare();
+        bottomUp().forEach(SparkPlan::waitForSubqueries);
+    }
+}

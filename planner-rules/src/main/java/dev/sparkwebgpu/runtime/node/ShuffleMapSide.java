@@ -1,0 +1,141 @@
+package dev.sparkwebgpu.runtime.node;
+
+import dev.sparkwebgpu.bridge.BatchPartitioner;
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.runtime.column.ClosingBatchIterator;
+import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.ShuffleBlock;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.spark.Partition;
+import org.apache.spark.Partitioner;
+import org.apache.spark.RangePartitioner;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.DeterministicLevel;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.codegen.LazilyGeneratedOrdering;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.util.random.XORShiftRandom;
+import scala.Product2;
+import scala.Tuple2;
+
+/**
+ * The map side of a shuffle.
+ *
+ * @param partitions fewer than were asked for, if there are not that many ranges
+ */
+public record ShuffleMapSide(RDD<ShuffleBlock> parcels, int partitions) {
+    /** The child of a hash or range partitioning is a stage that orders its batches for it. */
+    static ShuffleMapSide of(Partitioning partitioning, SparkPlan child) {
+        int partitions = partitioning.numPartitions();
+        if (partitioning instanceof HashPartitioning) {
+            return new ShuffleMapSide(((WebGpuStageExec) child).scatter(partitions, null), partitions);
+        }
+        if (partitioning instanceof RangePartitioning range) {
+            Partitioner ranges = sample(range, ((WebGpuStageExec) child).sortKeys(), child.conf());
+            return new ShuffleMapSide(
+                    ((WebGpuStageExec) child).scatter(ranges.numPartitions(), ranges), ranges.numPartitions());
+        }
+        return new ShuffleMapSide(dealt(child, partitions), partitions);
+    }
+
+    private static Partitioner sample(RangePartitioning range, RDD<InternalRow> keys, SQLConf conf) {
+        List<SortOrder> order = new ArrayList<>();
+        for (SortOrder key : Scala.list(range.ordering())) {
+            order.add(new SortOrder(
+                    new BoundReference(order.size(), key.dataType(), true),
+                    key.direction(),
+                    key.nullOrdering(),
+                    Scala.seq(List.of())));
+        }
+        RDD<Product2<InternalRow, Object>> pairs = Scala.mapPartitions(
+                keys, Product2.class, (partition, rows) -> Scala.mapped(rows, row -> new Tuple2<>(row.copy(), null)));
+        return new RangePartitioner<>(
+                range.numPartitions(),
+                pairs,
+                true,
+                conf.rangeExchangeSampleSizePerPartition(),
+                new LazilyGeneratedOrdering(Scala.seq(order)),
+                Scala.tag(InternalRow.class));
+    }
+
+    /** Deals rows out in turn, from the same partition on as Spark does. */
+    private static RDD<ShuffleBlock> dealt(SparkPlan child, int partitions) {
+        List<DataType> types = Chains.typesOf(child);
+        boolean columnar = child.supportsColumnar();
+        RDD<?> input = columnar ? child.executeColumnar() : child.execute();
+        RDD<ShuffleBlock> parcels = Scala.mapPartitions(input, ShuffleBlock.class, (partition, units) -> {
+            Gatherer gatherer = Gatherer.of(types, columnar, units);
+            BatchSize size = new BatchSize(Integer.MAX_VALUE, HostMemory.batchBytes());
+            AtomicLong turn =
+                    new AtomicLong(new XORShiftRandom(TaskContext.get().partitionId()).nextInt(partitions) + 1L);
+            return Scala.concat(new ClosingBatchIterator<Iterator<ShuffleBlock>>(
+                    gatherer,
+                    () -> gatherer.next(size),
+                    batch -> deal(batch, turn.getAndAdd(batch.rows()), partitions),
+                    row -> List.<ShuffleBlock>of(
+                                    new ShuffleBlock.Wide((int) (turn.getAndIncrement() % partitions), row))
+                            .iterator()));
+        });
+        // A retry deals alike only if the child has sorted its rows.
+        return partitions == 1 || child.conf().sortBeforeRepartition() ? parcels : new OrderSensitive(parcels);
+    }
+
+    private static Iterator<ShuffleBlock> deal(HostBatch batch, long firstTurn, int partitions) {
+        if (partitions == 1) {
+            return List.<ShuffleBlock>of(new ShuffleBlock.Packed(0, PackedBatch.of(batch)))
+                    .iterator();
+        }
+        List<ShuffleBlock> parcels = new ArrayList<>();
+        BatchPartitioner.unsorted(
+                batch,
+                partitions,
+                row -> (int) ((firstTurn + row) % partitions),
+                (rows, partition) -> parcels.add(new ShuffleBlock.Packed(partition, rows)));
+        return parcels.iterator();
+    }
+
+    /** Has Spark run the whole stage again, not one task, if the order of its input can differ. */
+    private static final class OrderSensitive extends RDD<ShuffleBlock> {
+        private static final long serialVersionUID = 1L;
+
+        OrderSensitive(RDD<ShuffleBlock> parent) {
+            super(parent, Scala.tag(ShuffleBlock.class));
+        }
+
+        private RDD<ShuffleBlock> parcels() {
+            return firstParent(Scala.tag(ShuffleBlock.class));
+        }
+
+        @Override
+        public Partition[] getPartitions() {
+            return parcels().partitions();
+        }
+
+        @Override
+        public scala.collection.Iterator<ShuffleBlock> compute(Partition partition, TaskContext context) {
+            return parcels().iterator(partition, context);
+        }
+
+        @Override
+        public scala.Enumeration.Value getOutputDeterministicLevel() {
+            scala.Enumeration.Value level = parcels().outputDeterministicLevel();
+            return level.equals(DeterministicLevel.UNORDERED()) ? DeterministicLevel.INDETERMINATE() : level;
+        }
+    }
+}

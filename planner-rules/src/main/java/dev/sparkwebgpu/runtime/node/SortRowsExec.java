@@ -1,0 +1,148 @@
+package dev.sparkwebgpu.runtime.node;
+
+import dev.sparkwebgpu.kernels.op.cells.MergeSort;
+import dev.sparkwebgpu.kernels.op.sort.SortPlan;
+import dev.sparkwebgpu.kernels.op.window.GroupLimit;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
+import dev.sparkwebgpu.planner.translate.Translator;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.SameRowsExec;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.Option;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/** The last operator of a stage that sorts each partition, or that orders each batch for a shuffle. It never runs by itself. */
+public final class SortRowsExec extends SameRowsExec {
+    private static final long serialVersionUID = 1L;
+
+    private final Seq<SortOrder> order;
+    private final int limit;
+    private final boolean partitions;
+
+    private final Option<GroupLimit> groups;
+
+    /** {@code groups} says which rows may be dropped. */
+    public SortRowsExec(
+            Seq<SortOrder> order, int limit, boolean partitions, Option<GroupLimit> groups, SparkPlan child) {
+        super(child);
+        this.groups = groups;
+        this.order = order;
+        this.limit = limit;
+        this.partitions = partitions;
+    }
+
+    /** One that sorts each partition, and gives at most {@code limit} rows. */
+    public static SortRowsExec sorting(Seq<SortOrder> order, int limit, SparkPlan child) {
+        return new SortRowsExec(order, limit, false, Option.empty(), child);
+    }
+
+    public static SortRowsExec partitioning(Seq<SortOrder> order, SparkPlan child) {
+        return new SortRowsExec(order, SortPlan.NO_LIMIT, true, Option.empty(), child);
+    }
+
+    /** The same group limit, in batches that are ordered for a shuffle by the number of a row's partition. */
+    public SortRowsExec partitionedBy(SortOrder number) {
+        GroupLimit own = groups.get();
+        return new SortRowsExec(
+                Scala.seq(Stream.concat(Stream.of(number), Scala.list(order).stream())
+                        .toList()),
+                limit,
+                true,
+                Option.apply(new GroupLimit(own.partitionKeys() + 1, own.ranking(), own.limit())),
+                child);
+    }
+
+    /** Says why this cannot be translated. */
+    public Optional<String> obstacle() {
+        return order.size() > MergeSort.MOST_KEYS
+                ? Optional.of("it has more than " + MergeSort.MOST_KEYS + " keys")
+                : Scala.list(order).stream()
+                        .flatMap(key -> Translator.keyObstacle(key.child()).stream())
+                        .findFirst();
+    }
+
+    public Seq<SortOrder> order() {
+        return order;
+    }
+
+    /** Whether this only prepares rows for a shuffle, or drops rows that a limit after the shuffle would drop too. */
+    public boolean isFinishedAfterShuffle() {
+        return partitions || limit != SortPlan.NO_LIMIT || groups.isDefined();
+    }
+
+    public int limit() {
+        return limit;
+    }
+
+    public Optional<GroupLimit> groups() {
+        return Scala.optional(groups);
+    }
+
+    /**
+     * The plan of a chain that ends in this operator. It gives the child's columns, then the keys that are computed, from
+     * the last to the first. So the number of a row's partition is the last column.
+     */
+    public static SortPlan translate(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
+        SortRowsExec sort = (SortRowsExec) bottomUp.get(bottomUp.size() - 1);
+        List<NamedExpression> columns = new ArrayList<>(Scala.list(sort.output()));
+        List<SortPlan.Key> keys = new ArrayList<>();
+        for (SortOrder key : Scala.list(sort.order.reverse())) {
+            int column = key.child() instanceof Attribute attribute
+                    ? columns.stream().map(NamedExpression::exprId).toList().indexOf(attribute.exprId())
+                    : columns.size();
+            if (column == columns.size()) {
+                columns.add(Chains.alias(key.child(), "key", NamedExpression.newExprId()));
+            }
+            keys.add(0, new SortPlan.Key(column, !key.isAscending(), key.nullOrdering() instanceof NullsFirst$));
+        }
+        List<SparkPlan> operators = new ArrayList<>(bottomUp);
+        operators.set(operators.size() - 1, new ProjectExec(Scala.seq(columns), sort.child));
+        return new SortPlan(
+                StageTranslator.asInput(StageTranslator.translate(operators, subqueriesHaveRun)), keys, sort.limit);
+    }
+
+    @Override
+    public RDD<InternalRow> doExecute() {
+        throw new IllegalStateException(nodeName() + " is outside a stage");
+    }
+
+    @Override
+    public String nodeName() {
+        return partitions ? "Partition" : limit == SortPlan.NO_LIMIT ? "Sort" : "Top " + limit;
+    }
+
+    @Override
+    public scala.collection.Iterator<Object> stringArgs() {
+        return Scala.<Object>seq(
+                        Stream.concat(Stream.of(order), groups().stream()).toList())
+                .iterator();
+    }
+
+    @Override
+    public Seq<SortOrder> outputOrdering() {
+        return partitions ? Scala.seq(List.of()) : order;
+    }
+
+    @Override
+    public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
+        return new SortRowsExec(order, limit, partitions, groups, children.head());
+    }
+
+    @Override
+    protected List<Object> arguments() {
+        return List.of(order, limit, partitions, groups, child);
+    }
+}

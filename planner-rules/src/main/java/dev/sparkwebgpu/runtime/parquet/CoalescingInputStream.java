@@ -1,0 +1,166 @@
+package dev.sparkwebgpu.runtime.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.hadoop.fs.FileRange;
+import org.apache.parquet.bytes.ByteBufferAllocator;
+import org.apache.parquet.io.ParquetFileRange;
+import org.apache.parquet.io.SeekableInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file for Parquet's reader, in few requests, since each takes tens of milliseconds at an object store. The many small
+ * reads of the footer and the indexes come from windows, and nearby column chunks are read as one.
+ */
+final class CoalescingInputStream extends SeekableInputStream {
+    private static final int WINDOW_BYTES = 64 << 10;
+    // One for the column indexes, one for the offset indexes, and some for the dictionaries that filters look at.
+    private static final int MOST_WINDOWS = 8;
+    private static final int WIDEST_GAP = 128 << 10;
+    private static final int MOST_MERGED_BYTES = 32 << 20;
+
+    private record Piece(long offset, ByteBuffer bytes) {
+        boolean covers(long from, int count) {
+            return from >= offset && from + count <= offset + bytes.limit();
+        }
+
+        ByteBuffer slice(long from, int count) {
+            return bytes.slice((int) (from - offset), count);
+        }
+    }
+
+    private final RangeFetcher file;
+    private final Deque<Piece> windows = new ArrayDeque<>();
+    private long position;
+
+    CoalescingInputStream(RangeFetcher file) {
+        this.file = file;
+    }
+
+    /** The buffers are valid until the next call. */
+    @Override
+    public void readVectored(List<ParquetFileRange> ranges, ByteBufferAllocator unused) throws IOException {
+        List<FileRange> requests = merged(ranges.stream()
+                .filter(range ->
+                        windows.stream().noneMatch(window -> window.covers(range.getOffset(), range.getLength())))
+                .sorted(Comparator.comparingLong(ParquetFileRange::getOffset))
+                .toList());
+        List<Piece> pieces = new ArrayList<>(windows);
+        Iterator<ByteBuffer> buffers = file.fetch(requests).iterator();
+        requests.forEach(request -> pieces.add(new Piece(request.getOffset(), buffers.next())));
+        for (ParquetFileRange range : ranges) {
+            Piece piece = requireNonNull(find(pieces, range.getOffset(), range.getLength()));
+            range.setDataReadFuture(
+                    CompletableFuture.completedFuture(piece.slice(range.getOffset(), range.getLength())));
+            // Where an old writer gave the last chunk too small a size, Parquet reads on from here.
+            position = range.getOffset() + range.getLength();
+        }
+    }
+
+    private static List<FileRange> merged(List<ParquetFileRange> ranges) {
+        List<FileRange> requests = new ArrayList<>();
+        for (int next = 0; next < ranges.size(); ) {
+            long start = ranges.get(next).getOffset();
+            long end = start;
+            for (; next < ranges.size(); next++) {
+                ParquetFileRange range = ranges.get(next);
+                long gap = range.getOffset() - end;
+                if (gap > 0 && (gap > WIDEST_GAP || end - start + range.getLength() > MOST_MERGED_BYTES)) {
+                    break;
+                }
+                end = Math.max(end, range.getOffset() + range.getLength());
+            }
+            requests.add(FileRange.createFileRange(start, Math.toIntExact(end - start)));
+        }
+        return requests;
+    }
+
+    private static @Nullable Piece find(Iterable<Piece> pieces, long offset, int count) {
+        for (Piece piece : pieces) {
+            if (piece.covers(offset, count)) {
+                return piece;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public boolean readVectoredAvailable(ByteBufferAllocator allocator) {
+        return true;
+    }
+
+    private ByteBuffer next(int count) throws IOException {
+        Piece window = find(windows, position, count);
+        if (window == null) {
+            // At the file's end a window reaches back, to the footer and often all of a small file.
+            long end = Math.max(position + count, Math.min(position + WINDOW_BYTES, file.length()));
+            long start = Math.min(position, Math.max(end - WINDOW_BYTES, 0));
+            window = new Piece(start, file.fetch(start, (int) (end - start)));
+            windows.addFirst(window);
+            if (windows.size() > MOST_WINDOWS) {
+                windows.removeLast();
+            }
+        }
+        position += count;
+        return window.slice(position - count, count);
+    }
+
+    @Override
+    public int read() throws IOException {
+        return position < file.length() ? Byte.toUnsignedInt(next(1).get()) : -1;
+    }
+
+    @Override
+    public int read(byte[] bytes, int start, int most) throws IOException {
+        return read(ByteBuffer.wrap(bytes, start, most));
+    }
+
+    @Override
+    public int read(ByteBuffer target) throws IOException {
+        if (position >= file.length() && target.hasRemaining()) {
+            return -1;
+        }
+        int count = (int) Math.min(target.remaining(), file.length() - position);
+        target.put(next(count));
+        return count;
+    }
+
+    @Override
+    public void readFully(byte[] bytes) throws IOException {
+        readFully(ByteBuffer.wrap(bytes));
+    }
+
+    @Override
+    public void readFully(byte[] bytes, int start, int count) throws IOException {
+        readFully(ByteBuffer.wrap(bytes, start, count));
+    }
+
+    @Override
+    public void readFully(ByteBuffer target) throws IOException {
+        target.put(next(target.remaining()));
+    }
+
+    @Override
+    public long getPos() {
+        return position;
+    }
+
+    @Override
+    public void seek(long newPosition) {
+        position = newPosition;
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

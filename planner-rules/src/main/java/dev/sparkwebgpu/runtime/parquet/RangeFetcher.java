@@ -1,0 +1,126 @@
+package dev.sparkwebgpu.runtime.parquet;
+
+import dev.sparkwebgpu.kernels.BorrowedArrays;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ChecksumFileSystem;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileRange;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FilterFileSystem;
+import org.apache.hadoop.fs.StreamCapabilities;
+import org.apache.hadoop.util.functional.FutureIO;
+import org.apache.parquet.hadoop.ParquetInputFormat;
+import org.apache.spark.TaskContext;
+import org.apache.spark.util.ThreadUtils;
+
+/** Reads ranges of one file side by side. Hadoop's file system makes the requests, with its retries and credentials. */
+final class RangeFetcher implements AutoCloseable {
+    private static final int MOST_REQUESTS_AT_ONCE = 8;
+    private static final Executor READERS = ThreadUtils.newDaemonCachedThreadPool("webgpu-read");
+
+    // Spark's reader overwrites a task's bytesRead with the sum of Hadoop's statistics for the task's thread. So what
+    // other
+    // threads read for a task is booked on that thread too, under a scheme of its own.
+    @SuppressWarnings("deprecation")
+    private static final FileSystem.Statistics READ_BY_OTHERS =
+            FileSystem.getStatistics("webgpu", FilterFileSystem.class);
+
+    private final FSDataInputStream file;
+    private final long length;
+    private final boolean hasOwnParallelReads;
+    private final BorrowedArrays arrays = new BorrowedArrays();
+
+    RangeFetcher(FileStatus status, Configuration conf) throws IOException {
+        FileSystem system = status.getPath().getFileSystem(conf);
+        length = status.getLen();
+        // With the status, an object store makes no request to open a file.
+        file = FutureIO.awaitFuture(system.openFile(status.getPath())
+                .withFileStatus(status)
+                .opt("fs.option.openfile.read.policy", "parquet, columnar, vector, random")
+                .build());
+        // S3's stream takes plain reads one at a time. The local one's parallel reads only cost more copies.
+        hasOwnParallelReads = file.hasCapability(StreamCapabilities.VECTOREDIO)
+                && !(system instanceof ChecksumFileSystem)
+                && conf.getBoolean(ParquetInputFormat.HADOOP_VECTORED_IO_ENABLED, true);
+    }
+
+    long length() {
+        return length;
+    }
+
+    /** Reads one range, into a buffer of its own. */
+    ByteBuffer fetch(long offset, int bytes) throws IOException {
+        count(offset, bytes);
+        return fill(offset, ByteBuffer.allocate(bytes));
+    }
+
+    /** Reads ranges that are in order and do not overlap. The buffers are valid until the next such call. */
+    List<ByteBuffer> fetch(List<FileRange> ranges) throws IOException {
+        arrays.close();
+        for (FileRange range : ranges) {
+            count(range.getOffset(), range.getLength());
+            READ_BY_OTHERS.incrementBytesRead(range.getLength());
+        }
+        try {
+            if (hasOwnParallelReads) {
+                file.readVectored(ranges, ByteBuffer::allocate);
+            } else {
+                startReaders(ranges);
+            }
+            List<ByteBuffer> buffers = new ArrayList<>();
+            for (FileRange range : ranges) {
+                buffers.add(FutureIO.awaitFuture(range.getData()).slice());
+            }
+            return buffers;
+        } catch (IOException | RuntimeException | Error failure) {
+            arrays.abandon();
+            throw failure;
+        }
+    }
+
+    private void startReaders(List<FileRange> ranges) {
+        for (int index = 0; index < ranges.size(); index++) {
+            FileRange range = ranges.get(index);
+            ByteBuffer target = arrays.take(range.getLength());
+            CompletableFuture<?> turn = index < MOST_REQUESTS_AT_ONCE
+                    ? CompletableFuture.completedFuture(null)
+                    : ranges.get(index - MOST_REQUESTS_AT_ONCE).getData();
+            range.setData(turn.thenApplyAsync(
+                    earlier -> {
+                        try {
+                            return fill(range.getOffset(), target);
+                        } catch (IOException failure) {
+                            throw new UncheckedIOException(failure);
+                        }
+                    },
+                    READERS));
+        }
+    }
+
+    private ByteBuffer fill(long offset, ByteBuffer target) throws IOException {
+        file.readFully(offset, target.array(), target.arrayOffset(), target.remaining());
+        return target;
+    }
+
+    private void count(long offset, int bytes) throws EOFException {
+        if (offset < 0 || bytes < 0 || offset > length - bytes) {
+            throw new EOFException(bytes + " bytes at " + offset + " are not within the file's " + length);
+        }
+        TaskContext.get().taskMetrics().inputMetrics().incBytesRead(bytes);
+    }
+
+    @Override
+    public void close() throws IOException {
+        arrays.close();
+        file.close();
+    }
+}

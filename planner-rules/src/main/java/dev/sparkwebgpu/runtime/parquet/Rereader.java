@@ -1,0 +1,72 @@
+package dev.sparkwebgpu.runtime.parquet;
+
+import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.util.Iterator;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.TaskContext;
+import org.apache.spark.executor.InputMetrics;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.execution.datasources.FilePartition;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Has Spark read again the rows of batches that are replayed. It only moves forward, so no row is read more than twice. */
+final class Rereader implements AutoCloseable {
+    private final ParquetScan scan;
+    private final FilePartition partition;
+    private @Nullable Gatherer reader;
+    private @Nullable AutoCloseable file;
+    private int split = -1;
+    private long nextRow;
+
+    Rereader(ParquetScan scan, FilePartition partition) {
+        this.scan = scan;
+        this.partition = partition;
+    }
+
+    Iterator<InternalRow> rowsOf(PageBatch batch) {
+        UnsafeProjection toUnsafe = UnsafeProjection.create(scan.types().toArray(DataType[]::new));
+        return Scala.mapped(Scala.concat(Scala.mapped(batch.pieces().iterator(), this::rowsOf)), toUnsafe);
+    }
+
+    private Iterator<InternalRow> rowsOf(PageBatch.Piece piece) {
+        if (reader == null || split != piece.split()) {
+            close();
+            split = piece.split();
+            nextRow = 0;
+            scala.collection.Iterator<?> units =
+                    scan.readWithSpark(partition.index(), partition.files()[split]);
+            file = (AutoCloseable) units;
+            reader = Gatherer.of(scan.types(), scan.columnar(), uncounted(CollectionConverters.asJava(units)));
+        }
+        reader.skip(piece.firstRow() - nextRow);
+        nextRow = piece.firstRow() + piece.rows();
+        return CollectionConverters.asJava(
+                CollectionConverters.asScala(reader.rest()).take(piece.rows()));
+    }
+
+    /** Spark's reader counts the rows that it gives as the task's input, and these were counted when first read. */
+    private static Iterator<?> uncounted(Iterator<?> units) {
+        InputMetrics metrics = TaskContext.get().taskMetrics().inputMetrics();
+        return Scala.mapped(units, unit -> {
+            metrics.incRecordsRead(unit instanceof ColumnarBatch batch ? -batch.numRows() : -1);
+            return unit;
+        });
+    }
+
+    /** Left to itself, Spark's reader would hold the row group of each file that is read in part until the task ends. */
+    @Override
+    public void close() {
+        try (Gatherer ignored = reader;
+                AutoCloseable alsoIgnored = file) {
+            reader = null;
+            file = null;
+        } catch (Exception failure) {
+            ExceptionUtils.rethrow(failure);
+        }
+    }
+}

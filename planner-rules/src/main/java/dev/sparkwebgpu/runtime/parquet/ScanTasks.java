@@ -1,0 +1,121 @@
+package dev.sparkwebgpu.runtime.parquet;
+
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.NarrowDependency;
+import org.apache.spark.Partition;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.datasources.FilePartition;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
+
+/** The files that each task of a scan reads: those of one or more of Spark's partitions, in their order. */
+public final class ScanTasks extends RDD<FilePartition> {
+    private static final long serialVersionUID = 1L;
+    // Only within a task does reading overlap with the device, and Spark's 128 MiB are often a single batch.
+    private static final long MOST_BYTES = 512L << 20;
+
+    private final Runs runs;
+
+    private ScanTasks(Runs runs) {
+        super(runs.rdd().sparkContext(), Scala.seq(List.of(runs)), Scala.tag(FilePartition.class));
+        this.runs = runs;
+    }
+
+    /** {@code mayMerge} says that nothing can tell how the scan's rows are partitioned. */
+    public static ScanTasks of(FileSourceScanExec scan, boolean mayMerge) {
+        RDD<InternalRow> sparks = scan.inputRDD();
+        SQLConf conf = scan.relation().sparkSession().sessionState().conf();
+        boolean isChosen = Stream.of(
+                        SQLConf.FILES_MAX_PARTITION_BYTES(),
+                        SQLConf.FILES_MIN_PARTITION_NUM(),
+                        SQLConf.FILES_MAX_PARTITION_NUM(),
+                        SQLConf.LEAF_NODE_DEFAULT_PARALLELISM())
+                .anyMatch(setting -> conf.contains(setting.key()));
+        return new ScanTasks(new Runs(
+                sparks,
+                mayMerge && !isChosen && !scan.bucketedScan()
+                        ? merged(sparks, conf)
+                        : IntStream.rangeClosed(0, sparks.getNumPartitions()).toArray()));
+    }
+
+    /** Even runs that fill whole waves of tasks, if Spark's own limit on a partition is what made more than one wave. */
+    private static int[] merged(RDD<InternalRow> sparks, SQLConf conf) {
+        long[] sizes = Arrays.stream(sparks.partitions())
+                .mapToLong(partition -> Arrays.stream(((FilePartition) partition).files())
+                        .mapToLong(file -> file.length() + conf.filesOpenCostInBytes())
+                        .sum())
+                .toArray();
+        long total = Arrays.stream(sizes).sum();
+        int slots = sparks.sparkContext().defaultParallelism();
+        if (total <= slots * conf.filesMaxPartitionBytes()) {
+            return IntStream.rangeClosed(0, sizes.length).toArray();
+        }
+        double share = (double) total / (slots * Sizes.ceilDiv(total, slots * MOST_BYTES));
+        IntStream.Builder starts = IntStream.builder();
+        long before = 0;
+        long task = -1;
+        for (int partition = 0; partition < sizes.length; partition++) {
+            long taskOfMiddle = (long) ((before + sizes[partition] / 2) / share);
+            if (taskOfMiddle > task) {
+                starts.add(partition);
+                task = taskOfMiddle;
+            }
+            before += sizes[partition];
+        }
+        return starts.add(sizes.length).build().toArray();
+    }
+
+    @Override
+    public Partition[] getPartitions() {
+        Partition[] sparks = runs.rdd().partitions();
+        return IntStream.range(0, runs.starts.length - 1)
+                .mapToObj(task -> new FilePartition(
+                        task,
+                        runs.of(task)
+                                .mapToObj(partition -> ((FilePartition) sparks[partition]).files())
+                                .flatMap(Arrays::stream)
+                                .toArray(PartitionedFile[]::new)))
+                .toArray(Partition[]::new);
+    }
+
+    @Override
+    public Seq<String> getPreferredLocations(Partition task) {
+        return Scala.seq(List.of(((FilePartition) task).preferredLocations()));
+    }
+
+    @Override
+    public Iterator<FilePartition> compute(Partition task, TaskContext context) {
+        return Scala.<FilePartition>seq(List.of((FilePartition) task)).iterator();
+    }
+
+    private static final class Runs extends NarrowDependency<InternalRow> {
+        private static final long serialVersionUID = 1L;
+
+        // The first of Spark's partitions for each task, and then their number.
+        private final int[] starts;
+
+        Runs(RDD<InternalRow> sparks, int[] starts) {
+            super(sparks);
+            this.starts = starts;
+        }
+
+        IntStream of(int task) {
+            return IntStream.range(starts[task], starts[task + 1]);
+        }
+
+        @Override
+        public Seq<Object> getParents(int task) {
+            return Scala.seq(of(task).boxed().toList());
+        }
+    }
+}

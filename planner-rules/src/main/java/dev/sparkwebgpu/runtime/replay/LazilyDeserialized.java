@@ -1,0 +1,39 @@
+package dev.sparkwebgpu.runtime.replay;
+
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.network.util.JavaUtils;
+import org.apache.spark.serializer.SerializerInstance;
+import org.jspecify.annotations.Nullable;
+import scala.reflect.ClassTag;
+
+/** A value that few tasks need. It travels as bytes, since reading it back would take every task milliseconds. */
+final class LazilyDeserialized<T> implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final byte[] bytes;
+    // On the driver this keeps its broadcasts and metrics from being cleaned up.
+    private transient @Nullable T value;
+
+    LazilyDeserialized(T value) {
+        this.value = value;
+        bytes = JavaUtils.bufferToArray(serializer().serialize(value, Scala.tag(Object.class)));
+    }
+
+    T get() {
+        if (value == null) {
+            value = serializer()
+                    .deserialize(
+                            ByteBuffer.wrap(bytes),
+                            Thread.currentThread().getContextClassLoader(),
+                            ClassTag.apply(Object.class));
+        }
+        return value;
+    }
+
+    private static SerializerInstance serializer() {
+        return SparkEnv.get().closureSerializer().newInstance();
+    }
+}

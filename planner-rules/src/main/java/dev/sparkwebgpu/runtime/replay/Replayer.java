@@ -1,0 +1,65 @@
+package dev.sparkwebgpu.runtime.replay;
+
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.spark.Partition;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.rdd.ZippedPartitionsPartition;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.CollapseCodegenStages;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * Spark's own operators over a {@link ReplayInputExec}, ready to run on an executor.
+ *
+ * @param ofBatch gives rows in the device's order
+ * @param ofRest takes input of any size
+ * @param hasTable whether they begin with a shuffled join
+ */
+public record Replayer(
+        LazilyDeserialized<RDD<InternalRow>> ofBatch, LazilyDeserialized<RDD<InternalRow>> ofRest, boolean hasTable)
+        implements Serializable {
+    public static Replayer of(SparkPlan operators) {
+        LazilyDeserialized<RDD<InternalRow>> asGiven = prepare(operators);
+        if (!operators.exists(ShuffledHashJoinExec.class::isInstance)) {
+            return new Replayer(asGiven, asGiven, false);
+        }
+        return new Replayer(
+                asGiven,
+                prepare(operators.transformUp(Scala.everywhere(
+                        node -> node instanceof ShuffledHashJoinExec join ? Chains.asMergeJoin(join) : node))),
+                true);
+    }
+
+    private static LazilyDeserialized<RDD<InternalRow>> prepare(SparkPlan operators) {
+        RDD<InternalRow> rdd = new CollapseCodegenStages(new AtomicInteger())
+                .apply(operators)
+                .transformUp(Scala.everywhere(
+                        node -> node instanceof WholeStageCodegenExec stage ? new DeferredCodegenExec(stage) : node))
+                .execute();
+        // An RDD serializes only the parents that it has been asked for.
+        rdd.partitions();
+        return new LazilyDeserialized<>(rdd);
+    }
+
+    /** Narrow operators pass a partition down unchanged, and a join passes one of its two to each side. */
+    public Iterator<InternalRow> run(
+            boolean isRest, int index, Iterator<InternalRow> rows, Iterator<InternalRow> table) {
+        Partition partition = new ReplayInputExec.Rows(index, rows, table);
+        if (hasTable) {
+            ZippedPartitionsPartition both =
+                    new ZippedPartitionsPartition(index, Scala.seq(List.of()), Scala.seq(List.of()));
+            both.partitionValues_$eq(Scala.seq(List.of(partition, partition)));
+            partition = both;
+        }
+        return CollectionConverters.asJava((isRest ? ofRest : ofBatch).get().iterator(partition, TaskContext.get()));
+    }
+}

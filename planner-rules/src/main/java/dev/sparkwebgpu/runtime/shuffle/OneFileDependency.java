@@ -1,0 +1,67 @@
+package dev.sparkwebgpu.runtime.shuffle;
+
+import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.ShuffleBlock;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.ShuffleDependency;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.shuffle.ShuffleHandle;
+import org.apache.spark.shuffle.sort.BypassMergeSortShuffleHandle;
+import org.apache.spark.shuffle.sort.SerializedShuffleHandle;
+import org.apache.spark.shuffle.sort.SortShuffleManager;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.UnsafeRowSerializer;
+import scala.Option;
+import scala.Product2;
+
+/**
+ * A shuffle whose map tasks each write one file. For up to 200 partitions Spark would write a file for each, and then
+ * copy them into one. That spares it the sorting of many rows, but blocks are few.
+ */
+final class OneFileDependency extends ShuffleDependency<Object, InternalRow, InternalRow> {
+    private static final long serialVersionUID = 1L;
+    private static final boolean IS_SPARK_4_1 =
+            org.apache.spark.package$.MODULE$.SPARK_VERSION().startsWith("4.1.");
+
+    private final boolean retriesOnMismatch;
+    private final boolean rollsBackQuery;
+
+    /** Only the writer sees the RDD's elements, and it makes pairs of them. */
+    @SuppressWarnings("unchecked")
+    OneFileDependency(RDD<ShuffleBlock> parcels, int partitions, ShuffleBlockWriter writer, RowChecksums checksums) {
+        super(
+                (RDD<Product2<Object, InternalRow>>) (RDD<?>) parcels,
+                new HashPartitioner(partitions),
+                new UnsafeRowSerializer(0, null),
+                Option.empty(),
+                Option.empty(),
+                false,
+                writer,
+                Scala.tag(Object.class),
+                Scala.tag(InternalRow.class),
+                Scala.tag(InternalRow.class));
+        // From 4.2 on, Spark does not go by checksums for a shuffle that is pushed.
+        retriesOnMismatch = checksums.retriesOnMismatch() && (IS_SPARK_4_1 || !shuffleMergeAllowed());
+        rollsBackQuery = checksums.rollsBackQuery();
+    }
+
+    /** Overrides the method that Spark has from 4.1 on. */
+    public boolean checksumMismatchFullRetryEnabled() {
+        return retriesOnMismatch;
+    }
+
+    /** Overrides the method that Spark has from 4.2 on. */
+    public boolean checksumMismatchQueryLevelRollbackEnabled() {
+        return rollsBackQuery;
+    }
+
+    @Override
+    public ShuffleHandle shuffleHandle() {
+        ShuffleHandle chosen = super.shuffleHandle();
+        return chosen.getClass() == BypassMergeSortShuffleHandle.class
+                        && SparkEnv.get().shuffleManager().getClass() == SortShuffleManager.class
+                ? new SerializedShuffleHandle<>(shuffleId(), this)
+                : chosen;
+    }
+}

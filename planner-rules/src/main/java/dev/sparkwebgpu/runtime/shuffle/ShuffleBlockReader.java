@@ -1,0 +1,63 @@
+package dev.sparkwebgpu.runtime.shuffle;
+
+import com.esotericsoftware.kryo.io.Input;
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.runtime.column.PackedInput;
+import dev.sparkwebgpu.runtime.task.ShuffleBlock;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.apache.spark.TaskContext;
+import org.apache.spark.executor.TempShuffleReadMetrics;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLShuffleReadMetricsReporter;
+import org.apache.spark.sql.types.DataType;
+import scala.collection.BufferedIterator;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Turns the records of one partition of a shuffle back into the rows of their {@link ShuffleBlock}s. */
+public record ShuffleBlockReader(List<DataType> types, scala.collection.immutable.Map<String, SQLMetric> metrics)
+        implements Serializable {
+    public PackedInput open(Iterator<InternalRow> records) {
+        TempShuffleReadMetrics ofTask = TaskContext.get().taskMetrics().createTempShuffleReadMetrics();
+        SQLMetric ofNode = metrics.apply(SQLShuffleReadMetricsReporter.RECORDS_READ());
+        // Spark's reader counts records, and the metrics are of rows. A SQL metric ignores a negative addition.
+        LongConsumer correctCount = rowsLessRecords -> {
+            ofTask.incRecordsRead(rowsLessRecords);
+            ofNode.set(ofNode.value() + rowsLessRecords);
+        };
+        BufferedIterator<InternalRow> ahead =
+                CollectionConverters.asScala(records).buffered();
+        Iterator<PackedBatch> packed = new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return ahead.hasNext() && ((UnsafeRow) ahead.head()).getSizeInBytes() > 0;
+            }
+
+            @Override
+            public PackedBatch next() {
+                PackedBatch rows = PackedBatch.read(new Input(bytesOf(ahead.next())));
+                correctCount.accept(rows.rows() - 1);
+                return rows;
+            }
+        };
+        return new PackedInput(types, packed, () -> {
+            if (!ahead.hasNext()) {
+                return null;
+            }
+            ahead.next();
+            UnsafeRow record = (UnsafeRow) ahead.next();
+            correctCount.accept(-1);
+            UnsafeRow row = new UnsafeRow(types.size());
+            row.pointTo(bytesOf(record), record.getSizeInBytes());
+            return row;
+        });
+    }
+
+    private static byte[] bytesOf(InternalRow record) {
+        return (byte[]) ((UnsafeRow) record).getBaseObject();
+    }
+}

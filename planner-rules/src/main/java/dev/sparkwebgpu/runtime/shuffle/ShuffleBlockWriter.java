@@ -1,0 +1,147 @@
+package dev.sparkwebgpu.runtime.shuffle;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.bridge.RowChecksum;
+import dev.sparkwebgpu.bridge.spill.HeapHold;
+import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.ShuffleBlock;
+import dev.sparkwebgpu.runtime.task.TaskHeap;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.apache.spark.ShuffleDependency;
+import org.apache.spark.TaskContext;
+import org.apache.spark.scheduler.MapStatus;
+import org.apache.spark.shuffle.ShuffleWriteMetricsReporter;
+import org.apache.spark.shuffle.ShuffleWriteProcessor;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLShuffleWriteMetricsReporter;
+import org.apache.spark.sql.types.DataType;
+import scala.Tuple2;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * Writes a map task's {@link ShuffleBlock}s. Compressing numbers that are bit-packed already takes a third of such a task and
+ * gains little, so those go to a {@link StoredMapOutput} if the heap can hold them all. Spark's writer takes all others.
+ */
+final class ShuffleBlockWriter extends ShuffleWriteProcessor {
+    private static final long serialVersionUID = 1L;
+    // Below this the time does not matter, and headers are much of a block.
+    private static final long FEWEST_BYTES = 256 << 10;
+    private static final int LARGEST_COMPRESSIBLE_SHARE = 8;
+
+    private final List<DataType> types;
+    private final scala.collection.immutable.Map<String, SQLMetric> metrics;
+    private final boolean keepsChecksum;
+
+    ShuffleBlockWriter(
+            List<DataType> types, scala.collection.immutable.Map<String, SQLMetric> metrics, boolean keepsChecksum) {
+        this.keepsChecksum = keepsChecksum;
+        this.types = types;
+        this.metrics = metrics;
+    }
+
+    @Override
+    public ShuffleWriteMetricsReporter createMetricsReporter(TaskContext task) {
+        return new SQLShuffleWriteMetricsReporter(task.taskMetrics().shuffleWriteMetrics(), metrics);
+    }
+
+    @Override
+    public MapStatus write(
+            scala.collection.Iterator<Object> records,
+            ShuffleDependency<?, ?, ?> shuffle,
+            long mapId,
+            int mapIndex,
+            TaskContext task) {
+        AtomicLong rowsLessRecords = new AtomicLong();
+        RowChecksum checksum = new RowChecksum(SparkTypes.inputCarriers(types));
+        Iterator<ShuffleBlock> parcels = CollectionConverters.asJava(records.map(record -> {
+            ShuffleBlock parcel = (ShuffleBlock) record;
+            rowsLessRecords.addAndGet(parcel instanceof ShuffleBlock.Wide ? -1 : parcel.rowCount() - 1);
+            if (keepsChecksum) {
+                checksum.add(parcel.partition(), packed(parcel));
+            }
+            return parcel;
+        }));
+        MapStatus status = writeBlocks(parcels, shuffle, mapId, mapIndex, task);
+        // Spark's writer has counted records, and the metrics are of rows. A SQL metric ignores a negative addition.
+        task.taskMetrics().shuffleWriteMetrics().incRecordsWritten(rowsLessRecords.get());
+        SQLMetric written = metrics.apply(SQLShuffleWriteMetricsReporter.SHUFFLE_RECORDS_WRITTEN());
+        written.set(written.value() + rowsLessRecords.get());
+        return keepsChecksum
+                ? MapStatuses.withChecksum(status, shuffle.partitioner().numPartitions(), checksum.value())
+                : status;
+    }
+
+    /** Whether a row is wide depends on the executor's memory, and its checksum must not. */
+    private PackedBatch packed(ShuffleBlock parcel) {
+        if (parcel instanceof ShuffleBlock.Packed packed) {
+            return packed.rows();
+        }
+        try (Gatherer gatherer = Gatherer.ofRows(
+                                types,
+                                List.<InternalRow>of(((ShuffleBlock.Wide) parcel).row())
+                                        .iterator())
+                        .includingWideRows();
+                HostBatch batch = gatherer.next(new BatchSize(1, Long.MAX_VALUE))) {
+            return PackedBatch.of(requireNonNull(batch));
+        }
+    }
+
+    private MapStatus writeBlocks(
+            Iterator<ShuffleBlock> parcels,
+            ShuffleDependency<?, ?, ?> shuffle,
+            long mapId,
+            int mapIndex,
+            TaskContext task) {
+        Deque<ShuffleBlock> held = new ArrayDeque<>();
+        HeapHold heap = TaskHeap.get().newHold();
+        if (StoredMapOutput.suits(shuffle) && holdsAllAndDense(parcels, held, heap)) {
+            return StoredMapOutput.write(
+                    held.stream().map(ShuffleBlock.Packed.class::cast).toList(),
+                    shuffle,
+                    mapId,
+                    task,
+                    createMetricsReporter(task));
+        }
+        heap.resize(0);
+        Iterator<ShuffleBlock> first =
+                Stream.generate(held::removeFirst).limit(held.size()).iterator();
+        Iterator<Object> blocks = Scala.concat(Scala.mapped(
+                Scala.concat(List.of(first, parcels).iterator()),
+                parcel -> Scala.<InternalRow, Object>mapped(
+                        parcel.records().iterator(), record -> new Tuple2<>(parcel.partition(), record))));
+        return super.write(CollectionConverters.asScala(blocks), shuffle, mapId, mapIndex, task);
+    }
+
+    private boolean holdsAllAndDense(Iterator<ShuffleBlock> parcels, Deque<ShuffleBlock> held, HeapHold heap) {
+        long bytes = 0;
+        long compressible = 0;
+        while (parcels.hasNext()) {
+            held.add(parcels.next());
+            if (!(held.getLast() instanceof ShuffleBlock.Packed parcel)) {
+                return false;
+            }
+            bytes += parcel.rows().writtenBytes();
+            compressible += parcel.compressibleBytes(types);
+            // The rest of the task's part of the heap is for its tables.
+            if (compressible > bytes / LARGEST_COMPRESSIBLE_SHARE
+                    || bytes > HostMemory.heapBytes() / 2
+                    || !heap.resize(bytes)) {
+                return false;
+            }
+        }
+        return bytes >= FEWEST_BYTES;
+    }
+}

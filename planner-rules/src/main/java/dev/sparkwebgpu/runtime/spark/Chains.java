@@ -1,0 +1,109 @@
+package dev.sparkwebgpu.runtime.spark;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
+import org.apache.spark.sql.catalyst.plans.FullOuter$;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.HashJoin;
+import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+import org.apache.spark.sql.types.DataType;
+import scala.Option;
+import scala.collection.immutable.Seq;
+
+/** A chain of operators goes through each one's only child, or through the streamed side of a hash join. */
+public final class Chains {
+    private Chains() {}
+
+    public static SparkPlan below(SparkPlan operator) {
+        return operator instanceof HashJoin join
+                ? join.streamedPlan()
+                : operator.children().head();
+    }
+
+    public static SparkPlan over(SparkPlan operator, SparkPlan child) {
+        return operator instanceof HashJoin join
+                ? joining(join, child, join.buildPlan())
+                : operator.withNewChildren(Scala.seq(List.of(child)));
+    }
+
+    /** Changes the build side of a hash join, and leaves any other operator alone. */
+    public static SparkPlan mapBuildSide(SparkPlan operator, UnaryOperator<SparkPlan> change) {
+        return operator instanceof HashJoin join
+                ? joining(join, join.streamedPlan(), change.apply(join.buildPlan()))
+                : operator;
+    }
+
+    private static SparkPlan joining(HashJoin join, SparkPlan streamed, SparkPlan build) {
+        return ((SparkPlan) join)
+                .withNewChildren(Scala.seq(
+                        join.buildSide() instanceof BuildRight$ ? List.of(streamed, build) : List.of(build, streamed)));
+    }
+
+    /** A shuffled join is the first of its chain, since its input may have to be split by its keys. */
+    public static boolean mustBeFirst(SparkPlan operator) {
+        return operator instanceof ShuffledHashJoinExec;
+    }
+
+    /** A full outer join is also the last, since it is run as two joins. */
+    public static boolean mustBeAlone(SparkPlan operator) {
+        return operator instanceof HashJoin join && join.joinType() instanceof FullOuter$;
+    }
+
+    /** Puts sorts under an operator that needs them. */
+    public static SparkPlan withSorts(SparkPlan operator) {
+        List<SparkPlan> children = Scala.list(operator.children());
+        for (int index = 0; index < children.size(); index++) {
+            Seq<SortOrder> order = operator.requiredChildOrdering().apply(index);
+            if (!SortOrder.orderingSatisfies(children.get(index).outputOrdering(), order)) {
+                children.set(index, new SortExec(order, false, children.get(index), 0));
+            }
+        }
+        return operator.withNewChildren(Scala.seq(children));
+    }
+
+    /** Whether a child is a sort by just the keys that an operator needs. A longer one also orders the rows of each key. */
+    public static boolean isSortedOnlyFor(SparkPlan operator, int child) {
+        return operator.children().apply(child) instanceof SortExec sort
+                && !sort.global()
+                && sort.sortOrder().size()
+                        == operator.requiredChildOrdering().apply(child).size();
+    }
+
+    /** The same join by sorting, which needs no side to fit in memory. */
+    public static SparkPlan asMergeJoin(ShuffledHashJoinExec join) {
+        return withSorts(new SortMergeJoinExec(
+                join.leftKeys(),
+                join.rightKeys(),
+                join.joinType(),
+                join.condition(),
+                join.left(),
+                join.right(),
+                join.isSkewJoin()));
+    }
+
+    public static Alias alias(Expression value, String name, ExprId id) {
+        return new Alias(value, name, id, Scala.seq(List.of()), Option.empty(), Scala.seq(List.of()));
+    }
+
+    /** An expression over the rows that an operator gives. */
+    public static Expression bound(Expression value, SparkPlan operator) {
+        List<ExprId> input =
+                Scala.list(operator.output()).stream().map(Attribute::exprId).toList();
+        return value.transformUp(Scala.everywhere(part -> part instanceof Attribute attribute
+                ? new BoundReference(input.indexOf(attribute.exprId()), attribute.dataType(), true)
+                : part));
+    }
+
+    public static List<DataType> typesOf(SparkPlan plan) {
+        return Scala.list(plan.output()).stream().map(Attribute::dataType).toList();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.sparkwebgpu.runtime.task;
+
+import com.esotericsoftware.kryo.io.Output;
+import dev.sparkwebgpu.bridge.KryoColumn;
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.runtime.column.WideRow;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
+
+/** Some rows for one partition of a shuffle. */
+public sealed interface ShuffleBlock {
+    int partition();
+
+    int rowCount();
+
+    /**
+     * The records of Spark's shuffle that carry the rows. Spark's serializer for rows copies their bytes as they are,
+     * whatever {@code spark.serializer} is.
+     */
+    List<InternalRow> records();
+
+    /** About what the rows would take in Spark's format, by which adaptive execution chooses its joins. */
+    long bytesAsRows(List<DataType> types);
+
+    /** Packed columns, in one record. */
+    record Packed(int partition, PackedBatch rows) implements ShuffleBlock {
+        @Override
+        public int rowCount() {
+            return rows.rows();
+        }
+
+        @Override
+        public List<InternalRow> records() {
+            Output output = new Output(new byte[(int) Sizes.roundUp(rows.writtenBytes(), Long.BYTES)]);
+            rows.write(output);
+            return List.of(recordOf(output.getBuffer()));
+        }
+
+        /** The bytes of text and nested values, and of numbers that packing has hardly shrunk. */
+        public long compressibleBytes(List<DataType> types) {
+            long bytes = 0;
+            for (int column = 0; column < types.size(); column++) {
+                byte[] packed = rows.columns().get(column);
+                if (!UnsafeRow.isMutable(types.get(column))
+                        || packed.length > KryoColumn.unpackedBytes(packed) / 8 * 7) {
+                    bytes += packed.length;
+                }
+            }
+            return bytes;
+        }
+
+        @Override
+        public long bytesAsRows(List<DataType> types) {
+            long bytes = (UnsafeRow.calculateBitSetWidthInBytes(types.size()) + (long) Long.BYTES * types.size())
+                    * rows.rows();
+            for (int column = 0; column < types.size(); column++) {
+                if (!UnsafeRow.isFixedLength(types.get(column))) {
+                    bytes += KryoColumn.unpackedBytes(rows.columns().get(column));
+                }
+            }
+            return bytes;
+        }
+    }
+
+    /** A {@link WideRow}, as an empty record and then the row itself. It is valid until the next parcel is asked for. */
+    record Wide(int partition, UnsafeRow row) implements ShuffleBlock {
+        @Override
+        public int rowCount() {
+            return 1;
+        }
+
+        @Override
+        public List<InternalRow> records() {
+            return List.of(recordOf(new byte[0]), row);
+        }
+
+        @Override
+        public long bytesAsRows(List<DataType> types) {
+            return row.getSizeInBytes();
+        }
+    }
+
+    private static UnsafeRow recordOf(byte[] bytes) {
+        UnsafeRow record = new UnsafeRow(0);
+        record.pointTo(bytes, bytes.length);
+        return record;
+    }
+}

@@ -1,0 +1,71 @@
+package dev.sparkwebgpu.runtime.task;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sparkwebgpu.bridge.spill.HeapHold;
+import dev.sparkwebgpu.runtime.env.HostMemory;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.TaskContext;
+import org.apache.spark.memory.MemoryConsumer;
+import org.apache.spark.memory.MemoryMode;
+import org.apache.spark.util.TaskCompletionListener;
+
+/**
+ * The heap that one task's stages hold, booked as Spark's execution memory, so that cached blocks make way for it and
+ * the UI counts it. Spark cannot take it back, so it stops well short of the task's share.
+ */
+public final class TaskHeap extends MemoryConsumer {
+    private static final Map<Long, TaskHeap> OF_TASKS = new ConcurrentHashMap<>();
+
+    private final long mostBytes = 2 * HostMemory.heapBytes();
+
+    private TaskHeap(TaskContext task) {
+        super(task.taskMemoryManager(), 0, MemoryMode.ON_HEAP);
+    }
+
+    public static TaskHeap get() {
+        TaskContext task = TaskContext.get();
+        TaskHeap heap = OF_TASKS.get(task.taskAttemptId());
+        if (heap == null) {
+            heap = new TaskHeap(task);
+            OF_TASKS.put(task.taskAttemptId(), heap);
+            task.addTaskCompletionListener((TaskCompletionListener) ended -> {
+                TaskHeap left = requireNonNull(OF_TASKS.remove(ended.taskAttemptId()));
+                left.freeMemory(left.getUsed());
+            });
+        }
+        return heap;
+    }
+
+    public HeapHold newHold() {
+        return new HeapHold() {
+            private long held;
+
+            @Override
+            public boolean resize(long bytes) {
+                boolean granted = change(bytes - held);
+                held = granted ? bytes : held;
+                return granted;
+            }
+        };
+    }
+
+    private boolean change(long bytes) {
+        if (bytes <= 0) {
+            // The task's end may have freed it already.
+            freeMemory(Math.min(-bytes, getUsed()));
+            return true;
+        }
+        long granted = getUsed() + bytes <= mostBytes ? acquireMemory(bytes) : 0;
+        if (granted < bytes) {
+            freeMemory(granted);
+        }
+        return granted >= bytes;
+    }
+
+    @Override
+    public long spill(long bytes, MemoryConsumer trigger) {
+        return 0;
+    }
+}

@@ -1,0 +1,110 @@
+package dev.sparkwebgpu.runtime.window;
+
+import dev.sparkwebgpu.bridge.BatchBuilder;
+import dev.sparkwebgpu.bridge.DeviceRunner;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.op.window.WindowPass;
+import dev.sparkwebgpu.kernels.op.window.WindowPlan;
+import dev.sparkwebgpu.runtime.env.HostMemory;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.spark.TaskContext;
+import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
+
+/** The device's work on chunks of sorted rows, as {@link WindowPlan} has them. Its methods may throw {@link DeviceFailure}. */
+public final class ChunkRunner implements AutoCloseable {
+    private final WindowPlan plan;
+    private final Function<WindowPass, DeviceRunner> maker;
+    private final Map<WindowPass, DeviceRunner> runners = new EnumMap<>(WindowPass.class);
+    private final BatchBuilder range = new BatchBuilder(List.of(Primitive.INT), HostMemory.allocator());
+    private final BatchBuilder carries;
+
+    /** It closes the runners that it asks for. */
+    public ChunkRunner(WindowPlan plan, Function<WindowPass, DeviceRunner> maker) {
+        this.plan = plan;
+        this.maker = maker;
+        carries = new BatchBuilder(plan.carryTypes(), HostMemory.allocator());
+    }
+
+    WindowPlan plan() {
+        return plan;
+    }
+
+    /** The output for a range of rows that has only whole partitions. The caller closes it. */
+    public List<HostBatch> output(HostBatch rows, int first, int end) {
+        return run(WindowPass.OUTPUT, rows, first, end, null, null);
+    }
+
+    /** What a pass that carries gives for one row, or null if nothing needs that. */
+    @Nullable
+    PackedBatch carry(WindowPass pass, HostBatch rows, int row, @Nullable PackedBatch soFar) {
+        if (!plan.needs(pass)) {
+            return null;
+        }
+        boolean forward = pass == WindowPass.CARRY_FORWARD;
+        try (HostBatch carry = run(pass, rows, row, row + 1, forward ? soFar : null, forward ? null : soFar)
+                .get(0)) {
+            return PackedBatch.of(carry);
+        }
+    }
+
+    List<HostBatch> run(
+            WindowPass pass,
+            HostBatch rows,
+            int first,
+            int end,
+            @Nullable PackedBatch before,
+            @Nullable PackedBatch after) {
+        TaskContext.get().killTaskIfInterrupted();
+        try (HostBatch wanted = ints(first, end, rows.rows() - 1);
+                HostBatch carried = both(before, after)) {
+            List<HostBatch> parts = List.of(rows, wanted, carried);
+            return runners.computeIfAbsent(pass, maker)
+                    .runWhole(new HostBatch(
+                            parts.stream()
+                                    .flatMap(part -> part.types().stream())
+                                    .toList(),
+                            parts.stream()
+                                    .flatMap(part -> part.vectors().stream())
+                                    .toList(),
+                            rows.rows()));
+        }
+    }
+
+    private HostBatch ints(int... values) {
+        range.start();
+        for (int value : values) {
+            Platform.putInt(null, range.column(0).addValues(1), value);
+        }
+        return range.build(values.length);
+    }
+
+    private HostBatch both(@Nullable PackedBatch before, @Nullable PackedBatch after) {
+        carries.start();
+        add(before);
+        add(after);
+        return carries.build(2);
+    }
+
+    private void add(@Nullable PackedBatch carry) {
+        if (carry != null) {
+            carry.appendTo(carries);
+        } else {
+            IntStream.range(0, plan.carryTypes().size())
+                    .forEach(column -> carries.column(column).addNull());
+        }
+    }
+
+    @Override
+    public void close() {
+        runners.values().forEach(DeviceRunner::close);
+        range.close();
+        carries.close();
+    }
+}

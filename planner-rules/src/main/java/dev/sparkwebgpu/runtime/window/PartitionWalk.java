@@ -1,0 +1,90 @@
+package dev.sparkwebgpu.runtime.window;
+
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.kernels.op.window.WindowPass;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Computes a held partition a chunk at a time. Where a frame reaches past a chunk to the end of the partition or of some
+ * peers, a first walk from the end leaves a carry for each chunk.
+ */
+public final class PartitionWalk {
+    private final HeldPartition partition;
+    private final ChunkRunner runner;
+    private final BatchSize largest;
+    private final List<HeldPartition.Chunk> chunks;
+    private final List<@Nullable PackedBatch> afterEach;
+    private @Nullable PackedBatch before;
+    private int next;
+
+    /** {@code largest} bounds a chunk with its neighbours. */
+    public PartitionWalk(HeldPartition partition, ChunkRunner runner, BatchSize largest) {
+        this.partition = partition;
+        this.runner = runner;
+        this.largest = largest;
+        // A carry is taken at a row that two chunks share.
+        chunks = partition.chunks(Math.max(runner.plan().reach(), 1));
+        afterEach = new ArrayList<>(Collections.nCopies(chunks.size(), null));
+    }
+
+    public boolean hasNext() {
+        return next < chunks.size();
+    }
+
+    /** How many of the partition's rows have had their output. */
+    public long rowsDone() {
+        return partition.rowsBetween(0, chunks.get(next).first());
+    }
+
+    /** The output of the next chunk, which the caller closes, or else {@link DeviceFailure}. */
+    public List<HostBatch> next() {
+        if (next == 0 && runner.plan().needs(WindowPass.CARRY_BACK)) {
+            walkBack();
+        }
+        HeldPartition.Chunk chunk = chunks.get(next);
+        try (HostBatch rows = read(chunk)) {
+            PackedBatch following = next + 1 == chunks.size()
+                    ? null
+                    : runner.carry(
+                            WindowPass.CARRY_FORWARD,
+                            rows,
+                            rowOf(chunks.get(next + 1).start(), chunk),
+                            before);
+            List<HostBatch> output = runner.run(
+                    WindowPass.OUTPUT,
+                    rows,
+                    rowOf(chunk.first(), chunk),
+                    rowOf(chunk.end(), chunk),
+                    before,
+                    afterEach.get(next));
+            before = following;
+            next++;
+            return output;
+        }
+    }
+
+    private void walkBack() {
+        for (int index = chunks.size() - 1; index > 0; index--) {
+            HeldPartition.Chunk chunk = chunks.get(index);
+            int lastOfEarlier = rowOf(chunks.get(index - 1).limit(), chunk) - 1;
+            try (HostBatch rows = read(chunk)) {
+                afterEach.set(
+                        index - 1, runner.carry(WindowPass.CARRY_BACK, rows, lastOfEarlier, afterEach.get(index)));
+            }
+        }
+    }
+
+    private HostBatch read(HeldPartition.Chunk chunk) {
+        return partition.read(chunk, largest.rows(), largest.bytes());
+    }
+
+    /** The row of a chunk at which a piece begins. */
+    private int rowOf(int piece, HeldPartition.Chunk chunk) {
+        return (int) partition.rowsBetween(chunk.start(), piece);
+    }
+}
