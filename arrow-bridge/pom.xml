@@ -48,5 +48,11 @@
       <version>1.1.10.7</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.17.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

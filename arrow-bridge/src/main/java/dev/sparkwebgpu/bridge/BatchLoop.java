@@ -6,63 +6,40 @@ import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.kernels.wgpu.Futures;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.function.IntFunction;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The output of one partition, in order. The device answers each batch that it can. One that does not fit is halved,
- * and one that the device cannot answer is replayed from the first row that it has not given.
+ * Runs a program on the batches of one partition, and gives the results in the order of the input. A batch that does not
+ * fit the device is halved. A batch that the device cannot answer is handed back to the caller, to be replayed.
  *
- * @param <T> the unit of output, which is valid until the next call of {@link #hasNext}
+ * @param <T> what the caller makes of a batch of output
  */
-public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
-    // Trouble that comes this often in a row is likely to go on, and trying the device first only costs time.
+public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoCloseable {
+    // After this many failures in a row more are likely, and trying the device first only costs time.
     private static final int MOST_REPLAYS_IN_A_ROW = 3;
-
     private static final Executor WAITERS = Executors.newCachedThreadPool(work -> {
         Thread thread = new Thread(work, "webgpu-batch");
         thread.setDaemon(true);
         return thread;
     });
 
-    /** What the loop needs of its caller, besides input and replay. */
-    public interface Listener<T> {
-        /** The bounds for the input batch of this number, counted from 0. */
-        BatchSize size(int number);
+    /** Output that may hold memory. */
+    public interface Closeable {
+        void close();
+    }
 
-        /**
-         * Sees each batch as the device gives it, maybe on another thread, and throws {@link FlaggedException} to have
-         * its rows replayed instead.
-         */
-        default void admit(HostBatch batch, long rowsConsumed) {}
-
-        /**
-         * May read a batch from the device in a way of its own, maybe on another thread, or throw {@link
-         * FlaggedException}. Such a batch is neither admitted nor presented, and the task's thread asks for its units.
-         */
-        default Optional<Iterable<T>> read(DeviceProgram.Execution execution, DeviceBatch batch) {
-            return Optional.empty();
-        }
-
-        /** Presents a batch that the device computed. It stays open while the result is read. */
-        Iterator<T> output(HostBatch batch);
-
-        /** The device has answered all of one input batch. */
-        void batchComputed();
-
-        /** Whether all that follows a replayed batch must be replayed too. */
-        default boolean replayIsFinal() {
-            return false;
-        }
+    /** Reads a batch of output from the device, possibly on another thread. */
+    public interface Reader<T> {
+        /** May throw {@link FlaggedException}, to have the batch's rows replayed instead. */
+        T read(DeviceProgram.Execution execution, DeviceBatch output, long rowsConsumed);
     }
 
     private static final class Input {
@@ -77,88 +54,85 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
         }
     }
 
-    /** {@code batch} stays open while the units are read. */
-    private record Output<T>(Iterable<T> units, @Nullable HostBatch batch) {
-        void close() {
-            if (batch != null) {
-                batch.close();
-            }
-        }
-    }
-
     private final DeviceRunner runner;
     private final BatchSource source;
-    private final Replay<T> replay;
-    private final Listener<T> listener;
+    private final IntFunction<BatchSize> sizes;
+    private final boolean replayIsFinal;
+    private final Reader<T> reader;
     private final BufferAllocator allocator;
-
     private final Deque<Input> inputs = new ArrayDeque<>();
-    private final Deque<Output<T>> outputs = new ArrayDeque<>();
-    private Iterator<T> current = Collections.emptyIterator();
-    private @Nullable Batch beingRead;
+    private final Deque<T> outputs = new ArrayDeque<>();
+    private @Nullable Closeable given;
     private @Nullable Exception sourceError;
-    private @Nullable DeviceFailure refusal;
+    private @Nullable BatchResult<T> gaveUp;
     private int batchesRead;
+    private int batchesComputed;
     private int replaysInARow;
     private boolean sourceEnded;
 
-    /** The loop closes the runner. */
+    /**
+     * The loop closes the runner.
+     *
+     * @param sizes the bounds for the input batch of each number, counted from 0
+     * @param replayIsFinal whether all that follows a replayed batch must be replayed too
+     */
     public BatchLoop(
             DeviceRunner runner,
             BatchSource source,
-            Replay<T> replay,
-            Listener<T> listener,
+            IntFunction<BatchSize> sizes,
+            boolean replayIsFinal,
+            Reader<T> reader,
             BufferAllocator allocator) {
         this.runner = runner;
         this.source = source;
-        this.replay = replay;
-        this.listener = listener;
+        this.sizes = sizes;
+        this.replayIsFinal = replayIsFinal;
+        this.reader = reader;
         this.allocator = allocator;
     }
 
-    @Override
-    public boolean hasNext() {
-        while (!current.hasNext()) {
-            closeWhatWasRead();
+    /** Returns null at the end. */
+    public @Nullable BatchResult<T> next() {
+        while (true) {
+            closeWhatWasGiven();
             if (!outputs.isEmpty()) {
-                Output<T> output = outputs.removeFirst();
-                beingRead = output.batch();
-                current = output.units().iterator();
+                T output = outputs.removeFirst();
+                given = output;
+                return new BatchResult.Computed<>(output);
             } else if (!inputs.isEmpty()) {
-                advance(inputs.getFirst());
+                Input input = inputs.getFirst();
+                if (input.failure == null) {
+                    compute(input);
+                } else if (!halve(input, input.failure)) {
+                    return fail(input, input.failure);
+                }
             } else if (sourceError != null) {
-                BatchLoop.<RuntimeException>rethrow(sourceError);
-            } else if (refusal != null) {
-                current = replay.rest(refusal);
-                refusal = null;
+                ExceptionUtils.rethrow(sourceError);
             } else if (!sourceEnded) {
                 readSource();
             } else {
-                return false;
+                BatchResult<T> last = gaveUp;
+                gaveUp = null;
+                return last;
             }
         }
-        return true;
     }
 
-    @Override
-    public T next() {
-        if (!hasNext()) {
-            throw new NoSuchElementException();
-        }
-        return current.next();
+    /** How many input batches the device has answered in full. */
+    public int batchesComputed() {
+        return batchesComputed;
     }
 
     private void readSource() {
-        if (replaysInARow >= MOST_REPLAYS_IN_A_ROW) {
-            sourceEnded = true;
-            current = replay.rest(null);
-            return;
-        }
         Batch batch = null;
-        try {
-            batch = source.next(listener.size(batchesRead++));
-        } catch (DeviceFailure failure) {
-            refusal = failure;
+        if (replaysInARow >= MOST_REPLAYS_IN_A_ROW) {
+            gaveUp = new BatchResult.GaveUp<>(null);
+        } else {
+            try {
+                batch = source.next(sizes.apply(batchesRead++));
+            } catch (DeviceFailure refusal) {
+                gaveUp = new BatchResult.GaveUp<>(refusal);
+            }
         }
         if (batch == null) {
             sourceEnded = true;
@@ -167,26 +141,27 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
         }
     }
 
-    private void advance(Input input) {
-        DeviceFailure failure = input.failure;
-        if (failure == null) {
-            compute(input);
-            return;
-        }
-        beingRead = inputs.removeFirst().batch;
+    /** Puts a failed batch's halves in its place, if they may succeed. Returns whether it did. */
+    private boolean halve(Input input, DeviceFailure failure) {
         boolean mayHalve = failure.didNotFit() && input.position == 0 && replaysInARow < MOST_REPLAYS_IN_A_ROW;
-        List<Batch> halves = mayHalve ? beingRead.halves(allocator) : List.of();
-        if (!halves.isEmpty()) {
-            inputs.addFirst(new Input(halves.get(1)));
-            inputs.addFirst(new Input(halves.get(0)));
-            return;
+        List<Batch> halves = mayHalve ? input.batch.halves(allocator) : List.of();
+        if (halves.isEmpty()) {
+            return false;
         }
+        inputs.removeFirst().batch.close();
+        inputs.addFirst(new Input(halves.get(1)));
+        inputs.addFirst(new Input(halves.get(0)));
+        return true;
+    }
+
+    private BatchResult<T> fail(Input input, DeviceFailure failure) {
+        given = inputs.removeFirst().batch::close;
         replaysInARow++;
-        if (listener.replayIsFinal()) {
+        if (replayIsFinal) {
             replaysInARow = MOST_REPLAYS_IN_A_ROW;
             inputs.forEach(waiting -> waiting.failure = failure);
         }
-        current = replay.batch(beingRead, input.position, failure);
+        return new BatchResult.Failed<>(input.batch, input.position, failure);
     }
 
     private void compute(Input input) {
@@ -200,23 +175,24 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
         if (readsAhead ? runWhileReading(input) : run(input)) {
             inputs.removeFirst().batch.close();
             replaysInARow = 0;
-            listener.batchComputed();
+            batchesComputed++;
         }
     }
 
-    /** Whether the first batch is meant for a reader that may want no more. */
+    /** Whether the first batch is small, for the sake of a caller that may want no more rows. */
     private boolean beginsSmall() {
-        return listener.size(0).rows() < listener.size(1).rows();
+        return sizes.apply(0).rows() < sizes.apply(1).rows();
     }
 
-    /** The task's own thread reads, as Spark's readers expect, and another waits for the device. */
+    /** The task's own thread reads the source, as Spark's readers expect, and another thread waits for the device. */
     private boolean runWhileReading(Input input) {
         CompletableFuture<Boolean> done =
                 CompletableFuture.supplyAsync(Cancellation.sharedWith(() -> run(input)), WAITERS);
         try {
             readSource();
         } catch (Exception error) {
-            // It waits for the rows before it: under a LIMIT, Spark may never have met it.
+            // Delay this read error until earlier rows are returned. Under a LIMIT, Spark might stop before the bad
+            // row.
             sourceError = error;
         } finally {
             done.exceptionally(thrownBelow -> false).join();
@@ -224,20 +200,11 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
         return Futures.join(done);
     }
 
-    /** Scala throws checked exceptions without declaring them. */
-    @SuppressWarnings("unchecked")
-    private static <E extends Exception> void rethrow(Exception error) throws E {
-        throw (E) error;
-    }
-
     /** Returns whether the device has given all of the batch's output. */
     private boolean run(Input input) {
         try {
-            return runner.run(input.batch, input.position, 2 * listener.size(0).bytes(), (execution, output, end) -> {
-                listener.read(execution, output)
-                        .ifPresentOrElse(
-                                units -> outputs.add(new Output<>(units, null)),
-                                () -> admit(runner.download(execution, output), end - input.position));
+            return runner.run(input.batch, input.position, 2 * sizes.apply(0).bytes(), (execution, output, end) -> {
+                outputs.add(reader.read(execution, output, end - input.position));
                 input.position = end;
             });
         } catch (DeviceFailure failure) {
@@ -246,29 +213,19 @@ public final class BatchLoop<T> implements Iterator<T>, AutoCloseable {
         }
     }
 
-    private void admit(HostBatch batch, long rowsConsumed) {
-        outputs.add(new Output<>(() -> listener.output(batch), batch));
-        try {
-            listener.admit(batch, rowsConsumed);
-        } catch (FlaggedException refused) {
-            outputs.removeLast().close();
-            throw refused;
-        }
-    }
-
-    private void closeWhatWasRead() {
-        current = Collections.emptyIterator();
-        if (beingRead != null) {
-            beingRead.close();
-            beingRead = null;
+    private void closeWhatWasGiven() {
+        if (given != null) {
+            given.close();
+            given = null;
         }
     }
 
     @Override
     public void close() {
         sourceEnded = true;
-        closeWhatWasRead();
-        outputs.forEach(Output::close);
+        gaveUp = null;
+        closeWhatWasGiven();
+        outputs.forEach(Closeable::close);
         outputs.clear();
         inputs.forEach(input -> input.batch.close());
         inputs.clear();

@@ -37,7 +37,7 @@ public final class DeviceRunner implements AutoCloseable {
         this.program = program;
         this.timings = timings;
         downloader = new Downloader(allocator);
-        // This overlaps with reading the first batch, and with the stages beneath.
+        // Compiling then overlaps with reading the first batch, and with the stages beneath.
         device.compileAhead(program.kernels());
     }
 
@@ -64,27 +64,27 @@ public final class DeviceRunner implements AutoCloseable {
     }
 
     /** Takes output that is still on the device, as a {@link DeviceProgram.Receiver} does. */
-    interface Sink {
+    interface OutputReader {
         void accept(DeviceProgram.Execution execution, DeviceBatch output, long position);
     }
 
     /** Returns a batch of output that the caller closes, or throws {@link FlaggedException}. */
-    HostBatch download(DeviceProgram.Execution execution, DeviceBatch output) {
+    public HostBatch download(DeviceProgram.Execution execution, DeviceBatch output) {
         return downloader.read(execution.commands(), output, program.outputTypes());
     }
 
     /**
-     * Hands {@code sink} the output after a position until there is no more or {@code mostBytes} are passed, or throws
+     * Hands {@code reader} the output after a position until there is no more or {@code mostBytes} are passed, or throws
      * {@link DeviceFailure}.
      *
      * @return whether there is no more
      */
-    boolean run(Batch input, long position, long mostBytes, Sink sink) {
+    boolean run(Batch input, long position, long mostBytes, OutputReader reader) {
         AtomicLong bytes = new AtomicLong();
         outputWasLarge = false;
         return run(input, position, (execution, load) -> (output, end) -> {
             long readBefore = execution.commands().bytesRead();
-            sink.accept(execution, output, end);
+            reader.accept(execution, output, end);
             readBackBytes += execution.commands().bytesRead() - readBefore;
             outputWasLarge = bytes.addAndGet(output.buffer().size()) >= load.rowBytes() / 2;
             return bytes.get() < mostBytes;

@@ -46,10 +46,6 @@ public final class PartsDownload {
                 parts);
     }
 
-    public int rows() {
-        return batch.rows();
-    }
-
     public static boolean supported(List<ColumnType> types) {
         return types.stream()
                 .allMatch(type -> ArrowFields.isWords(type) || ArrowFields.isText(type) || type == Primitive.BOOLEAN);

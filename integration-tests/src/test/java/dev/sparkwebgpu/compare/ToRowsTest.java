@@ -4,8 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.column.ResultVector;
 import dev.sparkwebgpu.runtime.column.RowBlocks;
-import dev.sparkwebgpu.runtime.column.RowsAsBatches;
+import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.node.ToRowsExec;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -124,11 +128,14 @@ class ToRowsTest {
     void aDecimalWithTooManyDigitsIsAnError() {
         List<DataType> types = List.of(new DecimalType(20, 0));
         InternalRow row = new GenericInternalRow(new Object[] {Decimal.apply(BigDecimal.TEN.pow(20))});
-        try (RowsAsBatches batches =
-                new RowsAsBatches(List.of(new DecimalType(21, 0)), List.of(row).iterator())) {
+        List<DataType> wider = List.of(new DecimalType(21, 0));
+        try (Gatherer rows = Gatherer.ofOutputRows(wider, List.of(row).iterator());
+                HostBatch batch = rows.next(new BatchSize(1, HostMemory.PASSING_BYTES))) {
             assertThrows(
                     ArithmeticException.class,
-                    () -> new RowBlocks(types).rowsOf(batches.next()).next());
+                    () -> new RowBlocks(types)
+                            .rowsOf(ResultVector.view(batch, wider))
+                            .next());
         }
     }
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.sparkwebgpu.kernels.expr.Flag;
+import dev.sparkwebgpu.planner.operator.WindowChainRule;
 import dev.sparkwebgpu.planner.translate.WindowChain;
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
@@ -84,7 +85,7 @@ class WindowTest {
     }
 
     private static Stream<WebGpuStageExec> windowStages(Result result) {
-        return result.stages().stream().filter(stage -> stage.operators().startsWithWindow());
+        return result.stages().stream().filter(stage -> stage.compiler() == WindowChainRule.INSTANCE);
     }
 
     /** {@code -Dsparkwebgpu.allWindows=true} asks for all. */

@@ -3,6 +3,7 @@ package dev.sparkwebgpu.functions.kernel;
 import dev.sparkwebgpu.functions.table.TableCallExec;
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
@@ -29,7 +30,7 @@ public final class WebGpuKernelExec extends TableCallExec {
             throw new IllegalStateException(
                     KernelTableFunction.NAME + " has no CPU form, and " + Setting.ENABLED.key() + " is false");
         }
-        KernelWork work = new KernelWork(call.kernel(), typesOf(output), Settings.of(conf()), stageMetrics());
+        KernelWork work = new KernelWork(call.kernel(), Chains.typesOf(output), Settings.of(conf()), stageMetrics());
         return mapInput(work::rows, Scala.tag(InternalRow.class));
     }
 

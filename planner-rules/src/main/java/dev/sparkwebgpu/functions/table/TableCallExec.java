@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.functions.table;
 
 import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.JavaPlan;
 import dev.sparkwebgpu.runtime.spark.Memo;
 import dev.sparkwebgpu.runtime.spark.Scala;
@@ -46,7 +47,7 @@ public abstract class TableCallExec extends JavaPlan {
         List<Integer> ordinals = Scala.list(inputs).stream()
                 .map(input -> given.indexOf(input.exprId()))
                 .toList();
-        List<DataType> types = typesOf(child.output());
+        List<DataType> types = Chains.typesOf(child.output());
         return child.supportsColumnar()
                 ? map(
                         child.executeColumnar(),
@@ -66,10 +67,6 @@ public abstract class TableCallExec extends JavaPlan {
         PartitionEvaluatorFactory<I, T> factory = () -> (partition, units) ->
                 task.run(new TableInput(gathering.of(CollectionConverters.asJava(units.head())), ordinals, partition));
         return input.mapPartitionsWithEvaluator(factory, unit);
-    }
-
-    protected static List<DataType> typesOf(Seq<Attribute> columns) {
-        return Scala.list(columns).stream().map(Attribute::dataType).toList();
     }
 
     protected final StageMetrics stageMetrics() {

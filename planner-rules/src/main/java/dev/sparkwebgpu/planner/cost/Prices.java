@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.planner.cost;
 
-import dev.sparkwebgpu.planner.translate.WindowChain;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -20,11 +19,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.spark.sql.execution.GenerateExec;
-import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
-import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.datasources.TextBasedFileFormat;
 import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
@@ -38,7 +33,7 @@ import org.apache.spark.sql.types.DecimalType;
 
 /**
  * What work costs, in nanoseconds of one core. The benchmark's {@code UnitCostsJob} measures most of these, and
- * docs/placement.md says where each comes from.
+ * docs/prices.md says where each comes from.
  */
 public final class Prices {
     /** On each core, the least work for which a query may wait for the device to open and for kernels to compile. */
@@ -63,7 +58,7 @@ public final class Prices {
 
     private static final Rate READING_COLUMNS = new Rate(25, 0.7);
     private static final Rate READING_TEXT = new Rate(150, 2);
-    private static final Rate MOVING_ROWS = new Rate(10, 0.5);
+    public static final Rate MOVING_ROWS = new Rate(10, 0.5);
     private static final Rate WRITING = new Rate(100, 2);
     private static final double PLAIN = 0.5;
     private static final double COMPARING_OBJECTS = 5;
@@ -71,62 +66,53 @@ public final class Prices {
     private static final double DECIMAL_SUM = 25;
     private static final double TEXT = 15;
     private static final double TIME = 50;
-    private static final double FINDING_A_GROUP = 25;
+    public static final double FINDING_A_GROUP = 25;
     /** A row from a shuffle is seldom of the same group as one near it, so the table is past the CPU's caches. */
-    private static final double MERGING_A_GROUP = 300;
+    public static final double MERGING_A_GROUP = 300;
 
-    private static final double PROBING = 50;
-    private static final double SORTING = 300;
-    private static final double SHUFFLING = 300;
-    private static final double WINDOW_FUNCTION = 150;
+    public static final double PROBING = 50;
+    public static final Rate JOINING = new Rate(PLAIN, 0);
+    public static final double SORTING = 300;
+    public static final double SHUFFLING = 300;
+    public static final double WINDOW_FUNCTION = 150;
     /** A guess for what is not measured, such as a user's function. */
     private static final double UNKNOWN = 500;
 
     private Prices() {}
 
-    /** What Spark spends in an operator, given how many rows each operator gives. */
-    public static double ofSpark(SparkPlan operator, ToDoubleFunction<SparkPlan> rows, Estimates sizes) {
-        // Its table is made with the broadcast, wherever the join runs.
+    /** How many rows an operator pays for, given how many rows each operator gives. */
+    public static double rowsRead(SparkPlan operator, ToDoubleFunction<SparkPlan> rows) {
+        // A broadcast join's table is made with the broadcast, wherever the join runs.
         if (operator instanceof BroadcastHashJoinExec join) {
-            return rows.applyAsDouble(join.streamedPlan()) * perRow(operator, sizes);
+            return rows.applyAsDouble(join.streamedPlan());
         }
-        double read = operator.children().isEmpty()
+        return operator.children().isEmpty()
                 ? rows.applyAsDouble(operator)
                 : Scala.list(operator.children()).stream().mapToDouble(rows).sum();
-        return read * perRow(operator, sizes);
     }
 
-    private static double perRow(SparkPlan operator, Estimates sizes) {
+    /** What Spark spends on one row in an operator that no stage can hold. */
+    public static double ofRowWithoutRule(SparkPlan operator, Estimates sizes) {
         RowWidth row = sizes.extent(operator);
         if (operator.children().isEmpty()) {
             boolean parsesText = operator instanceof FileSourceScanExec scan
                     && scan.relation().fileFormat() instanceof TextBasedFileFormat;
             return (parsesText ? READING_TEXT : READING_COLUMNS).of(row);
-        }
-        double expressions = Scala.list(operator.expressions()).stream()
-                .mapToDouble(tree -> of(tree, sizes))
-                .sum();
-        if (operator instanceof BaseAggregateExec aggregate) {
-            int keys = aggregate.groupingExpressions().size();
-            boolean merges =
-                    keys > 0 && aggregate.requiredChildDistributionExpressions().isDefined();
-            return expressions + FINDING_A_GROUP * keys + (merges ? MERGING_A_GROUP : 0);
-        } else if (operator instanceof BaseJoinExec) {
-            return expressions + PROBING + PLAIN * row.values();
-        } else if (operator instanceof SortExec) {
-            return expressions + SORTING + MOVING_ROWS.of(row);
         } else if (operator instanceof Exchange) {
             return SHUFFLING + MOVING_ROWS.of(row);
-        } else if (WindowChain.isCandidate(operator)) {
-            return expressions + WINDOW_FUNCTION + MOVING_ROWS.of(row);
-        } else if (operator instanceof TakeOrderedAndProjectExec || operator instanceof GenerateExec) {
-            return expressions + MOVING_ROWS.of(row);
         } else if (operator instanceof EvalPythonExec) {
             return UNKNOWN + WRITING.of(row);
         } else if (operator instanceof WriteFilesExec || operator instanceof V2TableWriteExec) {
             return WRITING.of(sizes.extent(operator.children().head()));
         }
-        return expressions;
+        return ofExpressions(operator, sizes) + (operator instanceof BaseJoinExec ? PROBING + JOINING.of(row) : 0);
+    }
+
+    /** What Spark spends on evaluating an operator's expressions for one row. */
+    public static double ofExpressions(SparkPlan operator, Estimates sizes) {
+        return Scala.list(operator.expressions()).stream()
+                .mapToDouble(tree -> of(tree, sizes))
+                .sum();
     }
 
     private static double of(Expression tree, Estimates sizes) {

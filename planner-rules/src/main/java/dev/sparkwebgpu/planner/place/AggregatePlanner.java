@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
 import dev.sparkwebgpu.planner.translate.SparkEvaluationOrder;
@@ -38,8 +39,7 @@ final class AggregatePlanner {
      */
     SparkPlan plan(SparkPlan aggregate, AlwaysEvaluatedColumns demand, boolean keepsOrder) {
         Aggregation aggregation = new Aggregation(aggregate);
-        Optional<String> obstacle =
-                AggregateTranslator.obstacle(aggregation).or(() -> ChainPlanner.excess(List.of(aggregate)));
+        Optional<String> obstacle = ChainPlanner.obstacle(aggregate);
         if (obstacle.isPresent()) {
             return leave(aggregate, demand, obstacle.get());
         }
@@ -96,8 +96,8 @@ final class AggregatePlanner {
         List<SparkPlan> operators = new ArrayList<>(List.of(aggregate));
         SparkPlan next = Chains.below(aggregate);
         while (isOpen.test(next)
-                && !Chains.mustBeFirst(operators.get(0))
-                && !Chains.mustBeAlone(next)
+                && !OperatorRules.beginsStage(operators.get(0))
+                && !OperatorRules.endsStage(next)
                 && StageTranslator.obstacle(next).isEmpty()) {
             operators.add(0, next);
             if (!placement.tablesFit(operators)

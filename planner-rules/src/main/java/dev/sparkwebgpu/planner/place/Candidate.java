@@ -1,11 +1,6 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.translate.AggregateTranslator;
-import dev.sparkwebgpu.planner.translate.Aggregation;
-import dev.sparkwebgpu.planner.translate.JoinTranslator;
-import dev.sparkwebgpu.planner.translate.StageTranslator;
-import dev.sparkwebgpu.planner.translate.WindowChain;
-import dev.sparkwebgpu.planner.translate.WindowTranslator;
+import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.runtime.node.WebGpuPassExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
@@ -25,7 +20,6 @@ import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.HashJoin;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 
@@ -37,15 +31,6 @@ import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
  * @param inputs the streamed one first. Empty beneath an exchange
  */
 record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> obstacle, List<Candidate> inputs) {
-    /** Whether operators of this kind can be part of a stage. */
-    static boolean isOne(SparkPlan operator) {
-        return StageTranslator.isCandidate(operator)
-                || Aggregation.isCandidate(operator)
-                || ShuffledJoins.isCandidate(operator)
-                || SortAndShufflePlanner.isCandidate(operator)
-                || WindowChain.isCandidate(operator);
-    }
-
     static Candidate treeOf(SparkPlan operator) {
         List<SparkPlan> origins = new ArrayList<>(List.of(operator));
         if (FuseStages.isFinished(operator)) {
@@ -59,7 +44,7 @@ record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> o
             }
             return tree;
         }
-        Optional<String> obstacle = pinned.or(() -> obstacleOf(operator));
+        Optional<String> obstacle = pinned.or(() -> OperatorRules.obstacle(operator));
         boolean dropsSorts =
                 obstacle.isEmpty() && (operator instanceof SortMergeJoinExec || operator instanceof SortAggregateExec);
         List<Candidate> inputs = new ArrayList<>();
@@ -82,21 +67,6 @@ record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> o
                 : treeOf(child);
     }
 
-    private static Optional<String> obstacleOf(SparkPlan operator) {
-        if (ShuffledJoins.isCandidate(operator)) {
-            return JoinTranslator.obstacle((BaseJoinExec) operator);
-        } else if (StageTranslator.isCandidate(operator)) {
-            return StageTranslator.obstacle(operator);
-        } else if (Aggregation.isCandidate(operator)) {
-            return AggregateTranslator.obstacle(new Aggregation(operator));
-        } else if (WindowChain.isCandidate(operator)) {
-            return WindowTranslator.obstacle(operator);
-        }
-        return SortAndShufflePlanner.isCandidate(operator)
-                ? SortAndShufflePlanner.obstacle(operator)
-                : Optional.empty();
-    }
-
     IdentityHashMap<SparkPlan, String> obstacles() {
         IdentityHashMap<SparkPlan, String> found = new IdentityHashMap<>();
         inputs.forEach(input -> found.putAll(input.obstacles()));
@@ -105,7 +75,7 @@ record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> o
     }
 
     boolean canRunOnDevice() {
-        return !inputs.isEmpty() && obstacle.isEmpty() && (isOne(operator) || passesBatchesOn());
+        return !inputs.isEmpty() && obstacle.isEmpty() && (OperatorRules.hasRule(operator) || passesBatchesOn());
     }
 
     boolean passesBatchesOn() {
@@ -122,18 +92,13 @@ record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> o
 
     /** Whether it gives rows before it has read all of its streamed input. */
     boolean streams() {
-        return passesBatchesOn()
-                || operator instanceof LimitExec
-                || (StageTranslator.isCandidate(operator) && !ShuffledJoins.isCandidate(operator));
+        return passesBatchesOn() || operator instanceof LimitExec || OperatorRules.streams(operator);
     }
 
     /** Whether it shares a stage with its streamed input, if both are on the device. */
     boolean fusesWith(Candidate input) {
-        boolean beginsStage = ShuffledJoins.isCandidate(operator) || WindowChain.isCandidate(operator);
-        boolean endsStage = input.inputs.isEmpty()
-                || input.passesBatchesOn()
-                || Aggregation.isCandidate(input.operator)
-                || SortAndShufflePlanner.isCandidate(input.operator);
-        return !beginsStage && !endsStage;
+        boolean inputEndsStage =
+                input.inputs.isEmpty() || input.passesBatchesOn() || OperatorRules.endsStage(input.operator);
+        return !OperatorRules.beginsStage(operator) && !inputEndsStage;
     }
 }

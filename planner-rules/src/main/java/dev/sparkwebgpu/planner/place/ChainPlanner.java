@@ -1,12 +1,6 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.translate.AggregateTranslator;
-import dev.sparkwebgpu.planner.translate.Aggregation;
-import dev.sparkwebgpu.planner.translate.StageTranslator;
-import dev.sparkwebgpu.planner.translate.WindowChain;
-import dev.sparkwebgpu.planner.translate.WindowTranslator;
-import dev.sparkwebgpu.runtime.node.SortRowsExec;
-import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
+import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -107,7 +101,7 @@ final class ChainPlanner {
         for (Piece next : pieces.subList(first + 1, pieces.size())) {
             fused.add(next.operator());
             if (next.obstacle().isPresent()
-                    || Chains.mustBeAlone(start.operator())
+                    || OperatorRules.endsStage(start.operator())
                     || !placement.tablesFit(fused)
                     || excess(fused).isPresent()) {
                 fused.remove(fused.size() - 1);
@@ -119,25 +113,26 @@ final class ChainPlanner {
 
     /** Says why some operators are too much for one stage. */
     static Optional<String> excess(List<SparkPlan> operators) {
-        return excessOfPlan(operators).map(excess -> "it is too large for a kernel: " + excess);
+        return OperatorRules.ofStage(operators)
+                .excess(operators)
+                .map(excess -> "it is too large for a kernel: " + excess);
     }
 
-    private static Optional<String> excessOfPlan(List<SparkPlan> operators) {
-        SparkPlan last = operators.get(operators.size() - 1);
-        if (WindowChain.begins(operators)) {
-            return WindowTranslator.translate(operators, false).excess();
-        }
-        if (last instanceof SortRowsExec) {
-            return SortRowsExec.translate(operators, false).rows().excess();
-        }
-        return Aggregation.isCandidate(last)
-                ? AggregateTranslator.translate(operators, false).excess()
-                : StageTranslator.translate(operators, false).excess();
+    /** Says why an operator cannot be a stage even by itself. */
+    static Optional<String> obstacle(SparkPlan operator) {
+        return OperatorRules.obstacle(operator).or(() -> excess(List.of(operator)));
+    }
+
+    /** Makes a stage of one operator over its planned child, or leaves the operator to Spark with a reason. */
+    static SparkPlan alone(SparkPlan operator, DeviceEligibility placement) {
+        SparkPlan child = Chains.below(operator);
+        return build(
+                List.of(operator), obstacle(operator).or(() -> placement.objection(List.of(operator), child)), child);
     }
 
     static SparkPlan build(List<SparkPlan> operators, Optional<String> obstacle, SparkPlan child) {
         if (obstacle.isEmpty()) {
-            SparkPlan stage = WebGpuStageExec.of(operators, child);
+            SparkPlan stage = OperatorRules.stage(operators, child);
             // Adaptive execution finds its place in the logical plan through the tags.
             stage.copyTagsFrom(operators.get(operators.size() - 1));
             return stage;

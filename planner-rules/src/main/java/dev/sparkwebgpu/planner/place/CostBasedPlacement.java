@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.place;
 import dev.sparkwebgpu.planner.cost.Estimates;
 import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.cost.Sources;
+import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
@@ -97,12 +98,13 @@ final class CostBasedPlacement {
 
     private double sparksPrice(List<SparkPlan> part) {
         return part.stream()
-                .mapToDouble(operator -> Prices.ofSpark(operator, allKept::rows, allKept))
+                .mapToDouble(operator -> OperatorRules.sparksPrice(operator, allKept::rows, allKept))
                 .sum();
     }
 
     private void mark(List<SparkPlan> part, boolean isSmall) {
-        List<SparkPlan> candidates = part.stream().filter(Candidate::isOne).toList();
+        List<SparkPlan> candidates =
+                part.stream().filter(OperatorRules::hasRule).toList();
         if (isSmall) {
             // Small queries mostly end before anything is translated.
             IdentityHashMap<SparkPlan, String> obstacles =
@@ -147,7 +149,7 @@ final class CostBasedPlacement {
 
     static void leaveAll(SparkPlan plan, String reason) {
         Scala.list(plan.map(node -> node)).stream()
-                .filter(Candidate::isOne)
+                .filter(OperatorRules::hasRule)
                 .forEach(operator -> leave(operator, reason));
     }
 

@@ -6,6 +6,7 @@ import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.join.IndexProgram;
+import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Settings;
@@ -46,7 +47,10 @@ final class DeviceEligibility {
                 context.maxNumConcurrentTasks(context.resourceProfileManager().defaultResourceProfile()), 1);
     }
 
-    /** Says why nothing will run on a device, if that is known already. It waits only where that would be an error. */
+    /**
+     * Says why no stage can use a device, if that is known without waiting for one to open. Strict mode does wait,
+     * because a missing device must then fail the query.
+     */
     Optional<String> knownAbsence() {
         if (settings.strict() || (executorIsHere && Devices.failedToOpen(settings.deviceOptions()))) {
             return deviceObjection(List.of());
@@ -137,7 +141,9 @@ final class DeviceEligibility {
             GpuDevice device = Devices.get(settings.deviceOptions());
             if (!operators.isEmpty()
                     && !device.capabilities().containsAll(Set.of(Capability.INT64, Capability.FLOAT64))) {
-                Devices.get(settings.deviceOptions(), Programs.of(operators));
+                Devices.get(
+                        settings.deviceOptions(),
+                        OperatorRules.ofStage(operators).program(operators));
             }
             return Optional.empty();
         } catch (NoDeviceException cause) {

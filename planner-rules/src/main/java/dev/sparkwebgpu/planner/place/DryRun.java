@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.HashMap;
 import java.util.List;
@@ -18,14 +19,14 @@ public final class DryRun {
 
     static void mark(SparkPlan plan, UnaryOperator<SparkPlan> planner) {
         List<SparkPlan> operators = Scala.list(plan.map(node -> node)).stream()
-                .filter(Candidate::isOne)
+                .filter(OperatorRules::hasRule)
                 .toList();
         for (int number = 0; number < operators.size(); number++) {
             operators.get(number).setTagValue(NUMBER, number);
         }
         Map<Integer, String> left = new HashMap<>();
         for (SparkPlan node : Scala.list(planner.apply(plan).map(each -> each))) {
-            if (Candidate.isOne(node)) {
+            if (OperatorRules.hasRule(node)) {
                 Scala.optional(node.getTagValue(NUMBER))
                         .ifPresent(number -> Reasons.of(node).ifPresent(reason -> left.putIfAbsent(number, reason)));
             }

@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.cost.Estimates;
-import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.cost.Sources;
+import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.runtime.parquet.ParquetScan;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayDeque;
@@ -122,7 +122,7 @@ public final class Forecast extends SparkListener {
             boolean followsReader = ParquetScan.decodes(operator) || operator instanceof InMemoryTableScanExec;
             String verdict = own.or(() -> ofReader.filter(reason -> followsReader))
                     .orElseGet(() -> nameOf(operator) + " is Spark's");
-            part.prices().merge(verdict, Prices.ofSpark(operator, Forecast::rowsGiven, sizes), Double::sum);
+            part.prices().merge(verdict, OperatorRules.sparksPrice(operator, Forecast::rowsGiven, sizes), Double::sum);
         }
         Scala.list(operator.subqueries()).forEach(subquery -> addPart(subquery, parts, sizes));
         if (operator instanceof InMemoryTableScanExec cached) {

@@ -1,11 +1,10 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.Aggregation;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
-import dev.sparkwebgpu.planner.translate.WindowChain;
 import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Settings;
-import dev.sparkwebgpu.runtime.node.SortRowsExec;
 import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import dev.sparkwebgpu.runtime.node.WebGpuPassExec;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
@@ -28,7 +27,7 @@ import org.apache.spark.sql.execution.adaptive.TableCacheQueryStageExec;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanLike;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
-import org.apache.spark.sql.execution.joins.HashJoin;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 
 /** Replaces chains of operators with stages. */
 public final class FuseStages extends Rule<SparkPlan> {
@@ -57,7 +56,7 @@ public final class FuseStages extends Rule<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan plan) {
         // Settings are read only for a plan that could use them, so that SET can always repair a bad one.
-        if (!plan.exists(node -> Candidate.isOne(node) || node instanceof WebGpuStageExec)
+        if (!plan.exists(node -> OperatorRules.hasRule(node) || node instanceof WebGpuStageExec)
                 || !Settings.isSwitchedOn(conf())) {
             return plan;
         }
@@ -98,7 +97,7 @@ public final class FuseStages extends Rule<SparkPlan> {
             return open;
         }
         Scala.list(open.map(node -> node)).stream()
-                .filter(Candidate::isOne)
+                .filter(OperatorRules::hasRule)
                 .forEach(node -> OrderSensitiveOperators.reason(node).ifPresent(reason -> Reasons.set(node, reason)));
         if (isLast) {
             open = ShuffledJoins.unified(open);
@@ -140,8 +139,7 @@ public final class FuseStages extends Rule<SparkPlan> {
                 || plan instanceof WholeStageCodegenExec
                 || plan instanceof WebGpuExchangeExec
                 || (plan instanceof WebGpuStageExec stage
-                        && stage.operators().bottomUp().stream()
-                                .anyMatch(node -> isForLast(node) || node instanceof SortRowsExec));
+                        && stage.operators().bottomUp().stream().anyMatch(OperatorRules::waitsForAdaptiveExecution));
     }
 
     /** Undoes the early rule's decisions, which were made around operators that it could not take. */
@@ -154,22 +152,16 @@ public final class FuseStages extends Rule<SparkPlan> {
         return open instanceof WebGpuStageExec stage ? stage.operators().over(Scala.list(stage.children())) : open;
     }
 
-    private static boolean isForLast(SparkPlan operator) {
-        return operator instanceof HashJoin
-                || ShuffledJoins.isCandidate(operator)
-                || SortAndShufflePlanner.isCandidate(operator)
-                || WindowChain.isCandidate(operator);
-    }
-
-    /** Whether an operator is still to be planned as part of a chain. */
-    private boolean isOpen(SparkPlan operator) {
-        return StageTranslator.isCandidate(operator)
+    /** Whether this rule may still put an operator into a stage. */
+    private boolean isUndecided(SparkPlan operator) {
+        return OperatorRules.hasRule(operator)
                 && Reasons.of(operator).isEmpty()
-                && (isLast || !isForLast(operator));
+                && (isLast || !OperatorRules.waitsForAdaptiveExecution(operator));
     }
 
-    private static boolean isOpenAggregate(SparkPlan operator) {
-        return Aggregation.isCandidate(operator) && Reasons.of(operator).isEmpty();
+    /** Whether an operator is still to be planned as a step of a select program. */
+    private boolean isOpen(SparkPlan operator) {
+        return StageTranslator.isCandidate(operator) && isUndecided(operator);
     }
 
     private SparkPlan plan(
@@ -188,7 +180,7 @@ public final class FuseStages extends Rule<SparkPlan> {
                     Chains.mapBuildSide(below, side -> plan(side, AlwaysEvaluatedColumns.ALL, ban, placement, false)));
             demandBelow = demandBelow.below(below);
             below = Chains.below(below);
-            if (Chains.mustBeFirst(chain.get(0))) {
+            if (OperatorRules.beginsStage(chain.get(0))) {
                 return new ChainPlanner(placement).plan(chain, plan(below, demandBelow, ban, placement, false), demand);
             }
         }
@@ -213,9 +205,7 @@ public final class FuseStages extends Rule<SparkPlan> {
         Optional<String> banHere = asksForItsFile(top)
                 ? Optional.of("input_file_name and its like need rows to be read one at a time")
                 : top instanceof Exchange ? Optional.empty() : ban;
-        if (isOpenAggregate(top)
-                && banHere.isEmpty()
-                && (isLast || (feedsShuffle && new Aggregation(top).isPartial()))) {
+        if (Aggregation.isCandidate(top) && isUndecided(top) && banHere.isEmpty() && (isLast || feedsShuffle)) {
             return new AggregatePlanner(
                             placement,
                             operator -> isOpen(operator) && !asksForItsFile(operator),
@@ -229,20 +219,15 @@ public final class FuseStages extends Rule<SparkPlan> {
         if (SortAndShufflePlanner.isNeedlessSort(planned)) {
             return Chains.below(planned);
         }
-        boolean isOpenSink = isLast
-                && SortAndShufflePlanner.isCandidate(planned)
-                && Reasons.of(planned).isEmpty();
-        boolean isOpenWindow = isLast
-                && WindowChain.isCandidate(planned)
-                && Reasons.of(planned).isEmpty();
-        if (banHere.isPresent() && (isOpen(planned) || isOpenAggregate(planned) || isOpenSink || isOpenWindow)) {
+        if (banHere.isPresent() && isUndecided(planned)) {
             return Reasons.leave(planned, banHere.get());
         }
-        if (isOpenWindow) {
-            return WindowPlanner.plan(planned, placement);
-        }
-        if (isOpenSink) {
-            return new SortAndShufflePlanner(placement).plan(planned);
+        // Chains are planned by the caller, and a join that is still a merge join has stayed with Spark.
+        if (isLast && isUndecided(planned) && !isOpen(planned) && !(planned instanceof SortMergeJoinExec)) {
+            return SortAndShufflePlanner.isCandidate(planned)
+                    ? new SortAndShufflePlanner(placement).plan(planned)
+                    : WindowPlanner.withLimitBeneath(planned, placement)
+                            .orElseGet(() -> ChainPlanner.alone(planned, placement));
         }
         return isLast && !(planned instanceof ProjectExec) ? WebGpuPassExec.replacing(planned) : planned;
     }

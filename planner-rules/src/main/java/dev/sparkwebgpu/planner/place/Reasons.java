@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.runtime.env.Settings;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
 import dev.sparkwebgpu.runtime.spark.Scala;
@@ -58,7 +59,7 @@ public final class Reasons implements ExtendedExplainGenerator {
         return stages.isEmpty() || !Settings.of(plan.conf()).explainsWgsl()
                 ? reasons
                 : reasons + "\n== spark-webgpu: WGSL ==\n"
-                        + stages.stream().map(Programs::wgsl).distinct().collect(Collectors.joining());
+                        + stages.stream().map(Reasons::wgsl).distinct().collect(Collectors.joining());
     }
 
     private static void collect(SparkPlan plan, List<SparkPlan> nodes) {
@@ -73,5 +74,13 @@ public final class Reasons implements ExtendedExplainGenerator {
             return List.of(adaptive.executedPlan());
         }
         return node instanceof QueryStageExec stage ? List.of(stage.plan()) : Scala.list(node.children());
+    }
+
+    /** The kernels that were generated for a stage. No text of the query is in them. */
+    private static String wgsl(WebGpuStageExec stage) {
+        List<SparkPlan> operators = stage.operators().bottomUp();
+        return OperatorRules.ofStage(operators).program(operators).kernels().stream()
+                .map(kernel -> "// " + stage.nodeName() + ", kernel " + kernel.name() + "\n" + kernel.wgsl() + "\n")
+                .collect(Collectors.joining());
     }
 }

@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.place;
 import dev.sparkwebgpu.planner.place.Reliance.Order;
 import dev.sparkwebgpu.planner.translate.JoinTranslator;
 import dev.sparkwebgpu.planner.translate.PossibleErrors;
+import dev.sparkwebgpu.planner.translate.SortTranslator;
 import dev.sparkwebgpu.planner.translate.Translator;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
@@ -106,7 +107,7 @@ final class ShuffledJoins {
         // A row with a null in one of several keys comes out early, at no place that a sort would give it.
         List<Expression> keys = List.of(join.leftKeys().head(), join.rightKeys().head());
         return join.leftKeys().size() == 1 && keys.stream().allMatch(ShuffledJoins::isNullWithItsRow)
-                ? SortAndShufflePlanner.ascending(List.of(new Coalesce(Scala.seq(keys))))
+                ? SortTranslator.ascending(List.of(new Coalesce(Scala.seq(keys))))
                 : NO_ORDER;
     }
 

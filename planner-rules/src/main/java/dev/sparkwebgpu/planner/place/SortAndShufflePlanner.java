@@ -1,7 +1,10 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
-import dev.sparkwebgpu.planner.translate.UnsafeRowBytes;
+import dev.sparkwebgpu.planner.operator.OperatorRules;
+import dev.sparkwebgpu.planner.operator.ShuffleRule;
+import dev.sparkwebgpu.planner.operator.SortRule;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.node.SortRowsExec;
 import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import dev.sparkwebgpu.runtime.node.WebGpuPassExec;
@@ -13,11 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.apache.spark.sql.catalyst.expressions.Ascending$;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
-import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
-import org.apache.spark.sql.catalyst.expressions.OctetLength;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
@@ -38,7 +36,6 @@ import scala.collection.immutable.Seq;
 /** Plans sorts and shuffles, over children that have been planned. Each takes in the stage beneath it, where it can. */
 final class SortAndShufflePlanner {
     private static final TreeNodeTag<Boolean> OPTIONAL = new TreeNodeTag<>("webgpu.optionalSort");
-    private static final int SPARKS_HASH_SEED = 42;
 
     private final DeviceEligibility placement;
 
@@ -47,36 +44,7 @@ final class SortAndShufflePlanner {
     }
 
     static boolean isCandidate(SparkPlan plan) {
-        return plan instanceof SortExec
-                || plan instanceof TakeOrderedAndProjectExec
-                || plan instanceof ShuffleExchangeExec;
-    }
-
-    /** Says why a candidate's keys cannot be translated. */
-    static Optional<String> obstacle(SparkPlan candidate) {
-        Seq<SortOrder> order =
-                candidate instanceof ShuffleExchangeExec exchange ? orderFor(exchange) : candidate.outputOrdering();
-        return SortRowsExec.partitioning(order, Chains.below(candidate)).obstacle();
-    }
-
-    /** The order into which a stage puts rows for a shuffle. It is empty if the shuffle needs no stage. */
-    private static Seq<SortOrder> orderFor(ShuffleExchangeExec exchange) {
-        Partitioning partitioning = exchange.outputPartitioning();
-        if (partitioning instanceof HashPartitioning hash) {
-            return byPartition(hash);
-        }
-        if (partitioning instanceof RangePartitioning range) {
-            return range.ordering();
-        }
-        if (partitioning.numPartitions() == 1
-                || !exchange.conf().sortBeforeRepartition()
-                || exchange.output().isEmpty()) {
-            return ascending(List.of());
-        }
-        // This is the order in which Spark's round robin deals rows, so that a retried task deals them alike.
-        Expression row = new UnsafeRowBytes(Scala.seq(Scala.list(exchange.output())));
-        return ascending(
-                List.of(new Murmur3Hash(Scala.seq(List.of(row)), SPARKS_HASH_SEED), new OctetLength(row), row));
+        return SortRule.INSTANCE.matches(plan) || ShuffleRule.INSTANCE.matches(plan);
     }
 
     /** A sort that gives a hash join the order of Spark's join. It is left out if that join stays with Spark after all. */
@@ -116,7 +84,7 @@ final class SortAndShufflePlanner {
         return fuse(top, SortRowsExec.sorting(top.sortOrder(), top.limit(), child), stage -> {
             SparkPlan first = child.outputPartitioning() instanceof SinglePartition$
                     ? stage
-                    : WebGpuStageExec.of(
+                    : OperatorRules.stage(
                             List.of(SortRowsExec.sorting(top.sortOrder(), top.limit(), stage)),
                             new WebGpuExchangeExec(
                                     SinglePartition$.MODULE$, ENSURE_REQUIREMENTS$.MODULE$, Option.empty(), stage));
@@ -142,7 +110,7 @@ final class SortAndShufflePlanner {
         // Which rows pass a limit on each batch depends on the batches, so a retried task would have other checksums.
         Optional<SortRowsExec> limited = WindowPlanner.asLimitedSort(child)
                 .filter(sort -> !RowChecksums.of(exchange.conf()).retriesOnMismatch());
-        Seq<SortOrder> order = orderFor(exchange);
+        Seq<SortOrder> order = ShuffleRule.orderFor(exchange);
         if (partitioning instanceof HashPartitioning) {
             return fuse(
                     exchange,
@@ -168,24 +136,10 @@ final class SortAndShufflePlanner {
                 .orElseGet(() -> shuffle.apply(child));
     }
 
-    private static Seq<SortOrder> byPartition(HashPartitioning hash) {
-        // Later versions of Spark write a hash that knows collations, and those stay with Spark.
-        Expression modulo = hash.partitionIdExpression();
-        return ascending(List.of(modulo.withNewChildren(Scala.seq(List.of(
-                new Murmur3Hash(hash.expressions(), SPARKS_HASH_SEED),
-                modulo.children().last())))));
-    }
-
-    static Seq<SortOrder> ascending(List<? extends Expression> keys) {
-        return Scala.seq(keys.stream()
-                .map(key -> new SortOrder(key, Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.seq(List.of())))
-                .toList());
-    }
-
     /** Returns what {@code finish} makes of a stage that ends in {@code sink}, or else the original. */
     private SparkPlan fuse(SparkPlan original, SortRowsExec sink, UnaryOperator<SparkPlan> finish) {
         List<SparkPlan> operators = List.of(sink);
-        Optional<String> obstacle = sink.obstacle().or(() -> ChainPlanner.excess(List.of(sink)));
+        Optional<String> obstacle = ChainPlanner.obstacle(sink);
         if (obstacle.isPresent()) {
             return Reasons.leave(original, obstacle.get());
         }
@@ -198,18 +152,23 @@ final class SortAndShufflePlanner {
         Optional<String> objection = placement.objection(operators, child);
         return objection.isPresent()
                 ? Reasons.leave(original, objection.get())
-                : finish.apply(WebGpuStageExec.of(operators, child));
+                : finish.apply(OperatorRules.stage(operators, child));
+    }
+
+    private static boolean isSelect(WebGpuStageExec stage) {
+        return stage.operators().bottomUp().stream()
+                .allMatch(operator -> StageTranslator.isCandidate(operator) && !OperatorRules.endsStage(operator));
     }
 
     /** Adds the operators of the stage beneath, or one that only picks columns. */
     private static List<SparkPlan> withMore(List<SparkPlan> operators) {
         SparkPlan next = Chains.below(operators.get(0));
         List<SparkPlan> more = new ArrayList<>();
-        if (Chains.mustBeFirst(operators.get(0))) {
+        if (OperatorRules.beginsStage(operators.get(0))) {
             return operators;
         } else if (DeviceEligibility.foundIdle(next)) {
             more.add(next);
-        } else if (next instanceof WebGpuStageExec stage && stage.operators().canGoOn()) {
+        } else if (next instanceof WebGpuStageExec stage && isSelect(stage)) {
             more.addAll(stage.operators().bottomUpOver(Scala.list(stage.children())));
         }
         more.addAll(operators);

@@ -1,9 +1,9 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.functions.table.TableCallExec;
+import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.Aggregation;
 import dev.sparkwebgpu.planner.translate.PossibleErrors;
-import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.node.BloomFilterExec;
 import dev.sparkwebgpu.runtime.node.SortRowsExec;
 import dev.sparkwebgpu.runtime.node.ToRowsExec;
@@ -12,6 +12,7 @@ import dev.sparkwebgpu.runtime.node.WebGpuPassExec;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -26,8 +27,6 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 
 /** Fuses stages before Spark adds conversions between rows and columns, then takes out those that feed our nodes. */
 public final class StageRules extends ColumnarRule {
-    private static final boolean IS_SPARK_4_0 =
-            org.apache.spark.package$.MODULE$.SPARK_VERSION().startsWith("4.0.");
 
     private final SparkSession session;
 
@@ -76,7 +75,7 @@ public final class StageRules extends ColumnarRule {
         return Aggregation.isCandidate(operator)
                 ? new Aggregation(operator).isPartial()
                         && !operator.expressions().exists(tree -> tree.exists(PossibleErrors::mayOverflow))
-                : StageTranslator.isCandidate(operator) && !Chains.mustBeFirst(operator);
+                : OperatorRules.streams(operator);
     }
 
     @Override
@@ -110,7 +109,7 @@ public final class StageRules extends ColumnarRule {
     private static SparkPlan withConversionsMended(SparkPlan plan) {
         // A query stage's canonical form is that of Spark's own exchange, and Spark 4.0 asserts that even this gives
         // batches.
-        if (IS_SPARK_4_0
+        if (SparkVersion.CANONICAL_CHILD_MUST_BE_COLUMNAR
                 && plan instanceof ColumnarToRowExec rows
                 && !rows.child().canonicalized().supportsColumnar()) {
             SparkPlan passed =

@@ -2,8 +2,9 @@ package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.cost.Estimates;
 import dev.sparkwebgpu.planner.cost.Prices;
+import dev.sparkwebgpu.planner.operator.OperatorRules;
+import dev.sparkwebgpu.runtime.node.ScanFormats;
 import dev.sparkwebgpu.runtime.spark.Chains;
-import dev.sparkwebgpu.runtime.task.Scan;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -91,14 +92,14 @@ final class TransitionOptimizer {
                 * Stream.concat(
                                 Stream.of(candidate.operator()),
                                 candidate.origins().stream().skip(1))
-                        .mapToDouble(operator -> Prices.ofSpark(operator, sizes::rows, sizes))
+                        .mapToDouble(operator -> OperatorRules.sparksPrice(operator, sizes::rows, sizes))
                         .sum();
     }
 
     private static Prices.Rate wayIn(Candidate source) {
         SparkPlan operator = source.operator();
         // Cached batches stay on the device.
-        if (Scan.readsStored(operator)) {
+        if (ScanFormats.decodeOnDevice(operator)) {
             return Prices.FROM_PAGES;
         }
         return source.inputs().isEmpty() && operator.supportsColumnar() ? Prices.VECTORS : Prices.FROM_ROWS;

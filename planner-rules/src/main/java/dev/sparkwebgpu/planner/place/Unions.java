@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import java.util.List;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -12,14 +13,12 @@ import org.apache.spark.sql.execution.UnionExec;
  * 4.1.4 and 4.2.1 it does so only for rows: batches are put end to end, and an aggregate or join above gives wrong answers.
  */
 final class Unions {
-    private static final boolean ONLY_FOR_ROWS =
-            org.apache.spark.package$.MODULE$.SPARK_VERSION().matches("4\\.(1\\.[0-3]|2\\.0)\\b.*");
 
     private Unions() {}
 
     /** Makes each such union read rows, by giving it one child that has no batches. */
     static SparkPlan guarded(SparkPlan plan) {
-        return !ONLY_FOR_ROWS
+        return !SparkVersion.UNITES_PARTITIONS_ONLY_FOR_ROWS
                 ? plan
                 : plan.transformUp(Scala.everywhere(node -> {
                     if (!(node instanceof UnionExec)

@@ -2,9 +2,10 @@ package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
 import dev.sparkwebgpu.kernels.op.window.GroupLimit;
+import dev.sparkwebgpu.planner.operator.OperatorRules;
+import dev.sparkwebgpu.planner.operator.WindowChainRule;
 import dev.sparkwebgpu.planner.translate.WindowChain;
 import dev.sparkwebgpu.planner.translate.WindowRules;
-import dev.sparkwebgpu.planner.translate.WindowTranslator;
 import dev.sparkwebgpu.runtime.node.SortRowsExec;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
@@ -20,26 +21,23 @@ import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 import scala.Option;
 
-/** Plans windows and group limits, over children that have been planned. */
+/** Fuses the stage of a window or a group limit with the operators around it. */
 final class WindowPlanner {
     private WindowPlanner() {}
 
-    /** A window takes in the group limit beneath it. */
-    static SparkPlan plan(SparkPlan operator, DeviceEligibility placement) {
-        Optional<String> obstacle =
-                WindowTranslator.obstacle(operator).or(() -> ChainPlanner.excess(List.of(operator)));
-        if (obstacle.isPresent()) {
-            return Reasons.leave(operator, obstacle.get());
+    /** One stage for a window and the stage of the group limit beneath it, if that is what they are. */
+    static Optional<SparkPlan> withLimitBeneath(SparkPlan operator, DeviceEligibility placement) {
+        if (!(operator instanceof WindowExec window)) {
+            return Optional.empty();
         }
-        SparkPlan child = Chains.below(operator);
-        Optional<String> objection = placement.objection(List.of(operator), child);
-        boolean takesLimit = objection.isEmpty()
-                && operator instanceof WindowExec window
-                && chainOf(child)
+        SparkPlan child = window.child();
+        boolean takesLimit = chainOf(child)
                         .filter(limit -> new WindowChain(limit).canGoUnder(window))
-                        .isPresent();
-        return (takesLimit ? joined(List.of(operator), child) : Optional.<SparkPlan>empty())
-                .orElseGet(() -> ChainPlanner.build(List.of(operator), objection, child));
+                        .isPresent()
+                && ChainPlanner.obstacle(window)
+                        .or(() -> placement.objection(List.of(operator), child))
+                        .isEmpty();
+        return takesLimit ? joined(List.of(operator), child) : Optional.empty();
     }
 
     /** One stage for some filters and projections and the window's stage beneath them, if that is what they are. */
@@ -59,7 +57,7 @@ final class WindowPlanner {
 
     /** The operators of a window's stage. */
     private static Optional<List<SparkPlan>> chainOf(SparkPlan plan) {
-        return plan instanceof WebGpuStageExec stage && stage.operators().startsWithWindow()
+        return plan instanceof WebGpuStageExec stage && stage.compiler() == WindowChainRule.INSTANCE
                 ? Optional.of(stage.operators().bottomUpOver(Scala.list(stage.children())))
                 : Optional.empty();
     }
@@ -94,6 +92,6 @@ final class WindowPlanner {
                 SortPlan.NO_LIMIT,
                 false,
                 Option.apply(groups),
-                sorting.isEmpty() ? stage.child() : WebGpuStageExec.of(sorting, stage.child())));
+                sorting.isEmpty() ? stage.child() : OperatorRules.stage(sorting, stage.child())));
     }
 }

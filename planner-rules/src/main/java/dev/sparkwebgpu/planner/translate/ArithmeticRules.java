@@ -9,6 +9,7 @@ import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Rounding;
 import dev.sparkwebgpu.kernels.expr.function.RoundingRule;
+import dev.sparkwebgpu.runtime.column.Datums;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Optional;
@@ -105,7 +106,7 @@ final class ArithmeticRules {
                         Arithmetic.ADD,
                         ErrorMode.ANSI,
                         rounded,
-                        Constant.of(Primitive.LONG, Literals.datum(step, Primitive.LONG)));
+                        Constant.of(Primitive.LONG, Datums.of(step, Primitive.LONG)));
             }
         }
         return rounded;

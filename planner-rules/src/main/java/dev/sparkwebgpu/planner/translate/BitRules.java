@@ -7,6 +7,7 @@ import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.function.Bitwise;
 import dev.sparkwebgpu.kernels.expr.function.Hashing;
 import dev.sparkwebgpu.kernels.expr.function.UnsafeRowEncoding;
+import dev.sparkwebgpu.runtime.column.Datums;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.BitwiseAnd;
@@ -38,7 +39,7 @@ final class BitRules {
     private static Expr hash(Hashing hashing, Object seed, Call call) {
         ScalarType type = (ScalarType) call.type();
         List<Expr> operands = new ArrayList<>(call.scalars());
-        operands.add(0, Constant.of(type, Literals.datum(seed, type)));
+        operands.add(0, Constant.of(type, Datums.of(seed, type)));
         return new Expr(hashing, type, ErrorMode.LEGACY, operands);
     }
 }

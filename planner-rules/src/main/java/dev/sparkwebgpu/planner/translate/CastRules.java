@@ -17,6 +17,7 @@ import dev.sparkwebgpu.kernels.expr.function.Formatting;
 import dev.sparkwebgpu.kernels.expr.function.Parsing;
 import dev.sparkwebgpu.kernels.expr.function.WallClock;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
+import dev.sparkwebgpu.runtime.column.Datums;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -142,7 +143,7 @@ final class CastRules {
         if (isFromFloat(cast) && call.type() instanceof FixedPoint) {
             // Even ANSI rules make null of NaN and the infinities.
             Expr wide = Expr.of(Conversion.NUMERIC, Primitive.DOUBLE, operand);
-            Expr infinity = Constant.of(Primitive.DOUBLE, Literals.datum(Double.POSITIVE_INFINITY, Primitive.DOUBLE));
+            Expr infinity = Constant.of(Primitive.DOUBLE, Datums.of(Double.POSITIVE_INFINITY, Primitive.DOUBLE));
             operand = (Expr) Terms.onlyIf(
                     Expr.test(Comparison.LESS, Expr.of(Arithmetic.ABS, Primitive.DOUBLE, wide), infinity), wide);
         }

@@ -1,7 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
@@ -10,8 +9,8 @@ import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.runtime.column.Datums;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
-import java.math.RoundingMode;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +24,6 @@ import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -62,30 +60,13 @@ public final class Literals {
             return Terms.struct(terms(
                     (InternalRow) value, struct.size(), at -> struct.apply(at).dataType()));
         }
-        return Constant.of((ScalarType) carrier, datum(value, (ScalarType) carrier));
+        return Constant.of((ScalarType) carrier, Datums.of(value, (ScalarType) carrier));
     }
 
     private static List<Term> terms(SpecializedGetters values, int count, IntFunction<DataType> types) {
         return IntStream.range(0, count)
                 .mapToObj(at -> term(values.isNullAt(at) ? null : values.get(at, types.apply(at)), types.apply(at)))
                 .toList();
-    }
-
-    public static Datum datum(Object value, ScalarType type) {
-        if (type instanceof FixedPoint decimal) {
-            return Datum.of(((Decimal) value)
-                    .toJavaBigDecimal()
-                    .setScale(decimal.scale(), RoundingMode.HALF_UP)
-                    .unscaledValue());
-        }
-        return switch ((Primitive) type) {
-            case BOOLEAN -> Datum.of((Boolean) value ? 1 : 0);
-            case FLOAT -> Datum.of(Float.floatToRawIntBits((Float) value));
-            case DOUBLE -> Datum.of(Double.doubleToRawLongBits((Double) value));
-            case STRING -> Datum.of(((UTF8String) value).getBytes());
-            case BINARY -> Datum.of((byte[]) value);
-            default -> Datum.of(((Number) value).longValue());
-        };
     }
 
     /** The length of a unit of time. */

@@ -10,6 +10,7 @@ import dev.sparkwebgpu.kernels.expr.function.BloomFilter;
 import dev.sparkwebgpu.kernels.expr.function.Comparison;
 import dev.sparkwebgpu.kernels.expr.function.Logic;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
+import dev.sparkwebgpu.runtime.column.Datums;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
@@ -101,7 +102,7 @@ final class PredicateRules {
         List<Constant> sorted = literals.stream()
                 .filter(Objects::nonNull)
                 .sorted(TypeUtils.getInterpretedOrdering(type))
-                .map(literal -> new Constant(Literals.datum(literal, value.type())))
+                .map(literal -> new Constant(Datums.of(literal, value.type())))
                 .toList();
         Expr found = Expr.test(new Membership(sorted), value);
         return sorted.size() == literals.size()

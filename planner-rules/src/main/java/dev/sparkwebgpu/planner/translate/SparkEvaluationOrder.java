@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.translate;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -27,8 +28,6 @@ import org.apache.spark.sql.internal.SQLConf;
  * When Spark's generated code evaluates what. That decides which rows can raise an error, so a stage must do the same.
  */
 public final class SparkEvaluationOrder {
-    private static final boolean FILTERS_SHARE_SUBEXPRESSIONS =
-            !org.apache.spark.package$.MODULE$.SPARK_VERSION().matches("4\\.[01]\\..*");
 
     private SparkEvaluationOrder() {}
 
@@ -78,7 +77,7 @@ public final class SparkEvaluationOrder {
     /** The repeated subexpressions that can fail. Spark computes them first, for every row, even from inside a branch. */
     public static List<Expression> sharedFallible(SparkPlan plan) {
         boolean shares = plan instanceof ProjectExec
-                || (plan instanceof FilterExec && (FILTERS_SHARE_SUBEXPRESSIONS || !isWholeStage(plan)));
+                || (plan instanceof FilterExec && (SparkVersion.FILTERS_SHARE_SUBEXPRESSIONS || !isWholeStage(plan)));
         return shares ? sharedFallible(Scala.list(plan.expressions())) : List.of();
     }
 

@@ -28,11 +28,6 @@ public final class WindowChain {
         return plan instanceof WindowExec || plan instanceof WindowGroupLimitExec;
     }
 
-    /** Whether a chain is one of these. */
-    public static boolean begins(List<SparkPlan> bottomUp) {
-        return isCandidate(bottomUp.get(0));
-    }
-
     /** The group limit and the window. */
     public List<SparkPlan> windows() {
         return bottomUp.stream().filter(WindowChain::isCandidate).toList();

@@ -8,10 +8,17 @@ import dev.sparkwebgpu.bridge.aggregate.StateMerger;
 import dev.sparkwebgpu.bridge.aggregate.SumOverflowGuard;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.aggregate.AggregatePlan;
 import dev.sparkwebgpu.kernels.op.aggregate.AggregateProgram;
+import dev.sparkwebgpu.kernels.op.select.SelectPlan;
+import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.replay.Replayer;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.BatchOperator;
+import dev.sparkwebgpu.runtime.task.Operator;
+import dev.sparkwebgpu.runtime.task.Output;
 import dev.sparkwebgpu.runtime.task.StageTask;
 import dev.sparkwebgpu.runtime.task.SteppedOperator;
 import java.util.Iterator;
@@ -20,54 +27,78 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One partition of an aggregate. The device turns each batch into states, which a {@link GroupTable} merges. At the first
- * rows that it cannot answer for, Spark takes the rest of the partition and goes on from the states so far, so a sum
+ * Runs a stage that ends in an aggregate. The device turns each batch into states, which a {@link GroupTable} merges. At the first
+ * rows that the device cannot answer for, Spark takes the rest of the partition and goes on from the states so far, so a sum
  * overflows exactly where Spark's own would.
  */
-final class AggregateOperator extends SteppedOperator {
+public final class AggregateOperator extends SteppedOperator {
     // States are usually few, so the host need not hold anything of the input's size.
     private static final int GROWTH_ON_DEVICE = 4;
 
-    private final AggregateWork work;
+    /**
+     * A stage that ends in an aggregate.
+     *
+     * @param finish computes the output from keys and buffers, or is null if those are the output
+     * @param mayFlush whether a key may be given more than once
+     * @param beneath Spark's operators up to the aggregate
+     * @param aggregate Spark's aggregate, for a partition that the device has not begun
+     * @param merger Spark's aggregate over keys and buffers, to go on from where the device stopped
+     * @param rowToBuffer turns a row of the aggregate's input into a row of the merger's
+     */
+    public record Factory(
+            AggregatePlan plan,
+            @Nullable SelectPlan finish,
+            boolean mayFlush,
+            List<DataType> bufferTypes,
+            Replayer beneath,
+            Replayer aggregate,
+            Replayer merger,
+            List<Expression> rowToBuffer)
+            implements Operator.Factory {
+        @Override
+        public Operator open(StageTask task) {
+            AggregateProgram program = AggregateProgram.overRows(plan);
+            Optional<DeviceProgram> finisher = Optional.ofNullable(finish).map(SelectProgram::of);
+            Optional<GpuDevice> device = task.open(
+                    Stream.concat(Stream.of(program), finisher.stream()).toList());
+            return device.isPresent()
+                    ? new AggregateOperator(this, task, device.get(), program, finisher)
+                    : Operator.ofRows(task.through(aggregate, task.replayRest(beneath)));
+        }
+    }
+
+    private final Factory stage;
+    private final StateMerger merger;
     private final GroupTable table;
     private final Optional<DeviceRunner> finisher;
-    // Batches of states, and from some point on Spark's rows for the aggregate instead.
-    private final Iterator<Object> input;
-
-    private @Nullable Object waiting;
+    // Gives batches of states, and after the first replay Spark's rows for the aggregate instead.
+    private final Operator input;
+    private @Nullable Output waiting;
     private boolean hadStates;
     private boolean emptying;
     private boolean done;
 
-    AggregateOperator(
-            AggregateWork work,
-            StageTask task,
-            GpuDevice device,
-            AggregateProgram program,
-            Optional<DeviceProgram> finish) {
+    private AggregateOperator(
+            Factory stage, StageTask task, GpuDevice device, AggregateProgram program, Optional<DeviceProgram> finish) {
         super(task);
-        this.work = work;
-        StateMerger merger = new StateMerger(device, work.plan(), HostMemory.allocator(), task.timings());
+        this.stage = stage;
+        merger = new StateMerger(device, stage.plan(), HostMemory.allocator(), task.timings());
         long tableBytes = Math.min(
                 Math.min(HostMemory.mostBytes(), HostMemory.heapBytes() / 2),
                 Math.min(DeviceProgram.largestBuffer(device) / 8, Long.highestOneBit(device.memoryBudget() / 64)));
-        table = new GroupTable(merger, task.spills(), tableBytes, work.mayFlush());
-        finisher = finish.map(select -> task.runner(device, select));
-        task.atEnd(() -> {
-            closeOutput();
-            finisher.ifPresent(DeviceRunner::close);
-            merger.close();
-            table.close();
-        });
-        input = task.batchesThenRows(
-                device,
+        table = new GroupTable(merger, task.spills(), tableBytes, stage.mayFlush());
+        finisher = finish.map(task::runner);
+        input = BatchOperator.untilFirstReplay(
+                task,
                 program,
-                work.beneath(),
-                task.batchSize(device, GROWTH_ON_DEVICE),
+                stage.beneath(),
+                task.batchSize(GROWTH_ON_DEVICE),
                 new SumOverflowGuard(program.bounds())::use);
     }
 
@@ -80,21 +111,21 @@ final class AggregateOperator extends SteppedOperator {
     protected void step() {
         TaskContext.get().killTaskIfInterrupted();
         if (!emptying && waiting == null) {
-            waiting = input.hasNext() ? input.next() : null;
+            waiting = input.next();
         }
         try {
             if (emptying) {
                 takeGroups();
-            } else if (waiting instanceof HostBatch states) {
+            } else if (waiting instanceof Output.Columns states) {
                 hadStates = true;
-                emptying = !table.add(states);
+                emptying = !table.add(states.batch());
                 waiting = emptying ? states : null;
             } else if (waiting == null && hadStates) {
                 emptying = true;
-            } else if (waiting == null && !work.plan().keys().isEmpty()) {
+            } else if (waiting == null && !stage.plan().keys().isEmpty()) {
                 done = true;
             } else {
-                // With no keys, no rows give one row too.
+                // Either Spark's rows have begun, or an aggregate with no keys must give its one row for no input.
                 leaveToSpark();
             }
         } catch (DeviceFailure failure) {
@@ -114,38 +145,47 @@ final class AggregateOperator extends SteppedOperator {
             closeOnceRead(groups);
             try {
                 give(finisher.get()
-                        .runWhole(groups.firstColumns(work.bufferTypes().size())));
+                        .runWhole(groups.firstColumns(stage.bufferTypes().size())));
             } catch (DeviceFailure failure) {
                 task.giveUp(failure);
-                giveRows(task.through(work.merger(), buffersOf(groups)));
+                giveRows(task.through(stage.merger(), buffersOf(groups)));
             }
         }
     }
 
     private void leaveToSpark() {
         done = true;
-        Iterator<Object> rest = Scala.concat(
-                List.of(Stream.ofNullable(waiting).iterator(), input).iterator());
+        Iterator<Output> rest = Scala.concat(
+                List.of(Stream.ofNullable(waiting).iterator(), input.outputs()).iterator());
         if (!hadStates) {
-            giveRows(task.through(work.aggregate(), Scala.mapped(rest, InternalRow.class::cast)));
+            giveRows(task.through(
+                    stage.aggregate(), Scala.concat(Scala.mapped(rest, output -> ((Output.Rows) output).rows()))));
             return;
         }
         Iterator<Iterator<InternalRow>> held = Scala.mapped(table.unmerged(), states -> {
             closeOnceRead(states);
             return buffersOf(states);
         });
-        UnsafeProjection toBuffer = UnsafeProjection.create(Scala.seq(work.rowToBuffer()));
+        UnsafeProjection toBuffer = UnsafeProjection.create(Scala.seq(stage.rowToBuffer()));
         Iterator<Iterator<InternalRow>> later = Scala.mapped(
                 rest,
-                unit -> unit instanceof HostBatch states
-                        ? buffersOf(states)
-                        : List.<InternalRow>of(toBuffer.apply((InternalRow) unit))
-                                .iterator());
+                output -> output instanceof Output.Columns states
+                        ? buffersOf(states.batch())
+                        : Scala.<InternalRow, InternalRow>mapped(((Output.Rows) output).rows(), toBuffer::apply));
         giveRows(task.through(
-                work.merger(), Scala.concat(Scala.concat(List.of(held, later).iterator()))));
+                stage.merger(), Scala.concat(Scala.concat(List.of(held, later).iterator()))));
     }
 
     private Iterator<InternalRow> buffersOf(HostBatch states) {
-        return new BatchRows(states, work.bufferTypes());
+        return new BatchRows(states, stage.bufferTypes());
+    }
+
+    @Override
+    public void close() {
+        input.close();
+        super.close();
+        finisher.ifPresent(DeviceRunner::close);
+        merger.close();
+        table.close();
     }
 }

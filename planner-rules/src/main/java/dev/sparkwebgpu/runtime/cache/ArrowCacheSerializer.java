@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.runtime.cache;
 
 import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
@@ -22,7 +23,7 @@ import scala.collection.immutable.Seq;
 public final class ArrowCacheSerializer extends SimpleMetricsCachedBatchSerializer {
     private static final long serialVersionUID = 1L;
 
-    /** Spark would convert a plan of rows to columns for it, and cannot for every type. */
+    /** The cache takes rows. Otherwise Spark would convert a plan of rows to columns first, which it cannot do for every type. */
     @Override
     public boolean supportsColumnarInput(Seq<Attribute> schema) {
         return false;
@@ -37,7 +38,7 @@ public final class ArrowCacheSerializer extends SimpleMetricsCachedBatchSerializ
     @Override
     public RDD<CachedBatch> convertInternalRowToCachedBatch(
             RDD<InternalRow> input, Seq<Attribute> schema, StorageLevel level, SQLConf conf) {
-        List<DataType> types = typesOf(schema);
+        List<DataType> types = storedTypesOf(schema);
         int batchRows = conf.columnBatchSize();
         boolean compresses = conf.useCompression();
         return Scala.mapPartitions(
@@ -88,13 +89,12 @@ public final class ArrowCacheSerializer extends SimpleMetricsCachedBatchSerializ
                 Scala.list(selected).stream()
                         .map(column -> ids.indexOf(column.exprId()))
                         .toList(),
-                typesOf(selected));
+                storedTypesOf(selected));
     }
 
     /** A TIME, which Spark 4.0 has no class for, is kept as the long that it is in rows and vectors. */
-    private static List<DataType> typesOf(Seq<Attribute> columns) {
-        return Scala.list(columns).stream()
-                .map(Attribute::dataType)
+    private static List<DataType> storedTypesOf(Seq<Attribute> columns) {
+        return Chains.typesOf(columns).stream()
                 .map(type -> type.typeName().startsWith("time(") ? DataTypes.LongType : type)
                 .toList();
     }

@@ -22,9 +22,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.adaptive.TableCacheQueryStageExec;
-import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * One partition of a cached table. Runs of its batches become device batches, whose columns stay resident. Another
  * serializer's batches, and those too large for one device batch, are gathered as any operator's are.
  */
-public final class CacheSource implements StageInput {
+final class CacheSource implements StageInput {
     // A resident column takes at least a page of the budget.
     private static final long LEAST_COLUMN_BYTES = 1024;
 
@@ -63,12 +60,7 @@ public final class CacheSource implements StageInput {
         }
     }
 
-    public static boolean reads(SparkPlan plan) {
-        return plan.supportsColumnar()
-                && (plan instanceof InMemoryTableScanExec || plan instanceof TableCacheQueryStageExec);
-    }
-
-    public CacheSource(List<DataType> types, Iterator<ColumnarBatch> batches, GpuDevice device, Timings timings) {
+    CacheSource(List<DataType> types, Iterator<ColumnarBatch> batches, GpuDevice device, Timings timings) {
         this.types = types;
         this.batches = batches;
         this.device = device;
@@ -131,7 +123,7 @@ public final class CacheSource implements StageInput {
         }
     }
 
-    /** The next batch, if it is ours and fits in a run that has this much already. */
+    /** Returns the next batch if this plugin stored it, and if it fits in a run that has this many rows and bytes already. */
     private @Nullable CachedColumns fitting(int rows, long bytes) {
         return size != null
                         && peek() instanceof CachedColumns next
@@ -165,7 +157,7 @@ public final class CacheSource implements StageInput {
     @Override
     public Iterator<InternalRow> rowsOf(Batch batch) {
         if (batch instanceof Run run) {
-            // A reader of its own, since the gatherer may be in the middle of a later batch.
+            // A replay needs its own reader, since the gatherer may be in the middle of a later batch.
             return Scala.concat(
                     Scala.mapped(run.stored().iterator(), run.reader().another()::rows));
         }

@@ -1,10 +1,7 @@
 package dev.sparkwebgpu.runtime.column;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.AbstractIterator;
 import dev.sparkwebgpu.bridge.HostBatch;
-import java.util.Iterator;
-import java.util.NoSuchElementException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.TaskContext;
@@ -13,17 +10,15 @@ import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What becomes of each batch and each {@link WideRow} of an input. A batch is closed when the next element is asked for.
+ * Maps each batch and each {@link WideRow} of an input. A batch is closed when the next element is asked for.
  * The input is closed after the last, or with the task, which under a coalesce reads many partitions.
  */
-public final class ClosingBatchIterator<T> implements Iterator<T> {
+public final class ClosingBatchIterator<T> extends AbstractIterator<T> {
     private final Function<HostBatch, T> ofBatch;
     private final Function<UnsafeRow, T> ofWideRow;
     private @Nullable StageInput input;
     private Supplier<@Nullable HostBatch> batches;
     private @Nullable HostBatch batch;
-    private @Nullable UnsafeRow wideRow;
-    private boolean given = true;
 
     /** {@code batches} reads the input, and gives null at the end. */
     public ClosingBatchIterator(
@@ -46,31 +41,22 @@ public final class ClosingBatchIterator<T> implements Iterator<T> {
     }
 
     @Override
-    public boolean hasNext() {
-        if (given) {
-            TaskContext.get().killTaskIfInterrupted();
-            closeBatch();
-            wideRow = input == null ? null : input.takeWideRow();
-            batch = wideRow == null ? batches.get() : null;
-            given = false;
-            if (batch == null && wideRow == null) {
-                close();
-            }
+    protected T computeNext() {
+        TaskContext.get().killTaskIfInterrupted();
+        closeBatch();
+        UnsafeRow wideRow = input == null ? null : input.takeWideRow();
+        if (wideRow != null) {
+            return ofWideRow.apply(wideRow);
         }
-        return batch != null || wideRow != null;
-    }
-
-    @Override
-    public T next() {
-        if (!hasNext()) {
-            throw new NoSuchElementException();
+        batch = batches.get();
+        if (batch != null) {
+            return ofBatch.apply(batch);
         }
-        given = true;
-        return batch != null ? ofBatch.apply(batch) : ofWideRow.apply(requireNonNull(wideRow));
+        close();
+        return endOfData();
     }
 
     private void closeBatch() {
-        wideRow = null;
         if (batch != null) {
             batch.close();
             batch = null;

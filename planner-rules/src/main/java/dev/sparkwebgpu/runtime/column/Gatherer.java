@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gathers the output of a Spark operator into large Arrow batches.
  *
- * <p>An error of that operator waits until the rows before it are given. Spark reads no further than a LIMIT needs, so
- * it may never have met the error.
+ * <p>An error of that operator is delayed until the rows before it are returned. Under a LIMIT, Spark might stop before
+ * the bad row.
  */
 public abstract class Gatherer implements StageInput {
     // Gathering is slow beside the device's fixed costs, so a larger batch would only overlap less with it.
@@ -66,6 +66,11 @@ public abstract class Gatherer implements StageInput {
         return new VectorGatherer(types, SparkTypes.inputCarriers(types), batches);
     }
 
+    /** Gathers into columns of the {@link SparkTypes#carriers}, which Spark can read as vectors. */
+    public static Gatherer ofOutputRows(List<DataType> types, Iterator<InternalRow> rows) {
+        return new RowGatherer(types, SparkTypes.carriers(types), rows);
+    }
+
     /** Gathers from batches or from rows. The iterator may have more after it has said that it has none. */
     @SuppressWarnings("unchecked")
     public static Gatherer of(List<DataType> types, boolean columnar, Iterator<?> units) {
@@ -74,7 +79,7 @@ public abstract class Gatherer implements StageInput {
                 : ofRows(types, (Iterator<InternalRow>) units);
     }
 
-    /** Runs the operator until it has a row that was not taken, and says whether it has one. */
+    /** Runs the operator until there is a row that has not been taken. Returns false at the end of the input. */
     abstract boolean fetch();
 
     /** Takes at least one of the rows that were fetched, and at most this many. Returns how many. */
@@ -113,7 +118,7 @@ public abstract class Gatherer implements StageInput {
         return new BatchRows((HostBatch) batch, List.of(types));
     }
 
-    /** Whether {@link #next} would give rows. False at the end, and at an error, which waits for that call. */
+    /** Whether {@link #next} would give rows. It is false at the end, and before an error that {@code next} will throw. */
     public final boolean hasRows() {
         return deferred == null && fetchOrDefer();
     }

@@ -5,6 +5,7 @@ import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.BatchSource;
 import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.HostBatch;
+import java.util.Collections;
 import java.util.Iterator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * WideRow}, and asking for the next one then throws {@link DeviceFailure}.
  */
 public interface StageInput extends BatchSource, AutoCloseable {
-    /** The same as {@link #next}, of an input that can give all its batches as Arrow vectors. */
+    /** Returns the next batch as Arrow vectors. Only an input that does not decode on the device supports this. */
     default @Nullable HostBatch nextOnHost(BatchSize size) {
         return (HostBatch) next(size);
     }
@@ -30,6 +31,26 @@ public interface StageInput extends BatchSource, AutoCloseable {
 
     /** The rows that no batch has held. Each is valid until the next is asked for. */
     Iterator<InternalRow> rest();
+
+    /** Whether each batch shares its device buffer with the tables of joins. */
+    default boolean hasTables() {
+        return false;
+    }
+
+    /** The build side of the stage's shuffled join, for a replay of one batch. */
+    default Iterator<InternalRow> tableRowsOf(Batch batch) {
+        return Collections.emptyIterator();
+    }
+
+    /** The build side of the stage's shuffled join, for a replay of {@link #rest}. */
+    default Iterator<InternalRow> restOfTable() {
+        return Collections.emptyIterator();
+    }
+
+    /** Whether all that follows a replayed batch should be replayed too. */
+    default boolean replayIsFinal() {
+        return false;
+    }
 
     @Override
     void close();

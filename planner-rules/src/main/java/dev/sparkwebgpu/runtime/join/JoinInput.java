@@ -9,6 +9,7 @@ import dev.sparkwebgpu.bridge.join.ProbeBatch;
 import dev.sparkwebgpu.kernels.device.DeviceBufferCache;
 import dev.sparkwebgpu.runtime.column.PackedInput;
 import dev.sparkwebgpu.runtime.column.StageInput;
+import dev.sparkwebgpu.runtime.column.UnsafeRows;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
@@ -21,8 +22,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** The input of a stage that has joins. Each batch comes with the tables that it needs, which are made at the first. */
-public final class JoinInput implements StageInput {
+/** The input of a stage that has joins. Each batch comes with the tables that it needs, which are made for the first batch. */
+final class JoinInput implements StageInput {
 
     private final StageInput streamed;
     private final List<TableSource> sides;
@@ -35,15 +36,15 @@ public final class JoinInput implements StageInput {
 
     private @Nullable Batch waiting;
 
-    /** {@code build} is that of the first side, if it is shuffled. The caller closes both inputs, after this. */
-    public JoinInput(List<DataType> types, StageInput streamed, List<TableSource> sides, @Nullable StageInput build) {
+    /** {@code build} is the build side of the first join, if that is shuffled. The caller closes both inputs, after this one. */
+    JoinInput(List<DataType> types, StageInput streamed, List<TableSource> sides, @Nullable StageInput build) {
         this.streamed = streamed;
         this.sides = sides;
         shuffled = build == null ? null : new JoinParts((TableSource.Shuffled) sides.get(0), build, types, streamed);
     }
 
-    /** Must come before the first batch. */
-    public void use(TableMaker tableMaker) {
+    /** Must be called before the first batch is read. */
+    void use(TableMaker tableMaker) {
         maker = tableMaker;
         keptForShuffled = shuffled == null ? 0 : tableMaker.mostBytes() / 2;
     }
@@ -99,7 +100,13 @@ public final class JoinInput implements StageInput {
         return streamed.wantsReadAhead();
     }
 
-    /** Whether all that follows a replayed batch should be replayed too. Each replay of a shuffled join holds its table again. */
+    @Override
+    public boolean hasTables() {
+        return true;
+    }
+
+    /** Each replay of a shuffled join would build Spark's table again, so Spark takes the rest after the first. */
+    @Override
     public boolean replayIsFinal() {
         return shuffled != null;
     }
@@ -110,7 +117,8 @@ public final class JoinInput implements StageInput {
         return sources.getOrDefault(probe.tables().get(0), streamed).rowsOf(probe.streamed());
     }
 
-    /** The shuffled side of a batch. Spark's hash join gives the last match of a key first, so the rows come backwards. */
+    /** Spark's hash join gives the last match of a key first, so the rows come backwards to get the device's order. */
+    @Override
     public Iterator<InternalRow> tableRowsOf(Batch batch) {
         return shuffled != null && batch instanceof ProbeBatch probe
                 ? PackedInput.rowsBackwards(
@@ -129,9 +137,11 @@ public final class JoinInput implements StageInput {
                         List.of(streamed.rowsOf(waiting), streamed.rest()).iterator());
     }
 
-    /** The shuffled side of {@link #rest}. */
+    @Override
     public Iterator<InternalRow> restOfTable() {
-        return shuffled == null ? Collections.emptyIterator() : shuffled.restOfBuild();
+        return shuffled == null
+                ? Collections.emptyIterator()
+                : UnsafeRows.of(shuffled.restOfBuild(), sides.get(0).types());
     }
 
     @Override

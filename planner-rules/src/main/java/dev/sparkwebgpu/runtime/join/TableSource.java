@@ -2,15 +2,9 @@ package dev.sparkwebgpu.runtime.join;
 
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.op.join.IndexPlan;
-import dev.sparkwebgpu.planner.translate.JoinTranslator;
-import dev.sparkwebgpu.runtime.spark.Chains;
-import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import org.apache.spark.sql.execution.joins.HashJoin;
 import org.apache.spark.sql.execution.joins.HashedRelation;
 import org.apache.spark.sql.types.DataType;
 
@@ -26,16 +20,4 @@ public sealed interface TableSource extends Serializable {
     /** A partition of a second input. The keys are over all the columns of each side. */
     record Shuffled(List<DataType> types, IndexPlan index, List<Expr> keys, List<Expr> streamedKeys)
             implements TableSource {}
-
-    static TableSource of(HashJoin join) {
-        SparkPlan table = join.buildPlan();
-        if (join instanceof BroadcastHashJoinExec) {
-            return new Shared(Chains.typesOf(table), JoinTranslator.index(join), table.executeBroadcast());
-        }
-        return new Shuffled(
-                Chains.typesOf(table),
-                JoinTranslator.index(join),
-                JoinTranslator.keysOver(Scala.list(table.output()), join.buildKeys()),
-                JoinTranslator.keysOver(Scala.list(join.streamedPlan().output()), join.streamedKeys()));
-    }
 }

@@ -23,8 +23,8 @@ import org.apache.spark.util.sketch.BloomFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Either half of the {@code bloom_filter_agg} of a join's filter, on the CPU. A large
- * scan waits for the filter, and Spark's operator interprets each row and parses each partial filter.
+ * Either half of the {@code bloom_filter_agg} of a join's filter, on the CPU. It replaces
+ * Spark's operator, which interprets each row and parses each partial filter while a large scan waits.
  */
 public final class BloomFilterExec extends StandInExec {
     /** The name of the column of longs, none of them null, from which a join's filter is made. */
@@ -37,8 +37,8 @@ public final class BloomFilterExec extends StandInExec {
     }
 
     /**
-     * Returns this node in place of an operator, if that aggregates just a column of {@link #HASHES}. It must see both
-     * halves, since Spark's cannot merge what ours has made.
+     * Returns this node in place of an operator, if that aggregates just a column of {@link #HASHES}. Both halves
+     * must be replaced, since Spark's operator cannot merge these partial filters.
      */
     public static SparkPlan replacing(SparkPlan operator) {
         if (!(operator instanceof ObjectHashAggregateExec aggregate
@@ -96,7 +96,7 @@ public final class BloomFilterExec extends StandInExec {
         return function.serialize(filter);
     }
 
-    /** All parts have the same header, so merging can pass over that too. */
+    /** Merges filters by an OR of all their bytes. Their headers are equal, so those come through unchanged. */
     private static byte @Nullable [] merged(Iterator<InternalRow> parts) {
         if (!parts.hasNext()) {
             return null;

@@ -1,7 +1,5 @@
 package dev.sparkwebgpu.runtime.node;
 
-import dev.sparkwebgpu.planner.translate.Aggregation;
-import dev.sparkwebgpu.planner.translate.WindowChain;
 import dev.sparkwebgpu.runtime.replay.ReplayInputExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
@@ -19,10 +17,11 @@ import org.apache.spark.sql.execution.ScalarSubquery;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.HashJoin;
+import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 
 /**
  * The Spark operators that a stage replaces. They say what the stage computes, and compute it when the device cannot.
- * Being a record hides them from Catalyst's rules.
+ * Catalyst's rules do not look inside a record, so they leave these operators alone.
  *
  * @param top the last operator of a chain over a {@link ReplayInputExec}, with another for each join's build side. A
  *     window is always the first. An aggregate or a sort is always the last, and an aggregate stands without the sort
@@ -50,7 +49,7 @@ public record FusedOperators(SparkPlan top) implements Serializable {
                 .toList();
     }
 
-    List<HashJoin> joins() {
+    public List<HashJoin> joins() {
         return joinsAmong(bottomUp());
     }
 
@@ -95,25 +94,8 @@ public record FusedOperators(SparkPlan top) implements Serializable {
         return new FusedOperators(operators.get(operators.size() - 1));
     }
 
-    boolean endsInAggregate() {
-        return Aggregation.isCandidate(top);
-    }
-
-    boolean endsInSort() {
-        return top instanceof SortRowsExec;
-    }
-
-    public boolean startsWithWindow() {
-        return WindowChain.begins(bottomUp());
-    }
-
-    /** Whether a sort can be fused on top. */
-    public boolean canGoOn() {
-        return !endsInAggregate() && !endsInSort() && !Chains.mustBeAlone(top) && !startsWithWindow();
-    }
-
     boolean startsWithShuffledJoin() {
-        return Chains.mustBeFirst(bottomUp().get(0));
+        return bottomUp().get(0) instanceof ShuffledHashJoinExec;
     }
 
     List<Expression> subqueries() {

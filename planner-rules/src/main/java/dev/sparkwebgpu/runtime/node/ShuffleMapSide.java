@@ -39,17 +39,17 @@ import scala.Tuple2;
  *
  * @param partitions fewer than were asked for, if there are not that many ranges
  */
-public record ShuffleMapSide(RDD<ShuffleBlock> parcels, int partitions) {
+public record ShuffleMapSide(RDD<ShuffleBlock> blocks, int partitions) {
     /** The child of a hash or range partitioning is a stage that orders its batches for it. */
     static ShuffleMapSide of(Partitioning partitioning, SparkPlan child) {
         int partitions = partitioning.numPartitions();
         if (partitioning instanceof HashPartitioning) {
-            return new ShuffleMapSide(((WebGpuStageExec) child).scatter(partitions, null), partitions);
+            return new ShuffleMapSide(((WebGpuStageExec) child).shuffleBlocks(partitions, null), partitions);
         }
         if (partitioning instanceof RangePartitioning range) {
             Partitioner ranges = sample(range, ((WebGpuStageExec) child).sortKeys(), child.conf());
             return new ShuffleMapSide(
-                    ((WebGpuStageExec) child).scatter(ranges.numPartitions(), ranges), ranges.numPartitions());
+                    ((WebGpuStageExec) child).shuffleBlocks(ranges.numPartitions(), ranges), ranges.numPartitions());
         }
         return new ShuffleMapSide(dealt(child, partitions), partitions);
     }
@@ -74,12 +74,12 @@ public record ShuffleMapSide(RDD<ShuffleBlock> parcels, int partitions) {
                 Scala.tag(InternalRow.class));
     }
 
-    /** Deals rows out in turn, from the same partition on as Spark does. */
+    /** Sends the rows to each partition in turn, starting with the partition that Spark starts with. */
     private static RDD<ShuffleBlock> dealt(SparkPlan child, int partitions) {
         List<DataType> types = Chains.typesOf(child);
         boolean columnar = child.supportsColumnar();
         RDD<?> input = columnar ? child.executeColumnar() : child.execute();
-        RDD<ShuffleBlock> parcels = Scala.mapPartitions(input, ShuffleBlock.class, (partition, units) -> {
+        RDD<ShuffleBlock> blocks = Scala.mapPartitions(input, ShuffleBlock.class, (partition, units) -> {
             Gatherer gatherer = Gatherer.of(types, columnar, units);
             BatchSize size = new BatchSize(Integer.MAX_VALUE, HostMemory.batchBytes());
             AtomicLong turn =
@@ -93,7 +93,7 @@ public record ShuffleMapSide(RDD<ShuffleBlock> parcels, int partitions) {
                             .iterator()));
         });
         // A retry deals alike only if the child has sorted its rows.
-        return partitions == 1 || child.conf().sortBeforeRepartition() ? parcels : new OrderSensitive(parcels);
+        return partitions == 1 || child.conf().sortBeforeRepartition() ? blocks : new OrderSensitive(blocks);
     }
 
     private static Iterator<ShuffleBlock> deal(HostBatch batch, long firstTurn, int partitions) {
@@ -101,16 +101,16 @@ public record ShuffleMapSide(RDD<ShuffleBlock> parcels, int partitions) {
             return List.<ShuffleBlock>of(new ShuffleBlock.Packed(0, PackedBatch.of(batch)))
                     .iterator();
         }
-        List<ShuffleBlock> parcels = new ArrayList<>();
+        List<ShuffleBlock> blocks = new ArrayList<>();
         BatchPartitioner.unsorted(
                 batch,
                 partitions,
                 row -> (int) ((firstTurn + row) % partitions),
-                (rows, partition) -> parcels.add(new ShuffleBlock.Packed(partition, rows)));
-        return parcels.iterator();
+                (rows, partition) -> blocks.add(new ShuffleBlock.Packed(partition, rows)));
+        return blocks.iterator();
     }
 
-    /** Has Spark run the whole stage again, not one task, if the order of its input can differ. */
+    /** Makes Spark run the whole stage again after a loss, and not just one task, if the order of the input can differ. */
     private static final class OrderSensitive extends RDD<ShuffleBlock> {
         private static final long serialVersionUID = 1L;
 
@@ -118,23 +118,23 @@ public record ShuffleMapSide(RDD<ShuffleBlock> parcels, int partitions) {
             super(parent, Scala.tag(ShuffleBlock.class));
         }
 
-        private RDD<ShuffleBlock> parcels() {
+        private RDD<ShuffleBlock> blocks() {
             return firstParent(Scala.tag(ShuffleBlock.class));
         }
 
         @Override
         public Partition[] getPartitions() {
-            return parcels().partitions();
+            return blocks().partitions();
         }
 
         @Override
         public scala.collection.Iterator<ShuffleBlock> compute(Partition partition, TaskContext context) {
-            return parcels().iterator(partition, context);
+            return blocks().iterator(partition, context);
         }
 
         @Override
         public scala.Enumeration.Value getOutputDeterministicLevel() {
-            scala.Enumeration.Value level = parcels().outputDeterministicLevel();
+            scala.Enumeration.Value level = blocks().outputDeterministicLevel();
             return level.equals(DeterministicLevel.UNORDERED()) ? DeterministicLevel.INDETERMINATE() : level;
         }
     }

@@ -1,24 +1,15 @@
 package dev.sparkwebgpu.runtime.node;
 
-import dev.sparkwebgpu.kernels.op.cells.MergeSort;
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
 import dev.sparkwebgpu.kernels.op.window.GroupLimit;
-import dev.sparkwebgpu.planner.translate.StageTranslator;
-import dev.sparkwebgpu.planner.translate.Translator;
-import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.SameRowsExec;
 import dev.sparkwebgpu.runtime.spark.Scala;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.Option;
 import scala.collection.immutable.IndexedSeq;
@@ -34,7 +25,7 @@ public final class SortRowsExec extends SameRowsExec {
 
     private final Option<GroupLimit> groups;
 
-    /** {@code groups} says which rows may be dropped. */
+    /** {@code groups} is a limit on the rows of each key, beyond which rows may be dropped. */
     public SortRowsExec(
             Seq<SortOrder> order, int limit, boolean partitions, Option<GroupLimit> groups, SparkPlan child) {
         super(child);
@@ -44,7 +35,7 @@ public final class SortRowsExec extends SameRowsExec {
         this.partitions = partitions;
     }
 
-    /** One that sorts each partition, and gives at most {@code limit} rows. */
+    /** Returns a node that sorts each partition, and gives at most {@code limit} rows of it. */
     public static SortRowsExec sorting(Seq<SortOrder> order, int limit, SparkPlan child) {
         return new SortRowsExec(order, limit, false, Option.empty(), child);
     }
@@ -65,15 +56,6 @@ public final class SortRowsExec extends SameRowsExec {
                 child);
     }
 
-    /** Says why this cannot be translated. */
-    public Optional<String> obstacle() {
-        return order.size() > MergeSort.MOST_KEYS
-                ? Optional.of("it has more than " + MergeSort.MOST_KEYS + " keys")
-                : Scala.list(order).stream()
-                        .flatMap(key -> Translator.keyObstacle(key.child()).stream())
-                        .findFirst();
-    }
-
     public Seq<SortOrder> order() {
         return order;
     }
@@ -83,35 +65,17 @@ public final class SortRowsExec extends SameRowsExec {
         return partitions || limit != SortPlan.NO_LIMIT || groups.isDefined();
     }
 
+    /** Whether this orders each batch for a shuffle, and does not sort the whole partition. */
+    public boolean isForShuffle() {
+        return partitions;
+    }
+
     public int limit() {
         return limit;
     }
 
     public Optional<GroupLimit> groups() {
         return Scala.optional(groups);
-    }
-
-    /**
-     * The plan of a chain that ends in this operator. It gives the child's columns, then the keys that are computed, from
-     * the last to the first. So the number of a row's partition is the last column.
-     */
-    public static SortPlan translate(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
-        SortRowsExec sort = (SortRowsExec) bottomUp.get(bottomUp.size() - 1);
-        List<NamedExpression> columns = new ArrayList<>(Scala.list(sort.output()));
-        List<SortPlan.Key> keys = new ArrayList<>();
-        for (SortOrder key : Scala.list(sort.order.reverse())) {
-            int column = key.child() instanceof Attribute attribute
-                    ? columns.stream().map(NamedExpression::exprId).toList().indexOf(attribute.exprId())
-                    : columns.size();
-            if (column == columns.size()) {
-                columns.add(Chains.alias(key.child(), "key", NamedExpression.newExprId()));
-            }
-            keys.add(0, new SortPlan.Key(column, !key.isAscending(), key.nullOrdering() instanceof NullsFirst$));
-        }
-        List<SparkPlan> operators = new ArrayList<>(bottomUp);
-        operators.set(operators.size() - 1, new ProjectExec(Scala.seq(columns), sort.child));
-        return new SortPlan(
-                StageTranslator.asInput(StageTranslator.translate(operators, subqueriesHaveRun)), keys, sort.limit);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.runtime.node;
 
 import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.shuffle.BatchExchange;
 import dev.sparkwebgpu.runtime.shuffle.RowChecksums;
 import dev.sparkwebgpu.runtime.shuffle.Shuffle;
 import dev.sparkwebgpu.runtime.spark.Chains;
@@ -30,7 +31,7 @@ import scala.concurrent.Future;
 import scala.concurrent.Promise;
 
 /** A shuffle of Arrow batches. Adaptive execution coalesces, splits and reuses it as it does Spark's own. */
-public final class WebGpuExchangeExec extends Exchange implements ShuffleExchangeLike {
+public final class WebGpuExchangeExec extends Exchange implements ShuffleExchangeLike, BatchExchange {
     private static final long serialVersionUID = 1L;
 
     private final Partitioning partitioning;
@@ -41,7 +42,7 @@ public final class WebGpuExchangeExec extends Exchange implements ShuffleExchang
     private final Memo<ShuffleDependency<Object, InternalRow, InternalRow>> dependency = new Memo<>();
     private final Memo<Future<MapOutputStatistics>> statistics = new Memo<>();
     private final Memo<RDD<?>> whole = new Memo<>();
-    // The state of the Scala trait, which its compiler would have added.
+    // These are the fields of the trait ShuffleExchangeLike, which only the Scala compiler would add by itself.
     private final Memo<Promise<MapOutputStatistics>> promise = new Memo<>();
     private final Memo<java.util.concurrent.Future<Object>> trigger = new Memo<>();
     private final Memo<AtomicReference<Option<FutureAction<MapOutputStatistics>>>> action = new Memo<>();
@@ -60,7 +61,10 @@ public final class WebGpuExchangeExec extends Exchange implements ShuffleExchang
     }
 
     private ShuffleDependency<Object, InternalRow, InternalRow> dependency() {
-        return dependency.get(() -> shuffle().write(ShuffleMapSide.of(partitioning, child), RowChecksums.of(conf())));
+        return dependency.get(() -> {
+            ShuffleMapSide mapSide = ShuffleMapSide.of(partitioning, child);
+            return shuffle().write(mapSide.blocks(), mapSide.partitions(), RowChecksums.of(conf()));
+        });
     }
 
     @Override

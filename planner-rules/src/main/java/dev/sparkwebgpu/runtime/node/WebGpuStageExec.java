@@ -1,30 +1,25 @@
 package dev.sparkwebgpu.runtime.node;
 
-import dev.sparkwebgpu.runtime.aggregate.AggregateWork;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.Settings;
-import dev.sparkwebgpu.runtime.join.FullJoinOperator;
-import dev.sparkwebgpu.runtime.join.TableSource;
-import dev.sparkwebgpu.runtime.select.SelectOperator;
 import dev.sparkwebgpu.runtime.shuffle.PartitionOperator;
-import dev.sparkwebgpu.runtime.sort.SortWork;
 import dev.sparkwebgpu.runtime.spark.BackgroundPreparation;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.JavaPlan;
 import dev.sparkwebgpu.runtime.spark.Memo;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.CompiledStage;
 import dev.sparkwebgpu.runtime.task.Scan;
 import dev.sparkwebgpu.runtime.task.ShuffleBlock;
 import dev.sparkwebgpu.runtime.task.StageDetails;
 import dev.sparkwebgpu.runtime.task.StageMetrics;
 import dev.sparkwebgpu.runtime.task.StageWork;
-import dev.sparkwebgpu.runtime.window.WindowWork;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.Partitioner;
@@ -39,6 +34,7 @@ import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.ExplainUtils;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +56,7 @@ public final class WebGpuStageExec extends JavaPlan {
 
     private final Seq<Expression> subqueries;
     private final FusedOperators operators;
+    private final StageCompiler compiler;
     private final Seq<SparkPlan> children;
     private final boolean columnar;
     private final Memo<StageMetrics> stageMetrics = new Memo<>();
@@ -67,12 +64,14 @@ public final class WebGpuStageExec extends JavaPlan {
     private final Memo<SparkPlan> replaced = new Memo<>();
 
     /**
-     * Spark's rules make copies through this.
+     * Spark's rules call this constructor to copy the node.
      *
-     * @param subqueries those in the operators, here for those rules to find
+     * @param subqueries the subqueries in the operators, listed here so that Spark's rules find them
      * @param children the input, then the build side of each join
      */
-    public WebGpuStageExec(Seq<Expression> subqueries, FusedOperators operators, Seq<SparkPlan> children) {
+    public WebGpuStageExec(
+            Seq<Expression> subqueries, FusedOperators operators, StageCompiler compiler, Seq<SparkPlan> children) {
+        this.compiler = compiler;
         this.subqueries = subqueries;
         this.operators = operators.withSubqueries(Scala.list(subqueries));
         this.children = children;
@@ -80,15 +79,19 @@ public final class WebGpuStageExec extends JavaPlan {
     }
 
     /** A stage of some operators, from the bottom up, whose build sides have been planned. */
-    public static WebGpuStageExec of(List<SparkPlan> bottomUp, SparkPlan child) {
+    public static WebGpuStageExec of(List<SparkPlan> bottomUp, StageCompiler compiler, SparkPlan child) {
         FusedOperators operators = FusedOperators.of(bottomUp);
         List<SparkPlan> children = Stream.concat(Stream.of(child), FusedOperators.buildSides(bottomUp).stream())
                 .toList();
-        return new WebGpuStageExec(Scala.seq(operators.subqueries()), operators, Scala.seq(children));
+        return new WebGpuStageExec(Scala.seq(operators.subqueries()), operators, compiler, Scala.seq(children));
     }
 
     public FusedOperators operators() {
         return operators;
+    }
+
+    public StageCompiler compiler() {
+        return compiler;
     }
 
     public SparkPlan child() {
@@ -97,21 +100,27 @@ public final class WebGpuStageExec extends JavaPlan {
 
     @Override
     public RDD<InternalRow> doExecute() {
-        return columnar ? new ToRowsExec(this).execute() : run(InternalRow.class, this::computation);
+        return columnar
+                ? new ToRowsExec(this).execute()
+                : run(InternalRow.class, StageOutputs::toRows, UnaryOperator.identity());
     }
 
     @Override
     public RDD<ColumnarBatch> doExecuteColumnar() {
-        return run(ColumnarBatch.class, this::computation);
+        return run(ColumnarBatch.class, StageOutputs::toBatches, UnaryOperator.identity());
     }
 
-    /** The output for a shuffle, by hash or else by these ranges. The stage must end by ordering its batches for that. */
-    public RDD<ShuffleBlock> scatter(int partitions, @Nullable Partitioner ranges) {
-        return executeQuery(() -> run(ShuffleBlock.class, ready -> PartitionOperator.of(ready, partitions, ranges)));
+    /** Returns the blocks for a shuffle by hash, or else by these ranges. The stage must end by ordering its batches for that. */
+    RDD<ShuffleBlock> shuffleBlocks(int partitions, @Nullable Partitioner ranges) {
+        return executeQuery(() -> run(
+                ShuffleBlock.class,
+                StageOutputs::toBlocks,
+                stage -> new CompiledStage(
+                        stage.input(), ((PartitionOperator.Factory) stage.operator()).into(partitions, ranges))));
     }
 
-    /** Just the keys by which the stage orders its rows. */
-    public RDD<InternalRow> sortKeys() {
+    /** Returns only the keys by which the stage orders its rows, for a range shuffle to sample. */
+    RDD<InternalRow> sortKeys() {
         List<SparkPlan> chain = operators.bottomUpOver(Scala.list(children));
         SortRowsExec sort = (SortRowsExec) chain.remove(chain.size() - 1);
         chain.add(new ProjectExec(
@@ -119,19 +128,7 @@ public final class WebGpuStageExec extends JavaPlan {
                         .map(key -> Chains.alias(key.child(), "key", NamedExpression.newExprId()))
                         .toList()),
                 Chains.below(sort)));
-        return of(chain, child()).execute();
-    }
-
-    private StageWork.Computation computation(FusedOperators ready) {
-        if (Chains.mustBeAlone(ready.top())) {
-            return FullJoinOperator.of(ready, pass -> work(pass, SelectOperator.of(pass, beginsSmall())));
-        }
-        if (ready.startsWithWindow()) {
-            return WindowWork.of(ready);
-        }
-        return ready.endsInAggregate()
-                ? AggregateWork.of(ready)
-                : ready.endsInSort() ? SortWork.of(ready) : SelectOperator.of(ready, beginsSmall());
+        return of(chain, compiler.ofSelect(), child()).execute();
     }
 
     /** Says that no limit lies above this stage. */
@@ -144,33 +141,30 @@ public final class WebGpuStageExec extends JavaPlan {
         setTagValue(FEEDS_SHUFFLE, true);
     }
 
-    /** A caller can also stop early with no limit in the plan, and other operators' rows may be slow to come. */
+    /** A stage begins with small batches under a limit. It also does over Spark's rows, which may be slow to come. */
     private boolean beginsSmall() {
         return getTagValue(UNLIMITED).isEmpty()
-                || !(Scan.readsStored(child()) || WebGpuPassExec.givesOurBatches(child()));
+                || !(ScanFormats.decodeOnDevice(child()) || WebGpuPassExec.givesOurBatches(child()));
     }
 
-    private <T> RDD<T> run(Class<T> unit, Function<FusedOperators, StageWork.Computation> computation) {
+    private <T> RDD<T> run(
+            Class<T> element, StageOutputs.Conversion<T> conversion, UnaryOperator<CompiledStage> finish) {
         FusedOperators ready = operators.withBroadcasts(Scala.list(children));
         ready.runSubqueries();
-        Supplier<StageWork.Computation> prepared = BackgroundPreparation.start(() -> computation.apply(ready));
-        Scan<?> input = Chains.mustBeAlone(ready.top()) || ready.startsWithWindow()
-                ? Scan.onHost(child())
-                : Scan.of(child(), getTagValue(FEEDS_SHUFFLE).isDefined());
-        Scan<?> table = ready.startsWithShuffledJoin() ? Scan.onHost(children.apply(1)) : null;
-        return input.run(work(ready, prepared.get()), table, Scala.tag(unit));
-    }
-
-    private StageWork work(FusedOperators ready, StageWork.Computation computation) {
-        return new StageWork(
-                computation,
+        Supplier<CompiledStage> compiled = BackgroundPreparation.start(() -> compiler.compile(ready));
+        Scan<?> streamed = ScanFormats.find(child(), compiler.readsOnHost(ready))
+                .prepare(child(), getTagValue(FEEDS_SHUFFLE).isDefined());
+        Scan<?> table = ready.startsWithShuffledJoin()
+                ? ScanFormats.find(children.apply(1), true).prepare(children.apply(1), false)
+                : null;
+        StageWork work = new StageWork(
+                finish.apply(compiled.get()),
                 Settings.of(conf()),
-                Chains.typesOf(Chains.below(ready.bottomUp().get(0))),
-                ready.joins().stream().map(TableSource::of).toList(),
                 Chains.typesOf(this),
-                columnar,
+                beginsSmall(),
                 stageMetrics(),
                 stageDetails());
+        return StageRdds.of(work, streamed, table, conversion, Scala.tag(element));
     }
 
     private SparkPlan replaced() {
@@ -187,7 +181,7 @@ public final class WebGpuStageExec extends JavaPlan {
 
     @Override
     public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-        // In the order in which the UI is to show them.
+        // The UI shows the metrics in the order of this map.
         Map<String, SQLMetric> all =
                 new LinkedHashMap<>(CollectionConverters.asJava(stageMetrics().byName()));
         all.putAll(stageDetails().byName());
@@ -211,8 +205,8 @@ public final class WebGpuStageExec extends JavaPlan {
 
     @Override
     public Seq<SortOrder> outputOrdering() {
-        boolean losesOrder =
-                operators.endsInAggregate() || (operators.startsWithShuffledJoin() && !operators.endsInSort());
+        boolean losesOrder = operators.top() instanceof BaseAggregateExec
+                || (operators.startsWithShuffledJoin() && !(operators.top() instanceof SortRowsExec));
         return losesOrder ? Scala.seq(List.of()) : replaced().outputOrdering();
     }
 
@@ -223,7 +217,7 @@ public final class WebGpuStageExec extends JavaPlan {
 
     @Override
     public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> newChildren) {
-        return new WebGpuStageExec(subqueries, operators, newChildren.toList());
+        return new WebGpuStageExec(subqueries, operators, compiler, newChildren.toList());
     }
 
     @Override
@@ -231,12 +225,13 @@ public final class WebGpuStageExec extends JavaPlan {
         return new WebGpuStageExec(
                 Scala.seq(List.of()),
                 new FusedOperators(operators.top().canonicalized()),
+                compiler,
                 Scala.seq(Scala.list(children).stream()
                         .map(SparkPlan::canonicalized)
                         .toList()));
     }
 
-    /** Spark's UI and its formatted EXPLAIN show little more of a node than this. */
+    /** The name lists the operators, since Spark's UI and its formatted EXPLAIN show little else of a node. */
     @Override
     public String nodeName() {
         return NAME + topDown().map(SparkPlan::nodeName).collect(Collectors.joining(" <- ", " (", ")"));
@@ -271,6 +266,6 @@ public final class WebGpuStageExec extends JavaPlan {
 
     @Override
     protected List<Object> arguments() {
-        return List.of(subqueries, operators, children);
+        return List.of(subqueries, operators, compiler, children);
     }
 }

@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.fs.FileRange;
+import org.apache.hadoop.fs.VectoredReadUtils;
 import org.apache.parquet.bytes.ByteBufferAllocator;
 import org.apache.parquet.io.ParquetFileRange;
 import org.apache.parquet.io.SeekableInputStream;
@@ -19,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A file for Parquet's reader, in few requests, since each takes tens of milliseconds at an object store. The many small
- * reads of the footer and the indexes come from windows, and nearby column chunks are read as one.
+ * reads of the footer and the indexes come from buffers of 64 KiB, and nearby column chunks are read as one.
  */
 final class CoalescingInputStream extends SeekableInputStream {
-    private static final int WINDOW_BYTES = 64 << 10;
+    private static final int READ_AHEAD_BYTES = 64 << 10;
     // One for the column indexes, one for the offset indexes, and some for the dictionaries that filters look at.
-    private static final int MOST_WINDOWS = 8;
+    private static final int MOST_BUFFERS = 8;
     private static final int WIDEST_GAP = 128 << 10;
     private static final int MOST_MERGED_BYTES = 32 << 20;
 
@@ -39,7 +40,7 @@ final class CoalescingInputStream extends SeekableInputStream {
     }
 
     private final RangeFetcher file;
-    private final Deque<Piece> windows = new ArrayDeque<>();
+    private final Deque<Piece> buffered = new ArrayDeque<>();
     private long position;
 
     CoalescingInputStream(RangeFetcher file) {
@@ -51,10 +52,10 @@ final class CoalescingInputStream extends SeekableInputStream {
     public void readVectored(List<ParquetFileRange> ranges, ByteBufferAllocator unused) throws IOException {
         List<FileRange> requests = merged(ranges.stream()
                 .filter(range ->
-                        windows.stream().noneMatch(window -> window.covers(range.getOffset(), range.getLength())))
+                        buffered.stream().noneMatch(buffer -> buffer.covers(range.getOffset(), range.getLength())))
                 .sorted(Comparator.comparingLong(ParquetFileRange::getOffset))
                 .toList());
-        List<Piece> pieces = new ArrayList<>(windows);
+        List<Piece> pieces = new ArrayList<>(buffered);
         Iterator<ByteBuffer> buffers = file.fetch(requests).iterator();
         requests.forEach(request -> pieces.add(new Piece(request.getOffset(), buffers.next())));
         for (ParquetFileRange range : ranges) {
@@ -67,21 +68,10 @@ final class CoalescingInputStream extends SeekableInputStream {
     }
 
     private static List<FileRange> merged(List<ParquetFileRange> ranges) {
-        List<FileRange> requests = new ArrayList<>();
-        for (int next = 0; next < ranges.size(); ) {
-            long start = ranges.get(next).getOffset();
-            long end = start;
-            for (; next < ranges.size(); next++) {
-                ParquetFileRange range = ranges.get(next);
-                long gap = range.getOffset() - end;
-                if (gap > 0 && (gap > WIDEST_GAP || end - start + range.getLength() > MOST_MERGED_BYTES)) {
-                    break;
-                }
-                end = Math.max(end, range.getOffset() + range.getLength());
-            }
-            requests.add(FileRange.createFileRange(start, Math.toIntExact(end - start)));
-        }
-        return requests;
+        List<FileRange> sorted = ranges.stream()
+                .map(range -> FileRange.createFileRange(range.getOffset(), range.getLength()))
+                .toList();
+        return List.copyOf(VectoredReadUtils.mergeSortedRanges(sorted, 1, WIDEST_GAP + 1, MOST_MERGED_BYTES));
     }
 
     private static @Nullable Piece find(Iterable<Piece> pieces, long offset, int count) {
@@ -99,19 +89,19 @@ final class CoalescingInputStream extends SeekableInputStream {
     }
 
     private ByteBuffer next(int count) throws IOException {
-        Piece window = find(windows, position, count);
-        if (window == null) {
-            // At the file's end a window reaches back, to the footer and often all of a small file.
-            long end = Math.max(position + count, Math.min(position + WINDOW_BYTES, file.length()));
-            long start = Math.min(position, Math.max(end - WINDOW_BYTES, 0));
-            window = new Piece(start, file.fetch(start, (int) (end - start)));
-            windows.addFirst(window);
-            if (windows.size() > MOST_WINDOWS) {
-                windows.removeLast();
+        Piece buffer = find(buffered, position, count);
+        if (buffer == null) {
+            // At the file's end a buffer reaches back, to the footer and often all of a small file.
+            long end = Math.max(position + count, Math.min(position + READ_AHEAD_BYTES, file.length()));
+            long start = Math.min(position, Math.max(end - READ_AHEAD_BYTES, 0));
+            buffer = new Piece(start, file.fetch(start, (int) (end - start)));
+            buffered.addFirst(buffer);
+            if (buffered.size() > MOST_BUFFERS) {
+                buffered.removeLast();
             }
         }
         position += count;
-        return window.slice(position - count, count);
+        return buffer.slice(position - count, count);
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.column.StageInput;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.StageTask;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -35,7 +36,7 @@ import scala.jdk.javaapi.CollectionConverters;
  * One partition of a Parquet scan, as batches of encoded pages. Whatever goes wrong with a file, Spark's reader takes the
  * rest of it: that gives the rows, which still feed the device, or throws Spark's own exception.
  */
-public final class ParquetSource implements StageInput {
+final class ParquetSource implements StageInput {
     private static final Logger LOG = LoggerFactory.getLogger(ParquetSource.class);
 
     private final ParquetScan scan;
@@ -51,26 +52,21 @@ public final class ParquetSource implements StageInput {
     private boolean decodes;
     private int split = -1;
     private long rowsOfSplit;
-    // At most one of these two has rows.
+    // At most one of the two readers has rows.
     private @Nullable SplitReader ours;
     private Iterator<?> sparks = Collections.emptyIterator();
     private double bytesPerRow;
 
-    public ParquetSource(
-            ParquetScan scan,
-            FilePartition partition,
-            Optional<GpuDevice> device,
-            Timings timings,
-            SQLMetric gpuDecodedRows,
-            SQLMetric sparkDecodedRows) {
+    ParquetSource(ParquetScan scan, FilePartition partition, StageTask task) {
         this.scan = scan;
         this.partition = partition;
-        this.timings = timings;
-        this.gpuDecodedRows = gpuDecodedRows;
-        this.sparkDecodedRows = sparkDecodedRows;
+        timings = task.timings();
+        gpuDecodedRows = task.work().details().gpuDecodedRows();
+        sparkDecodedRows = task.work().details().sparkDecodedRows();
+        Optional<GpuDevice> device = task.device();
         decodes = device.filter(usable -> usable.capabilities().contains(Capability.INT64))
                 .isPresent();
-        // It takes the device several times a page's size in memory traffic, which an integrated one shares with the
+        // Decompressing moves a page through memory several times, and an integrated GPU shares that bandwidth with the
         // CPU.
         decompresses = device.filter(usable -> usable.info().kind() != AdapterInfo.Kind.INTEGRATED)
                 .isPresent();
@@ -146,7 +142,7 @@ public final class ParquetSource implements StageInput {
         }
     }
 
-    /** Returns false if there is none. */
+    /** Returns false if no split is left. */
     private boolean openNextSplit() {
         if (split + 1 == partition.files().length) {
             return false;
@@ -164,7 +160,7 @@ public final class ParquetSource implements StageInput {
                 throw new UndecodableException("rows that are too wide for a batch");
             }
         } catch (IOException | RuntimeException | LinkageError cause) {
-            // A class or method that is missing is that of a codec, or of another version of Spark.
+            // A LinkageError means a missing codec, or a method that this version of Spark lacks.
             leaveToSpark(cause.toString());
         }
         return true;
@@ -188,7 +184,7 @@ public final class ParquetSource implements StageInput {
         }
     }
 
-    /** What Spark's reader gives, through as many splits as are left to it in a row. */
+    /** The batches or rows of Spark's reader. They go on into the next split while that is left to Spark too. */
     private final class SparksUnits implements Iterator<Object> {
         @Override
         public boolean hasNext() {

@@ -21,7 +21,8 @@ import scala.collection.immutable.Seq;
 /** The files that each task of a scan reads: those of one or more of Spark's partitions, in their order. */
 public final class ScanTasks extends RDD<FilePartition> {
     private static final long serialVersionUID = 1L;
-    // Only within a task does reading overlap with the device, and Spark's 128 MiB are often a single batch.
+    // Reading overlaps with the device only between the batches of one task, and Spark's 128 MiB are often a single
+    // batch.
     private static final long MOST_BYTES = 512L << 20;
 
     private final Runs runs;
@@ -48,7 +49,7 @@ public final class ScanTasks extends RDD<FilePartition> {
                         : IntStream.rangeClosed(0, sparks.getNumPartitions()).toArray()));
     }
 
-    /** Even runs that fill whole waves of tasks, if Spark's own limit on a partition is what made more than one wave. */
+    /** Returns where each task starts among Spark's partitions. Tasks are of even size, and keep all cores busy in each wave. */
     private static int[] merged(RDD<InternalRow> sparks, SQLConf conf) {
         long[] sizes = Arrays.stream(sparks.partitions())
                 .mapToLong(partition -> Arrays.stream(((FilePartition) partition).files())

@@ -8,7 +8,7 @@ import dev.sparkwebgpu.bridge.parquet.UndecodableException;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.device.Timings;
 import dev.sparkwebgpu.kernels.op.decode.EncodedBatch;
-import dev.sparkwebgpu.planner.translate.Literals;
+import dev.sparkwebgpu.runtime.column.Datums;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.IOException;
@@ -159,7 +159,7 @@ final class SplitReader implements AutoCloseable {
             ScalarType scalar = SparkTypes.scalar(type).orElseThrow();
             ColumnSource source = values.isNullAt(index)
                     ? ColumnSource.ofNulls()
-                    : ColumnSource.ofConstant(scalar, Literals.datum(values.get(index, type), scalar));
+                    : ColumnSource.ofConstant(scalar, Datums.of(values.get(index, type), scalar));
             columns.add(chunks -> source);
         }
     }

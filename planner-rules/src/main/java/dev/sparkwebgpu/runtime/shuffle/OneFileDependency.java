@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.runtime.shuffle;
 
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import dev.sparkwebgpu.runtime.task.ShuffleBlock;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.ShuffleDependency;
@@ -17,21 +18,19 @@ import scala.Product2;
 
 /**
  * A shuffle whose map tasks each write one file. For up to 200 partitions Spark would write a file for each, and then
- * copy them into one. That spares it the sorting of many rows, but blocks are few.
+ * copy them into one. That spares Spark the sorting of many records, which is no gain here: a task has few blocks.
  */
 final class OneFileDependency extends ShuffleDependency<Object, InternalRow, InternalRow> {
     private static final long serialVersionUID = 1L;
-    private static final boolean IS_SPARK_4_1 =
-            org.apache.spark.package$.MODULE$.SPARK_VERSION().startsWith("4.1.");
 
     private final boolean retriesOnMismatch;
     private final boolean rollsBackQuery;
 
-    /** Only the writer sees the RDD's elements, and it makes pairs of them. */
+    /** The cast is safe: only the writer sees the RDD's elements, and the writer turns them into pairs. */
     @SuppressWarnings("unchecked")
-    OneFileDependency(RDD<ShuffleBlock> parcels, int partitions, ShuffleBlockWriter writer, RowChecksums checksums) {
+    OneFileDependency(RDD<ShuffleBlock> blocks, int partitions, ShuffleBlockWriter writer, RowChecksums checksums) {
         super(
-                (RDD<Product2<Object, InternalRow>>) (RDD<?>) parcels,
+                (RDD<Product2<Object, InternalRow>>) (RDD<?>) blocks,
                 new HashPartitioner(partitions),
                 new UnsafeRowSerializer(0, null),
                 Option.empty(),
@@ -41,8 +40,8 @@ final class OneFileDependency extends ShuffleDependency<Object, InternalRow, Int
                 Scala.tag(Object.class),
                 Scala.tag(InternalRow.class),
                 Scala.tag(InternalRow.class));
-        // From 4.2 on, Spark does not go by checksums for a shuffle that is pushed.
-        retriesOnMismatch = checksums.retriesOnMismatch() && (IS_SPARK_4_1 || !shuffleMergeAllowed());
+        retriesOnMismatch = checksums.retriesOnMismatch()
+                && (SparkVersion.CHECKS_ROWS_OF_PUSHED_SHUFFLES || !shuffleMergeAllowed());
         rollsBackQuery = checksums.rollsBackQuery();
     }
 

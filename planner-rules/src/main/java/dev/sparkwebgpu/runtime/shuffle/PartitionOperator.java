@@ -2,13 +2,12 @@ package dev.sparkwebgpu.runtime.shuffle;
 
 import dev.sparkwebgpu.bridge.BatchPartitioner;
 import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.PartsDownload;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
-import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.cells.SlicedProgram;
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
@@ -20,14 +19,13 @@ import dev.sparkwebgpu.runtime.column.ClosingBatchIterator;
 import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.column.WideRow;
 import dev.sparkwebgpu.runtime.env.HostMemory;
-import dev.sparkwebgpu.runtime.node.FusedOperators;
-import dev.sparkwebgpu.runtime.node.SortRowsExec;
 import dev.sparkwebgpu.runtime.replay.Replayer;
-import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.BatchOperator;
+import dev.sparkwebgpu.runtime.task.Operator;
+import dev.sparkwebgpu.runtime.task.Output;
 import dev.sparkwebgpu.runtime.task.ShuffleBlock;
 import dev.sparkwebgpu.runtime.task.StageTask;
-import dev.sparkwebgpu.runtime.task.StageWork;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -39,144 +37,139 @@ import org.apache.spark.Partitioner;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InterpretedProjection;
-import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stage that feeds a shuffle. It gives {@link ShuffleBlock}s. The device orders each batch by partition, and packs a large one
- * too. Rows that Spark computed are ordered on the host.
- *
- * @param keys those of the order, over the stage's output
- * @param ranges null if the first key is the number of a row's partition
+ * Runs a stage that feeds a shuffle, and gives {@link ShuffleBlock}s. The device orders each batch by partition, and also
+ * packs a large batch. Rows that Spark computed are ordered on the host.
  */
-public record PartitionOperator(
-        SortPlan plan,
-        @Nullable GroupLimit groups,
-        Replayer beneath,
-        List<Expression> keys,
-        int partitions,
-        @Nullable Partitioner ranges)
-        implements StageWork.Computation {
-    public static PartitionOperator of(FusedOperators operators, int partitions, @Nullable Partitioner ranges) {
-        SortRowsExec sort = (SortRowsExec) operators.top();
-        SparkPlan rows = Chains.below(sort);
-        List<Expression> keys = Scala.list(sort.order()).stream()
-                .map(key -> Chains.bound(key.child(), rows))
-                .toList();
-        return new PartitionOperator(
-                SortRowsExec.translate(operators.bottomUp(), true),
-                sort.groups().orElse(null),
-                Replayer.of(rows),
-                keys,
-                partitions,
-                ranges);
+public final class PartitionOperator implements Operator {
+    /**
+     * A stage that ends by ordering its batches for a shuffle.
+     *
+     * @param beneath Spark's operators up to that ordering
+     * @param keys the keys of the order, bound to the stage's output
+     * @param ranges null if the first key is the number of a row's partition
+     */
+    public record Factory(
+            SortPlan plan,
+            @Nullable GroupLimit groups,
+            Replayer beneath,
+            List<Expression> keys,
+            int partitions,
+            @Nullable Partitioner ranges)
+            implements Operator.Factory {
+        /** The exchange above the stage decides the partitions, and for ranges only after it has sampled the keys. */
+        public Factory into(int otherPartitions, @Nullable Partitioner otherRanges) {
+            return new Factory(plan, groups, beneath, keys, otherPartitions, otherRanges);
+        }
+
+        private SlicedProgram program() {
+            if (groups != null) {
+                return new GroupLimitProgram(plan, groups, OptionalInt.of(partitions));
+            }
+            return ranges == null ? SortProgram.byPart(plan.rows(), partitions) : new SortProgram(plan);
+        }
+
+        @Override
+        public Operator open(StageTask task) {
+            return new PartitionOperator(this, task);
+        }
     }
 
-    private SlicedProgram program() {
-        if (groups != null) {
-            return new GroupLimitProgram(plan, groups, OptionalInt.of(partitions));
+    private final Factory stage;
+    private final List<DataType> types;
+    private final InterpretedProjection keysOfRow;
+    // Gives blocks where the device has packed a batch, and otherwise ordered batches or Spark's rows.
+    private final Operator input;
+
+    private PartitionOperator(Factory stage, StageTask task) {
+        this.stage = stage;
+        types = task.work().outputTypes();
+        keysOfRow = new InterpretedProjection(Scala.seq(stage.keys()));
+        DeviceProgram program = stage.program();
+        input = task.open(List.of(program)).isPresent()
+                ? onDevice(task, program)
+                : Operator.ofRows(task.replayRest(stage.beneath()));
+    }
+
+    private Operator onDevice(StageTask task, DeviceProgram program) {
+        BatchSize size = task.batchSize(2);
+        DeviceRunner runner = task.runner(program);
+        List<ColumnType> columns = program.outputTypes().subList(0, types.size());
+        boolean deviceCanPack = stage.ranges() == null && PartsDownload.supported(columns);
+        return new BatchOperator(
+                task, runner, stage.beneath(), number -> size, false, (execution, output, rowsConsumed) -> {
+                    Optional<Output> packed = deviceCanPack
+                            ? packOnDevice(execution, new PartsDownload(output, columns, stage.partitions()))
+                            : Optional.empty();
+                    return packed.orElseGet(() -> new Output.Columns(runner.download(execution, output)));
+                });
+    }
+
+    private static Optional<Output> packOnDevice(DeviceProgram.Execution execution, PartsDownload download) {
+        GpuBuffer scratch = SlicedProgram.spareBuffer(execution);
+        if (!download.paysAndFits(scratch)) {
+            return Optional.empty();
         }
-        return ranges == null ? SortProgram.byPart(plan.rows(), partitions) : new SortProgram(plan);
+        List<ShuffleBlock> blocks = new ArrayList<>();
+        download.read(
+                execution.device(),
+                execution.commands(),
+                scratch,
+                (rows, partition) -> blocks.add(new ShuffleBlock.Packed(partition, rows)));
+        return Optional.of(new Output.Blocks(blocks.iterator()));
     }
 
     @Override
-    public Iterator<Object> run(StageTask task) {
-        DeviceProgram program = program();
-        Optional<GpuDevice> device = task.open(List.of(program));
-        Cutter cutter = new Cutter(task);
-        if (device.isEmpty()) {
-            return cutter.ofRows(task.replayRest(beneath));
+    public @Nullable Output next() {
+        Output output = input.next();
+        if (output instanceof Output.Columns ordered) {
+            HostBatch batch = ordered.batch();
+            return new Output.Blocks(
+                    WideRow.isIn(batch) ? blocksOf(new BatchRows(batch, types)) : blocksOf(batch, true));
         }
-        BatchSize size = task.batchSize(device.get(), 2);
-        List<ColumnType> types =
-                program.outputTypes().subList(0, task.work().outputTypes().size());
-        boolean deviceCanPack = ranges == null && PartsDownload.supported(types);
-        return task.loop(device.get(), program, beneath, new StageTask.Sink() {
-            @Override
-            public BatchSize size(int number) {
-                return size;
-            }
-
-            @Override
-            public Optional<Iterable<Object>> read(DeviceProgram.Execution execution, DeviceBatch batch) {
-                return deviceCanPack
-                        ? cutter.cutOnDevice(execution, new PartsDownload(batch, types, partitions))
-                        : Optional.empty();
-            }
-
-            @Override
-            public Iterator<Object> ofBatch(HostBatch batch) {
-                return WideRow.isIn(batch)
-                        ? ofRows(new BatchRows(batch, task.work().outputTypes()))
-                        : cutter.cut(batch, true);
-            }
-
-            @Override
-            public Iterator<Object> ofRows(Iterator<InternalRow> rows) {
-                return cutter.ofRows(rows);
-            }
-        });
+        return output instanceof Output.Rows replayed ? new Output.Blocks(blocksOf(replayed.rows())) : output;
     }
 
-    private final class Cutter {
-        private final StageTask task;
-        private final InterpretedProjection keysOfRow = new InterpretedProjection(Scala.seq(keys));
+    private Iterator<ShuffleBlock> blocksOf(Iterator<InternalRow> rows) {
+        Gatherer gatherer = Gatherer.ofRows(types, rows);
+        BatchSize size = new BatchSize(Integer.MAX_VALUE, HostMemory.batchBytes());
+        return Scala.concat(new ClosingBatchIterator<Iterator<ShuffleBlock>>(
+                gatherer,
+                () -> gatherer.next(size),
+                batch -> blocksOf(batch, false),
+                row -> List.<ShuffleBlock>of(new ShuffleBlock.Wide(partitionOf(row), row))
+                        .iterator()));
+    }
 
-        Cutter(StageTask task) {
-            this.task = task;
+    private Iterator<ShuffleBlock> blocksOf(HostBatch batch, boolean isOrdered) {
+        HostBatch output = batch.firstColumns(types.size());
+        List<ShuffleBlock> blocks = new ArrayList<>();
+        ObjIntConsumer<PackedBatch> add = (rows, partition) -> blocks.add(new ShuffleBlock.Packed(partition, rows));
+        if (isOrdered) {
+            BatchPartitioner.sorted(
+                    output, stage.ranges() == null ? BatchPartitioner.lastColumn(batch) : partitionsOf(batch), add);
+        } else {
+            BatchPartitioner.unsorted(output, stage.partitions(), partitionsOf(batch), add);
         }
+        return blocks.iterator();
+    }
 
-        Iterator<Object> ofRows(Iterator<InternalRow> rows) {
-            Gatherer gatherer = Gatherer.ofRows(task.work().outputTypes(), rows);
-            BatchSize size = new BatchSize(Integer.MAX_VALUE, HostMemory.batchBytes());
-            return Scala.concat(new ClosingBatchIterator<Iterator<Object>>(
-                    gatherer, () -> gatherer.next(size), batch -> cut(batch, false), row -> {
-                        task.countOutput(1);
-                        return List.<Object>of(new ShuffleBlock.Wide(partitionOf(row), row))
-                                .iterator();
-                    }));
-        }
+    private IntUnaryOperator partitionsOf(HostBatch batch) {
+        BatchRows rows = new BatchRows(batch, types);
+        return row -> partitionOf(rows.at(row));
+    }
 
-        Optional<Iterable<Object>> cutOnDevice(DeviceProgram.Execution execution, PartsDownload download) {
-            GpuBuffer scratch = SlicedProgram.spareBuffer(execution);
-            if (!download.paysAndFits(scratch)) {
-                return Optional.empty();
-            }
-            List<Object> parcels = new ArrayList<>();
-            download.read(
-                    execution.device(),
-                    execution.commands(),
-                    scratch,
-                    (rows, partition) -> parcels.add(new ShuffleBlock.Packed(partition, rows)));
-            return Optional.of(() -> {
-                task.countOutput(download.rows());
-                return parcels.iterator();
-            });
-        }
+    private int partitionOf(InternalRow row) {
+        InternalRow key = keysOfRow.apply(row);
+        Partitioner ranges = stage.ranges();
+        return ranges == null ? key.getInt(0) : ranges.getPartition(key);
+    }
 
-        Iterator<Object> cut(HostBatch batch, boolean sorted) {
-            task.countOutput(batch.rows());
-            HostBatch output = batch.firstColumns(task.work().outputTypes().size());
-            List<Object> parcels = new ArrayList<>();
-            ObjIntConsumer<PackedBatch> add =
-                    (rows, partition) -> parcels.add(new ShuffleBlock.Packed(partition, rows));
-            if (sorted) {
-                BatchPartitioner.sorted(
-                        output, ranges == null ? BatchPartitioner.lastColumn(batch) : partitionOfRow(batch), add);
-            } else {
-                BatchPartitioner.unsorted(output, partitions, partitionOfRow(batch), add);
-            }
-            return parcels.iterator();
-        }
-
-        private IntUnaryOperator partitionOfRow(HostBatch batch) {
-            BatchRows rows = new BatchRows(batch, task.work().outputTypes());
-            return row -> partitionOf(rows.at(row));
-        }
-
-        private int partitionOf(InternalRow row) {
-            InternalRow key = keysOfRow.apply(row);
-            return ranges == null ? key.getInt(0) : ranges.getPartition(key);
-        }
+    @Override
+    public void close() {
+        input.close();
     }
 }

@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.runtime.shuffle;
 
-import dev.sparkwebgpu.runtime.node.ShuffleMapSide;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.ShuffleBlock;
 import java.util.HashMap;
@@ -58,14 +57,15 @@ public final class Shuffle {
                 false);
     }
 
-    public ShuffleDependency<Object, InternalRow, InternalRow> write(ShuffleMapSide source, RowChecksums checksums) {
-        SparkContext context = source.parcels().sparkContext();
-        partitions.set(source.partitions());
+    public ShuffleDependency<Object, InternalRow, InternalRow> write(
+            RDD<ShuffleBlock> blocks, int partitionCount, RowChecksums checksums) {
+        SparkContext context = blocks.sparkContext();
+        partitions.set(partitionCount);
         SQLMetrics.postDriverMetricUpdates(
                 context, context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()), Scala.seq(List.of(partitions)));
         return new OneFileDependency(
-                counted(source.parcels(), types, rows, dataSize),
-                source.partitions(),
+                counted(blocks, types, rows, dataSize),
+                partitionCount,
                 new ShuffleBlockWriter(types, writeMetrics, checksums.kept()),
                 checksums);
     }
@@ -75,10 +75,10 @@ public final class Shuffle {
         return Scala.mapPartitions(
                 input,
                 ShuffleBlock.class,
-                (partition, parcels) -> Scala.mapped(parcels, parcel -> {
-                    rows.add(parcel.rowCount());
-                    dataSize.add(parcel.bytesAsRows(types));
-                    return parcel;
+                (partition, blocks) -> Scala.mapped(blocks, block -> {
+                    rows.add(block.rowCount());
+                    dataSize.add(block.bytesAsRows(types));
+                    return block;
                 }));
     }
 

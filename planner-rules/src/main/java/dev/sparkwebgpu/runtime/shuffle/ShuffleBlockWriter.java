@@ -37,7 +37,7 @@ import scala.jdk.javaapi.CollectionConverters;
  */
 final class ShuffleBlockWriter extends ShuffleWriteProcessor {
     private static final long serialVersionUID = 1L;
-    // Below this the time does not matter, and headers are much of a block.
+    // For less output, compressing takes no time that matters, and it shrinks the headers that are much of each block.
     private static final long FEWEST_BYTES = 256 << 10;
     private static final int LARGEST_COMPRESSIBLE_SHARE = 8;
 
@@ -66,15 +66,15 @@ final class ShuffleBlockWriter extends ShuffleWriteProcessor {
             TaskContext task) {
         AtomicLong rowsLessRecords = new AtomicLong();
         RowChecksum checksum = new RowChecksum(SparkTypes.inputCarriers(types));
-        Iterator<ShuffleBlock> parcels = CollectionConverters.asJava(records.map(record -> {
-            ShuffleBlock parcel = (ShuffleBlock) record;
-            rowsLessRecords.addAndGet(parcel instanceof ShuffleBlock.Wide ? -1 : parcel.rowCount() - 1);
+        Iterator<ShuffleBlock> blocks = CollectionConverters.asJava(records.map(record -> {
+            ShuffleBlock block = (ShuffleBlock) record;
+            rowsLessRecords.addAndGet(block instanceof ShuffleBlock.Wide ? -1 : block.rowCount() - 1);
             if (keepsChecksum) {
-                checksum.add(parcel.partition(), packed(parcel));
+                checksum.add(block.partition(), packed(block));
             }
-            return parcel;
+            return block;
         }));
-        MapStatus status = writeBlocks(parcels, shuffle, mapId, mapIndex, task);
+        MapStatus status = writeBlocks(blocks, shuffle, mapId, mapIndex, task);
         // Spark's writer has counted records, and the metrics are of rows. A SQL metric ignores a negative addition.
         task.taskMetrics().shuffleWriteMetrics().incRecordsWritten(rowsLessRecords.get());
         SQLMetric written = metrics.apply(SQLShuffleWriteMetricsReporter.SHUFFLE_RECORDS_WRITTEN());
@@ -85,13 +85,13 @@ final class ShuffleBlockWriter extends ShuffleWriteProcessor {
     }
 
     /** Whether a row is wide depends on the executor's memory, and its checksum must not. */
-    private PackedBatch packed(ShuffleBlock parcel) {
-        if (parcel instanceof ShuffleBlock.Packed packed) {
+    private PackedBatch packed(ShuffleBlock block) {
+        if (block instanceof ShuffleBlock.Packed packed) {
             return packed.rows();
         }
         try (Gatherer gatherer = Gatherer.ofRows(
                                 types,
-                                List.<InternalRow>of(((ShuffleBlock.Wide) parcel).row())
+                                List.<InternalRow>of(((ShuffleBlock.Wide) block).row())
                                         .iterator())
                         .includingWideRows();
                 HostBatch batch = gatherer.next(new BatchSize(1, Long.MAX_VALUE))) {
@@ -100,14 +100,14 @@ final class ShuffleBlockWriter extends ShuffleWriteProcessor {
     }
 
     private MapStatus writeBlocks(
-            Iterator<ShuffleBlock> parcels,
+            Iterator<ShuffleBlock> blocks,
             ShuffleDependency<?, ?, ?> shuffle,
             long mapId,
             int mapIndex,
             TaskContext task) {
         Deque<ShuffleBlock> held = new ArrayDeque<>();
         HeapHold heap = TaskHeap.get().newHold();
-        if (StoredMapOutput.suits(shuffle) && holdsAllAndDense(parcels, held, heap)) {
+        if (StoredMapOutput.suits(shuffle) && holdsAllAndDense(blocks, held, heap)) {
             return StoredMapOutput.write(
                     held.stream().map(ShuffleBlock.Packed.class::cast).toList(),
                     shuffle,
@@ -118,24 +118,24 @@ final class ShuffleBlockWriter extends ShuffleWriteProcessor {
         heap.resize(0);
         Iterator<ShuffleBlock> first =
                 Stream.generate(held::removeFirst).limit(held.size()).iterator();
-        Iterator<Object> blocks = Scala.concat(Scala.mapped(
-                Scala.concat(List.of(first, parcels).iterator()),
-                parcel -> Scala.<InternalRow, Object>mapped(
-                        parcel.records().iterator(), record -> new Tuple2<>(parcel.partition(), record))));
-        return super.write(CollectionConverters.asScala(blocks), shuffle, mapId, mapIndex, task);
+        Iterator<Object> pairs = Scala.concat(Scala.mapped(
+                Scala.concat(List.of(first, blocks).iterator()),
+                block -> Scala.<InternalRow, Object>mapped(
+                        block.records().iterator(), record -> new Tuple2<>(block.partition(), record))));
+        return super.write(CollectionConverters.asScala(pairs), shuffle, mapId, mapIndex, task);
     }
 
-    private boolean holdsAllAndDense(Iterator<ShuffleBlock> parcels, Deque<ShuffleBlock> held, HeapHold heap) {
+    private boolean holdsAllAndDense(Iterator<ShuffleBlock> blocks, Deque<ShuffleBlock> held, HeapHold heap) {
         long bytes = 0;
         long compressible = 0;
-        while (parcels.hasNext()) {
-            held.add(parcels.next());
-            if (!(held.getLast() instanceof ShuffleBlock.Packed parcel)) {
+        while (blocks.hasNext()) {
+            held.add(blocks.next());
+            if (!(held.getLast() instanceof ShuffleBlock.Packed block)) {
                 return false;
             }
-            bytes += parcel.rows().writtenBytes();
-            compressible += parcel.compressibleBytes(types);
-            // The rest of the task's part of the heap is for its tables.
+            bytes += block.rows().writtenBytes();
+            compressible += block.compressibleBytes(types);
+            // The blocks may take only half of the task's heap allowance. The rest is for its join tables.
             if (compressible > bytes / LARGEST_COMPRESSIBLE_SHARE
                     || bytes > HostMemory.heapBytes() / 2
                     || !heap.resize(bytes)) {

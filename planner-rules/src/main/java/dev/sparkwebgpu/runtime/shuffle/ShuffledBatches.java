@@ -16,7 +16,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** What is read of a shuffle: batches if all columns are scalars, and otherwise rows. A stage takes the blocks instead. */
+/** A shuffle's output for Spark's operators: batches if all columns are scalars, and otherwise rows. A stage reads its {@link #blocks} instead. */
 public final class ShuffledBatches extends RDD<Object> {
     private static final long serialVersionUID = 1L;
 

@@ -31,7 +31,7 @@ import org.apache.spark.shuffle.sort.io.LocalDiskShuffleDataIO;
 import org.apache.spark.shuffle.sort.io.LocalDiskShuffleMapOutputWriter;
 import org.apache.spark.sql.catalyst.InternalRow;
 
-/** A map task's file as Spark's sort shuffle writes it, but in LZ4's blocks of stored bytes, which any reader takes. */
+/** Writes a map task's file as Spark's sort shuffle does, but without compressing it. The bytes go into LZ4's stored blocks, which Spark's reader accepts. */
 final class StoredMapOutput {
     private static final int LARGEST_BLOCK = 256 << 10;
     private static final int SMALLEST_BLOCK = 64;
@@ -54,14 +54,14 @@ final class StoredMapOutput {
     }
 
     static MapStatus write(
-            Collection<ShuffleBlock.Packed> parcels,
+            Collection<ShuffleBlock.Packed> blocks,
             ShuffleDependency<?, ?, ?> shuffle,
             long mapId,
             TaskContext task,
             ShuffleWriteMetricsReporter metrics) {
         long start = System.nanoTime();
         SparkEnv spark = SparkEnv.get();
-        // The manager deletes the files of just those tasks that have asked it for a writer.
+        // Ask for a writer and drop it, since the manager later deletes only the files of tasks that have asked.
         spark.shuffleManager()
                 .getWriter(shuffle.shuffleHandle(), mapId, task, metrics)
                 .stop(false);
@@ -74,11 +74,11 @@ final class StoredMapOutput {
                 spark.conf());
         long[] lengths;
         try {
-            lengths = fill(file, parcels, shuffle, CHECKSUMS.createPartitionChecksums(partitions, spark.conf()));
+            lengths = fill(file, blocks, shuffle, CHECKSUMS.createPartitionChecksums(partitions, spark.conf()));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
-        metrics.incRecordsWritten(parcels.size());
+        metrics.incRecordsWritten(blocks.size());
         metrics.incBytesWritten(Arrays.stream(lengths).sum());
         metrics.incWriteTime(System.nanoTime() - start);
         return MapStatuses.of(spark.blockManager().shuffleServerId(), lengths, mapId, 0);
@@ -87,11 +87,11 @@ final class StoredMapOutput {
     /** Returns the length of each partition. */
     private static long[] fill(
             ShuffleMapOutputWriter file,
-            Collection<ShuffleBlock.Packed> parcels,
+            Collection<ShuffleBlock.Packed> blocks,
             ShuffleDependency<?, ?, ?> shuffle,
             Checksum[] checksums)
             throws IOException {
-        Map<Integer, List<ShuffleBlock.Packed>> byPartition = parcels.stream()
+        Map<Integer, List<ShuffleBlock.Packed>> byPartition = blocks.stream()
                 .collect(Collectors.groupingBy(ShuffleBlock::partition, TreeMap::new, Collectors.toList()));
         try {
             for (Map.Entry<Integer, List<ShuffleBlock.Packed>> partition : byPartition.entrySet()) {
@@ -110,15 +110,14 @@ final class StoredMapOutput {
     }
 
     private static void append(
-            List<ShuffleBlock.Packed> parcels, ShuffleDependency<?, ?, ?> shuffle, OutputStream bytes) {
-        long size = parcels.stream()
-                .mapToLong(parcel -> parcel.rows().writtenBytes())
-                .sum();
+            List<ShuffleBlock.Packed> blocks, ShuffleDependency<?, ?, ?> shuffle, OutputStream bytes) {
+        long size =
+                blocks.stream().mapToLong(block -> block.rows().writtenBytes()).sum();
         try (SerializationStream rows = shuffle.serializer()
                 .newInstance()
                 .serializeStream(new LZ4BlockOutputStream(
                         bytes, (int) Math.min(size + SMALLEST_BLOCK, LARGEST_BLOCK), new NoGain()))) {
-            parcels.forEach(parcel -> rows.writeValue(parcel.records().get(0), Scala.tag(InternalRow.class)));
+            blocks.forEach(block -> rows.writeValue(block.records().get(0), Scala.tag(InternalRow.class)));
         }
     }
 

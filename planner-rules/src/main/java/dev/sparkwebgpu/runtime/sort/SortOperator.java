@@ -7,47 +7,72 @@ import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
 import dev.sparkwebgpu.kernels.op.sort.SortProgram;
+import dev.sparkwebgpu.kernels.op.window.GroupLimit;
+import dev.sparkwebgpu.kernels.op.window.GroupLimitProgram;
 import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.replay.Replayer;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.BatchOperator;
+import dev.sparkwebgpu.runtime.task.Operator;
+import dev.sparkwebgpu.runtime.task.Output;
 import dev.sparkwebgpu.runtime.task.StageTask;
 import dev.sparkwebgpu.runtime.task.SteppedOperator;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.InterpretedOrdering;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * One partition of a sort. The device turns each batch into sorted runs, and then merges those. Nothing is given until
+ * Runs a stage that ends in a sort. The device turns each batch into sorted runs, and then merges those. Nothing is given until
  * all input is read, so at the first rows that the device cannot answer for, Spark sorts all that is left.
  */
-final class SortOperator extends SteppedOperator {
-    private final SortWork work;
+public final class SortOperator extends SteppedOperator {
+    /**
+     * A stage that ends in a sort.
+     *
+     * @param beneath Spark's operators up to the sort
+     * @param sorter Spark's sort
+     */
+    public record Factory(
+            SortPlan plan, @Nullable GroupLimit groups, InterpretedOrdering ordering, Replayer beneath, Replayer sorter)
+            implements Operator.Factory {
+        @Override
+        public Operator open(StageTask task) {
+            DeviceProgram program =
+                    groups == null ? new SortProgram(plan) : new GroupLimitProgram(plan, groups, OptionalInt.empty());
+            Optional<GpuDevice> device = task.open(List.of(program));
+            return device.isPresent()
+                    ? new SortOperator(this, task, device.get(), program)
+                    : Operator.ofRows(task.through(sorter, task.replayRest(beneath)));
+        }
+    }
+
+    private final Factory stage;
     private final SortedRuns runs;
-    // Sorted batches, and from some point on Spark's unsorted rows instead.
-    private final Iterator<Object> input;
+    // Gives sorted batches, and after the first replay Spark's unsorted rows instead.
+    private final Operator input;
     private long rowsLeft;
     private boolean merging;
 
-    SortOperator(SortWork work, StageTask task, GpuDevice device, DeviceProgram program) {
+    private SortOperator(Factory stage, StageTask task, GpuDevice device, DeviceProgram program) {
         super(task);
-        this.work = work;
-        rowsLeft = work.plan().limit() == SortPlan.NO_LIMIT
+        this.stage = stage;
+        rowsLeft = stage.plan().limit() == SortPlan.NO_LIMIT
                 ? Long.MAX_VALUE
-                : work.plan().limit();
+                : stage.plan().limit();
         runs = new SortedRuns(
-                new SortedRuns.Format(work.plan().types(), task.work().outputTypes(), work.ordering(), rowsLeft),
-                task.runner(device, new SortProgram(work.plan().overItsOutput())),
+                new SortedRuns.Format(stage.plan().types(), task.work().outputTypes(), stage.ordering(), rowsLeft),
+                task.runner(new SortProgram(stage.plan().overItsOutput())),
                 new BatchStore.Room(task.spills(), HostMemory.heapBytes()),
                 Math.min(HostMemory.batchBytes(), DeviceProgram.largestBuffer(device) / 8));
-        task.atEnd(() -> {
-            closeOutput();
-            runs.close();
-        });
-        input = task.batchesThenRows(
-                device, program, work.beneath(), task.batchSize(device, 2), (batch, rows) -> SortedRuns.admit(batch));
+        input = BatchOperator.untilFirstReplay(
+                task, program, stage.beneath(), task.batchSize(2), (batch, rows) -> SortedRuns.admit(batch));
     }
 
     @Override
@@ -60,19 +85,20 @@ final class SortOperator extends SteppedOperator {
         if (merging) {
             takeMerged();
         } else {
-            read(input.hasNext() ? input.next() : null);
+            read(input.next());
         }
     }
 
-    private void read(@Nullable Object unit) {
+    private void read(@Nullable Output output) {
         TaskContext.get().killTaskIfInterrupted();
-        if (unit == null) {
+        if (output == null) {
             merging = true;
-        } else if (unit instanceof HostBatch run) {
-            runs.add(run);
+        } else if (output instanceof Output.Columns run) {
+            runs.add(run.batch());
         } else {
-            leaveToSpark(Scala.mapped(
-                    Scala.concat(List.of(List.of(unit).iterator(), input).iterator()), InternalRow.class::cast));
+            Iterator<Output> rest = Scala.concat(
+                    List.of(List.of(output).iterator(), input.outputs()).iterator());
+            leaveToSpark(Scala.concat(Scala.mapped(rest, replayed -> ((Output.Rows) replayed).rows())));
         }
     }
 
@@ -97,12 +123,19 @@ final class SortOperator extends SteppedOperator {
 
     private void leaveToSpark(Iterator<InternalRow> later) {
         Iterator<InternalRow> sorted = task.through(
-                work.sorter(), Scala.concat(List.of(runs.unmerged(), later).iterator()));
+                stage.sorter(), Scala.concat(List.of(runs.unmerged(), later).iterator()));
         giveRows(
                 rowsLeft > Integer.MAX_VALUE
                         ? sorted
                         : CollectionConverters.asJava(
                                 CollectionConverters.asScala(sorted).take((int) rowsLeft)));
         rowsLeft = 0;
+    }
+
+    @Override
+    public void close() {
+        input.close();
+        super.close();
+        runs.close();
     }
 }

@@ -9,7 +9,6 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
-import org.apache.spark.sql.catalyst.plans.FullOuter$;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.HashJoin;
@@ -19,7 +18,7 @@ import org.apache.spark.sql.types.DataType;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
-/** A chain of operators goes through each one's only child, or through the streamed side of a hash join. */
+/** Helpers for a chain of operators: one that goes down through each only child, and through the streamed side of a hash join. */
 public final class Chains {
     private Chains() {}
 
@@ -48,16 +47,6 @@ public final class Chains {
                         join.buildSide() instanceof BuildRight$ ? List.of(streamed, build) : List.of(build, streamed)));
     }
 
-    /** A shuffled join is the first of its chain, since its input may have to be split by its keys. */
-    public static boolean mustBeFirst(SparkPlan operator) {
-        return operator instanceof ShuffledHashJoinExec;
-    }
-
-    /** A full outer join is also the last, since it is run as two joins. */
-    public static boolean mustBeAlone(SparkPlan operator) {
-        return operator instanceof HashJoin join && join.joinType() instanceof FullOuter$;
-    }
-
     /** Puts sorts under an operator that needs them. */
     public static SparkPlan withSorts(SparkPlan operator) {
         List<SparkPlan> children = Scala.list(operator.children());
@@ -78,7 +67,7 @@ public final class Chains {
                         == operator.requiredChildOrdering().apply(child).size();
     }
 
-    /** The same join by sorting, which needs no side to fit in memory. */
+    /** Returns the same join as a sort-merge join, which needs no side to fit in memory. */
     public static SparkPlan asMergeJoin(ShuffledHashJoinExec join) {
         return withSorts(new SortMergeJoinExec(
                 join.leftKeys(),
@@ -104,6 +93,10 @@ public final class Chains {
     }
 
     public static List<DataType> typesOf(SparkPlan plan) {
-        return Scala.list(plan.output()).stream().map(Attribute::dataType).toList();
+        return typesOf(plan.output());
+    }
+
+    public static List<DataType> typesOf(Seq<Attribute> columns) {
+        return Scala.list(columns).stream().map(Attribute::dataType).toList();
     }
 }

@@ -65,7 +65,7 @@ public sealed interface ShuffleBlock {
         }
     }
 
-    /** A {@link WideRow}, as an empty record and then the row itself. It is valid until the next parcel is asked for. */
+    /** A {@link WideRow}, as an empty record and then the row itself. It is valid until the next block is asked for. */
     record Wide(int partition, UnsafeRow row) implements ShuffleBlock {
         @Override
         public int rowCount() {

@@ -13,7 +13,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 
-/** What a stage counts besides its {@link StageMetrics}. */
+/** The metrics that only a stage has, besides the {@link StageMetrics} of every GPU node. */
 public record StageDetails(
         SQLMetric gpuDecodedRows,
         SQLMetric sparkDecodedRows,

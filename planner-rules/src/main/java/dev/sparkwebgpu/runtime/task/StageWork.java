@@ -1,30 +1,29 @@
 package dev.sparkwebgpu.runtime.task;
 
 import dev.sparkwebgpu.runtime.env.Settings;
-import dev.sparkwebgpu.runtime.join.TableSource;
 import java.io.Serializable;
-import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 
 /**
- * All that an executor needs to run a stage, besides its input.
+ * All that an executor needs to run a stage, besides the partitions of its children.
  *
- * @param columnar whether it gives batches, and not rows
+ * @param beginsSmall whether its first batches should be small, since only its first rows may be wanted
  */
 public record StageWork(
-        Computation computation,
+        CompiledStage stage,
         Settings settings,
-        List<DataType> inputTypes,
-        List<TableSource> tables,
         List<DataType> outputTypes,
-        boolean columnar,
+        boolean beginsSmall,
         StageMetrics metrics,
         StageDetails details)
         implements Serializable {
-    /** What a stage computes. */
-    public interface Computation extends Serializable {
-        /** The output of one partition, in batches or rows. */
-        Iterator<Object> run(StageTask task);
+    public List<DataType> inputTypes() {
+        return stage.input().types();
+    }
+
+    /** The work of another stage with the same output, which reports to the same metrics. */
+    public StageWork with(CompiledStage other) {
+        return new StageWork(other, settings, outputTypes, beginsSmall, metrics, details);
     }
 }

@@ -2,23 +2,20 @@ package dev.sparkwebgpu.runtime.task;
 
 import dev.sparkwebgpu.bridge.HostBatch;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
-/** The output of a task that works in steps. A step is taken only once all that earlier ones gave has been read. */
-public abstract class SteppedOperator implements Iterator<Object> {
-    public final StageTask task;
-
+/** An operator that works in steps. A step is taken only once all output of earlier steps has been read. */
+public abstract class SteppedOperator implements Operator {
+    protected final StageTask task;
     private final Deque<HostBatch> ready = new ArrayDeque<>();
-    private Iterator<Object> current = Collections.emptyIterator();
+    private @Nullable Output pending;
     private @Nullable HostBatch beingRead;
 
-    public SteppedOperator(StageTask task) {
+    protected SteppedOperator(StageTask task) {
         this.task = task;
     }
 
@@ -27,45 +24,39 @@ public abstract class SteppedOperator implements Iterator<Object> {
     protected abstract void step();
 
     @Override
-    public final boolean hasNext() {
-        while (!current.hasNext()) {
-            current = Collections.emptyIterator();
+    public final @Nullable Output next() {
+        while (pending == null) {
             closeOnceRead(ready.pollFirst());
             if (beingRead != null) {
                 show(beingRead);
             } else if (isDone()) {
-                return false;
+                return null;
             } else {
                 step();
             }
         }
-        return true;
+        Output output = pending;
+        pending = null;
+        return output;
     }
 
-    @Override
-    public final Object next() {
-        if (!hasNext()) {
-            throw new NoSuchElementException();
-        }
-        return current.next();
-    }
-
-    /** It closes the batches. */
+    /** Adds batches to the output, and closes each once it has been read. */
     protected final void give(List<HostBatch> batches) {
         ready.addAll(batches);
     }
 
-    /** A step may call either this or {@link #show}, once. */
+    /** Makes rows the output of this step. A step may call either this or {@link #show}, once. */
     protected final void giveRows(Iterator<InternalRow> rows) {
-        current = task.present(rows);
+        pending = new Output.Rows(rows);
     }
 
-    /** Gives a batch's first columns, and does not close it. */
+    /** Makes the stage's columns of a batch the output of this step. The batch is not closed. */
     protected final void show(HostBatch batch) {
-        current = task.present(batch.firstColumns(task.work().outputTypes().size()));
+        pending =
+                new Output.Columns(batch.firstColumns(task.work().outputTypes().size()));
     }
 
-    /** Takes the batch that this step's output reads, and closes the one before it. */
+    /** Takes ownership of the batch that this step's output reads, and closes the batch before it. */
     protected final void closeOnceRead(@Nullable HostBatch batch) {
         if (beingRead != null) {
             beingRead.close();
@@ -73,8 +64,9 @@ public abstract class SteppedOperator implements Iterator<Object> {
         beingRead = batch;
     }
 
-    protected final void closeOutput() {
-        current = Collections.emptyIterator();
+    @Override
+    public void close() {
+        pending = null;
         closeOnceRead(null);
         ready.forEach(HostBatch::close);
         ready.clear();

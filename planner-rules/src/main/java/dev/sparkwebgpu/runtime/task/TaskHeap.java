@@ -13,7 +13,7 @@ import org.apache.spark.util.TaskCompletionListener;
 
 /**
  * The heap that one task's stages hold, booked as Spark's execution memory, so that cached blocks make way for it and
- * the UI counts it. Spark cannot take it back, so it stops well short of the task's share.
+ * the UI counts it. Spark cannot make a stage spill, so the stages take well under the task's share.
  */
 public final class TaskHeap extends MemoryConsumer {
     private static final Map<Long, TaskHeap> OF_TASKS = new ConcurrentHashMap<>();

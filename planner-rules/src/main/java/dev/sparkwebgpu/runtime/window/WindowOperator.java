@@ -7,57 +7,76 @@ import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.spill.BatchStore;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.op.window.WindowPass;
+import dev.sparkwebgpu.kernels.op.window.WindowPlan;
 import dev.sparkwebgpu.kernels.op.window.WindowProgram;
 import dev.sparkwebgpu.runtime.column.BatchRows;
+import dev.sparkwebgpu.runtime.column.UnsafeRows;
 import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.replay.Replayer;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.Operator;
 import dev.sparkwebgpu.runtime.task.StageTask;
 import dev.sparkwebgpu.runtime.task.SteppedOperator;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.InterpretedOrdering;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One task of a window, whose input is sorted. The partitions that lie within a batch go to the device as they are. The
- * last of each batch is held until its end is seen. The host looks at a few rows of a batch, to find those ends. What
- * the device cannot answer is replayed from the start of its partitions.
+ * Runs a stage that begins with a window or a group limit, whose input is sorted. The window's partitions that lie within
+ * a batch go to the device as they are. The last partition of each batch is held until its end has been read. Rows that
+ * the device cannot answer for are replayed from the start of their partitions.
  */
-final class WindowOperator extends SteppedOperator {
-    private final WindowWork work;
+public final class WindowOperator extends SteppedOperator {
+    /**
+     * A stage that begins with a window or a group limit.
+     *
+     * @param partitions orders the input by the keys of its partitions
+     * @param windows Spark's group limit and window
+     * @param above Spark's operators after those
+     */
+    public record Factory(WindowPlan plan, InterpretedOrdering partitions, Replayer windows, Replayer above)
+            implements Operator.Factory {
+        @Override
+        public Operator open(StageTask task) {
+            WindowProgram program = new WindowProgram(plan, WindowPass.OUTPUT);
+            Optional<GpuDevice> device = task.open(List.of(program));
+            return device.isPresent()
+                    ? new WindowOperator(this, task, device.get(), program)
+                    : Operator.ofRows(task.through(above, task.replayRest(windows)));
+        }
+    }
+
+    private final Factory stage;
     private final ChunkRunner runner;
     private final BatchSize size;
     private final BatchSize largestChunk;
     private final HeldPartition held;
-    // What is to be done with the batch in hand. A step may put more before the others.
+    // The steps that remain for the batch in hand. A step may add others at the front.
     private final Deque<Runnable> steps = new ArrayDeque<>();
     private @Nullable HostBatch inHand;
     private @Nullable InternalRow rowOfHeld;
     private int batchesRead;
 
-    WindowOperator(WindowWork work, StageTask task, GpuDevice device, WindowProgram program) {
+    private WindowOperator(Factory stage, StageTask task, GpuDevice device, WindowProgram program) {
         super(task);
-        this.work = work;
+        this.stage = stage;
         runner = new ChunkRunner(
-                work.plan(),
-                pass -> task.runner(
-                        device, pass == WindowPass.OUTPUT ? program : new WindowProgram(work.plan(), pass)));
-        BatchSize usual = task.batchSize(device, 1);
+                stage.plan(),
+                pass -> task.runner(pass == WindowPass.OUTPUT ? program : new WindowProgram(stage.plan(), pass)));
+        BatchSize usual = task.batchSize(1);
         size = new BatchSize(
                 Math.min(usual.rows(), program.mostRows(device)), Math.min(usual.bytes(), program.mostBytes(device)));
         largestChunk =
                 new BatchSize(2 * program.mostRows(device), 2 * Math.min(2 * usual.bytes(), program.mostBytes(device)));
         held = new HeldPartition(
                 task.work().inputTypes(), new BatchStore.Room(task.spills(), HostMemory.heapBytes()), size);
-        task.atEnd(() -> {
-            closeOutput();
-            closeBatch();
-            held.close();
-            runner.close();
-        });
+
         steps.add(this::readBatch);
     }
 
@@ -79,7 +98,7 @@ final class WindowOperator extends SteppedOperator {
             batch = task.input().nextOnHost(size.forBatch(batchesRead++));
         } catch (DeviceFailure refusal) {
             Iterator<InternalRow> rest =
-                    StageTask.unsafe(task.input().rest(), task.work().inputTypes());
+                    UnsafeRows.of(task.input().rest(), task.work().inputTypes());
             replay(refusal, Scala.concat(List.of(held.rows(), rest).iterator()), 0);
             return;
         }
@@ -106,7 +125,7 @@ final class WindowOperator extends SteppedOperator {
     }
 
     private boolean together(InternalRow one, InternalRow other) {
-        return work.partitions().compare(one, other) == 0;
+        return stage.partitions().compare(one, other) == 0;
     }
 
     private void computeWhole(HostBatch batch, int first, int end) {
@@ -147,10 +166,13 @@ final class WindowOperator extends SteppedOperator {
         task.work().metrics().gpuBatches().add(1);
     }
 
-    /** {@code rowsDone} are of one partition. A group limit keeps its first rows, so it has kept them all or has no more. */
+    /**
+     * Skips {@code rowsDone} rows of output, which are all of the first partition. That also holds under a group limit: it
+     * keeps a partition's first rows, so either it has kept all rows so far or it will keep no more.
+     */
     private void replay(DeviceFailure cause, Iterator<InternalRow> partitions, long rowsDone) {
         task.giveUp(cause);
-        giveRows(task.through(work.above(), StageTask.skipping(rowsDone, task.through(work.windows(), partitions))));
+        giveRows(task.through(stage.above(), StageTask.skipping(rowsDone, task.through(stage.windows(), partitions))));
     }
 
     private void closeBatch() {
@@ -158,5 +180,13 @@ final class WindowOperator extends SteppedOperator {
             inHand.close();
             inHand = null;
         }
+    }
+
+    @Override
+    public void close() {
+        super.close();
+        closeBatch();
+        held.close();
+        runner.close();
     }
 }

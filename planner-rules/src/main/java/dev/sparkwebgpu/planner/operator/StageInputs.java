@@ -1,0 +1,40 @@
+package dev.sparkwebgpu.planner.operator;
+
+import dev.sparkwebgpu.planner.translate.JoinTranslator;
+import dev.sparkwebgpu.runtime.join.JoinedChildren;
+import dev.sparkwebgpu.runtime.join.TableSource;
+import dev.sparkwebgpu.runtime.node.FusedOperators;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.CompiledStage;
+import dev.sparkwebgpu.runtime.task.Operator;
+import java.util.List;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.HashJoin;
+import org.apache.spark.sql.types.DataType;
+
+/** Describes a stage's input for its tasks, with a table for each join in the stage. */
+final class StageInputs {
+    private StageInputs() {}
+
+    static CompiledStage compiled(FusedOperators operators, Operator.Factory operator) {
+        List<DataType> types = Chains.typesOf(Chains.below(operators.bottomUp().get(0)));
+        List<TableSource> tables =
+                operators.joins().stream().map(StageInputs::tableOf).toList();
+        return new CompiledStage(
+                tables.isEmpty() ? new CompiledStage.OnlyChild(types) : new JoinedChildren(types, tables), operator);
+    }
+
+    private static TableSource tableOf(HashJoin join) {
+        SparkPlan table = join.buildPlan();
+        if (join instanceof BroadcastHashJoinExec) {
+            return new TableSource.Shared(Chains.typesOf(table), JoinTranslator.index(join), table.executeBroadcast());
+        }
+        return new TableSource.Shuffled(
+                Chains.typesOf(table),
+                JoinTranslator.index(join),
+                JoinTranslator.keysOver(Scala.list(table.output()), join.buildKeys()),
+                JoinTranslator.keysOver(Scala.list(join.streamedPlan().output()), join.streamedKeys()));
+    }
+}

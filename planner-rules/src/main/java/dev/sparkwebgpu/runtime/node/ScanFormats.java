@@ -1,0 +1,53 @@
+package dev.sparkwebgpu.runtime.node;
+
+import dev.sparkwebgpu.runtime.cache.CacheFormat;
+import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.parquet.ParquetFormat;
+import dev.sparkwebgpu.runtime.shuffle.ShuffleFormat;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.task.Scan;
+import dev.sparkwebgpu.runtime.task.ScanFormat;
+import java.util.List;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataType;
+
+/** The kinds of child that a stage can read. The first that reads a child is used. */
+public final class ScanFormats {
+    private static final List<ScanFormat> ALL =
+            List.of(new ParquetFormat(), new CacheFormat(), new ShuffleFormat(), new AnyOperator());
+
+    private ScanFormats() {}
+
+    /** Gathers the rows or vectors that a child gives. */
+    private static final class AnyOperator implements ScanFormat {
+        @Override
+        public boolean reads(SparkPlan child) {
+            return true;
+        }
+
+        @Override
+        public boolean decodesOnDevice() {
+            return false;
+        }
+
+        @Override
+        public Scan<?> prepare(SparkPlan child, boolean mayMergePartitions) {
+            List<DataType> types = Chains.typesOf(child);
+            boolean columnar = child.supportsColumnar();
+            return new Scan<>(Scan.outputOf(child), (elements, task) -> Gatherer.of(types, columnar, elements));
+        }
+    }
+
+    /** Whether the device gets a child's data as it is stored, and not the rows that the child would give. */
+    public static boolean decodeOnDevice(SparkPlan child) {
+        return find(child, false).decodesOnDevice();
+    }
+
+    /** @param onHost whether the reader needs Arrow vectors on the host */
+    static ScanFormat find(SparkPlan child, boolean onHost) {
+        return ALL.stream()
+                .filter(format -> !(onHost && format.decodesOnDevice()) && format.reads(child))
+                .findFirst()
+                .orElseThrow();
+    }
+}

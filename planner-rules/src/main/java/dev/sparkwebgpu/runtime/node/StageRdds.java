@@ -1,0 +1,47 @@
+package dev.sparkwebgpu.runtime.node;
+
+import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.Output;
+import dev.sparkwebgpu.runtime.task.Scan;
+import dev.sparkwebgpu.runtime.task.StageTask;
+import dev.sparkwebgpu.runtime.task.StageWork;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.PartitionEvaluatorFactory;
+import org.apache.spark.rdd.RDD;
+import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.reflect.ClassTag;
+
+/** Makes the RDD of a stage from the scans of its children. */
+final class StageRdds {
+    private StageRdds() {}
+
+    /** @param table the build side of the stage's shuffled join, if it has one */
+    @SuppressWarnings("unchecked")
+    static <T> RDD<T> of(
+            StageWork work,
+            Scan<?> streamed,
+            @Nullable Scan<?> table,
+            StageOutputs.Conversion<T> conversion,
+            ClassTag<T> element) {
+        List<Scan.Reader<Object>> readers = Stream.concat(Stream.of(streamed), Stream.ofNullable(table))
+                .map(scan -> (Scan.Reader<Object>) scan.reader())
+                .toList();
+        PartitionEvaluatorFactory<Object, T> factory = () -> (partition, inputs) -> {
+            List<StageTask.Child> children = IntStream.range(0, readers.size())
+                    .<StageTask.Child>mapToObj(child ->
+                            task -> readers.get(child).open(CollectionConverters.asJava(inputs.apply(child)), task))
+                    .toList();
+            Iterator<Output> outputs = StageTask.run(work, partition, children).outputs();
+            return CollectionConverters.asScala(
+                    Scala.concat(Scala.mapped(outputs, output -> conversion.apply(output, work))));
+        };
+        RDD<Object> first = (RDD<Object>) streamed.partitions();
+        return table == null
+                ? first.mapPartitionsWithEvaluator(factory, element)
+                : first.zipPartitionsWithEvaluator((RDD<Object>) table.partitions(), factory, element);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.sparkwebgpu.runtime.task;
+
+import dev.sparkwebgpu.bridge.BatchLoop;
+import dev.sparkwebgpu.bridge.HostBatch;
+import java.util.Iterator;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/** A part of an {@link Operator}'s output. Only the plan node converts it for Spark. */
+public sealed interface Output extends BatchLoop.Closeable {
+    /** A batch that the device computed. */
+    record Columns(HostBatch batch) implements Output {
+        @Override
+        public void close() {
+            batch.close();
+        }
+    }
+
+    /** Rows that Spark's operators compute as they are read, so that an error comes at its row. */
+    record Rows(Iterator<InternalRow> rows) implements Output {}
+
+    /** Rows that are ready for a shuffle. */
+    record Blocks(Iterator<ShuffleBlock> blocks) implements Output {}
+
+    /** Only the owner of an output closes it. */
+    @Override
+    default void close() {}
+}
