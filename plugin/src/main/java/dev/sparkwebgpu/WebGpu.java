@@ -10,8 +10,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.functions;
 
 /**
- * The plugin's SQL functions, for Java and Scala. They need a session that has {@code WebGpuPlugin}. Over Spark Connect,
- * call the two that take a table from SQL.
+ * The plugin's SQL functions, for Java and Scala. They need a session that has {@code WebGpuPlugin}. Over Spark
+ * Connect, call {@code transpose_matrix} and {@code webgpu_kernel} from SQL instead.
  */
 public final class WebGpu {
     private WebGpu() {}
@@ -61,7 +61,7 @@ public final class WebGpu {
         if (!(table.sparkSession() instanceof org.apache.spark.sql.classic.SparkSession session)) {
             throw new UnsupportedOperationException("Over Spark Connect, call " + function.name() + " from SQL.");
         }
-        // Versions of Spark qualify a function's name differently.
+        // Compare only the bare name, because Spark's versions qualify a function's name differently.
         if (!session.sessionState()
                 .tableFunctionRegistry()
                 .listFunction()

@@ -10,7 +10,8 @@ import org.slf4j.LoggerFactory;
 
 /** Switches spark-webgpu on: {@code --conf spark.plugins=dev.sparkwebgpu.WebGpuPlugin}. */
 public final class WebGpuPlugin implements SparkPlugin {
-    // This class alone is compiled for Java 8, and uses no Scala, so that any Spark can load it and be told no.
+    // Only this class is compiled for Java 8, and it uses no Scala, so that an unsupported Spark can load it and log a
+    // warning.
     private static final String SUPPORTED = "4\\.[0-3]\\..*";
 
     private final String version = package$.MODULE$.SPARK_VERSION();

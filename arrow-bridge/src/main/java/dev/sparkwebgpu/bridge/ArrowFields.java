@@ -53,7 +53,7 @@ final class ArrowFields {
         return type instanceof ScalarType scalar && scalar.register() == Register.TEXT;
     }
 
-    /** Whether its values are numbers of whole words, which the device can pack and unpack. */
+    /** Whether the type's values are numbers of whole 32-bit words, which the device can pack and unpack. */
     static boolean isWords(ColumnType type) {
         return type instanceof ScalarType scalar && !isText(type) && scalar.bits() >= Integer.SIZE;
     }
@@ -62,7 +62,7 @@ final class ArrowFields {
         return isText(type) || type instanceof ListOf;
     }
 
-    /** The size of a column's values, or of its offsets. A struct has neither. */
+    /** The bytes of a column's values, or of its offsets if it has them. A struct has neither. */
     static long valueBytes(ColumnType type, int length) {
         if (hasOffsets(type)) {
             return (length + 1L) * Integer.BYTES;

@@ -9,9 +9,9 @@ import org.apache.arrow.memory.ForeignAllocation;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.memory.RootAllocator;
 
-/** The Arrow memory of this process. It is direct memory, so the JVM's limit on that applies too. */
+/** The Arrow memory of this process. Arrow uses direct memory, so the JVM's limit on direct memory applies too. */
 public final class ArrowMemory {
-    // Arrow pools only small buffers itself.
+    // Arrow pools only small buffers itself, so this class pools the large ones.
     private static final long SMALLEST_POOLED = 1 << 20;
 
     private static final BufferAllocator ROOT = new RootAllocator();
@@ -24,7 +24,7 @@ public final class ArrowMemory {
         return ROOT;
     }
 
-    /** Throws {@link LinkageError} in a JVM that denies Arrow what it needs. */
+    /** Throws {@link LinkageError} if the JVM denies Arrow its access to memory. */
     public static void requireUsable() {
         try (ArrowBuf probe = ROOT.buffer(Long.BYTES)) {
             probe.setLong(0, 0);
@@ -36,7 +36,7 @@ public final class ArrowMemory {
         POOL.limitTo(idleBytes);
     }
 
-    /** What is in use, and what is idle. */
+    /** The bytes in use plus the bytes that are idle in the pool. */
     public static long bytes() {
         return ROOT.getAllocatedMemory() + POOL.bytes();
     }
@@ -49,7 +49,8 @@ public final class ArrowMemory {
                     : pooled(allocator, bytes);
         } catch (OutOfMemoryException | OutOfMemoryError full) {
             POOL.clear();
-            // With no cause: Spark ends an executor that has an OutOfMemoryError anywhere among a task's causes.
+            // Attach no cause: Spark kills an executor if an OutOfMemoryError is anywhere among the causes of a task's
+            // failure.
             throw new DoesNotFitException(
                     ("A batch needs %d more bytes of direct memory, where %d are in use of at most %d."
                                     + " Raise spark.executor.memoryOverhead or -XX:MaxDirectMemorySize, or run fewer tasks in each executor")

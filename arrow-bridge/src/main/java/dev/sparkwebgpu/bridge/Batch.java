@@ -6,22 +6,25 @@ import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 
-/** Rows on their way to the device, in whatever form their source has them. It has one owner, who closes it. */
+/** Rows on their way to the device, in whatever form their source has them. A batch has one owner, who closes it. */
 public interface Batch extends AutoCloseable {
-    /** How the rows get into one buffer. The batch must stay open until they are written. */
+    /** Writes a batch's rows into one device buffer. The batch must stay open until they are written. */
     interface Load {
-        /** The size of that buffer. */
+        /** The size of the target buffer. */
         long bytes();
 
-        /** The part of that which the rows take, and to which their output is likely to be proportional. */
+        /**
+         * The part of {@link #bytes} that the rows take, without join tables. The output is likely to be proportional
+         * to this size.
+         */
         default long rowBytes() {
             return bytes();
         }
 
-        /** The bytes that go over the bus. It may be asked for after {@link #write}. */
+        /** The bytes that are sent from the host to the device. May be called after {@link #write}. */
         long uploadedBytes();
 
-        /** The sizes of other buffers that {@link #write} gets as its workspace. */
+        /** The sizes of the extra buffers that {@link #write} needs as its workspace. */
         default List<Long> workspace() {
             return List.of();
         }
@@ -33,7 +36,7 @@ public interface Batch extends AutoCloseable {
 
     Load load();
 
-    /** The same rows as two batches, or none if this cannot be split. */
+    /** Returns the same rows as two batches, or an empty list if this batch cannot be split. */
     default List<Batch> halves(BufferAllocator allocator) {
         return List.of();
     }

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 
-/** Builds one batch after another. A batch that is closed before the next one starts gives it its memory. */
+/** Builds one batch after another. If a batch is closed before the next one starts, the next one reuses its memory. */
 public final class BatchBuilder implements AutoCloseable {
     private final List<ColumnType> types;
     private final List<ColumnBuilder> columns;
@@ -22,7 +22,7 @@ public final class BatchBuilder implements AutoCloseable {
         return columns.stream().anyMatch(ColumnBuilder::isShared);
     }
 
-    /** Must come before each batch. */
+    /** Begins a new batch. Must be called before adding values to each batch. */
     public void start() {
         columns.forEach(column -> column.clear(GrowingBuffer::unshare));
     }
@@ -31,7 +31,7 @@ public final class BatchBuilder implements AutoCloseable {
         return columns.get(index);
     }
 
-    /** The size of the values so far. */
+    /** The bytes of the values added so far. */
     public long bytes() {
         long total = 0;
         for (ColumnBuilder column : columns) {

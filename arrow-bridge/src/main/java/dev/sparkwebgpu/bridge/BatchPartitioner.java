@@ -7,17 +7,23 @@ import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.util.MemoryUtil;
 
-/** Cuts a batch into a piece for each part that has rows. Rows keep their order, and parts come in theirs. */
+/**
+ * Cuts a batch into one piece for each part that has rows. Rows keep their order, and pieces come in the order of their
+ * parts.
+ */
 public final class BatchPartitioner {
     private BatchPartitioner() {}
 
-    /** The ints of a batch's last column. */
+    /** Returns a reader of the batch's last column, which must hold ints. */
     public static IntUnaryOperator lastColumn(HostBatch batch) {
         long values = batch.vectors().get(batch.vectors().size() - 1).getDataBufferAddress();
         return row -> MemoryUtil.getInt(values + (long) row * Integer.BYTES);
     }
 
-    /** For rows that are in the order of their parts already. Few rows are asked for theirs. */
+    /**
+     * Cuts a batch whose rows are already sorted by part. Uses binary search, so {@code partOfRow} is called for few
+     * rows.
+     */
     public static void sorted(HostBatch batch, IntUnaryOperator partOfRow, ObjIntConsumer<PackedBatch> pieces) {
         int first = 0;
         while (first < batch.rows()) {
@@ -28,7 +34,9 @@ public final class BatchPartitioner {
         }
     }
 
-    /** The first row of a range from which on a test holds, or its end. */
+    /**
+     * Finds by binary search the first row that passes the test, or returns {@code to}. Every later row must pass too.
+     */
     public static int firstWhere(int from, int to, IntPredicate test) {
         int low = from;
         int high = to;

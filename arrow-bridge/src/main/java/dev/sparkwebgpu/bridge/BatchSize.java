@@ -1,13 +1,13 @@
 package dev.sparkwebgpu.bridge;
 
 /**
- * Bounds on a batch. One row may pass those on bytes.
+ * Bounds on a batch. A batch of a single row may exceed the bounds on bytes.
  *
- * @param bytes on the host
- * @param deviceBytes on the device, where a batch that is encoded or cached can be larger
+ * @param bytes the bound on the host
+ * @param deviceBytes the bound on the device, where an encoded or cached batch can be larger
  */
 public record BatchSize(int rows, long bytes, long deviceBytes) {
-    // A query with a LIMIT may need only the first rows of a partition.
+    // The first batches are small, because a query with a LIMIT may need only the first rows of a partition.
     private static final int FIRST_ROWS = 1 << 15;
     private static final int GROWTH_BITS = 3;
 

@@ -17,8 +17,8 @@ import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
 
 /**
- * Appends values to one column in Arrow's layout. For speed the caller writes them itself, at an address that is valid
- * until the next call.
+ * Appends values to one column in Arrow's layout. For speed, the caller writes each value directly to a returned
+ * address, which is valid until the next call.
  */
 public final class ColumnBuilder {
     private final ColumnType type;
@@ -28,7 +28,7 @@ public final class ColumnBuilder {
     private final GrowingBuffer text;
     private final List<ColumnBuilder> children;
     private int length;
-    // The bitmap is filled only as far as the last null.
+    // The validity bitmap is filled only as far as the last null.
     private long validityBytes;
     private int textBytes;
 
@@ -75,7 +75,10 @@ public final class ColumnBuilder {
         return address;
     }
 
-    /** Adds some values of a vector of strings, or of values that are whole bytes wide. It cuts a short decimal to a long. */
+    /**
+     * Adds a range of a vector that holds strings, or values that are whole bytes wide. If this column holds longs, a
+     * decimal is cut to its low 64 bits.
+     */
     public void addRange(FieldVector vector, int first, int count) {
         int start = length;
         long source = vector.getDataBufferAddress();
@@ -106,7 +109,7 @@ public final class ColumnBuilder {
         }
     }
 
-    /** Makes room for bytes whose offsets the caller adds. */
+    /** Reserves bytes of text and returns their address. The caller adds the offsets. */
     long addTextBytes(int size) {
         int start = textBytes;
         textBytes = Math.addExact(start, size);
@@ -118,12 +121,12 @@ public final class ColumnBuilder {
         return type instanceof ListOf ? children.get(0).length : textBytes;
     }
 
-    /** Adds a list of the elements that the child has gained since the last one. */
+    /** Adds a list of the elements that were added to the child since the previous list. */
     public void addList() {
         addOffset(children.get(0).length);
     }
 
-    /** Adds a struct. Each child must gain one value for it. */
+    /** Adds a struct. The caller adds one value to each child. */
     public void addStruct() {
         length++;
     }
@@ -132,7 +135,7 @@ public final class ColumnBuilder {
         MemoryUtil.putInt(addOffsets(1), end);
     }
 
-    /** Adds strings or lists, and returns the address at which to write where each ends. */
+    /** Adds strings or lists, and returns the address at which to write their end offsets. */
     long addOffsets(int count) {
         long start = (length + 1L) * Integer.BYTES;
         length = Math.addExact(length, count);
@@ -155,7 +158,7 @@ public final class ColumnBuilder {
         setNull(length - 1);
     }
 
-    /** Makes null a value that has been added. */
+    /** Marks a value that has already been added as null. */
     public void setNull(int index) {
         long address = extendValidity((index >> 3) + 1L) + (index >> 3);
         MemoryUtil.putByte(address, (byte) (MemoryUtil.getByte(address) & ~(1 << (index & 7))));
@@ -197,7 +200,7 @@ public final class ColumnBuilder {
         children.forEach(child -> child.describe(nodes));
     }
 
-    /** Empties the column, and does to each of its buffers what {@code disposal} says. */
+    /** Empties the column, and applies {@code disposal} to each of its buffers. */
     void clear(Consumer<GrowingBuffer> disposal) {
         length = 0;
         validityBytes = 0;

@@ -3,7 +3,7 @@ package dev.sparkwebgpu.bridge;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
 import dev.sparkwebgpu.kernels.op.FlaggedException;
 
-/** The device cannot answer for some rows, and Spark must. The cause says why. */
+/** The device cannot compute some rows, so Spark must replay them. The cause says why. */
 public final class DeviceFailure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

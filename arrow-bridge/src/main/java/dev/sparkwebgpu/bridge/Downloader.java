@@ -13,7 +13,7 @@ import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 
-/** Reads device batches into Arrow vectors, in one copy each. The memory of a batch that was closed is used again. */
+/** Reads device batches into Arrow vectors, with one copy for each batch. Reuses the memory of closed batches. */
 public final class Downloader implements AutoCloseable {
     private final BufferAllocator allocator;
     private final List<GrowingBuffer> pool = new ArrayList<>();
@@ -22,7 +22,10 @@ public final class Downloader implements AutoCloseable {
         this.allocator = allocator;
     }
 
-    /** Waits for the commands so far, and returns a batch that the caller must close, or throws {@link FlaggedException}. */
+    /**
+     * Waits for the recorded commands, and returns a batch that the caller must close. Throws {@link FlaggedException}
+     * if a kernel flagged the batch.
+     */
     public HostBatch read(Commands commands, DeviceBatch batch, List<ColumnType> types) {
         int size = Math.toIntExact(batch.buffer().size());
         ArrowBuf memory = unusedBuffer().first(size);

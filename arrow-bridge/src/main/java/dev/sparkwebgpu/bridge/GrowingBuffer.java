@@ -4,7 +4,10 @@ import dev.sparkwebgpu.kernels.Sizes;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 
-/** Native memory that grows, and that is used again for the next batch: fresh pages cost more than filling them. */
+/**
+ * Native memory that grows. The memory is reused for the next batch, because getting fresh pages costs more than
+ * filling them.
+ */
 final class GrowingBuffer implements AutoCloseable {
     private static final long SMALLEST = 64;
 
@@ -18,7 +21,7 @@ final class GrowingBuffer implements AutoCloseable {
         buffer = allocator.getEmpty();
     }
 
-    /** Makes room for this many bytes in all, keeping the contents, and returns the address of the first. */
+    /** Grows to at least this many bytes, keeping the contents, and returns the start address. */
     long reserve(long bytes) {
         if (bytes > capacity) {
             grow(bytes);
@@ -32,7 +35,7 @@ final class GrowingBuffer implements AutoCloseable {
         replaceWith(larger);
     }
 
-    /** A view of the first bytes. A vector that loads it keeps the memory alive. */
+    /** A view of the first bytes. A vector that loads the view keeps the memory alive. */
     ArrowBuf first(long bytes) {
         reserve(Math.max(bytes, 1));
         return buffer.slice(0, bytes);
@@ -43,7 +46,7 @@ final class GrowingBuffer implements AutoCloseable {
         return capacity > 0 && buffer.refCnt() > 1;
     }
 
-    /** Makes it safe to overwrite the contents. */
+    /** Lets go of the memory if a batch still refers to it, so that later writes cannot change that batch. */
     void unshare() {
         if (isShared()) {
             close();

@@ -10,12 +10,14 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 
-/** Rows on the host, as Arrow vectors. It has one owner, who closes it. It may have rows and no columns. */
+/** Rows on the host, as Arrow vectors. A batch has one owner, who closes it. A batch may have rows but no columns. */
 public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int rows) implements Batch {
     /** The buffers of one column, in Arrow's order. An empty validity buffer means that no value is null. */
     record Node(int length, List<ArrowBuf> buffers) {}
 
-    /** Makes vectors that share the nodes' memory. Each list and struct is followed by its children. */
+    /**
+     * Makes vectors that share the nodes' memory. In {@code nodes}, each list and struct is followed by its children.
+     */
     static HostBatch over(List<ColumnType> types, int rows, List<Node> nodes, BufferAllocator allocator) {
         Iterator<Node> remaining = nodes.iterator();
         return assemble(types, rows, allocator, (column, vector) -> load(vector, remaining));
@@ -23,7 +25,7 @@ public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int r
 
     private static void load(FieldVector vector, Iterator<Node> nodes) {
         Node node = nodes.next();
-        // Arrow trusts the count of nulls only where there is no validity buffer.
+        // A null count of 0 is safe, because Arrow uses the count only if there is no validity buffer.
         vector.loadFieldBuffers(new ArrowFieldNode(node.length(), 0), node.buffers());
         vector.getChildrenFromFields().forEach(child -> load(child, nodes));
     }
@@ -40,12 +42,12 @@ public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int r
                 : List.of(slice(0, rows / 2, allocator), slice(rows / 2, rows - rows / 2, allocator));
     }
 
-    /** A view of the first columns, which is not to be closed. */
+    /** A view of the first columns. Do not close the view. */
     public HostBatch firstColumns(int count) {
         return new HostBatch(types.subList(0, count), vectors.subList(0, count), rows);
     }
 
-    /** A view of the first rows, which is only to be read on the host, and not to be closed. */
+    /** A view of the first rows, for reading on the host only. Do not close the view. */
     public HostBatch firstRows(int count) {
         return new HostBatch(types, vectors, count);
     }

@@ -7,9 +7,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * The Arrow buffers of one fixed-width column, with a few labels, serialized for a shuffle. Spark gets only
- * {@link #bytes}, so nothing has to be registered with its Kryo. The buffers are windows on those bytes: they are filled
- * and read in place, with no copy.
+ * The Arrow buffers of one fixed-width column, with a few labels, serialized for a shuffle. Spark sees only
+ * {@link #bytes}, so no class has to be registered with Kryo. The buffers are views of those bytes, and are filled and
+ * read in place.
  */
 public final class KryoBlock {
     private final byte[] bytes;
@@ -28,7 +28,7 @@ public final class KryoBlock {
         values = ByteBuffer.wrap(bytes).slice(valuesStart, bytes.length - valuesStart);
     }
 
-    /** Returns a block whose buffers are zero. With no validity bytes, no value is null. */
+    /** Returns a block with zeroed buffers. Zero {@code validityBytes} means that no value is null. */
     public static KryoBlock allocate(int validityBytes, int valueBytes, long... labels) {
         long size = (1L + labels.length) * Long.BYTES + Sizes.roundUp(validityBytes, Long.BYTES) + valueBytes;
         Output header = new Output(new byte[Math.toIntExact(size)]);

@@ -18,11 +18,11 @@ import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.FieldVector;
 
 /**
- * An Arrow vector of any type as bytes on the heap, for the cache, spills and shuffles. The bytes are for this
- * release's own processes, and are not a stored format.
+ * Serializes an Arrow vector of any type to bytes on the heap, for the cache, spills and shuffles. Only processes of
+ * the same release read the bytes, so the format may change.
  *
- * <p>They are its size in Arrow's layout, its length, its validity if it has nulls, its values, then its children.
- * Numbers are {@link PackedIntegers}, and so are the sizes that stand for offsets.
+ * <p>The bytes hold, in order: the column's size in Arrow's layout, its length, its validity if it has nulls, its
+ * values, and its children. Offsets are stored as the size of each value. Numbers and sizes are {@link PackedIntegers}.
  */
 public final class KryoColumn {
     private KryoColumn() {}
@@ -41,7 +41,8 @@ public final class KryoColumn {
     }
 
     /**
-     * Begins a column of scalars, and returns the part of its array that those are still to fill.
+     * Allocates a column of scalars and writes its header. Returns the part of the array that the caller must fill with
+     * values.
      *
      * @param validity empty if no value is null
      */
@@ -96,7 +97,8 @@ public final class KryoColumn {
     private static byte[] bits(long address, RowChoice rows) {
         byte[] bits = new byte[(int) Sizes.bytesOfBits(rows.count())];
         int index = 0;
-        // Whole bytes of a range at once. The second byte that is read holds a later row of it.
+        // For a range of rows, copy eight bits at a time. Reading two bytes is safe, because the range continues into
+        // the second.
         for (; index + Byte.SIZE < rows.stretch(); index += Byte.SIZE) {
             int row = rows.row(index);
             bits[index >> 3] = (byte) (MemoryUtil.getShort(address + (row >> 3)) >> (row & 7));
@@ -133,7 +135,7 @@ public final class KryoColumn {
         return (long) output.position() - before;
     }
 
-    /** A value of 128 bits is two lanes, of which the higher mostly takes no room. */
+    /** A 128-bit value is written as two 64-bit lanes. The high lane usually packs to nothing. */
     private static void writeNumbers(long address, int width, RowChoice rows, Output output) {
         PackedIntegers group = new PackedIntegers(rows.count());
         long[] numbers = group.numbers();
@@ -174,12 +176,12 @@ public final class KryoColumn {
         }
     }
 
-    /** Adds the values to a column of the type that they were written with. */
+    /** Appends serialized values to a column, which must have the type that they were written with. */
     public static void append(byte[] bytes, ColumnBuilder column) {
         append(open(bytes), column);
     }
 
-    /** An input that stands at a column's length. */
+    /** Returns an input positioned at the column's length field. */
     static Input open(byte[] bytes) {
         return new Input(bytes, Long.BYTES, bytes.length - Long.BYTES);
     }
@@ -212,10 +214,11 @@ public final class KryoColumn {
     }
 
     /**
-     * Says where the groups of a column of numbers are, so that the device can unpack them.
+     * Adds the position of each packed group in a column of numbers to {@code lanes}, so that the device can unpack the
+     * groups.
      *
-     * @param address where the bytes will be
-     * @param nulls gains the column's nulls, counted from {@code firstRow}
+     * @param address where {@code bytes} will be on the device
+     * @param nulls receives the positions of the column's nulls, offset by {@code firstRow}
      */
     static void locateNumbers(byte[] bytes, long address, List<Unpacker.Lane> lanes, BitSet nulls, int firstRow) {
         Input input = open(bytes);
@@ -241,7 +244,7 @@ public final class KryoColumn {
         }
     }
 
-    /** Returns their sum. */
+    /** Reads the sizes of strings or lists, appends them to the column as offsets, and returns their sum. */
     private static int readSizes(Input input, int length, ColumnBuilder column) {
         PackedIntegers group = new PackedIntegers(length);
         long[] numbers = group.numbers();

@@ -23,14 +23,14 @@ public record PackedBatch(int rows, List<byte[]> columns) {
                         .toList());
     }
 
-    /** Returns some batches as one, which the caller closes. */
+    /** Unpacks several batches into one, which the caller closes. */
     public static HostBatch unpack(List<PackedBatch> all, BatchBuilder builder) {
         builder.start();
         all.forEach(batch -> batch.appendTo(builder));
         return builder.build(all.stream().mapToInt(PackedBatch::rows).sum());
     }
 
-    /** The same for some of their columns, in memory of its own. */
+    /** Unpacks selected columns of several batches into one newly allocated batch, which the caller closes. */
     public static HostBatch unpack(
             List<PackedBatch> all, List<Integer> columns, List<ColumnType> types, BufferAllocator allocator) {
         try (BatchBuilder builder = new BatchBuilder(types, allocator)) {
@@ -38,7 +38,7 @@ public record PackedBatch(int rows, List<byte[]> columns) {
         }
     }
 
-    /** Some of the columns of some batches. */
+    /** Returns the batches with only the selected columns. */
     public static List<PackedBatch> select(List<PackedBatch> all, List<Integer> columns) {
         return all.stream()
                 .map(batch -> new PackedBatch(
@@ -46,7 +46,7 @@ public record PackedBatch(int rows, List<byte[]> columns) {
                 .toList();
     }
 
-    /** Its first rows and its last. */
+    /** Splits this batch into its first and second half. */
     public List<PackedBatch> halves(List<ColumnType> types, BufferAllocator allocator) {
         try (BatchBuilder builder = new BatchBuilder(types, allocator);
                 HostBatch whole = unpack(List.of(this), builder)) {
@@ -65,12 +65,12 @@ public record PackedBatch(int rows, List<byte[]> columns) {
         return columns.stream().mapToLong(column -> column.length).sum();
     }
 
-    /** About what it takes in Arrow's layout. A row with no columns counts too. */
+    /** The approximate size in Arrow's layout. Each row counts at least one byte, even if there are no columns. */
     public long unpackedBytes() {
         return columns.stream().mapToLong(KryoColumn::unpackedBytes).sum() + rows * (1L + columns.size() / Byte.SIZE);
     }
 
-    /** The most that {@link #write} takes. */
+    /** An upper bound on the bytes that {@link #write} produces. */
     public int writtenBytes() {
         return Math.toIntExact(bytes() + (2L + columns.size()) * Integer.BYTES);
     }

@@ -13,8 +13,9 @@ import java.nio.LongBuffer;
 import java.util.Arrays;
 
 /**
- * Groups of numbers as their least and each one's distance from it, in as few bits as those need. This is many times
- * quicker than a general compressor, and leaves that less to read. The device's {@link Packer} writes the same bytes.
+ * Stores numbers in groups: the group's minimum, then each value's offset from it, in as few bits as possible. Packing
+ * is many times faster than a general compressor, and leaves a later compressor less to read. The device's
+ * {@link Packer} writes the same bytes.
  */
 final class PackedIntegers {
     static final int GROUP = Packer.GROUP_ROWS;
@@ -26,17 +27,17 @@ final class PackedIntegers {
 
     private final long[] numbers;
 
-    /** For a column of this many values. */
+    /** Creates a buffer for one group of a column with {@code length} values. */
     PackedIntegers(int length) {
         numbers = new long[Math.min(length, GROUP)];
     }
 
-    /** The group that is to be written, or that was read. */
+    /** The current group: the numbers to be written, or the numbers that were just read. */
     long[] numbers() {
         return numbers;
     }
 
-    /** Writes the first numbers, which are of a signed type with this many bits. */
+    /** Writes the first {@code count} numbers, which belong to a signed type of {@code typeBits} bits. */
     void write(int count, int typeBits, Output output) {
         long least = Long.MAX_VALUE;
         long greatest = Long.MIN_VALUE;
@@ -46,7 +47,7 @@ final class PackedIntegers {
         }
         int bits = Long.SIZE - Long.numberOfLeadingZeros(greatest - least);
         if (bits > typeBits / 8 * 7) {
-            // Unchanged, floats that repeat can still be found by a compressor.
+            // Packing would save little. Keep whole bytes, so that a compressor can still find repeated floats.
             bits = typeBits;
             least = typeBits == Long.SIZE ? 0 : least;
         }
@@ -65,7 +66,7 @@ final class PackedIntegers {
         return (int) Sizes.ceilDiv((long) count * bits, Integer.SIZE) * Integer.BYTES;
     }
 
-    /** At most 56 bits, so that a number and the rest of the byte before it fit one word. */
+    /** Needs {@code bits} to be at most 56, so that a number and the partial byte before it fit in one word. */
     private void pack(int count, long least, int bits, byte[] bytes, int start) {
         long word = 0;
         int used = 0;
@@ -91,7 +92,10 @@ final class PackedIntegers {
         }
     }
 
-    /** Passes over a group, and adds it to a lane. {@code address} is that of the input's buffer. */
+    /**
+     * Skips a group, and adds its position to a lane. {@code address} is where the input's buffer will be on the
+     * device.
+     */
     static void locate(int count, Input input, long address, Unpacker.Lane lane) {
         int bits = input.readByte();
         long least = readLeast(input);
@@ -99,7 +103,7 @@ final class PackedIntegers {
         input.skip(bytesOf(count, bits));
     }
 
-    /** Reads the rest of a header after its first byte. */
+    /** Reads the group's minimum. The header's first byte must already have been read. */
     private static long readLeast(Input input) {
         input.skip(HEADER_BYTES - 1);
         return (long) WORD.get(input.getBuffer(), input.position() - Long.BYTES);
@@ -111,7 +115,7 @@ final class PackedIntegers {
                 .asLongBuffer();
     }
 
-    /** Passes over bytes of an output's buffer, which may be a new one, and returns the place of the first. */
+    /** Reserves bytes in the output and returns their position. May replace the output's buffer with a larger one. */
     static int claim(Output output, int bytes) {
         int position = output.position();
         int end = Math.addExact(position, bytes);

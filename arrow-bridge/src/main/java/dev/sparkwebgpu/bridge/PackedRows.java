@@ -19,7 +19,10 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
-/** Some packed batches as one batch for the device, which unpacks most of their numbers itself. */
+/**
+ * Several packed batches as one batch for the device. The device unpacks the numbers of 32 bits or more, and the host
+ * unpacks the other columns.
+ */
 public final class PackedRows implements Batch {
     private final List<ColumnType> types;
     private final List<PackedBatch> pieces;

@@ -18,9 +18,12 @@ import java.util.List;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 
-/** Gives what {@link BatchPartitioner#sorted} does, but has the device pack the rows, so that they never become Arrow vectors. */
+/**
+ * Downloads a batch as the same pieces that {@link BatchPartitioner#sorted} produces. The device packs the rows, so
+ * they never become Arrow vectors.
+ */
 public final class PartsDownload {
-    // Below these, one more wait for the device, or a workgroup for each part, costs more than the host's packing.
+    // Below these sizes, packing on the host is cheaper than another wait for the device, or a workgroup for each part.
     private static final long FEWEST_BYTES = 2 << 20;
     private static final int FEWEST_ROWS_PER_PART = 64;
 
@@ -29,7 +32,10 @@ public final class PartsDownload {
     private final int parts;
     private final Packer packer;
 
-    /** {@code types} are those of the batch's first columns, and must be {@link #supported}. Its last has each row's part. */
+    /**
+     * {@code types} describes the batch's leading columns, and must be {@link #supported}. The batch's last column
+     * holds each row's part.
+     */
     public PartsDownload(DeviceBatch batch, List<ColumnType> types, int parts) {
         this.batch = batch;
         this.types = types;
@@ -69,7 +75,10 @@ public final class PartsDownload {
         return types.get(column) == Primitive.BOOLEAN;
     }
 
-    /** Hands over each part that has rows, or none and throws {@link FlaggedException}. */
+    /**
+     * Passes each part that has rows to {@code pieces}. If the batch is flagged, passes none and throws
+     * {@link FlaggedException}.
+     */
     public void read(GpuDevice device, Commands commands, GpuBuffer scratch, ObjIntConsumer<PackedBatch> pieces) {
         List<Bitmaps> bitmaps = IntStream.range(0, types.size())
                 .mapToObj(column -> new Bitmaps(
@@ -108,7 +117,7 @@ public final class PartsDownload {
         }
     }
 
-    /** Each is empty if the column has none. */
+    /** A column's validity bits and boolean values. A buffer is empty if the column has no such bitmap. */
     private record Bitmaps(ByteBuffer validity, ByteBuffer booleans) {
         BitSet nulls() {
             BitSet nulls = BitSet.valueOf(validity);
@@ -127,8 +136,11 @@ public final class PartsDownload {
         return batch.buffer().slice(offset, Sizes.roundUp(bytes, Integer.BYTES));
     }
 
-    /** Returns a {@link KryoColumn} for each piece. Its text is on its way, and {@code numbers} gains the rest. */
-    @SuppressWarnings("ByteBufferBackingArray") // The whole array is the column, of which the buffer is the body.
+    /**
+     * Returns a {@link KryoColumn} for each piece, still to be filled. Records the read of the text, and adds the spans
+     * for the packed numbers to {@code numbers}, which the caller reads.
+     */
+    @SuppressWarnings("ByteBufferBackingArray") // The buffer is a slice, and the whole array is the column.
     private byte[][] readColumn(
             Commands commands,
             Packer.Packed packed,
@@ -177,7 +189,7 @@ public final class PartsDownload {
                 .toArray(byte[][]::new);
     }
 
-    /** Empty if there is no null. */
+    /** Converts null positions to a validity bitmap, which is empty if there are no nulls. */
     private static byte[] validityOf(BitSet nulls, int rows) {
         if (nulls.isEmpty()) {
             return new byte[0];

@@ -18,12 +18,12 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A batch whose columns stay on the device after it, so that the next batch with the same keys sends nothing. */
+/** A batch whose columns stay cached on the device, so that a later batch with the same keys uploads nothing. */
 public final class ResidentBatch implements Batch {
-    /** {@code values} gives a batch of just that column, and is called only if the device lacks it. */
+    /** {@code values} returns a batch of just this column, and is called only if the column is not cached. */
     public record Column(Object key, Supplier<Batch> values) {}
 
-    /** A column by itself, with offsets from its own start. */
+    /** Describes one cached column. The layouts' offsets are relative to the column's own buffer. */
     private record Block(long bytes, List<ColumnLayout> layouts) {}
 
     private final DeviceBufferCache residents;
@@ -38,7 +38,10 @@ public final class ResidentBatch implements Batch {
         this.columns = columns;
     }
 
-    /** Leaves a batch of one column on the device, if there is room. Its commands must have been submitted. */
+    /**
+     * Caches a batch of one column on the device, if there is room. The commands that fill the buffer must have been
+     * submitted.
+     */
     static void keep(DeviceBufferCache residents, Object key, List<ColumnLayout> layouts, GpuBuffer buffer) {
         residents.keep(key, new Block(buffer.size(), layouts), buffer);
     }
@@ -54,7 +57,10 @@ public final class ResidentBatch implements Batch {
         return new Assembly();
     }
 
-    /** Puts the columns side by side in a batch's buffer, and copies those that had to be sent to buffers of their own. */
+    /**
+     * Copies the columns side by side into the batch's buffer. A column that is not cached is first uploaded to a
+     * buffer of its own, which is then cached.
+     */
     private final class Assembly implements Load {
         private final Map<Object, Long> offsets = new HashMap<>();
         private final Map<Object, Block> present = new HashMap<>();
@@ -69,7 +75,7 @@ public final class ResidentBatch implements Batch {
             }
         }
 
-        /** Returns its size. */
+        /** Looks a column up in the cache, or else prepares its upload. Returns the column's size. */
         private long find(Column column) {
             if (!sendsAll && residents.describe(column.key()).orElse(null) instanceof Block block) {
                 present.put(column.key(), block);
@@ -92,7 +98,7 @@ public final class ResidentBatch implements Batch {
             return missing.values().stream().mapToLong(Load::uploadedBytes).sum();
         }
 
-        /** For each missing column, the buffer that will stay and then its own workspace. */
+        /** For each missing column: the buffer to be cached, followed by the workspace of that column's load. */
         @Override
         public List<Long> workspace() {
             return missing.values().stream()

@@ -10,7 +10,10 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.zip.CRC32C;
 
-/** A checksum of rows and the parts that they go to. Neither their order nor their division into batches changes it. */
+/**
+ * A checksum of rows and the parts that they go to. The checksum does not depend on the order of the rows, or on how
+ * they are divided into batches.
+ */
 public final class RowChecksum {
     private static final long NULL = 0x6A09E667F3BCC909L;
 
@@ -34,7 +37,7 @@ public final class RowChecksum {
         return sum;
     }
 
-    /** Reads a {@link KryoColumn}, and returns a hash of each value. What lies beneath a null does not count. */
+    /** Reads a {@link KryoColumn}, and returns a hash of each value. The bytes stored under a null are ignored. */
     private static long[] hashesOf(Input input, ColumnType type) {
         long[] hashes = new long[input.readInt()];
         byte[] validity = KryoColumn.readValidity(input, hashes.length);
@@ -46,7 +49,7 @@ public final class RowChecksum {
             values.stream().filter(row -> row < hashes.length).forEach(row -> hashes[row] = 1);
         } else if (type instanceof ScalarType scalar) {
             readNumbers(input, scalar.bits() > Long.SIZE ? 2 : 1, hashes);
-            // A group that is stored whole does not extend its signs.
+            // Mask to the type's width, because a group that is stored at full width is not sign-extended when read.
             long mask = -1L >>> Math.max(Long.SIZE - scalar.bits(), 0);
             Arrays.setAll(hashes, row -> hashes[row] & mask);
         } else {
@@ -100,7 +103,10 @@ public final class RowChecksum {
         }
     }
 
-    /** Every bit must reach all others, or swapping two rows' values would leave the sum as it is. */
+    /**
+     * Every input bit must affect all output bits. Otherwise swapping values between two rows could leave the sum
+     * unchanged.
+     */
     private static long mix(long hash, long value) {
         long mixed = (hash * 0x9E3779B97F4A7C15L + value + 1) * 0xBF58476D1CE4E5B9L;
         mixed = (mixed ^ (mixed >>> 31)) * 0x94D049BB133111EBL;

@@ -4,7 +4,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Some rows of a vector, in order: a range of them, or a range of a list of their numbers. */
+/** An ordered selection of a vector's rows: either a range of rows, or a slice of an array of row numbers. */
 public final class RowChoice {
     private final int @Nullable [] numbers;
     private final int first;
@@ -32,7 +32,10 @@ public final class RowChoice {
         return numbers == null ? first + index : numbers[first + index];
     }
 
-    /** The elements or bytes of these rows, given where those of each row begin. */
+    /**
+     * Selects the list elements or text bytes of these rows. {@code offset} gives the position at which a row's
+     * contents begin.
+     */
     RowChoice contents(IntUnaryOperator offset) {
         if (numbers == null) {
             return range(offset.applyAsInt(first), offset.applyAsInt(first + count) - offset.applyAsInt(first));
@@ -44,7 +47,7 @@ public final class RowChoice {
         return listed(elements, 0, elements.length);
     }
 
-    /** How many rows from each one on are known to follow each other. */
+    /** The length of the runs of adjacent rows: all rows for a range, and 1 for listed rows. */
     int stretch() {
         return numbers == null ? count : 1;
     }

@@ -8,7 +8,7 @@ import org.apache.arrow.vector.FieldVector;
 public final class RowWidths {
     private RowWidths() {}
 
-    /** Whether the text and the list elements of any one row take more than so many bytes. */
+    /** Whether the text and the list elements of any one row take more than {@code mostBytes}. */
     public static boolean anyExceeds(HostBatch batch, long mostBytes) {
         return anyExceeds(batch, 0, batch.rows(), mostBytes);
     }

@@ -1,6 +1,6 @@
 package dev.sparkwebgpu.bridge;
 
-/** A column has left the device since a batch's load counted on it. The batch's next load does not. */
+/** A cached column was evicted after a load had planned to use it. The batch's next load uploads every column. */
 final class StaleLoadException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -8,12 +8,12 @@ import org.apache.spark.SparkRuntimeException;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.types.DataType;
 
-/** An argument of one of our SQL functions, which raises the errors about its value. */
+/** An argument of one of the plugin's SQL functions. Creates the errors that name the argument. */
 public record Argument(String function, String name) implements Serializable {
-    // Clients look a condition up in Spark's own list. This is the one for a bad argument whose text is free.
+    // Clients look an error condition up in Spark's own list. This condition reports a bad argument with free text.
     private static final String CONDITION = "INVALID_PARAMETER_VALUE.PATTERN";
 
-    /** For a fault that the data shows. */
+    /** Returns the error for a fault that is found in the data, at run time. */
     public SparkRuntimeException invalid(String cause) {
         return new SparkRuntimeException(CONDITION, Scala.map(parameters(cause)), null, new QueryContext[0], "");
     }
@@ -22,13 +22,13 @@ public record Argument(String function, String name) implements Serializable {
         return invalid("expects " + expected + ", but has the type \"" + type.sql() + "\"");
     }
 
-    /** Throws for a fault that analysis shows. The result is only there to be thrown in turn, to end a path. */
+    /** Throws an analysis error. Never returns: the return type lets a caller write {@code throw reject(...)}. */
     public RuntimeException reject(String cause) {
         return raise(CONDITION, parameters(cause));
     }
 
     public static RuntimeException raise(String condition, Map<String, String> parameters) {
-        // To Java it is a checked exception, which a Scala function cannot declare.
+        // AnalysisException is a checked exception in Java, and a Scala function cannot declare one.
         return org.apache.commons.lang3.exception.ExceptionUtils.rethrow(
                 new AnalysisException(condition, Scala.map(parameters)));
     }

@@ -16,9 +16,11 @@ import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Adds the plugin's rules and its cache to the driver's configuration. It needs no device. */
+/** Adds the plugin's rules and its cache serializer to the driver's configuration. The driver needs no device. */
 public final class DriverSide implements DriverPlugin {
-    /** In the settings for executors, if they are to do nothing. */
+    /**
+     * A key in the map that the driver sends to executors. If the key is present, the executors' plugins do nothing.
+     */
     static final String OFF = "off";
 
     private boolean isOn;
@@ -27,7 +29,7 @@ public final class DriverSide implements DriverPlugin {
     @Override
     public Map<String, String> init(SparkContext context, PluginContext plugin) {
         SparkConf conf = context.conf();
-        // A bad setting stops the job before it has done any work.
+        // Parse the settings now, so that a bad one stops the job before it has done any work.
         Settings.of(conf);
         try {
             ArrowMemory.requireUsable();

@@ -33,12 +33,13 @@ public final class ExecutorSide implements ExecutorPlugin {
         }
         HostMemory.use(MemorySizes.of(plugin.conf()));
         AssignedGpu.setForExecutor(plugin.resources());
-        // In local mode Spark would warn that the application has no id yet. The driver's side does it later.
+        // In local mode the application has no id yet, and Spark would warn. DriverSide publishes the gauges later.
         if (!Utils.isLocalMaster(plugin.conf())) {
             publishGauges(plugin);
         }
         if (Settings.isEnabled(plugin.conf())) {
-            // Opening takes about a second, and so does compiling, which this overlaps with Spark's own start.
+            // Opening the device and compiling the common kernels take about a second each, so overlap them with
+            // Spark's own start.
             Devices.opening(Settings.of(plugin.conf()).deviceOptions())
                     .whenComplete((device, failure) -> report(plugin, failure))
                     .thenAcceptAsync(CommonKernels::compile);

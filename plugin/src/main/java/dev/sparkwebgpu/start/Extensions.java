@@ -16,7 +16,8 @@ public final class Extensions implements SparkSessionExtensionsProvider {
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
         extensions.injectColumnar(StageRules::new);
-        // Under adaptive execution the columnar rules come too late for EXPLAIN to show their work.
+        // Under adaptive execution the columnar rules run too late for EXPLAIN to show their result, so also fuse
+        // stages here.
         extensions.injectQueryStagePrepRule(FuseStages::early);
 
         extensions.injectPreCBORule(JoinFilters::new);

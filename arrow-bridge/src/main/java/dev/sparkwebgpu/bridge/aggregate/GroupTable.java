@@ -21,13 +21,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The groups of one partition. Their states wait on the host, and the device merges them whenever enough have come. When
- * the groups themselves outgrow the table, it is flushed, or else it is split by key into files that are merged in turn.
+ * The groups of one partition. Their states are kept on the host, and the device merges the states whenever enough have
+ * arrived. If the merged groups still outgrow the table, it is either flushed or split by key into files, which are
+ * merged one at a time.
  *
- * <p>A method that throws {@link DeviceFailure} loses nothing: {@link #unmerged} has all that was added and not given.
+ * <p>No states are lost when a method throws {@link DeviceFailure}: {@link #unmerged} returns every state that was
+ * added and not yet returned.
  */
 public final class GroupTable implements AutoCloseable {
-    // Each round divides the groups by 16, so only states that are too large to merge at all get this far.
+    // Each round splits the groups 16 ways, so only states that are too large to merge at all reach this many rounds.
     private static final int MOST_ROUNDS = 8;
 
     private final StateMerger merger;
@@ -36,14 +38,14 @@ public final class GroupTable implements AutoCloseable {
     private final boolean mayFlush;
     private final int round;
     private final HeapHold heap;
-    // The first states are not packed until more come, since they are often all, or too many to keep.
+    // The first batch stays unpacked until a second arrives, because it is often the only one, or is flushed at once.
     private @Nullable HostBatch only;
     private List<PackedBatch> held = new ArrayList<>();
     private long heldBytes;
     private final List<SpillFile> parts = new ArrayList<>();
     private @Nullable GroupTable part;
 
-    /** @param mayFlush whether a key may be given more than once */
+    /** @param mayFlush whether the table may return the same key more than once */
     public GroupTable(StateMerger merger, SpillSpace space, long mostBytes, boolean mayFlush) {
         this(merger, space, mostBytes, mayFlush, 0);
     }
@@ -57,7 +59,9 @@ public final class GroupTable implements AutoCloseable {
         heap = space.newHold();
     }
 
-    /** Adds states that have each key once. Returns false, and adds nothing, if the table must be emptied first. */
+    /**
+     * Adds a batch of states with distinct keys. Returns false, and adds nothing, if the table must be emptied first.
+     */
     public boolean add(HostBatch states) {
         if (only != null) {
             if (mayFlush && merger.deviceBytes(only) > mostBytes / 2) {
@@ -83,7 +87,7 @@ public final class GroupTable implements AutoCloseable {
         long room = heap.resize(Math.min(heldBytes + bytes, mostBytes)) ? mostBytes : mostBytes / 8;
         if (parts.isEmpty() && !held.isEmpty() && heldBytes + bytes > room) {
             merge();
-            // Merging again soon would cost more than it frees.
+            // Flush or split if the merge freed little, because merging again soon would cost more than it frees.
             if (heldBytes > room / 2 || heldBytes + bytes > 2 * room) {
                 if (mayFlush) {
                     return false;
@@ -172,13 +176,16 @@ public final class GroupTable implements AutoCloseable {
         return table;
     }
 
-    /** All states that are left, those of one key in their order, with no use of the device. The caller closes each. */
+    /**
+     * Returns all remaining states without using the device. The states of each key are in the order in which they were
+     * added. The caller closes each batch.
+     */
     public Iterator<HostBatch> unmerged() {
         if (only != null) {
             return List.of(takeOnly()).iterator();
         }
         Deque<Iterable<PackedBatch>> sources = new ArrayDeque<>();
-        // What a split has not reached is newer than what it has written.
+        // Files come first, because the states that an interrupted split left in memory are newer than those it wrote.
         for (GroupTable table = this; table != null; table = table.part) {
             sources.addAll(table.parts);
             sources.add(table.held);

@@ -21,7 +21,7 @@ import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
 
-/** The device's work on the states of one aggregation. Its methods may throw {@link DeviceFailure}. */
+/** Merges and splits the states of one aggregation on the device. The methods may throw {@link DeviceFailure}. */
 public final class StateMerger implements AutoCloseable {
 
     private final List<ColumnType> types;
@@ -51,7 +51,7 @@ public final class StateMerger implements AutoCloseable {
         return PackedBatch.unpack(List.of(states), builder);
     }
 
-    /** About what some states take on the device, with the hash table that groups them. */
+    /** The approximate bytes that the states take on the device, including the hash table that groups them. */
     long deviceBytes(PackedBatch states) {
         return states.unpackedBytes() + tableBytes(states.rows());
     }
@@ -64,19 +64,21 @@ public final class StateMerger implements AutoCloseable {
         return rows * (Long.BYTES + Integer.BYTES * keys);
     }
 
-    /** The same memory, as a batch that the caller closes. */
+    /** Returns a second batch over the same memory, which the caller closes. */
     HostBatch share(HostBatch states) {
         return states.slice(0, states.rows(), allocator);
     }
 
-    /** Merges some batches, into one if they fit one window. The caller closes the result. */
+    /**
+     * Merges batches of states. Returns one batch if the result fits in one row slice. The caller closes the batches.
+     */
     List<HostBatch> merge(List<PackedBatch> batches) {
         try (PackedRows input = new PackedRows(types, batches, allocator)) {
             return merger.runWhole(input);
         }
     }
 
-    /** It closes them. */
+    /** Packs the batches, and closes them. */
     List<PackedBatch> packAll(List<HostBatch> batches) {
         try {
             return batches.stream().map(PackedBatch::of).collect(Collectors.toCollection(ArrayList::new));

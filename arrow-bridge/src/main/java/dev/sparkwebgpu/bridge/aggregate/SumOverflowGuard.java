@@ -8,8 +8,8 @@ import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 
 /**
- * Proves that no sum of a partition has overflowed in any order of its rows. Whether Spark's does depends on that order,
- * so where the proof ends, Spark must go on.
+ * Proves that no sum in a partition can have overflowed, in any order of the rows. Whether Spark's sum overflows
+ * depends on that order, so Spark must take over once the proof fails.
  */
 public final class SumOverflowGuard {
     // Sums of ints, of decimals with ten digits to spare, and of bins cannot overflow within this many rows.
@@ -24,12 +24,13 @@ public final class SumOverflowGuard {
         used = new long[bounds.size()];
     }
 
-    /** Counts the states of some more rows, or throws {@link FlaggedException}. */
+    /** Accounts for the states of more rows. Throws {@link FlaggedException} if a sum could now overflow. */
     public void use(HostBatch states, long moreRows) {
         rows += moreRows;
         boolean fits = rows <= MOST_ROWS;
         for (int index = 0; index < used.length; index++) {
-            // Any group may be the one that had the most in each batch. A null's value is zero.
+            // Add the batch's largest magnitude, because one group could have the largest in every batch. A null is
+            // stored as zero.
             ArrowBuf magnitudes =
                     states.vectors().get(bounds.get(index).column()).getDataBuffer();
             long most = 0;

@@ -24,8 +24,9 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.util.MemoryUtil;
 
 /**
- * The build side of a join, with its index. It lives on the heap, and any number of tasks may search it. Its columns
- * stay on a device while anyone uses them there and the budget has room, and are sent again if they have had to leave.
+ * The build side of a join, with its index. The table lives on the heap, and any number of tasks may search it. Its
+ * columns stay cached on a device while a task uses them and the budget has room, and are uploaded again after an
+ * eviction.
  */
 public final class JoinTable {
     private record Key(JoinTable table, int column) {}
@@ -43,7 +44,7 @@ public final class JoinTable {
         this.index = index;
     }
 
-    /** At most what some rows add to a table on the device. */
+    /** An upper bound on the device bytes that these rows add to a table. */
     public static long deviceBytes(PackedBatch rows) {
         return rows.unpackedBytes() + (long) rows.rows() * IndexProgram.BYTES_PER_ROW;
     }
@@ -64,8 +65,8 @@ public final class JoinTable {
     }
 
     /**
-     * The same for one task, which must {@link #release} it. The index does not leave the device, and is made again if it
-     * has had to make room.
+     * Indexes some rows for one task, which must {@link #release} the table. The index is never downloaded, and is
+     * rebuilt after an eviction.
      */
     public static JoinTable retained(
             List<ColumnType> types,
@@ -137,12 +138,12 @@ public final class JoinTable {
         return rows;
     }
 
-    /** Of a table that is {@link #shared}. */
+    /** The table's size on the device. Includes the index only for a {@link #shared} table. */
     public long deviceBytes() {
         return indexBytes + rows.stream().mapToLong(PackedBatch::unpackedBytes).sum();
     }
 
-    /** Its own columns, then its index. */
+    /** The table's columns, followed by its index. */
     Stream<ResidentBatch.Column> columns(BufferAllocator allocator) {
         return IntStream.rangeClosed(0, types.size())
                 .mapToObj(column -> new ResidentBatch.Column(

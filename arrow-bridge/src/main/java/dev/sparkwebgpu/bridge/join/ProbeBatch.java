@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 
 /**
- * A batch with the tables that it is joined with. They are copied in behind its own columns, which costs far less than
- * sending the batch, and lets kernels read them as any other column.
+ * A streamed batch with the tables that it is joined with. The tables are copied on the device to follow the batch's
+ * own columns. The copy costs far less than uploading the batch, and lets kernels read a table like any other column.
  */
 public final class ProbeBatch implements Batch {
     private final Batch streamed;
@@ -22,7 +22,7 @@ public final class ProbeBatch implements Batch {
     private final ResidentBatch columns;
     private boolean closed;
 
-    /** It closes {@code streamed}. */
+    /** Takes ownership of {@code streamed}. */
     public ProbeBatch(Batch streamed, List<JoinTable> tables, DeviceBufferCache device, BufferAllocator allocator) {
         this.streamed = streamed;
         this.tables = tables;

@@ -17,13 +17,13 @@ import org.apache.parquet.column.page.PageReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds the pages of one column chunk to batches, still encoded. It checks every size and count, since a kernel reads out
- * of bounds silently, and throws {@link UndecodableException} at the first doubt.
+ * Adds the pages of one column chunk to batches, still encoded. Checks every size and count, because a kernel reads out
+ * of bounds silently, and throws {@link UndecodableException} for anything doubtful.
  */
 final class ChunkReader implements ColumnSource {
     private static final int MOST_LEVELS = 4;
 
-    /** Passes over values, and adds them unless the batch is null. */
+    /** Consumes values, and adds them to the batch. A null batch means that the values are skipped. */
     private interface Values {
         void take(int count, @Nullable EncodedBatch batch, Runs runs);
     }
@@ -68,7 +68,7 @@ final class ChunkReader implements ColumnSource {
     }
 
     private void advanceTo(long row, @Nullable EncodedBatch batch, EncodedColumn target) {
-        // A list can go on in the next page, so it has ended only at the start of another, or with the chunk.
+        // A list can continue on the next page, so it has ended only when another list starts or the chunk ends.
         while (nextRow < row || (column.isList() && entriesLeft == 0)) {
             if (entriesLeft == 0) {
                 long expected = nextRow;
@@ -122,7 +122,7 @@ final class ChunkReader implements ColumnSource {
         repetitions = new RunReader(page.repetitions(), column.descriptor().getMaxRepetitionLevel());
         definitions = column.definitions(page.definitions());
         values = page.body() instanceof SnappyBody body ? compressedValuesOf(page, body) : valuesOf(page);
-        // Where a filter has left pages out, each of the others says which row it begins.
+        // If a filter has skipped pages, each remaining page states the index of its first row.
         Optional<Long> firstRow = stored.getFirstRowIndex();
         if (column.isList() && (nextRow == 0 || firstRow.isPresent())) {
             UndecodableException.require(repetitions.lengthWithZeros(0, 1) == 0, "a list with no beginning");
@@ -132,7 +132,7 @@ final class ChunkReader implements ColumnSource {
         return true;
     }
 
-    /** The device decompresses a page if one batch takes all of it. */
+    /** The device decompresses the page if one batch takes all its values. Otherwise the host does. */
     private Values compressedValuesOf(Page page, SnappyBody body) {
         return (count, batch, runs) -> {
             if (batch != null

@@ -10,9 +10,9 @@ import dev.sparkwebgpu.kernels.op.decode.Level;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** Gives one column of a row group to batches. */
+/** Adds one column of a row group to batches. */
 public interface ColumnSource {
-    /** Adds some rows, which come after all that were added before. */
+    /** Adds a range of rows, which must come after all rows added before. */
     void addRows(long firstRow, int count, EncodedBatch batch, EncodedColumn column);
 
     /** A column that is null throughout. */
@@ -28,7 +28,7 @@ public interface ColumnSource {
         };
     }
 
-    /** A column of one scalar. */
+    /** A column with the same scalar in every row. */
     static ColumnSource ofConstant(ScalarType type, Datum value) {
         Format format = type.register() == Register.TEXT ? Format.TEXT : Format.SIGNED;
         return (firstRow, count, batch, column) -> {

@@ -45,7 +45,7 @@ record Page(
                 page.getValueCount(), repetitions, definitions, first.getValueEncoding(), body, bytes.position());
     }
 
-    /** Only plain values of one width can stay compressed: the host must walk all others. */
+    /** Leaves a page compressed only if it holds plain values of a fixed width. The host must parse all other pages. */
     private static PageBody forHostOrDevice(PageBody body, Encoding encoding, StoredColumn column) {
         return body instanceof SnappyBody snappy
                         && snappy.suitsDevice()
@@ -74,7 +74,7 @@ record Page(
         return afterSize(page);
     }
 
-    /** Takes a size, and then that many bytes. */
+    /** Reads a four-byte size, and returns that many of the following bytes. */
     static ByteBuffer afterSize(ByteBuffer bytes) {
         int size = bytes.remaining() < Integer.BYTES ? -1 : bytes.getInt();
         UndecodableException.require(size >= 0 && size <= bytes.remaining(), "runs that end after their page");
@@ -87,7 +87,7 @@ record Page(
         return bytes.slice().order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    /** For bytes that are needed for longer than until the chunk's next page is read. */
+    /** Copies bytes that must stay valid after the chunk's next page is read. */
     static ByteBuffer copyOf(BytesInput input) {
         ByteBuffer bytes = bytesOf(input);
         return rest(ByteBuffer.allocate(bytes.remaining()).put(bytes).flip());

@@ -4,7 +4,10 @@ import java.nio.ByteBuffer;
 
 /** The part of a page that a codec compresses. */
 interface PageBody {
-    /** All its bytes, little-endian from index 0. They are valid until the chunk's next page is asked for its own. */
+    /**
+     * The decompressed bytes, little-endian from index 0. They are valid until this method is called for the chunk's
+     * next page.
+     */
     ByteBuffer whole();
 
     record Plain(ByteBuffer whole) implements PageBody {}

@@ -9,13 +9,14 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parquet's codecs for one file. Snappy is called directly, since Parquet's streams would copy each page twice more. Its
- * data pages come out of Parquet's reader as they went in, so that the device can decompress some.
+ * Parquet's codecs for one file. Snappy is called directly, because Parquet's streams would copy each page twice more.
+ * Snappy data pages pass through Parquet's reader still compressed, so that the device can decompress some of them.
  */
 public final class PageCodecs implements CompressionCodecFactory {
     private final CompressionCodecFactory parquets;
     private final boolean deviceDecompresses;
-    // Only while a data page is read here. Parquet's own filters read dictionaries through the same codecs.
+    // True only during readPage. Parquet's own filters read dictionaries through the same codecs, and need them
+    // decompressed.
     private boolean passes;
     private @Nullable BytesInput passed;
     private @Nullable PageBody passedBody;
@@ -25,7 +26,7 @@ public final class PageCodecs implements CompressionCodecFactory {
         this.deviceDecompresses = deviceDecompresses;
     }
 
-    /** Reads a data page, whose body must be had from {@link #bodyOf} before the next is read. */
+    /** Reads a data page. The caller must get the page's body from {@link #bodyOf} before reading the next page. */
     @Nullable
     DataPage readPage(PageReader pages) {
         passedBody = null;
@@ -37,7 +38,7 @@ public final class PageCodecs implements CompressionCodecFactory {
         }
     }
 
-    /** This is where most codecs decompress a page. */
+    /** Returns the body of the page that was just read. Codecs other than Snappy usually decompress the page here. */
     PageBody bodyOf(BytesInput input) {
         PageBody body = passedBody;
         if (body == null) {
@@ -62,7 +63,9 @@ public final class PageCodecs implements CompressionCodecFactory {
         parquets.release();
     }
 
-    /** Each page of a column chunk overwrites the one before it, so it stays in the processor's cache. */
+    /**
+     * Decompresses every page of a column chunk into the same array, which therefore stays in the processor's cache.
+     */
     private final class SnappyChunk implements BytesInputDecompressor {
         private byte[] page = new byte[0];
 

@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 final class PlainValues {
     /** Some of the values, ready to be added to any number of batches. */
     interface Table {
-        /** Returns the tag of runs that index it. */
+        /** Adds the values to a batch, and returns the tag by which runs refer to this table. */
         int addTo(EncodedBatch batch);
     }
 
@@ -24,7 +24,7 @@ final class PlainValues {
 
     Table take(int count) {
         int width = column.width();
-        // A value of no fixed width has at least its size.
+        // A variable-width value takes at least the four bytes of its size.
         long least = (long) count * (width == 0 ? Integer.BYTES : width);
         UndecodableException.require(count >= 0 && least <= bytes.limit() - position, "a page with too few values");
         if (width > 0) {

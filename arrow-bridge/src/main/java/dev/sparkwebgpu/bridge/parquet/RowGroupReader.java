@@ -7,14 +7,17 @@ import java.util.function.Function;
 import org.apache.parquet.column.page.PageReadStore;
 import org.jspecify.annotations.Nullable;
 
-/** Adds the rows of one row group to batches. Where a filter has left pages out, it gives the rows that Spark's reader does. */
+/**
+ * Adds the rows of one row group to batches. If a filter has skipped pages, adds the same rows that Spark's reader
+ * returns.
+ */
 public final class RowGroupReader {
     private final List<ColumnSource> columns;
     private final PrimitiveIterator.@Nullable OfLong rowIndexes;
     private long rowsLeft;
     private long nextRow;
 
-    /** {@code columns} makes the source of each column, given a way to read those that are stored. */
+    /** {@code columns} creates the source of each column, given a function that opens a column stored in the file. */
     public RowGroupReader(
             PageReadStore pages,
             PageCodecs codecs,
@@ -30,7 +33,7 @@ public final class RowGroupReader {
         return rowsLeft;
     }
 
-    /** Adds at least one row and at most this many, and returns how many. If it throws, it has added none. */
+    /** Adds from one to {@code mostRows} rows, and returns their number. Adds no rows if it throws. */
     public int addTo(EncodedBatch batch, int mostRows) {
         long firstRow = nextRow;
         int count = takeAdjacent((int) Math.min(mostRows, rowsLeft));

@@ -7,8 +7,8 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks Parquet's mix of repeated and bit-packed runs. Only their headers are read, and each run is checked to lie within
- * its page. The device unpacks the numbers.
+ * Reads Parquet's hybrid encoding of repeated and bit-packed runs. The host parses the headers and checks that each run
+ * lies within its page. The device unpacks the numbers.
  */
 final class RunReader {
     private static final int GROUP = 8;
@@ -26,11 +26,11 @@ final class RunReader {
         UndecodableException.require(width <= Integer.SIZE, "numbers of over 32 bits");
         this.bytes = bytes;
         this.width = width;
-        // Numbers of no bits are all zero, whatever follows.
+        // With a width of 0 every number is zero, so no header is read.
         left = width == 0 ? Integer.MAX_VALUE : 0;
     }
 
-    /** Reads bits that have no header, as plain booleans are. */
+    /** Reads bits that have no run header, which is how plain booleans are stored. */
     static RunReader ofBits(ByteBuffer bytes) {
         RunReader reader = new RunReader(bytes, 1);
         reader.isPacked = true;
@@ -40,9 +40,9 @@ final class RunReader {
     }
 
     /**
-     * Passes over some numbers, and adds them to {@code runs} unless {@code batch} is null.
+     * Consumes {@code count} numbers, and adds them to {@code runs} unless {@code batch} is null.
      *
-     * @param histogram if not null, it counts the numbers, which must be of at most 2 bits
+     * @param histogram if not null, counts how often each number occurs. The numbers must then have at most 2 bits
      */
     void take(int count, @Nullable EncodedBatch batch, Runs runs, int tag, int @Nullable [] histogram) {
         int firstByte = -1;
@@ -68,7 +68,11 @@ final class RunReader {
         }
     }
 
-    /** How many of the next {@code most} numbers, of one bit, come before the zero that follows this many zeros. */
+    /**
+     * Counts the numbers that come before the first zero after the next {@code zeros} zeros, up to {@code most}.
+     * Consumes nothing, and needs a width of one bit. For repetition levels, the result is the number of entries in the
+     * next {@code zeros} rows.
+     */
     int lengthWithZeros(long zeros, int most) {
         RunReader ahead = copy();
         long zerosLeft = zeros;

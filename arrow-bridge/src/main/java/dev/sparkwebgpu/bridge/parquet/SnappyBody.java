@@ -8,7 +8,7 @@ import org.xerial.snappy.Snappy;
 
 /** A page in Snappy's raw format: its size, then elements that are literals or copies of earlier bytes. */
 final class SnappyBody implements PageBody {
-    // The host is quick with a page that is nearly all long copies or long literals, and the device is slow.
+    // The host decompresses a page of nearly all long copies or long literals quickly, and the device does so slowly.
     private static final int FEWEST_BYTES_FOR_DEVICE = 8 << 10;
     private static final double MOST_SHARE_FOR_DEVICE = 0.9;
     private static final int LONGEST_SHORT_LITERAL = 60;
@@ -24,7 +24,7 @@ final class SnappyBody implements PageBody {
         this.room = room;
         this.deviceDecompresses = deviceDecompresses;
         try {
-            // Snappy trusts the size that it finds in its input.
+            // Check first, because Snappy trusts the size that it finds in its input.
             UndecodableException.require(
                     Snappy.uncompressedLength(packed.array(), packed.arrayOffset(), packed.limit()) == size,
                     "a page of another size than its header says");
@@ -57,12 +57,14 @@ final class SnappyBody implements PageBody {
     ByteBuffer elements() {
         ByteBuffer bytes = Page.rest(packed);
         while (bytes.get() < 0) {
-            // The size is a number of 7 bits to a byte.
+            // Skip the size, a varint whose last byte has a clear top bit.
         }
         return Page.rest(bytes);
     }
 
-    /** Just its first bytes, for which Snappy has no call. A broken page makes this throw. */
+    /**
+     * Decompresses only the first {@code count} bytes, which the Snappy library cannot do. Throws for a broken page.
+     */
     ByteBuffer first(int count) {
         UndecodableException.require(count >= 0 && count <= size, "runs that end after their page");
         ByteBuffer input = elements();

@@ -16,7 +16,7 @@ import org.apache.parquet.schema.PrimitiveType;
 public record StoredColumn(ColumnDescriptor descriptor, Format format, List<Level> levels) {
     private static final int INT96_BYTES = 12;
 
-    /** The bytes of a plain value, or 0 if it follows its size, or is a bit. */
+    /** The bytes of one plain value, or 0 for booleans and for variable-width values. */
     int width() {
         PrimitiveType type = descriptor.getPrimitiveType();
         return switch (type.getPrimitiveTypeName()) {

@@ -1,6 +1,9 @@
 package dev.sparkwebgpu.bridge.parquet;
 
-/** A file, or a part of one, that is broken or that the kernels cannot decode. Spark's reader must decide which. */
+/**
+ * A file, or a part of one, is broken or uses a form that the kernels cannot decode. Spark's reader then reads it, and
+ * raises any error.
+ */
 public final class UndecodableException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -7,9 +7,11 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Batches that wait on the heap while there is room, and from then on in a file. They are all added first. */
+/**
+ * Holds batches on the heap while there is room, and in a file from then on. All batches are added before any is read.
+ */
 public final class BatchStore implements Iterable<PackedBatch>, AutoCloseable {
-    /** The bytes of heap that some stores share. */
+    /** A heap budget that several stores share. */
     public static final class Room {
         private final SpillSpace space;
         private final long mostBytes;
@@ -52,14 +54,14 @@ public final class BatchStore implements Iterable<PackedBatch>, AutoCloseable {
         return rows;
     }
 
-    /** Closes the file until it is read, since a task can have very many. */
+    /** Closes the file's streams until the file is read, because a task can have very many stores. */
     public void seal() {
         if (file != null) {
             file.closeStreams();
         }
     }
 
-    /** It ends any earlier iterator. */
+    /** Starts reading from the first batch, and invalidates any earlier iterator. */
     @Override
     public Iterator<PackedBatch> iterator() {
         Iterator<PackedBatch> first = held.iterator();

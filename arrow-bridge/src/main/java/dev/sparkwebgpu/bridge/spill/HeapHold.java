@@ -1,7 +1,10 @@
 package dev.sparkwebgpu.bridge.spill;
 
-/** One holder's part of the heap that a task has been granted. It starts empty. */
+/** One holder's reservation of a task's heap memory. A reservation starts at zero bytes. */
 public interface HeapHold {
-    /** Returns false, and changes nothing, if there is not this much. Shrinking always works. */
+    /**
+     * Sets the reservation's size. Returns false, and changes nothing, if that much is not available. Shrinking always
+     * succeeds.
+     */
     boolean resize(long bytes);
 }

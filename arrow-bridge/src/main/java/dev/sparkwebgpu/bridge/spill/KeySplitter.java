@@ -26,7 +26,10 @@ public final class KeySplitter implements AutoCloseable {
         maker = round -> runnerOf.apply(Parts.splitting(types, keys, round));
     }
 
-    /** Hands over each piece with the number of its part, or none and throws {@link DeviceFailure}. Each round splits anew. */
+    /**
+     * Passes each piece to {@code parts} with the number of its part, or passes none and throws {@link DeviceFailure}.
+     * Each round divides the keys differently.
+     */
     public void split(Batch batch, int round, ObjIntConsumer<PackedBatch> parts) {
         runners.computeIfAbsent(round, maker::apply)
                 .runWhole(

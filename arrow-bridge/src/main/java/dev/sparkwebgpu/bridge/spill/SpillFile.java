@@ -12,7 +12,7 @@ import java.util.Iterator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Batches on disk. They are all added first, and can then be read any number of times. */
+/** Batches on disk. All batches are added first, and can then be read any number of times. */
 public final class SpillFile implements Iterable<PackedBatch>, AutoCloseable {
     private final SpillSpace space;
     private final Path file;
@@ -36,7 +36,7 @@ public final class SpillFile implements Iterable<PackedBatch>, AutoCloseable {
         space.spilled(batch.bytes());
     }
 
-    /** It ends any earlier iterator. */
+    /** Starts reading from the first batch, and invalidates any earlier iterator. */
     @Override
     public Iterator<PackedBatch> iterator() {
         closeStreams();
@@ -54,7 +54,7 @@ public final class SpillFile implements Iterable<PackedBatch>, AutoCloseable {
         }
     }
 
-    /** Closes the file until it is read. */
+    /** Closes the open streams. The next {@link #iterator} reopens the file. */
     public void closeStreams() {
         try (Output ignored = output;
                 Input alsoIgnored = input) {
@@ -76,7 +76,8 @@ public final class SpillFile implements Iterable<PackedBatch>, AutoCloseable {
         try {
             closeStreams();
         } catch (UncheckedIOException unwanted) {
-            // What a full disk would not take is not needed now, and the task's other files must go too.
+            // Ignore a failed flush, as on a full disk. The data is no longer needed, and the task's other files must
+            // be deleted too.
         } finally {
             file.toFile().delete();
         }

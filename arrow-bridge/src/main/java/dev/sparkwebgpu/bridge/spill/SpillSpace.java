@@ -16,6 +16,6 @@ public interface SpillSpace {
 
     void spilled(long bytes);
 
-    /** For what is kept instead. */
+    /** Returns a new heap reservation, for batches that are kept in memory instead of spilled. */
     HeapHold newHold();
 }

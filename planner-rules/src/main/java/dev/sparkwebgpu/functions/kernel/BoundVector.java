@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.ListVector;
 
-/** One batch of a column that a kernel reads. */
+/** One batch of a column that a user's kernel reads. */
 final class BoundVector {
     private final UserKernel.Bound column;
     private final FieldVector vector;
@@ -23,7 +23,7 @@ final class BoundVector {
         hasNulls = vector.getNullCount() > 0 || elements.getNullCount() > 0;
     }
 
-    /** Whether the row is not null, and holds no null. */
+    /** Whether the row's value is not null and contains no null element. */
     boolean isWhole(int row) {
         return !hasNulls
                 || (!vector.isNull(row)
@@ -34,7 +34,7 @@ final class BoundVector {
         return start(row + 1) - start(row);
     }
 
-    /** Lays these rows out with nothing between them. */
+    /** Copies the values of the given rows into one buffer, with no gaps between them. */
     CompiledUserKernel.Input pack(int[] rows) {
         ValueShape shape = column.shape();
         ByteBuffer offsets = ByteBuffer.allocate(shape.varies() ? (rows.length + 1) * Integer.BYTES : 0)

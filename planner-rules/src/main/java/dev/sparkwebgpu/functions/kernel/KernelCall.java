@@ -6,14 +6,17 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.collection.immutable.Seq;
 
-/** A call of {@code webgpu_kernel}. Its inputs are the columns that the kernel binds, then those that are copied. */
+/**
+ * A call of {@code webgpu_kernel}. The call's inputs are the columns that the kernel binds, followed by the columns
+ * that are copied to the output.
+ */
 public record KernelCall(UserKernel kernel) implements TableCall {
     @Override
     public SparkPlan plan(Seq<Attribute> inputs, Seq<Attribute> output, SparkPlan child) {
         return new WebGpuKernelExec(this, inputs, output, child);
     }
 
-    /** For plans, which the source would swamp. */
+    /** A short form for printed plans. The WGSL source is too long to show there. */
     @Override
     public String toString() {
         return "%s(%d lines)"

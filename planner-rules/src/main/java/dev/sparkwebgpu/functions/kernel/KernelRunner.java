@@ -23,7 +23,10 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a user's kernel on the batches of one task. Rows with a null in a bound column are left out, and get nulls. */
+/**
+ * Runs a user's kernel on the batches of one task. A row with a null in a bound column is not sent to the kernel, and
+ * its results are null.
+ */
 final class KernelRunner implements AutoCloseable {
     private final GpuDevice device;
     private final UserKernel kernel;
@@ -48,7 +51,7 @@ final class KernelRunner implements AutoCloseable {
         results = new BatchBuilder(types, HostMemory.allocator());
     }
 
-    /** Bounds an input batch so that its output is no larger than a batch should be either. */
+    /** Bounds an input batch so that the kernel's output also stays within the size of a batch. */
     BatchSize batchSize(int mostRows) {
         long bytes = Math.min(HostMemory.batchBytes(), DeviceProgram.largestBuffer(device));
         long fixedBytesPerRow = 0;
@@ -63,7 +66,10 @@ final class KernelRunner implements AutoCloseable {
         return new BatchSize((int) Math.max(rows, 1), Math.max(bytes / Math.max(varying, 1), Long.BYTES));
     }
 
-    /** Returns the columns that the kernel writes, until the next call. The vectors begin with those that it reads. */
+    /**
+     * Runs the kernel and returns the columns that it writes, which are valid until the next call. {@code vectors} must
+     * begin with the columns that the kernel reads.
+     */
     HostBatch run(List<FieldVector> vectors, int rows) {
         List<BoundVector> inputs = IntStream.range(0, kernel.inputs().size())
                 .mapToObj(input -> new BoundVector(kernel.inputs().get(input), vectors.get(input)))
@@ -114,7 +120,7 @@ final class KernelRunner implements AutoCloseable {
         }
     }
 
-    /** The number of an output's elements in each row. */
+    /** Returns a function from a row to the number of elements that the given output has in that row. */
     private IntUnaryOperator lengths(int output, List<BoundVector> inputs) {
         ValueShape shape = kernel.outputs().get(output).shape();
         return shape.varies() ? inputs.get(kernel.lengthSource(output))::length : row -> shape.length();

@@ -21,7 +21,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** Checks a call of {@code webgpu_kernel}, as far as that needs no device. */
+/** Analyzes a call of {@code webgpu_kernel}, with every check that needs no device. */
 public final class KernelTableFunction implements TableFunction {
     static final String NAME = "webgpu_kernel";
     static final Argument TABLE = new Argument(NAME, "table");

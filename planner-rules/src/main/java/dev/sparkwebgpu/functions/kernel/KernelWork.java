@@ -50,7 +50,9 @@ record KernelWork(UserKernel kernel, List<DataType> outputTypes, Settings settin
         }
     }
 
-    /** A view, which owns none of its vectors. */
+    /**
+     * Merges the copied and the written columns into the output's order. The result is a view, which owns no vectors.
+     */
     private HostBatch inOutputOrder(TableInput.Batch input, HostBatch written) {
         List<Integer> writtenColumns =
                 kernel.outputs().stream().map(UserKernel.Bound::column).toList();

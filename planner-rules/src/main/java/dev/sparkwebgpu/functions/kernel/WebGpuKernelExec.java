@@ -12,7 +12,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
-/** Runs {@code webgpu_kernel}. It gives one row for each of its child's, in their order. */
+/** Runs {@code webgpu_kernel}. Returns one row for each input row, in the same order. */
 public final class WebGpuKernelExec extends TableCallExec {
     private static final long serialVersionUID = 1L;
 

@@ -2,7 +2,10 @@ package dev.sparkwebgpu.functions.matrix;
 
 import org.apache.spark.Partitioner;
 
-/** Routes blocks by a key that holds their partition and their stripe. In key order, a partition's indices come first. */
+/**
+ * Routes a block by its key, which holds a partition and a stripe. Within a partition, the blocks of row indices sort
+ * before all stripes.
+ */
 final class BlockPartitioner extends Partitioner {
     private static final long serialVersionUID = 1L;
 

@@ -8,13 +8,13 @@ import java.util.Optional;
 import org.apache.spark.sql.types.DataType;
 
 /**
- * The two widths of a matrix's elements.
+ * The width of a matrix's elements in the two formats that hold them.
  *
- * @param bits in Arrow
- * @param slotBytes in one of Spark's arrays
+ * @param bits the width in Arrow
+ * @param slotBytes the width in one of Spark's packed arrays
  */
 record CellType(int bits, int slotBytes) implements Serializable {
-    /** Empty for a type that does not fit a slot. */
+    /** Returns empty for a type that Spark's packed arrays do not store in place, such as text or a long decimal. */
     static Optional<CellType> of(DataType type) {
         return SparkTypes.scalar(type)
                 .filter(scalar -> scalar.register() != Register.TEXT && scalar.register() != Register.BIG)

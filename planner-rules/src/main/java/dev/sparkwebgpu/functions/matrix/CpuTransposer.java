@@ -33,7 +33,10 @@ final class CpuTransposer {
         }
     }
 
-    /** Moves {@code count} cells from down a column, starting at {@code cell}, to the output's cells from {@code to}. */
+    /**
+     * Copies {@code count} cells down an input column, starting at {@code cell}, to consecutive output cells, starting
+     * at {@code to}.
+     */
     private static void gather(Plane plane, long source, long cell, byte[] target, long origin, long to, int count) {
         long width = plane.bits() / Byte.SIZE;
         long step = plane.columns() * width;
@@ -62,7 +65,7 @@ final class CpuTransposer {
                     Platform.putInt(target, write + 4L * i, Platform.getInt(null, read));
                 }
             }
-            // Also a decimal, of which only the low half is read back.
+            // This case also copies 128-bit decimals, because only their low half is read back.
             default -> {
                 for (int i = 0; i < count; i++, read += step, write += width) {
                     Platform.putLong(target, write, Platform.getLong(null, read));

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /**
- * All that an executor needs to turn its partition into blocks.
+ * All that an executor needs to turn its partition into shuffle blocks.
  *
  * @param settings null if the plugin is switched off
  */

@@ -8,19 +8,19 @@ import org.apache.arrow.memory.ArrowBuf;
 /**
  * A dense row-major matrix in native memory: the values of a tile, or their validity bits.
  *
- * @param parts the ranges of the transposed matrix to fill, on the heap. Each starts at a whole word
+ * @param parts the heap buffers to fill, each with a range of the transposed matrix that starts at a whole word
  */
 record Plane(ArrowBuf cells, int rows, int columns, int bits, List<Commands.Span> parts) {
     int bytes() {
         return Math.toIntExact(Sizes.bytesOfBits((long) rows * columns * bits));
     }
 
-    /** The offset of the word in which a cell starts. The device copies only whole words. */
+    /** The byte offset of the word in which a cell starts. The device copies only whole words. */
     static long wordStart(long cell, int bits) {
         return cell * bits / Integer.SIZE * Integer.BYTES;
     }
 
-    /** The cells between {@link #wordStart} and this one. */
+    /** The number of cells between {@link #wordStart} and the given cell. */
     static int cellsBefore(long cell, int bits) {
         return (int) (cell * bits % Integer.SIZE / bits);
     }

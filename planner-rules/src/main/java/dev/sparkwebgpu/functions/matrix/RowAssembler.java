@@ -10,9 +10,10 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.array.ByteArrayMethods;
 
-/** Builds the output's rows in Spark's own format, in one buffer that is used for all. */
+/** Builds the output rows as {@code UnsafeRow}s. All rows share one buffer. */
 final class RowAssembler {
-    // An UnsafeRow's null bits, the index, and the place of the array. The array has its length, then its null bits.
+    // A row starts with three words: its null bits, the index, and the array's offset and size. The array follows,
+    // starting with its length and its null bits.
     private static final int ARRAY_WORD = 3;
     private static final int NULLS_WORD = ARRAY_WORD + 1;
 
@@ -45,7 +46,10 @@ final class RowAssembler {
     /** One tile's part of a stripe. */
     record Piece(RowOrder.Places places, ByteBuffer validity, ByteBuffer values) {}
 
-    /** The row for a column of the stripe that starts at {@code firstColumn}. It is valid until the next call. */
+    /**
+     * Builds the output row for one input column, of the stripe that starts at {@code firstColumn}. The row is valid
+     * until the next call.
+     */
     UnsafeRow assemble(int column, int firstColumn, List<Piece> pieces) {
         row.setLong(0, column);
         System.arraycopy(nullRows, 0, words, NULLS_WORD, nullRows.length);
@@ -88,7 +92,7 @@ final class RowAssembler {
         for (int at = 0; at < ranks.length; at++) {
             if (bit(piece.validity(), first + at) == 0) {
                 words[NULLS_WORD + ranks[at] / Long.SIZE] |= 1L << ranks[at];
-                // Spark compares and hashes rows by their bytes.
+                // Zero the value of a null, because Spark compares and hashes rows by their bytes.
                 put(ranks[at], 0);
             }
         }

@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.unsafe.array.ByteArrayMethods;
 
-/** Where each row of the input goes in the output's arrays: the rank of its index among all. */
+/**
+ * The position of each input row in the output's arrays. The position is the rank of the row's index among all indices.
+ */
 final class RowOrder {
     /**
-     * The places of one tile's present rows.
+     * The positions of one tile's non-null rows.
      *
-     * @param consecutive whether each is one past the last, as when the input is sorted
+     * @param consecutive whether each rank is one more than the previous rank, as when the input is sorted
      */
     record Places(IntBuffer ranks, boolean consecutive) {}
 
@@ -25,7 +27,7 @@ final class RowOrder {
     private final int columns;
     private final int rows;
 
-    /** Throws for arrays of different lengths, and for an index that two rows have. */
+    /** Throws if two rows have arrays of different lengths, or the same index. */
     RowOrder(List<TileIndex> tiles) {
         columns = commonLength(tiles);
         long[] sorted = sortedIndices(tiles);
@@ -91,7 +93,7 @@ final class RowOrder {
         return columns;
     }
 
-    /** A bit for each rank, with no trailing words of zeros. */
+    /** A bitmap of the ranks whose rows are null. Trailing words of zeros are left out. */
     long[] nullRows() {
         return nullRows.toLongArray();
     }

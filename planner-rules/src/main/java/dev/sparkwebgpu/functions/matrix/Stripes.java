@@ -5,8 +5,8 @@ import java.util.BitSet;
 import java.util.stream.IntStream;
 
 /**
- * How the columns of the input are cut into stripes, and dealt to partitions in order. Every task finds the same cut
- * from the length of any row, so no pass over the input is needed beforehand.
+ * Cuts the input's columns into stripes, and assigns the stripes to partitions in order. Every task derives the same
+ * stripes from the length of any row, so no pass over the input is needed beforehand.
  */
 record Stripes(int columns, int partitions) {
     // A reduce task needs one stripe in memory at a time. Spark can spill the others.
@@ -25,7 +25,10 @@ record Stripes(int columns, int partitions) {
         return (int) ((long) stripe * partitions / count());
     }
 
-    /** The partitions that need the index. The first one checks it even if there is no column. */
+    /**
+     * The partitions that need the row indices. Partition 0 always does, so that the indices are checked even if the
+     * matrix has no columns.
+     */
     BitSet owners() {
         BitSet owners = new BitSet();
         owners.set(0);

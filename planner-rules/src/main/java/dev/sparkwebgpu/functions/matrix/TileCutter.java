@@ -46,7 +46,8 @@ final class TileCutter {
             if (!known || owners.get(partition)) {
                 blocks.add(new Tuple2<>(key, whole));
             } else if (!lengthAnnounced) {
-                // A task with longer rows may send stripes here, and no partition may answer for a ragged matrix.
+                // Tell this partition the row length, once. A task with longer rows may send it stripes, and it must
+                // then fail instead of returning rows of a ragged matrix.
                 blocks.add(new Tuple2<>(key, index.firstRowOnly().toBytes()));
             }
         }

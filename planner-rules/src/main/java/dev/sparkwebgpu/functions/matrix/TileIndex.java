@@ -5,12 +5,12 @@ import java.nio.LongBuffer;
 import org.apache.spark.SparkRuntimeException;
 
 /**
- * Which rows of the input one tile holds.
+ * Lists the input rows that one tile holds.
  *
- * @param tile unique among all tasks
- * @param columns {@link #UNKNOWN} if its task has seen only null rows
+ * @param tile the tile's id, which is unique among all tasks
+ * @param columns the length of a row, or {@link #UNKNOWN} if the task has seen only null rows
  * @param presentRows the number of rows that are not null
- * @param indices those of the present rows, in the tile's order, then those of the null rows
+ * @param indices the indices of the non-null rows, in the tile's order, followed by the indices of the null rows
  */
 record TileIndex(long tile, int columns, int presentRows, LongBuffer indices) {
     static final int UNKNOWN = -1;
@@ -30,7 +30,7 @@ record TileIndex(long tile, int columns, int presentRows, LongBuffer indices) {
         return block.bytes();
     }
 
-    /** Enough to find that two tasks' rows differ in length. */
+    /** Keeps only the first row, which is enough to detect that the rows of two tasks differ in length. */
     TileIndex firstRowOnly() {
         return new TileIndex(tile, columns, 1, indices.slice(0, 1));
     }

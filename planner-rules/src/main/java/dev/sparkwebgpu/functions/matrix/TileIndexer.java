@@ -4,7 +4,7 @@ import java.nio.LongBuffer;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.complex.ListVector;
 
-/** Checks the rows of one task's tiles, and notes their indices. */
+/** Checks the rows of one task's tiles, and records their indices. */
 final class TileIndexer {
     private long nextTile;
     private int columns = TileIndex.UNKNOWN;

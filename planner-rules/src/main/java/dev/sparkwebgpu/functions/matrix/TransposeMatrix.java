@@ -15,7 +15,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.IntegralType;
 import scala.collection.immutable.Seq;
 
-/** Checks a call of {@code transpose_matrix}. */
+/** Analyzes a call of {@code transpose_matrix}. */
 public final class TransposeMatrix implements TableFunction {
     private static final String NAME = "transpose_matrix";
 

@@ -9,7 +9,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
-/** The reduce side of one task: turns its blocks, which come in the order of their keys, into rows. */
+/** The reduce side of one task: turns the shuffled blocks, which arrive sorted by key, into rows. */
 final class TransposedRows implements Iterator<InternalRow> {
     private final Iterator<Tuple2<Long, byte[]>> blocks;
     private final RowOrder order;

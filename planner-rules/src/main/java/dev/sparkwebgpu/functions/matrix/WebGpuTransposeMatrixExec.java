@@ -47,7 +47,7 @@ public final class WebGpuTransposeMatrixExec extends TableCallExec {
         return shuffle(blocks, partitions).mapPartitionsWithEvaluator(reduceSide, Scala.tag(InternalRow.class));
     }
 
-    /** Spark's sort spills what a task has no memory for. */
+    /** Shuffles the blocks and sorts them by key. Spark's sort spills the blocks that do not fit in a task's memory. */
     private static RDD<Tuple2<Long, byte[]>> shuffle(RDD<Tuple2<Long, byte[]>> blocks, int partitions) {
         ClassTag<byte[]> bytes = Scala.tag(byte[].class);
         return new ShuffledRDD<Long, byte[], byte[]>(

@@ -19,7 +19,7 @@ public final class Columns {
         return (Boolean) SQLConf.get().resolver().apply(one, other);
     }
 
-    /** The one column of this name. */
+    /** Finds the column with this name. Rejects the argument unless exactly one column matches. */
     public static Attribute find(LogicalPlan table, String name, Argument argument) {
         List<Attribute> columns = Scala.list(table.output());
         List<Attribute> matches =

@@ -56,7 +56,10 @@ final class Doctor {
         return spark.createDataFrame(rows, SCHEMA).queryExecution().analyzed();
     }
 
-    /** Spark gives a task to another executor if the preferred one stays busy. */
+    /**
+     * Checks this executor only if it is the wanted one. Spark runs a task elsewhere if its preferred executor stays
+     * busy.
+     */
     private static List<Checkup.Finding> examine(BlockManagerId wanted, Settings settings) {
         if (!wanted.executorId().equals(SparkEnv.get().executorId())) {
             return List.of(

@@ -5,7 +5,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.collection.immutable.Seq;
 
-/** A checked call of a table function. Calls that are equal give the same rows from the same input. */
+/** An analyzed call of a table function. Equal calls must return the same rows for the same input. */
 public interface TableCall extends Serializable {
     SparkPlan plan(Seq<Attribute> inputs, Seq<Attribute> output, SparkPlan child);
 }

@@ -20,7 +20,9 @@ import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
-/** What the plan nodes of table functions share. They read their child's rows or columns, and give rows. */
+/**
+ * The base of the table functions' plan nodes. A node reads rows or column batches from its child, and returns rows.
+ */
 public abstract class TableCallExec extends JavaPlan {
     private static final long serialVersionUID = 1L;
 

@@ -11,7 +11,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
-/** The logical plan of a table function's call. The optimizer moves nothing through it. */
+/** The logical plan node of a table function's call. The optimizer pushes nothing through this node. */
 public final class TableCallNode extends LogicalPlan implements MultiInstanceRelation, Serializable {
     private static final long serialVersionUID = 1L;
 
@@ -27,9 +27,9 @@ public final class TableCallNode extends LogicalPlan implements MultiInstanceRel
         this.child = child;
     }
 
-    /** A call that reads only these columns of the table. */
+    /** Returns a call over a projection of the table to the {@code inputs}. */
     public static LogicalPlan of(TableCall call, List<Attribute> inputs, List<Attribute> output, LogicalPlan table) {
-        // In the table's order, so that a scan needs no projection, and can hand over its column vectors.
+        // Keep the table's column order, so that a scan needs no projection and can hand over its column vectors.
         List<Attribute> read =
                 Scala.list(table.output()).stream().filter(inputs::contains).toList();
         return new TableCallNode(call, Scala.seq(inputs), Scala.seq(output), new Project(Scala.seq(read), table));
@@ -57,7 +57,7 @@ public final class TableCallNode extends LogicalPlan implements MultiInstanceRel
         return outputSet();
     }
 
-    /** Gives each side of a self-join columns of its own. */
+    /** Returns a copy with new output attributes, so that the two sides of a self-join have distinct columns. */
     @Override
     public LogicalPlan newInstance() {
         List<Attribute> renewed =

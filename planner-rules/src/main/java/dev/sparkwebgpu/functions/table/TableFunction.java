@@ -11,10 +11,10 @@ public interface TableFunction {
 
     Argument second();
 
-    /** What DESCRIBE FUNCTION says. */
+    /** The text that DESCRIBE FUNCTION shows. */
     String usage();
 
-    /** Checks a call on a table that is resolved, and returns its plan. */
+    /** Checks a call on a resolved table, and returns the call's plan. */
     LogicalPlan analyze(LogicalPlan table, String first, String second);
 
     default String name() {

@@ -19,7 +19,7 @@ import scala.Function1;
 import scala.Tuple3;
 import scala.collection.immutable.Seq;
 
-/** Makes table functions known to SQL, and plans their calls. */
+/** Registers the table functions with a session, and plans their calls. */
 public final class TableFunctions {
     private static final int ARITY = 3;
 

@@ -13,14 +13,17 @@ import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** The batches of one partition of a table function's input. What it holds is freed when the task ends. */
+/** One partition of a table function's input, read in batches. The memory is freed when the task ends. */
 public final class TableInput {
     private final Gatherer gatherer;
     private final List<Integer> ordinals;
     private final int partition;
     private @Nullable HostBatch batch;
 
-    /** The columns that the call reads, in its order. They are valid until the next batch is asked for. */
+    /**
+     * The columns that the call reads, in the order of the call's inputs. The vectors are valid until the next batch is
+     * read.
+     */
     public record Batch(List<FieldVector> vectors, int rows) {}
 
     TableInput(Gatherer gatherer, List<Integer> ordinals, int partition) {
@@ -37,12 +40,15 @@ public final class TableInput {
         return partition;
     }
 
-    /** Whether the partition has rows left. Asking needs no device. */
+    /** Whether the partition has rows left. Needs no device. */
     public boolean hasRows() {
         return gatherer.rest().hasNext();
     }
 
-    /** Returns the results of one batch after another. A batch is read only when those of the last are used up. */
+    /**
+     * Applies {@code work} to each batch, and joins the results. A batch is read only after the results of the previous
+     * batch are used up.
+     */
     public <T> scala.collection.Iterator<T> flatMap(BatchSize size, Function<Batch, Iterator<T>> work) {
         return scala.collection.Iterator.continually(() -> next(size))
                 .takeWhile(Optional::isPresent)

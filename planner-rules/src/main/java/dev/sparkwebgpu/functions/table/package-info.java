@@ -1,2 +1,4 @@
-/** Internal: what the functions that take a whole table share, from their arguments to their place in the plan. */
+/**
+ * Internal: code shared by the functions that take a whole table, from checking their arguments to their plan nodes.
+ */
 package dev.sparkwebgpu.functions.table;

@@ -5,7 +5,10 @@ import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** Elements that Spark's packed arrays do not hold in place: decimals of more than 18 digits, and untyped nulls. */
+/**
+ * Elements as Java objects, for the types that {@link PackedElements} cannot hold: decimals of more than 18 digits, and
+ * untyped nulls.
+ */
 final class BoxedElements implements Elements {
     private final DataType type;
     private final @Nullable Object[] values;

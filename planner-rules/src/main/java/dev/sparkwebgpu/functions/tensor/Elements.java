@@ -4,14 +4,14 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.DataType;
 
-/** A flat array that is filled in runs, each element once. The source of a run has the same element type. */
+/** A flat array that is filled in runs. Each element is written once, from a source of the same element type. */
 sealed interface Elements permits PackedElements, BoxedElements {
     static Elements allocate(DataType type, int count) {
         PackedFormat format = PackedFormat.of(type);
         return format == null ? new BoxedElements(type, new Object[count]) : new PackedElements(format, count);
     }
 
-    /** The elements of an array, to be read. They are copied unless they are packed already. */
+    /** Returns the elements of an array, for reading only. The array is copied unless it is already packed. */
     static Elements of(DataType type, ArrayData array) {
         PackedFormat format = PackedFormat.of(type);
         if (format != null && array instanceof UnsafeArrayData packed) {
@@ -22,10 +22,13 @@ sealed interface Elements permits PackedElements, BoxedElements {
         return elements;
     }
 
-    /** Fills the elements from {@code to} on with all those of an array. */
+    /** Copies all elements of {@code source} into this array, starting at {@code to}. */
     void copy(ArrayData source, int to);
 
-    /** Fills {@code count} elements from {@code to} on with every {@code stride}th of the source from {@code from} on. */
+    /**
+     * Copies {@code count} elements into this array, starting at {@code to}. The source is read from {@code from} in
+     * steps of {@code stride}.
+     */
     void gather(Elements source, int from, int stride, int to, int count);
 
     ArrayData array();

@@ -84,7 +84,7 @@ final class Masks {
         return mask;
     }
 
-    /** Numbers are compared as Spark does, for which NaN is the greatest. */
+    /** Whether an element is true or at least 1. NaN counts as greater than every number, as in Spark. */
     private static boolean picks(ArrayData array, int index, DataType type) {
         if (array.isNullAt(index)) {
             return false;

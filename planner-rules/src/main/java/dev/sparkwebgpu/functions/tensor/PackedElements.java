@@ -7,7 +7,7 @@ import org.apache.spark.unsafe.bitset.BitSetMethods;
 
 /** Elements in the memory of an {@link UnsafeArrayData}, moved as bits. */
 final class PackedElements implements Elements {
-    // Fewer elements are moved faster one by one.
+    // Below this many elements, a loop is faster than a bulk copy.
     private static final int LEAST_IN_BULK = 16;
 
     private final PackedFormat format;
@@ -50,7 +50,7 @@ final class PackedElements implements Elements {
         }
     }
 
-    /** The bulk getters of a columnar array can throw on a null. */
+    /** Must be checked before a bulk copy, because the bulk getters of a columnar array can throw on a null. */
     private static boolean containsNull(ArrayData array) {
         int count = array.numElements();
         for (int index = 0; index < count; index++) {
@@ -77,14 +77,17 @@ final class PackedElements implements Elements {
         }
     }
 
-    /** Spark compares packed arrays by their bytes, so a null's value is zero. */
+    /** Also zeroes the value, because Spark compares packed arrays by their bytes. */
     private void setNull(int index) {
         BitSetMethods.set(base, nulls, index);
         put(index, 0);
         hasNulls = true;
     }
 
-    /** Each width has a loop of its own over plain variables, since the JVM reads fields anew after each unsafe write. */
+    /**
+     * Each width has its own loop, which uses only local variables, because the JVM reloads fields after each unsafe
+     * write.
+     */
     private void move(Object source, long from, long step, Object target, long to, int count) {
         switch (format.bytes()) {
             case Byte.BYTES -> {

@@ -13,7 +13,7 @@ import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the elements of a type lie in an {@link UnsafeArrayData}, and how to get their bits out of other arrays.
+ * How a type's elements are stored in an {@link UnsafeArrayData}, and how to read their bits from other arrays.
  *
  * @param bulk null if Spark has no getter for all elements at once
  */
@@ -22,7 +22,10 @@ record PackedFormat(int bytes, Reader reader, @Nullable Bulk bulk) {
         long read(ArrayData array, int index);
     }
 
-    /** A getter of a primitive Java array, and where the elements of such an array start. */
+    /**
+     * A getter that returns all elements as a primitive Java array, and the memory offset of such an array's first
+     * element.
+     */
     record Bulk(Function<ArrayData, Object> getter, int offset) {}
 
     private static final PackedFormat BOOLEAN = new PackedFormat(
@@ -46,7 +49,7 @@ record PackedFormat(int bytes, Reader reader, @Nullable Bulk bulk) {
             (array, index) -> Double.doubleToRawLongBits(array.getDouble(index)),
             new Bulk(ArrayData::toDoubleArray, Platform.DOUBLE_ARRAY_OFFSET));
 
-    /** Null for a type that is not held in place. */
+    /** Returns null for a type whose values an {@link UnsafeArrayData} does not store in place. */
     static @Nullable PackedFormat of(DataType type) {
         if (type instanceof NullType || !UnsafeRow.isFixedLength(type)) {
             return null;

@@ -49,7 +49,7 @@ final class Shapes {
         return axes;
     }
 
-    /** The elements of a tensor of this shape, or more than an array can hold. */
+    /** The number of elements in a tensor of this shape, capped at 2^31, which is more than any array holds. */
     static long elements(List<Integer> shape) {
         long product = 1;
         for (int size : shape) {

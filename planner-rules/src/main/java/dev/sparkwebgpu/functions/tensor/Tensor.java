@@ -11,10 +11,10 @@ import org.apache.spark.sql.types.DataType;
 
 /** One row's tensor on the CPU, with its elements in row-major order. */
 record Tensor(List<Integer> shape, DataType type, Elements elements) {
-    // An output run this long reads few enough cache lines that they are still there for the next run.
+    // The length of one output run. The input cache lines that so short a run reads are still cached for the next run.
     private static final int RUN = 64;
 
-    /** Reads nested arrays, which must not be ragged. All axes inside an empty one have size 0. */
+    /** Reads nested arrays, which must not be ragged. Every axis inside an empty axis has size 0. */
     static Tensor ofNested(Argument parameter, ArrayData nested, TensorType type) {
         List<Integer> shape = new ArrayList<>(List.of(nested.numElements()));
         List<ArrayData> level = List.of(nested);
@@ -71,7 +71,7 @@ record Tensor(List<Integer> shape, DataType type, Elements elements) {
         return nest(0, 0);
     }
 
-    /** The array of this number among those at a depth. */
+    /** Builds one nested array. {@code number} counts the arrays at the same depth, in row-major order. */
     private ArrayData nest(int depth, int number) {
         int length = shape.get(depth);
         if (depth == shape.size() - 1) {
@@ -84,7 +84,7 @@ record Tensor(List<Integer> shape, DataType type, Elements elements) {
         return new GenericArrayData(arrays);
     }
 
-    /** Transposes, given what {@link Transposition#mergedAxes} says of a tensor that is not empty. */
+    /** Transposes this tensor, which must not be empty. The axes come from {@link Transposition#mergedAxes}. */
     Elements transposed(List<Transposition.Axis> axes) {
         Elements result = Elements.allocate(type, size());
         Transposition.Axis inner = axes.get(0);
@@ -112,7 +112,10 @@ record Tensor(List<Integer> shape, DataType type, Elements elements) {
         }
     }
 
-    /** This tensor where the mask is set, else the other. Each entry of the mask covers an equal run of elements. */
+    /**
+     * Takes elements from this tensor where the mask is true, and from {@code other} elsewhere. Each entry of the mask
+     * covers the same number of consecutive elements.
+     */
     Tensor where(boolean[] mask, Tensor other) {
         Elements result = Elements.allocate(type, size());
         int covered = size() / Math.max(mask.length, 1);

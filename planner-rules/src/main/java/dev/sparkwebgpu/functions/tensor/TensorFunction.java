@@ -16,7 +16,10 @@ import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
-/** A Catalyst expression that computes all its arguments and hands them to {@link #compute}, also in generated code. */
+/**
+ * A Catalyst expression that evaluates all its arguments and passes them to {@link #compute}. Its generated code does
+ * the same.
+ */
 public abstract class TensorFunction extends Expression implements Serializable {
     private static final long serialVersionUID = 1L;
 
@@ -26,17 +29,17 @@ public abstract class TensorFunction extends Expression implements Serializable 
         this.arguments = arguments;
     }
 
-    /** The function's value, from Catalyst's values of its arguments. */
+    /** Computes the function from the values of its arguments, in Catalyst's internal form. */
     public abstract @Nullable ArrayData compute(@Nullable Object[] values);
 
-    /** Throws the errors that the arguments' types and constant values show. */
+    /** Throws if the types of the arguments, or the values of the constant arguments, are invalid. */
     abstract void check();
 
     final Expression argument(int index) {
         return arguments.apply(index);
     }
 
-    /** The value of an argument that is an array, if it is constant and not null. */
+    /** The value of an array argument, or empty if the argument is null or not constant. */
     final Optional<ArrayData> constant(int index) {
         Expression argument = argument(index);
         return Optional.ofNullable(argument.foldable() ? (ArrayData) argument.eval(null) : null);

@@ -15,7 +15,7 @@ import scala.Function1;
 import scala.Tuple3;
 import scala.collection.immutable.Seq;
 
-/** Makes the tensor functions known to SQL, and reports at analysis what is wrong with a call. */
+/** Registers the tensor functions with a session, and reports invalid calls during analysis. */
 public final class TensorFunctions {
     private TensorFunctions() {}
 
@@ -28,7 +28,10 @@ public final class TensorFunctions {
                 _FUNC_(condition, a, b, shape) - The same for flat row-major arrays.""");
     }
 
-    /** Each function takes a number of arguments for nested arrays, and one more for flat ones. */
+    /**
+     * Registers a function that takes {@code arity} arguments for nested arrays, and one more, the shape, for flat
+     * arrays.
+     */
     private static <T extends TensorFunction> void inject(
             SparkSessionExtensions extensions,
             Class<T> type,
@@ -67,7 +70,7 @@ public final class TensorFunctions {
     }
 
     private static RuntimeException analysisError(String condition, Map<String, String> parameters) {
-        // To Java it is a checked exception, which a Scala function cannot declare.
+        // AnalysisException is a checked exception in Java, and a Scala function cannot declare one.
         return ExceptionUtils.rethrow(new AnalysisException(condition, Scala.map(parameters)));
     }
 }

@@ -27,7 +27,7 @@ public final class TensorTranspose extends TensorFunction {
 
     private record Plan(Transposition transposition, List<Transposition.Axis> axes) {}
 
-    // Rows mostly share their shape, and planning costs more than moving a small tensor.
+    // Cached because most rows have the same shape, and planning costs more than transposing a small tensor.
     private transient @Nullable Plan lastPlan;
 
     public TensorTranspose(Seq<Expression> arguments) {

@@ -7,9 +7,9 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 
 /**
- * A type seen as arrays around an element.
+ * A Spark type seen as nested arrays around an element type.
  *
- * @param rank how deeply the arrays are nested; 0 if it is no array
+ * @param rank how deeply the arrays are nested; 0 for a type that is not an array
  */
 record TensorType(int rank, DataType element, boolean containsNull) {
     static TensorType of(DataType type) {
@@ -35,7 +35,7 @@ record TensorType(int rank, DataType element, boolean containsNull) {
         return tensor;
     }
 
-    /** The type of a result, in which only the elements can be null. */
+    /** The Spark type of a result. Its elements may be null, but its inner arrays may not. */
     DataType toSpark() {
         DataType type = element;
         for (int depth = 0; depth < rank; depth++) {

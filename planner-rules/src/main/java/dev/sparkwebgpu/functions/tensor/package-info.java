@@ -1,2 +1,2 @@
-/** The SQL functions on a tensor in each row: their checks, their CPU implementations and their GPU translations. */
+/** Internal: the SQL functions on a tensor in each row, with their checks and their CPU implementations. */
 package dev.sparkwebgpu.functions.tensor;

@@ -23,7 +23,7 @@ import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 
-/** Estimates of the rows that operators give, and of their width. */
+/** Estimates how many rows each operator returns, and how wide they are. */
 public final class Estimates {
     private static final double GROUPS_PER_ROW = 0.1;
     private static final double ROWS_PER_GENERATOR = 4;
@@ -33,7 +33,7 @@ public final class Estimates {
     private final IdentityHashMap<SparkPlan, Double> rows = new IdentityHashMap<>();
     private final Map<ExprId, RowWidth> computed = new HashMap<>();
 
-    /** @param kept the share of its rows that a filter is taken to keep */
+    /** @param filterSelectivity the share of its input rows that a filter is assumed to keep */
     public Estimates(Sources sources, double kept) {
         this.sources = sources;
         this.kept = kept;
@@ -88,13 +88,15 @@ public final class Estimates {
         }
     }
 
-    /** Of one row that an operator gives. */
+    /** The width of one output row of an operator. */
     public RowWidth extent(SparkPlan operator) {
         rows(operator);
         return Scala.list(operator.output()).stream().map(this::extent).reduce(RowWidth.NONE, RowWidth::plus);
     }
 
-    /** Text and arrays are taken to be as large as the largest that they are made from. */
+    /**
+     * The width of one value. Text or an array is assumed to be as wide as the widest column that it is computed from.
+     */
     RowWidth extent(Expression value) {
         RowWidth usual = new RowWidth(1, value.dataType().defaultSize());
         if (!varies(value)) {

@@ -13,11 +13,14 @@ import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
-/** The files of a scan, after static pruning. */
+/** The total size of a scan's files, and the largest file, after static pruning. */
 record Listing(long bytes, @Nullable FileStatus largest) implements Serializable {
     private static final TreeNodeTag<Listing> TAG = new TreeNodeTag<>("webgpu.listing");
 
-    /** The scan's own listing is left alone: it fills metrics, which Spark clears between planning and running. */
+    /**
+     * Lists the files separately from the scan. The scan's own listing fills metrics, which Spark clears between
+     * planning and execution.
+     */
     static Listing of(FileSourceScanExec scan) {
         return Scala.optional(scan.getTagValue(TAG)).orElseGet(() -> {
             List<FileStatus> files = Scala.list(scan.relation()
@@ -37,7 +40,7 @@ record Listing(long bytes, @Nullable FileStatus largest) implements Serializable
         });
     }
 
-    /** Subqueries have yet to run. */
+    /** Drops the filters that contain a subquery, because subqueries have not run yet. */
     private static Seq<Expression> known(Seq<Expression> filters) {
         return Scala.seq(Scala.list(filters).stream()
                 .filter(filter -> !filter.exists(PlanExpression.class::isInstance))

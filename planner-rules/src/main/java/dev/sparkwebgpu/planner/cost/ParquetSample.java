@@ -17,16 +17,17 @@ import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 
 /**
- * What one file's footer says of a table. A file's length alone does not tell many narrow rows from a few wide ones.
+ * The sizes of a table's rows, from the footer of one file. A file's length alone cannot tell many narrow rows from a
+ * few wide ones.
  *
- * @param columns by their names in lower case
+ * @param columns the width of each column, by its name in lower case
  */
 record ParquetSample(double rowsPerByte, Map<String, RowWidth> columns) {
     private static final int REMEMBERED = 1000;
     private static final Map<List<Object>, Optional<ParquetSample>> READ =
             Collections.synchronizedMap(new LRUMap<>(REMEMBERED));
 
-    /** Empty for a file that has no rows or cannot be read. The scan will then say what is wrong with it. */
+    /** Returns empty for a file that has no rows or cannot be read. Reporting a broken file is left to the scan. */
     static Optional<ParquetSample> of(FileStatus file, Supplier<Configuration> hadoop) {
         List<Object> key = List.of(file.getPath(), file.getLen(), file.getModificationTime());
         Optional<ParquetSample> known = READ.get(key);

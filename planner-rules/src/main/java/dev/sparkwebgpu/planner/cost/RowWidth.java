@@ -1,6 +1,6 @@
 package dev.sparkwebgpu.planner.cost;
 
-/** How much one row has in some columns. An array has a value for each element. */
+/** The number of values and bytes that one row has in some columns. Each element of an array counts as a value. */
 public record RowWidth(double values, double bytes) {
     static final RowWidth NONE = new RowWidth(0, 0);
 

@@ -20,24 +20,27 @@ import org.apache.spark.sql.execution.datasources.orc.OrcFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import scala.math.BigInt;
 
-/** The sizes of a plan's leaves: by their files, by the stages that have run, or else by Spark's statistics. */
+/**
+ * Estimates the sizes of a plan's leaves: from their files, from the stages that have run, or else from Spark's
+ * statistics.
+ */
 public final class Sources {
-    // Bytes of a file for each byte that Spark reckons for a row, as in TPC-H's lineitem.
+    // File bytes for each byte of Spark's default row size, as measured on TPC-H's lineitem.
     private static final double PARQUET_AND_ORC_BYTES = 0.2;
     private static final double TEXT_BYTES = 0.75;
-    // A smaller scan is not worth a request for a footer.
+    // For a smaller scan, reading a footer is not worth the request.
     private static final long LEAST_SAMPLED_BYTES = 1 << 20;
 
     private final IdentityHashMap<SparkPlan, Double> rows = new IdentityHashMap<>();
     private final Map<ExprId, RowWidth> columns = new HashMap<>();
 
-    /** 0 where nothing is known. */
+    /** The estimated rows of a leaf, or 0 if nothing is known. */
     double rows(SparkPlan leaf) {
         return rows.computeIfAbsent(
                 leaf, unused -> leaf instanceof FileSourceScanExec scan ? rowsInFiles(scan) : rowsByStatistics(leaf));
     }
 
-    /** It knows the columns of the leaves whose rows have been asked for. */
+    /** The measured width of a leaf's column. Empty until {@link #rows} has been called for that leaf. */
     Optional<RowWidth> extent(Attribute column) {
         return Optional.ofNullable(columns.get(column.exprId()));
     }
@@ -77,7 +80,8 @@ public final class Sources {
         double rowBytes = Math.max(leaf.schema().defaultSize(), 1);
         double count =
                 Scala.optional(known.get().rowCount()).map(BigInt::doubleValue).orElse(bytes / rowBytes);
-        // Other statistics count columns that the leaf does not give.
+        // Derive widths only from a shuffle's statistics. Other statistics include columns that the leaf does not
+        // return.
         if (leaf instanceof ShuffleQueryStageExec && count > 0) {
             List<Attribute> varying =
                     Scala.list(leaf.output()).stream().filter(Estimates::varies).toList();
@@ -94,12 +98,13 @@ public final class Sources {
         if (leaf instanceof InMemoryTableScanExec cached) {
             return Optional.of(cached.relation().computeStats());
         }
-        // The link is to the projections and filters that were planned with the leaf.
+        // The logical link points at the projections and filters that were planned with the leaf, so descend to the
+        // leaf.
         return Scala.optional(leaf.logicalLink())
                 .map(logical -> logical.collectLeaves().head().stats());
     }
 
-    /** Stored bytes can be a dictionary's codes, so Spark's own guess is the least. */
+    /** Records at least Spark's default size for the type, because the stored bytes may be only dictionary codes. */
     private void remember(Attribute column, RowWidth extent) {
         if (Estimates.varies(column)) {
             columns.put(

@@ -25,22 +25,22 @@ import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import scala.collection.immutable.Seq;
 
 /**
- * The columns that the operators above some place compute for every row.
+ * The columns that the operators above some point in a plan evaluate for every row.
  *
- * <p>Spark's generated code puts off a projection until its value is used, so a row that a later filter or join drops
- * raises no error. A stage computes all of its input and output. It may begin or end only where that makes no
- * difference.
+ * <p>Spark's generated code defers a projection until its value is used, so a row that a later filter or join drops
+ * raises no error. A GPU stage evaluates all of its input and output columns, so it may begin or end only where that
+ * raises no extra error.
  */
 record AlwaysEvaluatedColumns(Predicate<ExprId> covers) {
     static final AlwaysEvaluatedColumns ALL = new AlwaysEvaluatedColumns(id -> true);
 
-    /** The demand on the children of an operator whose output is under this demand. */
+    /** Given that this set applies to an operator's output, returns the set that applies to the operator's children. */
     AlwaysEvaluatedColumns below(SparkPlan operator) {
         if (readsWholeRows(operator)) {
             return ALL;
         }
         if (operator instanceof BaseLimitExec) {
-            // A replay raises an error only when its row is asked for.
+            // A limit changes nothing, because a replay raises an error only when the failing row is requested.
             return this;
         }
         Set<ExprId> ids = usedInputs(operator);
@@ -55,7 +55,7 @@ record AlwaysEvaluatedColumns(Predicate<ExprId> covers) {
         return new AlwaysEvaluatedColumns(ids::contains);
     }
 
-    /** The output columns of an operator that can fail, and that Spark would compute for only some rows. */
+    /** The output columns of an operator that can raise an error and that Spark would evaluate for only some rows. */
     Set<ExprId> skippable(SparkPlan operator) {
         if (ALL.equals(this)) {
             return Set.of();
@@ -98,7 +98,7 @@ record AlwaysEvaluatedColumns(Predicate<ExprId> covers) {
     }
 
     private static Set<ExprId> usedInputs(SparkPlan operator) {
-        // A filter puts off its input too, but every row meets its first test.
+        // A filter defers its inputs too. Only its first test is evaluated for every row.
         return ids(
                 operator instanceof FilterExec filter
                         ? SparkEvaluationOrder.testsInOrder(filter).get(0).references()

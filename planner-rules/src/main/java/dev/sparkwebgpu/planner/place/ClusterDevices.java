@@ -10,12 +10,12 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** What a cluster's executors have told the driver of their devices. */
+/** What a cluster's executors have reported to the driver about their devices. */
 public final class ClusterDevices {
-    /** An executor's report, unless that is the reason for which it has no device. */
+    /** The report of an executor with a working device. Any other report says why it has none. */
     public static final String USABLE = "";
 
-    // As long as Spark itself waits for a cluster's first executors.
+    // The same time that Spark waits for a cluster's first executors.
     private static final Duration FIRST_REPORT = Duration.ofSeconds(30);
     private static volatile @Nullable ClusterDevices current;
 
@@ -26,13 +26,13 @@ public final class ClusterDevices {
     private int unusable;
     private String cause = "no executor has reported a GPU yet";
 
-    /** {@code promised} is whether Spark gives each executor a {@code gpu} resource. */
+    /** {@code hasGpuResource} says whether Spark gives each executor a {@code gpu} resource. */
     private ClusterDevices(String adapter, boolean promised) {
         this.adapter = adapter;
         this.promised = promised;
     }
 
-    /** Begins to expect reports from the executors of a new context. */
+    /** Starts to collect the reports of a new context's executors. */
     @SuppressWarnings("FutureReturnValueIgnored")
     public static ClusterDevices expect(SparkConf conf) {
         ClusterDevices devices =
@@ -60,9 +60,11 @@ public final class ClusterDevices {
     }
 
     /**
-     * Says why stages should not be planned, if most executors lack this adapter. Empty also if they were not asked.
+     * Returns the reason not to plan GPU stages, if most executors lack this adapter. Returns empty if they have it, or
+     * if they have not been asked about this adapter.
      *
-     * @param waits whether to wait for a first report, and to take none for a no
+     * @param waits whether to wait for the first report. If none comes, the adapter counts as absent, unless executors
+     *     have a {@code gpu} resource
      */
     public static Optional<String> absence(String adapter, boolean waits) {
         ClusterDevices devices = current;

@@ -35,8 +35,9 @@ import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.slf4j.LoggerFactory;
 
 /**
- * Under {@code placement=explain}, adds up where the job's time would have been spent, and logs that at its end. The
- * measured time of each of Spark's stages is divided among its operators by their prices and the rows that they read.
+ * Under {@code placement=explain}, adds up how much of the job's time would have run on the GPU and what blocks the
+ * rest, and logs the totals when the application ends. The measured time of each Spark stage is divided among its
+ * operators by their prices and the rows that they read.
  */
 public final class Forecast extends SparkListener {
     private static final String OUTSIDE_SQL = "work outside SQL's operators";
@@ -46,7 +47,10 @@ public final class Forecast extends SparkListener {
 
     private record Stage(long millis, Set<Long> metrics) {}
 
-    /** The operators between two exchanges: the ids of their metrics, and their prices by verdict. */
+    /**
+     * The operators between two exchanges: the ids of their metrics, and their prices summed by verdict. A verdict is
+     * either {@code DryRun.WOULD_RUN} or the reason that an operator stays on the CPU.
+     */
     private record Part(Set<Long> metrics, Map<String, Double> prices) {}
 
     private final Deque<Stage> pending = new ArrayDeque<>();
@@ -54,7 +58,7 @@ public final class Forecast extends SparkListener {
 
     private Forecast() {}
 
-    /** The one that listens to a context, from the first call on. */
+    /** Returns the context's forecast. The first call creates it and registers it as a listener. */
     public static synchronized Forecast of(SparkContext context) {
         return OF_CONTEXT.computeIfAbsent(context, unused -> {
             Forecast forecast = new Forecast();
@@ -89,7 +93,9 @@ public final class Forecast extends SparkListener {
         }
     }
 
-    /** Returns whether the stage ran any of these parts. */
+    /**
+     * Divides a stage's time among the verdicts of the parts that it ran. Returns false if none of those has a price.
+     */
     private boolean book(Stage stage, List<Part> parts) {
         Map<String, Double> prices = new HashMap<>();
         parts.stream()
@@ -114,7 +120,7 @@ public final class Forecast extends SparkListener {
         if (!(operator instanceof QueryStageExec
                 || operator instanceof AdaptiveSparkPlanExec
                 || operator instanceof ReusedExchangeExec)) {
-            // An exchange's metrics also count in the stage that reads it.
+            // Skip an exchange's metrics, because they are also updated by the stage that reads the exchange.
             if (!(operator instanceof Exchange)) {
                 Scala.list(operator.metrics().values())
                         .forEach(metric -> part.metrics().add(metric.id()));
@@ -155,7 +161,7 @@ public final class Forecast extends SparkListener {
 
     @Override
     public void onApplicationEnd(SparkListenerApplicationEnd end) {
-        // At the level that Spark's shells show.
+        // Log a warning, because Spark's shells hide lower levels.
         LoggerFactory.getLogger(Forecast.class).warn("{}", report());
     }
 

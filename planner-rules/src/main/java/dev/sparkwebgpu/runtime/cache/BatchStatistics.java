@@ -13,7 +13,10 @@ import org.apache.spark.sql.execution.columnar.DoubleColumnStats;
 import org.apache.spark.sql.execution.columnar.FloatColumnStats;
 import org.apache.spark.sql.types.DataType;
 
-/** The bounds and counts by which Spark skips a cached batch. They are those of Spark's own cache, except for NaN. */
+/**
+ * The bounds and counts by which Spark skips a cached batch. They equal the statistics of Spark's own cache, except
+ * that NaN counts as the upper bound.
+ */
 final class BatchStatistics {
     private static final int UPPER_BOUND = 1;
 
@@ -51,7 +54,7 @@ final class BatchStatistics {
         List<Object> values = new ArrayList<>();
         for (int ordinal = 0; ordinal < columns.length; ordinal++) {
             Object[] collected = columns[ordinal].collectedStatistics();
-            // Spark's bounds pass over NaN, although its comparisons put NaN above all else.
+            // Spark's bounds ignore NaN, although Spark's comparisons treat NaN as the greatest value.
             if (hasNan.get(ordinal)) {
                 collected[UPPER_BOUND] = isFloat(ordinal) ? (Object) Float.NaN : (Object) Double.NaN;
             }

@@ -15,9 +15,12 @@ import org.apache.spark.storage.RDDBlockId;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
-/** Unpacks some columns of one partition's cached batches. What it gives is valid until its next call, or the task's end. */
+/**
+ * Unpacks selected columns of one partition's cached batches. A result is valid until the next call, or until the task
+ * ends.
+ */
 final class CacheReader {
-    /** @param ordinals of the chosen columns among the cached ones */
+    /** @param ordinals the positions of the selected columns among all cached columns */
     record Selection(int rddId, List<Integer> ordinals, List<DataType> types) implements Serializable {}
 
     private final Selection selection;
@@ -44,7 +47,7 @@ final class CacheReader {
         return block;
     }
 
-    /** A second reader of the same columns, which is the same at each call. */
+    /** A second reader of the same columns. Every call returns the same instance. */
     CacheReader another() {
         another = another == null ? new CacheReader(selection, block.splitIndex()) : another;
         return another;

@@ -27,7 +27,7 @@ final class CacheWriter implements Iterator<CachedBatch> {
     CacheWriter(Iterator<InternalRow> rows, List<DataType> types, int batchRows, boolean compresses) {
         this.types = types;
         this.compresses = compresses;
-        // Spark's own bound, so that batches are pruned alike.
+        // Use Spark's own limit on bytes, so that batches are cut, and therefore pruned, as in Spark's cache.
         size = new BatchSize(
                 batchRows, Math.min(HostMemory.batchBytes(), ColumnBuilder$.MODULE$.MAX_BATCH_SIZE_IN_BYTE()));
         statistics = new BatchStatistics(types);
@@ -53,7 +53,7 @@ final class CacheWriter implements Iterator<CachedBatch> {
             if (batch == null) {
                 throw new NoSuchElementException();
             }
-            // An error that ended the batch early must not be lost.
+            // If an input error ended the batch early, throw it now. Otherwise it could be lost.
             gatherer.throwDeferred();
 
             return StoredBatch.of(batch, statistics.toRow(), compresses).cached();

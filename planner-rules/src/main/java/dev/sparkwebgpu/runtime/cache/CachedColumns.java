@@ -7,7 +7,10 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
-/** A cached batch as Spark reads it. It is unpacked only when Spark does: a stage may find it on the device instead. */
+/**
+ * A cached batch as a {@code ColumnarBatch}. The columns are unpacked only when Spark reads them, because a GPU stage
+ * may find them on the device instead.
+ */
 final class CachedColumns extends ColumnarBatch {
     private final CacheReader reader;
     private final StoredBatch stored;

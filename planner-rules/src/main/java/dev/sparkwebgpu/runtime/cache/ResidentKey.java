@@ -9,11 +9,14 @@ import java.util.TimerTask;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.storage.RDDBlockId;
 
-/** Names one column of a run of cached batches on the device. It is dropped soon after its block leaves this executor. */
+/**
+ * The key of one column of consecutive cached batches, in the device's buffer cache. The buffer is dropped soon after
+ * its RDD block leaves this executor.
+ */
 record ResidentKey(RDDBlockId block, List<ByteBuffer> batches, int ordinal) {
     private static final long SWEEP_MILLIS = 250;
 
-    // Spark tells no plugin on an executor of unpersist, nor of a block that it evicts.
+    // Poll for removed blocks, because Spark does not tell an executor's plugin when it unpersists or evicts one.
     static {
         new Timer("webgpu-cache-sweeper", true)
                 .schedule(

@@ -12,8 +12,10 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.columnar.DefaultCachedBatch;
 
 /**
- * A cached batch. It travels in Spark's own class, so it needs nothing of Kryo's that Spark's cache does not. Its buffers
- * are an id, then one for each column: two sizes, and a {@link KryoColumn} that is compressed where that pays.
+ * A cached batch, stored in Spark's {@code DefaultCachedBatch} so that no more classes need registering with Kryo.
+ *
+ * <p>The first buffer is an id. Each further buffer is one column: its uncompressed size, its size in Arrow's layout,
+ * and a {@link KryoColumn}, which is compressed if that saves an eighth.
  */
 record StoredBatch(DefaultCachedBatch cached) {
     private static final LZ4Factory LZ4 = LZ4Factory.fastestInstance();
@@ -44,7 +46,7 @@ record StoredBatch(DefaultCachedBatch cached) {
         return cached.numRows();
     }
 
-    /** A partition that is computed again may have other rows, and its batches have other ids. */
+    /** A random id. A recomputed partition may have different rows, so its batches must not match the earlier ones. */
     ByteBuffer id() {
         return ByteBuffer.wrap(cached.buffers()[0]);
     }

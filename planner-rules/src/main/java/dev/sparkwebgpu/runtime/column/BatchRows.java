@@ -10,7 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import org.apache.spark.sql.types.DataType;
 
-/** The rows of a batch in Spark's own format. One row object is used for all, and the batch must stay open. */
+/** The rows of a batch as {@code UnsafeRow}s. One row object is reused for all rows, and the batch must stay open. */
 public final class BatchRows implements Iterator<InternalRow> {
     private final UnsafeRowWriter writer;
     private final ValueWriter[] columns;
@@ -39,7 +39,7 @@ public final class BatchRows implements Iterator<InternalRow> {
         return at(next++);
     }
 
-    /** Any row, in the same one object. */
+    /** Returns the row at this position, in the reused row object. */
     public UnsafeRow at(int row) {
         writer.reset();
         writer.zeroOutNullBytes();

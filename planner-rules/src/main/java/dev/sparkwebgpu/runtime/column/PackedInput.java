@@ -22,7 +22,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers packed batches of the {@link SparkTypes#inputCarriers} into larger ones. */
+/** Gathers small packed batches into larger ones. The columns have the types of {@link SparkTypes#inputCarriers}. */
 public final class PackedInput implements StageInput {
     private final List<DataType> types;
     private final List<ColumnType> carriers;
@@ -37,7 +37,10 @@ public final class PackedInput implements StageInput {
         this(types, batches, () -> null);
     }
 
-    /** Where {@code batches} has no next, {@code wideRows} is asked for a row. If there is one, the batches go on after it. */
+    /**
+     * Whenever {@code batches} reports no next batch, {@code wideRows} is asked for a row. If it returns one, more
+     * batches may follow that row.
+     */
     public PackedInput(List<DataType> types, Iterator<PackedBatch> batches, Supplier<@Nullable UnsafeRow> wideRows) {
         this.wideRows = wideRows;
         this.types = types;
@@ -48,7 +51,7 @@ public final class PackedInput implements StageInput {
 
     @Override
     public @Nullable Batch next(BatchSize size) {
-        // Packed, they take far less of the host than of the device.
+        // Allow twice the host's limit, because packed rows take far less memory on the host than on the device.
         List<PackedBatch> taken = take(new BatchSize(size.rows(), Math.min(2 * size.bytes(), size.deviceBytes())));
         return taken.isEmpty() ? null : new PackedRows(carriers, taken, HostMemory.allocator());
     }
@@ -59,7 +62,7 @@ public final class PackedInput implements StageInput {
         return taken.isEmpty() ? null : PackedBatch.unpack(taken, builder);
     }
 
-    /** The rows of the next batch, still packed. There are none at the end. */
+    /** Takes the pieces of the next batch, still packed. Returns an empty list at the end. */
     public List<PackedBatch> take(BatchSize size) {
         List<PackedBatch> taken = new ArrayList<>();
         long rows = 0;

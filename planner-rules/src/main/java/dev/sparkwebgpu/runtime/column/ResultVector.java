@@ -23,8 +23,8 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An Arrow vector as Spark reads it. The getters that run once for each value go straight to memory: Arrow's own check
- * bounds several times over, and make two big numbers for each decimal.
+ * An Arrow vector as one of Spark's column vectors. The per-value getters read memory directly, because Arrow's getters
+ * check bounds several times and create two big numbers for each decimal.
  */
 public final class ResultVector extends ArrowColumnVector {
     private final long validity;
@@ -35,7 +35,7 @@ public final class ResultVector extends ArrowColumnVector {
 
     private ResultVector(FieldVector vector, DataType sparkType) {
         super(vector);
-        // A short decimal can come as a long.
+        // Keep Spark's type, because a short decimal can arrive in a vector of longs.
         type = sparkType;
         decimalBytes = vector instanceof BigIntVector ? Long.BYTES : 2 * Long.BYTES;
         validity = vector.getValidityBuffer().memoryAddress();
@@ -47,7 +47,7 @@ public final class ResultVector extends ArrowColumnVector {
         return carrier != Primitive.BOOLEAN && !(carrier instanceof FixedPoint && decimalBytes == Long.BYTES);
     }
 
-    /** A view of a batch with no opaque column, for as long as that is open. */
+    /** Returns a view of a batch that has no opaque column. The view is valid while the batch is open. */
     public static ColumnarBatch view(HostBatch batch, List<DataType> types) {
         ColumnVector[] columns = new ColumnVector[types.size()];
         Arrays.setAll(columns, column -> {
@@ -96,7 +96,7 @@ public final class ResultVector extends ArrowColumnVector {
         return (int) (textAddress(row + 1) - textAddress(row));
     }
 
-    /** A value of this many bits with zeros above them, or the low half of a decimal. */
+    /** Reads a value of this many bits, extended with zeros. For a decimal, reads the low 64 bits. */
     long wordAt(int row, int bits) {
         return switch (bits) {
             case 1 -> bitAt(values, row) ? 1 : 0;
@@ -134,7 +134,7 @@ public final class ResultVector extends ArrowColumnVector {
         return Decimal.apply(value, precision, scale);
     }
 
-    /** The memory belongs to the stage, which frees it when the next batch is asked for. */
+    /** Does nothing. The stage owns the memory, and frees it when the next batch is requested. */
     @Override
     public void close() {}
 }

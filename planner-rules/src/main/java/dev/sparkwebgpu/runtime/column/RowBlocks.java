@@ -18,8 +18,8 @@ import org.apache.spark.unsafe.array.ByteArrayMethods;
 import org.apache.spark.unsafe.bitset.BitSetMethods;
 
 /**
- * Turns batches of scalars into the very bytes that Spark's row writer would give. A block of rows is written one column
- * at a time, so a few short loops serve every schema, and stay compiled from query to query.
+ * Converts batches of scalars to exactly the bytes that Spark's row writer would produce. A block of rows is written
+ * one column at a time, so a few short loops serve every schema and stay JIT-compiled from query to query.
  */
 public final class RowBlocks {
     private static final int MOST_ROWS = 512;
@@ -34,7 +34,7 @@ public final class RowBlocks {
     private final UnsafeRow row;
     private final long[] sizes = new long[MOST_ROWS];
     private final int[] starts = new int[MOST_ROWS];
-    // Where in each row its next value of varying length goes.
+    // For each row, the offset at which its next variable-length value goes.
     private final int[] tails = new int[MOST_ROWS];
     private byte[] block = new byte[0];
 
@@ -56,7 +56,10 @@ public final class RowBlocks {
         return IntStream.range(0, batch.numCols()).allMatch(column -> batch.column(column) instanceof ResultVector);
     }
 
-    /** One row object is used for all. The batch must stay open, and this ends the rows of an earlier one. */
+    /**
+     * Returns the rows of a batch, which must stay open. One row object is reused for all rows, and each call
+     * invalidates the previous iterator.
+     */
     public Iterator<InternalRow> rowsOf(ColumnarBatch batch) {
         return new Iterator<>() {
             private final int rows = batch.numRows();
@@ -101,7 +104,7 @@ public final class RowBlocks {
         return count;
     }
 
-    /** Clears room for as many rows as fit, and at least one. Returns their number. */
+    /** Zeroes space for as many rows as fit in a block, and for at least one. Returns the number of rows. */
     private int layOut(ColumnarBatch batch, int first) {
         int most = Math.min(Math.min(MOST_ROWS, batch.numRows() - first), BLOCK_BYTES / (leastRowBytes + 1) + 1);
         Arrays.fill(sizes, 0, most, leastRowBytes);
@@ -155,7 +158,10 @@ public final class RowBlocks {
         }
     }
 
-    /** Each is its fewest bytes in two's complement, the highest first. Even a null keeps room for one. */
+    /**
+     * Writes each value in big-endian two's complement, in as few bytes as possible. As in Spark, every value reserves
+     * 16 bytes, even a null.
+     */
     private void writeLongDecimals(ResultVector vector, FixedPoint type, int column, int first, int count) {
         int mostBits = BigInteger.TEN.pow(type.precision()).bitLength();
         for (int index = 0; index < count; index++) {
@@ -171,7 +177,7 @@ public final class RowBlocks {
                     ? Long.SIZE - Long.numberOfLeadingZeros(low ^ sign)
                     : 2 * Long.SIZE - Long.numberOfLeadingZeros(high ^ sign);
             if (bits >= mostBits) {
-                // This raises Spark's error if the value has too many digits.
+                // Called only to raise Spark's error if the value has too many digits.
                 vector.getDecimal(first + index, type.precision(), type.scale());
             }
             int size = bits / Byte.SIZE + 1;
@@ -185,12 +191,15 @@ public final class RowBlocks {
         }
     }
 
-    /** Writes a word's lowest bytes, then zeros up to eight. */
+    /** Writes the low {@code bytes} bytes of a word in big-endian order, padded with zeros to eight bytes. */
     private void putHighestFirst(long place, long word, int bytes) {
         Platform.putLong(block, place, Long.reverseBytes(word << (Long.SIZE - Byte.SIZE * bytes)));
     }
 
-    /** Points a field at the row's next free bytes, and returns their place. */
+    /**
+     * Points a field at the row's next free bytes, reserves {@code room} of them, and returns their offset in the
+     * block.
+     */
     private long append(int index, int column, int size, int room) {
         int tail = tails[index];
         tails[index] += room;

@@ -9,7 +9,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers from an operator that gives rows. */
+/** Gathers the output of an operator that returns rows. */
 final class RowGatherer extends Gatherer {
     private final Iterator<InternalRow> rows;
     private @Nullable InternalRow fetched;

@@ -19,7 +19,7 @@ import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
 
-/** The device's type for each of Spark's. */
+/** Maps Spark's data types to the device's column types. */
 public final class SparkTypes {
     private static final Map<DataType, Primitive> PRIMITIVES = Map.ofEntries(
             Map.entry(DataTypes.BooleanType, Primitive.BOOLEAN),
@@ -36,7 +36,7 @@ public final class SparkTypes {
 
     private SparkTypes() {}
 
-    /** The type in which kernels can look at the values, if there is one. */
+    /** The type in which kernels can read the values. Empty for an {@linkplain #isOpaque opaque} type. */
     public static Optional<ColumnType> transparent(DataType type) {
         if (type instanceof ArrayType array) {
             return transparent(array.elementType()).map(ListOf::new);
@@ -64,7 +64,7 @@ public final class SparkTypes {
         if (type instanceof DayTimeIntervalType) {
             return Optional.of(Primitive.MICROSECONDS);
         }
-        // Equal only without a collation or a length.
+        // A string type equals StringType only if it has the default collation and no length limit.
         return DataTypes.StringType.equals(type)
                 ? Optional.of(Primitive.STRING)
                 : Optional.ofNullable(PRIMITIVES.get(type));
@@ -74,7 +74,10 @@ public final class SparkTypes {
         return types.stream().allMatch(type -> scalar(type).isPresent());
     }
 
-    /** Values of any other type cross the device unread, each as the bytes of an {@code UnsafeRow} of one field. */
+    /**
+     * Whether kernels cannot read values of this type. Such a value passes through the device unread, as the bytes of
+     * an {@code UnsafeRow} with one field.
+     */
     public static boolean isOpaque(DataType type) {
         return transparent(type).isEmpty();
     }
@@ -87,7 +90,10 @@ public final class SparkTypes {
         return types.stream().map(SparkTypes::carrier).toList();
     }
 
-    /** The type of a column on its way in. A short decimal goes as its unscaled long, which is half of Arrow's size. */
+    /**
+     * The type in which a column is sent to the device. A short decimal is sent as its unscaled long, which is half the
+     * size of Arrow's decimal.
+     */
     public static ColumnType inputCarrier(DataType type) {
         return carrier(type) instanceof FixedPoint decimal && decimal.register() == Register.LONG
                 ? Primitive.LONG

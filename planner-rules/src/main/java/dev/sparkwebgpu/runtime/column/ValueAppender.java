@@ -104,7 +104,7 @@ public final class ValueAppender {
         }
     }
 
-    /** A source's decimal object need not have its column's scale. */
+    /** Rescales if necessary, because a source may return a decimal whose scale differs from its column's. */
     static long unscaledLong(Decimal value, int scale) {
         return value.scale() == scale
                 ? value.toUnscaledLong()

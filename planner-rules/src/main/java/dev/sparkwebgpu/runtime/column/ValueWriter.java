@@ -32,7 +32,7 @@ final class ValueWriter {
     private final ColumnType type;
     private final UnsafeWriter target;
     private final boolean hasNulls;
-    // Addresses, since Arrow's own getters check bounds and owners at each call.
+    // Memory is read by address, because Arrow's getters check bounds and ownership on every call.
     private final long validity;
     private final long offsets;
     private final Present present;
@@ -40,7 +40,7 @@ final class ValueWriter {
     private ValueWriter(DataType sparkType, FieldVector vector, UnsafeWriter target) {
         this.vector = vector;
         this.target = target;
-        // A short decimal that came as a long is just that in a row too.
+        // A short decimal that arrives as a long is written as a long, which is also how a row stores it.
         type = vector instanceof BigIntVector ? Primitive.LONG : SparkTypes.carrier(sparkType);
         hasNulls = vector.getNullCount() > 0;
         validity = hasNulls ? vector.getValidityBufferAddress() : 0;
@@ -157,7 +157,7 @@ final class ValueWriter {
         };
     }
 
-    /** Fills the array that starts at this place in the row's buffer. */
+    /** Copies elements into the array that starts at {@code arrayStart} in the row's buffer. */
     private void writeAll(int arrayStart, int first, int count) {
         if (!hasNulls && type instanceof Primitive primitive && primitive.bits() >= Byte.SIZE) {
             long width = slotBytes(type);

@@ -46,7 +46,7 @@ final class VectorAppender {
         int start = column.length();
         long address = column.addValues(count);
         for (int at = 0; at < count; at++) {
-            // The value of a null may be an index past the end of a dictionary.
+            // Do not read the value of a null, which may be an index past the end of a dictionary.
             int nextNull = mayHaveNulls ? nextNull(vector, first + at, first + count) - first : count;
             if (type.bits() == Long.SIZE) {
                 readLongs(vector, first, at, nextNull);

@@ -12,12 +12,12 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
-/** Gathers from an operator that gives column vectors, which stay that operator's to close. */
+/** Gathers the output of an operator that returns column batches. That operator still owns and closes the vectors. */
 final class VectorGatherer extends Gatherer {
     private final Iterator<ColumnarBatch> batches;
     private final VectorAppender appender = new VectorAppender();
     private ColumnarBatch batch = new ColumnarBatch(new ColumnVector[0]);
-    // Kept here, since a reader empties its batch when it finds that there is no next one.
+    // A copy of the batch's row count, because a reader empties its batch when it finds that there is no next one.
     private int rows;
     private int taken;
 

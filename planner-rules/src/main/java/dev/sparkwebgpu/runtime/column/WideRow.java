@@ -19,9 +19,10 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /**
- * A row so wide that it stays one of Spark's rows through stages and shuffles. The way to the device and back takes
- * several copies of a row, for which a heap that suffices for Spark may have no room. Where a plan expects batches, it
- * travels as this view, which is valid for as long as the row.
+ * A row that is too wide for a batch, and so stays an {@code UnsafeRow} through stages and shuffles. A trip to the
+ * device and back makes several copies of a row, which may not fit in a heap that is large enough for Spark.
+ *
+ * <p>Where a plan expects batches, the row travels as this one-row view, which is valid for as long as the row is.
  */
 public final class WideRow extends ColumnarBatch {
     private final UnsafeRow unsafe;
@@ -54,7 +55,9 @@ public final class WideRow extends ColumnarBatch {
         return RowWidths.anyExceeds(batch, HostMemory.widestRowBytes());
     }
 
-    /** What an input throws when it is asked for a batch and its next row is wide. The row is not taken. */
+    /**
+     * The failure that an input throws when a batch is requested and the next row is wide. The row stays in the input.
+     */
     static DeviceFailure refusal() {
         return new DeviceFailure(new FlaggedException(Flag.TOO_LONG.bit()));
     }

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.resource.ResourceInformation;
 
-/** The address that Spark's {@code gpu} resource gives the running task, or else its executor. */
+/** The GPU that Spark's {@code gpu} resource assigns to the running task, or else to this executor. */
 public final class AssignedGpu {
     private static volatile Optional<GpuAddress> ofExecutor = Optional.empty();
 

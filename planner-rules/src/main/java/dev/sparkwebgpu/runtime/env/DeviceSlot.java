@@ -16,11 +16,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The device for one set of options over time: not open, open, or lost and pausing. {@link Devices} guards it. */
+/**
+ * The state of the device for one set of options: not open, open, or lost and waiting to reopen. Callers hold the lock
+ * of {@link Devices}.
+ */
 final class DeviceSlot {
     private static final Logger LOG = LoggerFactory.getLogger(DeviceSlot.class);
     private static final Executor CLOSERS = ThreadUtils.newDaemonCachedThreadPool("webgpu-closer");
-    // The pause doubles with each loss in a row, since each can cost a task the whole timeout.
+    // The pause doubles with each consecutive loss, because each loss can cost a task the whole timeout.
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(10);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
 
@@ -38,7 +41,7 @@ final class DeviceSlot {
         this.options = options;
     }
 
-    /** Opens the device if need be. During a pause this is still the lost device, or the failure to open. */
+    /** Starts to open the device if necessary. During a pause, still returns the lost device or the failure to open. */
     CompletableFuture<GpuDevice> device() {
         pauseIfLost();
         if (device == null || pauseIsOver()) {
@@ -76,7 +79,10 @@ final class DeviceSlot {
         return reopensAt != null && Instant.now().isAfter(reopensAt);
     }
 
-    /** A device that failed to open at once, and has never worked, is not there, and is not tried again. */
+    /**
+     * Starts a pause if the device is lost. A device that has never worked, and that failed to open without timing out,
+     * is treated as absent and is not tried again.
+     */
     private void pauseIfLost() {
         hasOpened |= opened().isPresent();
         if (device == null || reopensAt != null) {
@@ -103,7 +109,7 @@ final class DeviceSlot {
         users--;
     }
 
-    /** Closes a lost device, and one that has been superseded and that no task uses. */
+    /** Closes the device if it is lost, or if newer settings have superseded it and no task uses it. */
     void closeIfUnwanted(boolean isSuperseded) {
         pauseIfLost();
         if (isSuperseded && users == 0) {
@@ -114,7 +120,9 @@ final class DeviceSlot {
         }
     }
 
-    /** Closing waits for a kernel that is still compiling, which must not hold up a task. */
+    /**
+     * Closes on another thread, because closing waits for any kernel that is still compiling and must not block a task.
+     */
     private void closeInBackground(GpuDevice unwanted) {
         closing = CompletableFuture.allOf(closing, CompletableFuture.runAsync(unwanted::close, CLOSERS));
     }

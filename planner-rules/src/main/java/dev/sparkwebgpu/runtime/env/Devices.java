@@ -19,15 +19,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The device of this process, opened when first asked for. A query with other settings for the device opens another, and
- * the earlier one is closed once no task uses it. A device that is lost is closed too, and opened again after a pause.
+ * The device of this process, opened on first use. A query with different device settings opens a second device, and
+ * the first is closed once no task uses it. A lost device is closed too, and reopened after a pause.
  */
 public final class Devices {
     private static final Logger LOG = LoggerFactory.getLogger(Devices.class);
     private static final int MOST_WARNINGS = 20;
     private static final Set<String> REPORTED = ConcurrentHashMap.newKeySet();
 
-    // Local mode has several at once if Spark assigns its tasks different GPUs.
+    // Local mode has several devices open at once if Spark assigns different GPUs to its tasks.
     private static final Map<DeviceOptions, DeviceSlot> SLOTS = new HashMap<>();
     private static @Nullable DeviceOptions latest;
 
@@ -38,18 +38,20 @@ public final class Devices {
         return slotOf(options).device();
     }
 
-    /** The memory limit is no part of the key, since all limits share one device. */
+    /** The memory limit is not part of the key, because queries with different limits share one device. */
     private static synchronized DeviceSlot slotOf(DeviceOptions options) {
         return SLOTS.computeIfAbsent(options.withoutMemoryLimit(), DeviceSlot::new);
     }
 
-    /** Neither opens a device nor waits for one. */
+    /** Whether the last attempt to open the device failed. Neither opens a device nor waits for one. */
     public static synchronized boolean failedToOpen(DeviceOptions options) {
         DeviceSlot slot = SLOTS.get(options.withoutMemoryLimit());
         return slot != null && slot.failedToOpen();
     }
 
-    /** Returns a usable device, or throws {@link NoDeviceException}. It stays open until the calling task ends. */
+    /**
+     * Returns a usable device, or throws {@link NoDeviceException}. The device stays open until the calling task ends.
+     */
     public static GpuDevice get(DeviceOptions options) {
         DeviceSlot slot = hold(options);
         TaskContext task = TaskContext.get();
@@ -99,7 +101,10 @@ public final class Devices {
         return device;
     }
 
-    /** Allows work to go to the CPU because the device failed it: logs each cause once, or throws if that is forbidden. */
+    /**
+     * Call this before moving work from a failed device to the CPU. Throws in strict mode, and otherwise logs each
+     * distinct cause once.
+     */
     public static void fallBack(Settings settings, RuntimeException cause) {
         if (settings.strict()) {
             throw new IllegalStateException(

@@ -7,12 +7,13 @@ import org.apache.spark.SparkConf;
 
 /** How this process divides its host memory among tasks. */
 public final class HostMemory {
-    /** The size of a batch that is only on its way to be gathered or read as rows. */
+    /** The size of a short-lived batch, which is only gathered into a larger one or read as rows. */
     public static final long PASSING_BYTES = 1 << 20;
 
     private static final long LARGEST_BATCH_BYTES = 64 << 20;
     private static final long SMALLEST_BATCH_BYTES = 1 << 20;
-    // A task holds an input batch with room to grow, and output of several times its size. Spark needs its part too.
+    // A task holds an input batch with room to grow, and output of several times that size. Spark needs some of the
+    // same memory.
     private static final int BATCHES_PER_TASK = 16;
 
     private static volatile MemorySizes sizes = MemorySizes.of(new SparkConf(false));
@@ -28,7 +29,7 @@ public final class HostMemory {
         return ArrowMemory.allocator();
     }
 
-    /** The heap that one operator of a task may fill with a join's table, or with rows that it keeps before it spills them. */
+    /** The heap that one operator of a task may fill with a join's table, or with rows before it spills them. */
     public static long heapBytes() {
         return sizes.heapBytes() / sizes.tasks() / 8;
     }
@@ -47,13 +48,13 @@ public final class HostMemory {
         return Math.min(DeviceOptions.MOST_STAGING_BYTES, sizes.offHeapBytes() / 8);
     }
 
-    /** The bytes that a batch may have, so that a task on every core stays within the limit. */
+    /** The upper limit on a batch's bytes, chosen so that off-heap memory suffices with a task on every core. */
     public static long mostBytes() {
         return Math.max(
                 SMALLEST_BATCH_BYTES, Long.highestOneBit(sizes.offHeapBytes() / sizes.tasks() / BATCHES_PER_TASK));
     }
 
-    /** The bytes that a batch should have. */
+    /** The preferred size of a batch. */
     public static long batchBytes() {
         return Math.min(mostBytes(), LARGEST_BATCH_BYTES);
     }

@@ -5,7 +5,7 @@ import dev.sparkwebgpu.kernels.device.GpuDevice;
 import java.util.Map;
 import java.util.function.LongSupplier;
 
-/** What this process holds outside its heap, in bytes, by the names under which Spark's metric sinks get it. */
+/** Gauges of the bytes that this process holds outside its heap, by the names that Spark's metric sinks show. */
 public final class MemoryGauges {
     public static final Map<String, LongSupplier> ALL = Map.of(
             "deviceBytes",

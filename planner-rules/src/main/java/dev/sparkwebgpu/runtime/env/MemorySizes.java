@@ -9,8 +9,9 @@ import org.apache.spark.SparkContext$;
 /**
  * The host memory that an executor has for the plugin.
  *
- * @param tasks how many run at once
- * @param overheadBytes what its container has beside the heap, under a cluster manager that kills one for using more
+ * @param tasks how many tasks run at once
+ * @param overheadBytes the container's memory beyond the heap. Present only under a cluster manager that kills an
+ *     executor for using more
  */
 public record MemorySizes(int tasks, long heapBytes, long directBytes, OptionalLong overheadBytes) {
     // The JVM and the GPU's driver take some hundreds of MiB themselves.
@@ -38,12 +39,12 @@ public record MemorySizes(int tasks, long heapBytes, long directBytes, OptionalL
         return conf.getSizeAsMb("spark.executor.memoryOverhead", byDefault + "m") << 20;
     }
 
-    /** What batches, idle buffers and staging are sized to stay within. */
+    /** The off-heap memory that batches, idle buffers and staging buffers are sized to stay within. */
     public long offHeapBytes() {
         return Math.min(directBytes, overheadBytes.orElse(Long.MAX_VALUE) / 2);
     }
 
-    /** What Arrow never gets more than, even for huge rows. Spark's network buffers are direct memory too. */
+    /** The hard limit on Arrow's memory, even for huge rows. Leaves some direct memory for Spark's network buffers. */
     long arrowLimit() {
         return Math.min(directBytes / 8 * 7, overheadBytes.orElse(Long.MAX_VALUE));
     }

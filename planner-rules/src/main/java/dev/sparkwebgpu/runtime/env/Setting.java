@@ -3,7 +3,7 @@ package dev.sparkwebgpu.runtime.env;
 import dev.sparkwebgpu.kernels.device.Adapters;
 import dev.sparkwebgpu.kernels.device.Limit;
 
-/** The settings that have a fixed name. The reference page is made from this list. */
+/** The settings that have a fixed name. The settings reference page is generated from this enum. */
 public enum Setting {
     ENABLED("enabled", "true", "`false` leaves every query to Spark"),
     ADAPTER(
@@ -45,7 +45,7 @@ public enum Setting {
         return PREFIX + suffix;
     }
 
-    /** Empty where the default is not a fixed value. */
+    /** The default, or an empty string if the default is not a fixed value. */
     public String defaultValue() {
         return defaultValue;
     }

@@ -53,7 +53,9 @@ public record Settings(
                 && !of(conf).explainsOnly();
     }
 
-    /** Whether queries are planned, if only to be explained. */
+    /**
+     * Whether the plugin plans queries. Unlike {@link #isEnabled(SQLConf)}, also true under {@code placement=explain}.
+     */
     public static boolean isSwitchedOn(SQLConf conf) {
         return isTrue(Setting.ENABLED, conf.getConfString(Setting.ENABLED.key(), Setting.ENABLED.defaultValue()));
     }

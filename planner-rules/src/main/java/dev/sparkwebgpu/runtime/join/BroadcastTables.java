@@ -30,11 +30,14 @@ import org.apache.spark.sql.execution.joins.ValueRowWithKeyIndex;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Makes a table of each broadcast once in this process, and keeps it for as long as Spark keeps the broadcast. */
+/**
+ * Builds the join table of each broadcast once in this process, and keeps the table for as long as Spark keeps the
+ * broadcast.
+ */
 public final class BroadcastTables {
     private record Recipe(IndexPlan index, long mostBytes) {}
 
-    // A relation equals only itself.
+    // Keys are compared by identity, because a relation equals only itself.
     private static final Map<HashedRelation, Map<Recipe, Slot>> TABLES =
             Collections.synchronizedMap(new WeakHashMap<>());
     private static final LongAdder MADE = new LongAdder();
@@ -46,7 +49,7 @@ public final class BroadcastTables {
         private boolean isMade;
         private @Nullable JoinTable table;
 
-        /** Empty if it was too large. If making it throws, the next task tries. */
+        /** Returns the table, or empty if it is too large. If building the table throws, the next task tries again. */
         Optional<JoinTable> get(Supplier<Optional<JoinTable>> maker, Runnable beforeWaiting) {
             if (!making.tryLock()) {
                 beforeWaiting.run();
@@ -80,7 +83,10 @@ public final class BroadcastTables {
         return MADE.sum();
     }
 
-    /** Returns the table, or throws {@link DeviceFailure}. {@code beforeWaiting} runs if another task is making it. */
+    /**
+     * Returns the table, or throws {@link DeviceFailure}. Runs {@code beforeWaiting} if another task is building the
+     * table.
+     */
     static JoinTable get(TableSource.Shared side, TableMaker maker, Runnable beforeWaiting) {
         HashedRelation relation = side.relation().value();
         if (relation instanceof EmptyHashedRelation$ || relation instanceof HashedRelationWithAllNullKeys$) {
@@ -99,14 +105,14 @@ public final class BroadcastTables {
         MADE.increment();
         List<PackedBatch> rows = new ArrayList<>();
         try (Gatherer gatherer = Gatherer.ofRows(side.types(), CollectionConverters.asJava(rowsOf(relation)))) {
-            // The table outlives this task, so it cannot be booked as the task's.
+            // The table outlives this task, so it is not charged to the task's memory.
             return maker.read(gatherer, rows, bytes -> bytes <= HostMemory.sharedHeapBytes())
                     ? Optional.of(maker.shared(side, rows))
                     : Optional.empty();
         }
     }
 
-    /** The rows of one key come in the order in which Spark joins them. */
+    /** Returns the rows of each key in the order in which Spark joins them. */
     private static scala.collection.Iterator<InternalRow> rowsOf(HashedRelation relation) {
         return relation instanceof LongHashedRelation
                 ? relation.keys().flatMap(key -> relation.get(key))

@@ -40,17 +40,18 @@ import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The two sides of one partition of a shuffled join. While the build side is too large for a table, both are split by
- * their keys into files. Each row is in exactly one place at all times, so Spark can take over whatever is left.
+ * The two sides of one partition of a shuffled join. While the build side is too large for a table, both sides are
+ * split by key into spill files. Each row is in exactly one place at all times, so Spark can take over whatever is
+ * left.
  */
 final class JoinParts implements AutoCloseable {
-    // Each round divides the keys by 16, so only the rows of one key get this far.
+    // Each round splits the keys 16 ways, so a part that is still too large after this many holds a single key.
     private static final int MOST_ROUNDS = 5;
 
-    /** A batch, the table to join it with, and the input that can give its rows. */
+    /** A streamed batch, the table to join it with, and the input that can turn the batch back into rows. */
     record Match(Batch batch, JoinTable table, StageInput source) {}
 
-    /** One side of a part: what has been read but not used, then the rest. */
+    /** One side of a part. Its rows are those in {@code held}, then those in {@code peeked}, then the unread input. */
     private static final class Side {
         final List<PackedBatch> held = new ArrayList<>();
         final List<DataType> types;
@@ -96,14 +97,14 @@ final class JoinParts implements AutoCloseable {
             }
         }
 
-        /** Forgets what has been read of a file. */
+        /** Discards what has been read from the file, so that the next read starts at its beginning. */
         void rewind() {
             held.clear();
             input().close();
             input = null;
         }
 
-        /** An input that was given is not this side's to close. */
+        /** Closes the input only if it reads this side's file. An input that was passed in belongs to the caller. */
         void close() {
             dropWaiting();
             held.clear();
@@ -129,12 +130,12 @@ final class JoinParts implements AutoCloseable {
         parts.add(new Part(new Side(side.types(), build, null), new Side(streamedTypes, streamed, null), 0));
     }
 
-    /** Reads the first batch, before the first call of {@link #next}. */
+    /** Reads the first streamed batch ahead of the first call of {@link #next}. */
     void readAhead(BatchSize size) {
         parts.getFirst().streamed.peek(size);
     }
 
-    /** Returns null at the end, or throws {@link DeviceFailure} if Spark must take all that is left. */
+    /** Returns null at the end. Throws {@link DeviceFailure} if Spark must join all remaining rows. */
     @Nullable
     Match next(BatchSize size, TableMaker maker) {
         heap = heap == null ? maker.spills().newHold() : heap;
@@ -167,8 +168,9 @@ final class JoinParts implements AutoCloseable {
     }
 
     /**
-     * Leaves an error of the build side to Spark's merge join, which reads that side only once the other has a key that
-     * is not null. No row has been given by then.
+     * Runs {@code reading}, and turns an error of the original build side into a replay. Spark's merge join reads that
+     * side only once the other side has a non-null key, so Spark might never raise the error. No output has been
+     * returned at this point.
      */
     private boolean readBuildSide(Part part, BooleanSupplier reading) {
         try {
@@ -245,7 +247,7 @@ final class JoinParts implements AutoCloseable {
         to.forEach(piece -> requireNonNull(piece.file).closeStreams());
     }
 
-    /** A view of as many as make one batch, and at least one. */
+    /** Returns a view of the first pieces: as many as fit in one batch, and at least one. */
     private static List<PackedBatch> firstOf(List<PackedBatch> all, BatchSize size) {
         int count = 1;
         for (long bytes = all.get(0).unpackedBytes(); count < all.size(); count++) {
@@ -261,7 +263,10 @@ final class JoinParts implements AutoCloseable {
         return rest(Part::streamed);
     }
 
-    /** All that {@link #restOfStreamed} can match. */
+    /**
+     * The build rows that {@link #restOfStreamed} can match. If reading the build side failed, the iterator throws that
+     * error.
+     */
     Iterator<InternalRow> restOfBuild() {
         Exception error = buildError;
         return error == null

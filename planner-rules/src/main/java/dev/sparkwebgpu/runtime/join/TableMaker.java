@@ -21,13 +21,16 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * What one task has for making tables.
+ * The resources with which one task builds join tables.
  *
- * @param mostBytes the most that the tables of a batch may take together
+ * @param mostBytes the most bytes that all the tables joined with one batch may take together
  */
 public record TableMaker(
         DeviceBufferCache device, Function<DeviceProgram, DeviceRunner> runnerOf, SpillSpace spills, long mostBytes) {
-    /** Tables share a batch's buffer, and each column has a second buffer on its way to staying on the device. */
+    /**
+     * The limit for a device. Tables share a batch's buffer, and each of their columns needs a second buffer to stay
+     * cached on the device.
+     */
     public static long mostBytes(GpuDevice device) {
         return Math.min(DeviceProgram.largestBuffer(device) / 2, Long.highestOneBit(device.memoryBudget() / 16));
     }
@@ -37,16 +40,19 @@ public record TableMaker(
                 SparkTypes.inputCarriers(side.types()), rows, side.index(), runnerOf, HostMemory.allocator());
     }
 
-    /** The caller releases it. */
+    /** Builds a table for this task alone. The caller releases the table. */
     JoinTable retained(TableSource side, List<PackedBatch> rows) {
         return JoinTable.retained(
                 SparkTypes.inputCarriers(side.types()), rows, side.index(), runnerOf, HostMemory.allocator(), device);
     }
 
-    /** Reads into {@code rows} until the input ends, and then returns true, or until they are too many for a table. */
+    /**
+     * Reads the input into {@code rows}. Returns true if the input ended, or false if the rows became too many for a
+     * table.
+     */
     boolean read(StageInput input, List<PackedBatch> rows, HeapHold heap) {
         BatchSize size = new BatchSize(Integer.MAX_VALUE, Math.min(HostMemory.batchBytes(), mostBytes / 8));
-        // A small table is made even if the heap is refused, or the splitting would never end.
+        // Accept a small table even if the heap is refused. Otherwise the splitting would never end.
         for (long bytes = 0;
                 bytes <= mostBytes
                         && (heap.resize(rows.stream()
@@ -70,7 +76,7 @@ public record TableMaker(
         }
     }
 
-    /** The maker for a table that is one task's own. */
+    /** Returns a maker for a table that one task owns, which must also fit in that task's share of the heap. */
     TableMaker withinItsHeap() {
         return new TableMaker(device, runnerOf, spills, Math.min(mostBytes, HostMemory.heapBytes()));
     }

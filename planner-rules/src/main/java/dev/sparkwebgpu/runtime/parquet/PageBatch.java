@@ -7,9 +7,15 @@ import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.decode.Decoder;
 import java.util.List;
 
-/** Encoded rows from any number of row groups and files. {@code pieces} says which, so that Spark can read them again. */
+/**
+ * Encoded rows from any number of row groups and files. {@code pieces} records where the rows came from, so that Spark
+ * can read them again for a replay.
+ */
 record PageBatch(Decoder decoder, List<Piece> pieces) implements Batch, Batch.Load {
-    /** Some rows of a partition's split of this number, counted among those that its filters leave. */
+    /**
+     * A range of rows in one split. {@code split} indexes the partition's files, and {@code firstRow} counts only the
+     * rows that the pushed filters leave.
+     */
     record Piece(int split, long firstRow, int rows) {}
 
     @Override

@@ -22,14 +22,15 @@ import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.ThreadUtils;
 
-/** Reads ranges of one file side by side. Hadoop's file system makes the requests, with its retries and credentials. */
+/**
+ * Reads ranges of one file in parallel. Hadoop's file system makes the requests, with its own retries and credentials.
+ */
 final class RangeFetcher implements AutoCloseable {
     private static final int MOST_REQUESTS_AT_ONCE = 8;
     private static final Executor READERS = ThreadUtils.newDaemonCachedThreadPool("webgpu-read");
 
-    // Spark's reader overwrites a task's bytesRead with the sum of Hadoop's statistics for the task's thread. So what
-    // other
-    // threads read for a task is booked on that thread too, under a scheme of its own.
+    // Spark's reader overwrites a task's bytesRead with the sum of Hadoop's statistics for the task's thread. So bytes
+    // that other threads read for a task are also added to that thread's statistics, under a separate scheme.
     @SuppressWarnings("deprecation")
     private static final FileSystem.Statistics READ_BY_OTHERS =
             FileSystem.getStatistics("webgpu", FilterFileSystem.class);
@@ -42,12 +43,13 @@ final class RangeFetcher implements AutoCloseable {
     RangeFetcher(FileStatus status, Configuration conf) throws IOException {
         FileSystem system = status.getPath().getFileSystem(conf);
         length = status.getLen();
-        // With the status, an object store makes no request to open a file.
+        // Pass the status, so that an object store needs no request to open the file.
         file = FutureIO.awaitFuture(system.openFile(status.getPath())
                 .withFileStatus(status)
                 .opt("fs.option.openfile.read.policy", "parquet, columnar, vector, random")
                 .build());
-        // S3's stream takes plain reads one at a time. The local one's parallel reads only cost more copies.
+        // Prefer the file system's vectored reads, because S3's stream serves plain reads one at a time. The local file
+        // system is the exception: its vectored reads only add copies.
         hasOwnParallelReads = file.hasCapability(StreamCapabilities.VECTOREDIO)
                 && !(system instanceof ChecksumFileSystem)
                 && conf.getBoolean(ParquetInputFormat.HADOOP_VECTORED_IO_ENABLED, true);
@@ -63,7 +65,7 @@ final class RangeFetcher implements AutoCloseable {
         return fill(offset, ByteBuffer.allocate(bytes));
     }
 
-    /** Reads ranges that are in order and do not overlap. The buffers are valid until the next such call. */
+    /** Reads ranges that are sorted and do not overlap. The buffers are valid until the next call of this method. */
     List<ByteBuffer> fetch(List<FileRange> ranges) throws IOException {
         arrays.close();
         for (FileRange range : ranges) {

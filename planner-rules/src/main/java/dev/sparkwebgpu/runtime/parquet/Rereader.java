@@ -14,7 +14,10 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Has Spark read again the rows of batches that are replayed. It only moves forward, so no row is read more than twice. */
+/**
+ * Reads the rows of replayed batches again, with Spark's reader. The reader only moves forward, so no row is read more
+ * than twice.
+ */
 final class Rereader implements AutoCloseable {
     private final ParquetScan scan;
     private final FilePartition partition;
@@ -49,7 +52,10 @@ final class Rereader implements AutoCloseable {
                 CollectionConverters.asScala(reader.rest()).take(piece.rows()));
     }
 
-    /** Spark's reader counts the rows that it gives as the task's input, and these were counted when first read. */
+    /**
+     * Takes the rows back out of the task's input metrics. Spark's reader counts them, but they were counted when first
+     * read.
+     */
     private static Iterator<?> uncounted(Iterator<?> units) {
         InputMetrics metrics = TaskContext.get().taskMetrics().inputMetrics();
         return Scala.mapped(units, unit -> {
@@ -58,7 +64,7 @@ final class Rereader implements AutoCloseable {
         });
     }
 
-    /** Left to itself, Spark's reader would hold the row group of each file that is read in part until the task ends. */
+    /** Closes Spark's reader. Otherwise it would hold a row group of each partly read file until the task ends. */
     @Override
     public void close() {
         try (Gatherer ignored = reader;

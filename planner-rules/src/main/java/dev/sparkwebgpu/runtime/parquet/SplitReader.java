@@ -49,8 +49,8 @@ import org.jspecify.annotations.Nullable;
 import scala.Function1;
 
 /**
- * Reads the row groups of one split of a file, with the filters that Spark's reader has. So it gives the same rows, and
- * Spark's reader can take over at any of them.
+ * Reads the row groups of one split of a file, with the same filters as Spark's reader. Both readers therefore return
+ * the same rows, and Spark's can take over at any row.
  */
 final class SplitReader implements AutoCloseable {
     private final ParquetFileReader file;
@@ -66,7 +66,9 @@ final class SplitReader implements AutoCloseable {
         this.timings = timings;
     }
 
-    /** Throws {@link UndecodableException} for a file that only Spark can read, and anything for one that is broken. */
+    /**
+     * Throws {@link UndecodableException} for a file that only Spark can read. A broken file may cause any exception.
+     */
     static SplitReader open(
             ParquetScan scan, Configuration conf, PartitionedFile split, boolean deviceDecompresses, Timings timings)
             throws IOException {
@@ -130,7 +132,9 @@ final class SplitReader implements AutoCloseable {
                 .reduce(FilterApi::and);
     }
 
-    /** Spark matches the columns, by letter case or field id as it is set to. */
+    /**
+     * Adds the columns that come from the file. Spark's own code matches them, by name or by field id as configured.
+     */
     private void addStored(ParquetScan scan, Configuration conf, StoredColumns stored) {
         MessageType matched = ParquetReadSupport$.MODULE$.getRequestedSchema(stored.file(), scan.stored(), conf, true);
         List<Type> present = new ArrayList<>();
@@ -164,7 +168,10 @@ final class SplitReader implements AutoCloseable {
         }
     }
 
-    /** A guess from the footer at what a row takes on the device, where a decoded value has at most 16 bytes. */
+    /**
+     * Estimates from the footer how many bytes a row takes on the device. A decoded value is counted as 16 bytes, the
+     * widest.
+     */
     double likelyBytesPerRow() {
         Set<ColumnPath> paths =
                 read.stream().map(column -> ColumnPath.get(column.getPath())).collect(Collectors.toSet());
@@ -178,7 +185,7 @@ final class SplitReader implements AutoCloseable {
                 + 1;
     }
 
-    /** Adds at most this many rows, and returns how many: 0 at the end. If it throws, it has added none. */
+    /** Adds at most {@code mostRows} rows and returns their number, or 0 at the end. Adds no rows if it throws. */
     int addTo(EncodedBatch batch, int mostRows) throws IOException {
         while (rowGroup == null || rowGroup.rowsLeft() == 0) {
             rowGroup = null;

@@ -32,11 +32,11 @@ import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
 
 /**
- * Matches a file's columns with the types that a query reads them as. It takes only a column's own type, and throws {@link
- * UndecodableException} for all else, such as a type that is widened.
+ * Matches a file's columns with the types that a query reads them as. Accepts only a column's own type, and throws
+ * {@link UndecodableException} for any other, such as a widened type.
  *
- * @param modernDates whether dates and timestamps are in the calendar that Spark computes in
- * @param modernInt96 the same for INT96, which must also be in UTC
+ * @param modernDates whether dates and timestamps are in the proleptic Gregorian calendar, and so need no rebasing
+ * @param modernInt96 whether the same holds for INT96 timestamps, and they are in UTC
  */
 record StoredColumns(MessageType file, boolean modernDates, boolean modernInt96) {
     private static final int MOST_DECIMAL_BYTES = 16;
@@ -71,7 +71,10 @@ record StoredColumns(MessageType file, boolean modernDates, boolean modernInt96)
         return new StoredColumn(file.getColumnDescription(names), format.get(), List.copyOf(levels));
     }
 
-    /** Only in the forms that Spark writes, since those of older writers have rules of their own. */
+    /**
+     * Returns the repeated field of a list. Accepts only the forms that Spark writes, because older writers' forms have
+     * rules of their own.
+     */
     private static Type repeatedPartOf(Type field) {
         if (LogicalTypeAnnotation.listType().equals(field.getLogicalTypeAnnotation())
                 && !field.isRepetition(Type.Repetition.REPEATED)

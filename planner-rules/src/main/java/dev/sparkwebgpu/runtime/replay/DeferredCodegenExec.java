@@ -20,8 +20,9 @@ import scala.collection.immutable.Seq;
 import scala.util.Right;
 
 /**
- * One of Spark's whole-stage code generators, for a replay. Spark compiles on the driver, to see whether it must run the
- * operators one by one instead. That would delay every stage, so here the executor that replays finds out.
+ * Wraps a whole-stage codegen node of a replay plan, and defers compiling its code. Spark compiles on the driver to
+ * find out whether it must run the operators one by one instead. That would delay every stage, so this node leaves the
+ * decision to the executor that replays.
  */
 public final class DeferredCodegenExec extends SameRowsExec {
     private static final long serialVersionUID = 1L;
@@ -75,7 +76,7 @@ public final class DeferredCodegenExec extends SameRowsExec {
 
         @Override
         public Partition[] getPartitions() {
-            // An RDD serializes only the parents that it has been asked for.
+            // Compute the partitions now: an RDD serializes only the parents that it has already looked up.
             oneByOne.partitions();
             return firstParent(Scala.tag(InternalRow.class)).partitions();
         }

@@ -9,12 +9,15 @@ import org.apache.spark.serializer.SerializerInstance;
 import org.jspecify.annotations.Nullable;
 import scala.reflect.ClassTag;
 
-/** A value that few tasks need. It travels as bytes, since reading it back would take every task milliseconds. */
+/**
+ * A value that few tasks need. It travels as bytes and is deserialized on first use, which saves every other task some
+ * milliseconds.
+ */
 final class LazilyDeserialized<T> implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final byte[] bytes;
-    // On the driver this keeps its broadcasts and metrics from being cleaned up.
+    // On the driver, this reference keeps Spark from cleaning up the value's broadcasts and metrics.
     private transient @Nullable T value;
 
     LazilyDeserialized(T value) {

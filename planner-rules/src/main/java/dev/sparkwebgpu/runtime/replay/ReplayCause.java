@@ -5,7 +5,7 @@ import dev.sparkwebgpu.kernels.device.DoesNotFitException;
 import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.op.FlaggedException;
 
-/** Why Spark answered for a batch. A stage has a metric for each. */
+/** Why a batch was replayed on the CPU. A stage has a metric for each cause. */
 public enum ReplayCause {
     POSSIBLE_ERROR("replaysForErrors", "replays: a row may raise an error"),
     UNUSUAL_VALUE("replaysForValues", "replays: a value that kernels leave to Spark"),

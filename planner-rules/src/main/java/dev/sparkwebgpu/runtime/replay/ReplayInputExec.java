@@ -23,11 +23,11 @@ import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** A leaf under fused operators. On an executor it gives the rows that are being replayed, or a join's build side. */
+/** The leaf of a replay plan. On an executor it returns the rows that are being replayed, or a join's build side. */
 public final class ReplayInputExec extends JavaPlan {
     private static final long serialVersionUID = 1L;
 
-    /** What a leaf gives. */
+    /** Says whether the leaf is a join's build side, and holds the broadcast if the join has one. */
     public record Source(boolean isTable, @Nullable Broadcast<?> broadcast) implements Serializable {}
 
     record Rows(int index, Iterator<InternalRow> rows, Iterator<InternalRow> table) implements Partition {}

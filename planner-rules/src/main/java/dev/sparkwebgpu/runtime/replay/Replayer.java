@@ -20,9 +20,9 @@ import scala.jdk.javaapi.CollectionConverters;
 /**
  * Spark's own operators over a {@link ReplayInputExec}, ready to run on an executor.
  *
- * @param ofBatch gives rows in the device's order
- * @param ofRest takes input of any size
- * @param hasTable whether they begin with a shuffled join
+ * @param ofBatch replays one batch, and returns rows in the same order as the device
+ * @param ofRest replays the rest of a partition, which may have any size
+ * @param hasTable whether the operators begin with a shuffled join
  */
 public record Replayer(
         LazilyDeserialized<RDD<InternalRow>> ofBatch, LazilyDeserialized<RDD<InternalRow>> ofRest, boolean hasTable)
@@ -45,12 +45,15 @@ public record Replayer(
                 .transformUp(Scala.everywhere(
                         node -> node instanceof WholeStageCodegenExec stage ? new DeferredCodegenExec(stage) : node))
                 .execute();
-        // An RDD serializes only the parents that it has been asked for.
+        // Compute the partitions now: an RDD serializes only the parents that it has already looked up.
         rdd.partitions();
         return new LazilyDeserialized<>(rdd);
     }
 
-    /** Narrow operators pass a partition down unchanged, and a join passes one of its two to each side. */
+    /**
+     * Runs the operators on the given rows. The rows travel to the leaves inside the partition object: narrow operators
+     * pass it down unchanged, and a join passes one half of a zipped partition to each side.
+     */
     public Iterator<InternalRow> run(
             boolean isRest, int index, Iterator<InternalRow> rows, Iterator<InternalRow> table) {
         Partition partition = new ReplayInputExec.Rows(index, rows, table);

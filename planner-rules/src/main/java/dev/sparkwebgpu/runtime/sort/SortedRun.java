@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
-/** Sorted rows, in chunks. They are all added first, and then taken from the front. */
+/** Sorted rows, stored in chunks. All rows are added first, and then taken from the front. */
 final class SortedRun implements AutoCloseable {
     private static final int FIRST_TRY = 1024;
 
@@ -43,7 +43,8 @@ final class SortedRun implements AutoCloseable {
         for (int first = 0; first < sorted.rows(); ) {
             PackedBatch piece = PackedBatch.of(sorted, RowChoice.range(first, Math.min(count, sorted.rows() - first)));
             long bytes = format.deviceBytes(piece);
-            // The size of strings shows only once they are packed, so a piece that is too large is tried again.
+            // The size of strings is known only after packing, so a piece that is too large is packed again with fewer
+            // rows.
             count = (int) Math.max(1, piece.rows() * chunkBytes / 8 * 7 / bytes);
             if (bytes <= chunkBytes || piece.rows() == 1) {
                 store.add(piece);
@@ -65,7 +66,7 @@ final class SortedRun implements AutoCloseable {
         return chunks;
     }
 
-    /** Whether any row has not been taken. */
+    /** Loads the next chunk if necessary. Returns false once every row has been taken. */
     boolean hasChunk() {
         if (chunk == null && chunks().hasNext()) {
             PackedBatch packed = chunks().next();
@@ -81,13 +82,13 @@ final class SortedRun implements AutoCloseable {
         return requireNonNull(chunk).last();
     }
 
-    /** Takes the rest of the chunk, and returns its size. */
+    /** Takes the rest of the current chunk, and returns the bytes that those rows need on the device. */
     long takeChunk() {
         take(requireNonNull(chunk).packed().rows());
         return format.deviceBytes(taken.get(taken.size() - 1));
     }
 
-    /** Takes the rows of the chunk up to the first for which a test holds. */
+    /** Takes rows of the current chunk, stopping before the first row that passes the test. */
     void takeUntil(Predicate<InternalRow> test) {
         Chunk open = requireNonNull(chunk);
         BatchRows rows = new BatchRows(open.batch(), format.rowTypes());
@@ -108,12 +109,12 @@ final class SortedRun implements AutoCloseable {
         }
     }
 
-    /** What has been taken. The caller clears it once those rows are safe elsewhere. */
+    /** The rows taken so far. The caller clears the list once the rows are safely stored elsewhere. */
     List<PackedBatch> taken() {
         return taken;
     }
 
-    /** That, and all that follows. */
+    /** The {@link #taken} rows, followed by all rows that have not been taken. */
     Iterator<PackedBatch> rest() {
         if (chunk != null) {
             takeChunk();

@@ -31,22 +31,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * The sorted runs of one partition, on the heap or in files, and their stable merge.
  *
- * <p>A run is cut into chunks. The host compares only the last row of each chunk to find a bound, takes from every run
- * what comes before that bound, and has the device sort it. Runs that are too many for that are first merged in groups.
- * A method that throws {@link DeviceFailure} loses nothing: {@link #unmerged} has all that was added and not given.
+ * <p>A run is cut into chunks. The host compares only the last row of each chunk to find a bound, takes the rows before
+ * that bound from every run, and has the device sort them. If there are too many runs, groups of them are merged first.
+ *
+ * <p>No rows are lost when a method throws {@link DeviceFailure}: {@link #unmerged} returns every row that was added
+ * and not yet returned.
  */
 public final class SortedRuns implements AutoCloseable {
     private static final int MOST_RUNS = 32;
 
     /**
-     * The rows of a run.
+     * Describes the rows of a run.
      *
-     * @param rowTypes Spark's types for the first columns, which are those that the ordering reads
+     * @param rowTypes Spark's types of the leading columns, which are the columns that the ordering reads
      * @param limit how many of the first rows are wanted
      */
     public record Format(
             List<ColumnType> types, List<DataType> rowTypes, Comparator<InternalRow> ordering, long limit) {
-        /** With what the device needs to sort them. */
+        /** The bytes that the rows take on the device, including the space needed to sort them. */
         long deviceBytes(PackedBatch rows) {
             return rows.unpackedBytes() + (long) rows.rows() * (3 + 2L * types.size());
         }
@@ -57,13 +59,13 @@ public final class SortedRuns implements AutoCloseable {
     private final BatchStore.Room room;
     private final long mostBytes;
     private final BatchBuilder builder;
-    // In the order of their rows in the input, which decides ties.
+    // Kept in input order, which breaks ties.
     private final List<SortedRun> runs = new ArrayList<>();
     private int nextGroup;
-    // The first run stays as it came until there is a second, since by itself it needs no merge.
+    // The first run stays unpacked until a second arrives, because a single run needs no merge.
     private @Nullable HostBatch onlyRun;
 
-    /** It closes the runner, which must sort up to {@code mostBytes} of rows as one batch. */
+    /** Takes ownership of {@code sorter}, which must be able to sort {@code mostBytes} of rows as one batch. */
     public SortedRuns(Format format, DeviceRunner sorter, BatchStore.Room room, long mostBytes) {
         this.format = format;
         this.sorter = sorter;
@@ -72,7 +74,10 @@ public final class SortedRuns implements AutoCloseable {
         builder = new BatchBuilder(format.types(), HostMemory.allocator());
     }
 
-    /** Throws {@link FlaggedException} for rows so wide that a merge could not hold one of each run on the heap. */
+    /**
+     * Throws {@link FlaggedException} if a row is so wide that the heap could not hold one such row for each run of a
+     * merge.
+     */
     public static void admit(HostBatch sorted) {
         if (RowWidths.anyExceeds(sorted, Math.max(HostMemory.heapBytes() / MOST_RUNS, Flag.LONGEST_TEXT_BYTES))) {
             throw new FlaggedException(Flag.TOO_LONG.bit());
@@ -171,7 +176,7 @@ public final class SortedRuns implements AutoCloseable {
             InternalRow bound = group.get(first).lastOfChunk();
             bytes += group.get(first).takeChunk();
             if (bytes >= mostBytes / 2) {
-                // Of the rows that tie with the bound, those of earlier runs come before it.
+                // For stability, a row that ties with the bound is taken only if it belongs to an earlier run.
                 open.forEach(run -> group.get(run)
                         .takeUntil(row -> format.ordering().compare(row, bound) >= (run < first ? 1 : 0)));
                 return;
@@ -194,7 +199,7 @@ public final class SortedRuns implements AutoCloseable {
         }
     }
 
-    /** All rows that are left, those that tie in their order, with no use of the device. */
+    /** Returns all remaining rows, unsorted, without using the device. Rows that tie are in their input order. */
     public Iterator<InternalRow> unmerged() {
         storeOnlyRun();
         int columns = format.rowTypes().size();

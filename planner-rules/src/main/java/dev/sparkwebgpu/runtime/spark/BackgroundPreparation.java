@@ -9,13 +9,19 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.ThreadUtils;
 import org.apache.spark.util.Utils;
 
-/** Driver-side work on another thread. Every core waits while a stage is prepared, and its pieces are independent. */
+/**
+ * Runs driver-side work on another thread. All cores are idle while a stage is prepared, so the independent parts of
+ * the preparation run in parallel.
+ */
 public final class BackgroundPreparation {
     private static final Executor THREADS = ThreadUtils.newDaemonCachedThreadPool("webgpu-prepare");
 
     private BackgroundPreparation() {}
 
-    /** The work sees this thread's session, settings and classes, and must start no job. The result waits for it. */
+    /**
+     * Starts the work, and returns a supplier that waits for its result. The work sees the calling thread's session,
+     * settings and class loader, and must not start a Spark job.
+     */
     public static <T> Supplier<T> start(Supplier<T> work) {
         SparkSession session = SparkSession.active();
         SQLConf conf = SQLConf.get();

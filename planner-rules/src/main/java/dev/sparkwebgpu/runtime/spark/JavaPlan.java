@@ -4,11 +4,17 @@ import java.util.List;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 
-/** What Scala's compiler gives a plan node that is a case class. A subclass has exactly one public constructor. */
+/**
+ * A plan node written in Java. Supplies the methods that Scala generates for a case class. A subclass must have exactly
+ * one public constructor, which Spark calls to copy the node.
+ */
 public abstract class JavaPlan extends SparkPlan {
     private static final long serialVersionUID = 1L;
 
-    /** The constructor's arguments, in order. Spark sees expressions only here, alone or in a Scala {@code Seq}. */
+    /**
+     * The constructor's arguments, in order. Spark finds a node's expressions only here, either alone or in a Scala
+     * {@code Seq}.
+     */
     protected abstract List<Object> arguments();
 
     @Override
@@ -26,7 +32,7 @@ public abstract class JavaPlan extends SparkPlan {
         return getClass().isInstance(other);
     }
 
-    /** Without this, exchanges and subqueries are silently not reused. */
+    /** Compares by arguments. Otherwise Spark would silently stop reusing exchanges and subqueries. */
     @Override
     public final boolean equals(@Nullable Object other) {
         return this == other

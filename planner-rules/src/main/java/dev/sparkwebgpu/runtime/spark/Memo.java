@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A value that is made when first asked for. It does not travel with a plan node to the executors. */
+/** A value that is computed on first use. The value is not serialized with its plan node. */
 public final class Memo<T> implements Serializable {
     private static final long serialVersionUID = 1L;
 

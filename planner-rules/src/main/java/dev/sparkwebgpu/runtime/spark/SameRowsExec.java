@@ -7,7 +7,10 @@ import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.collection.immutable.Seq;
 
-/** A node with the columns and partitions of its one child, and its order too unless it says otherwise. */
+/**
+ * A node with the same columns and partitioning as its only child. The ordering is the child's too, unless a subclass
+ * overrides it.
+ */
 public abstract class SameRowsExec extends JavaPlan {
     private static final long serialVersionUID = 1L;
 

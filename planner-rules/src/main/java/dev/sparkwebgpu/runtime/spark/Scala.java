@@ -40,17 +40,17 @@ public final class Scala {
         return scala.collection.immutable.Map.from(CollectionConverters.asScala(entries));
     }
 
-    /** Maps lazily, and never reads ahead: Spark's iterators reuse one row. */
+    /** Maps lazily and never reads ahead, because Spark's iterators reuse one row object. */
     public static <T, R> Iterator<R> mapped(Iterator<T> items, Function1<T, R> function) {
         return CollectionConverters.asJava(CollectionConverters.asScala(items).map(function));
     }
 
-    /** Joins iterators, and asks for each only when the one before it has ended. */
+    /** Concatenates iterators. Each iterator is requested only after the previous one has ended. */
     public static <T> Iterator<T> concat(Iterator<? extends Iterator<T>> parts) {
         return CollectionConverters.asJava(CollectionConverters.asScala(parts).flatMap(CollectionConverters::asScala));
     }
 
-    /** A field of a case class that only some versions of Spark have. */
+    /** Reads a case class's field by name. Returns empty if this version of Spark lacks the field. */
     public static Optional<Object> field(scala.Product node, String name) {
         return IntStream.range(0, node.productArity())
                 .filter(field -> node.productElementName(field).equals(name))
@@ -58,14 +58,16 @@ public final class Scala {
                 .findFirst();
     }
 
-    /** A copy of a plan node with other values for some of its fields. Constructors differ among Spark's versions. */
+    /**
+     * Copies a plan node, replacing the named fields. Works by name because constructors differ among Spark's versions.
+     */
     public static SparkPlan copy(SparkPlan node, Map<String, Object> changes) {
         return node.makeCopy(IntStream.range(0, node.productArity())
                 .mapToObj(field -> changes.getOrDefault(node.productElementName(field), node.productElement(field)))
                 .toArray());
     }
 
-    /** What becomes of each partition of an RDD. */
+    /** A serializable function over one partition of an RDD. */
     public interface Mapper<I, O> extends Serializable {
         Iterator<O> apply(int partition, Iterator<I> input);
     }
@@ -80,7 +82,10 @@ public final class Scala {
         return ClassTag.apply(type);
     }
 
-    /** A rule for Catalyst's {@code transform} methods. It must return a node itself to leave it alone. */
+    /**
+     * Adapts a function to a rule for Catalyst's {@code transform} methods. To leave a node unchanged, the function
+     * must return the same instance.
+     */
     public static <T> PartialFunction<T, T> everywhere(UnaryOperator<T> rule) {
         return new AbstractPartialFunction<>() {
             @Override

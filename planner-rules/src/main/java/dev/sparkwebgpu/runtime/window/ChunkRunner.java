@@ -17,7 +17,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
-/** The device's work on chunks of sorted rows, as {@link WindowPlan} has them. Its methods may throw {@link DeviceFailure}. */
+/** Runs the passes of a {@link WindowPlan} on chunks of sorted rows. The methods may throw {@link DeviceFailure}. */
 public final class ChunkRunner implements AutoCloseable {
     private final WindowPlan plan;
     private final Function<WindowPass, DeviceRunner> maker;
@@ -25,7 +25,7 @@ public final class ChunkRunner implements AutoCloseable {
     private final BatchBuilder range = new BatchBuilder(List.of(Primitive.INT), HostMemory.allocator());
     private final BatchBuilder carries;
 
-    /** It closes the runners that it asks for. */
+    /** Takes ownership of the runners that {@code maker} returns. */
     public ChunkRunner(WindowPlan plan, Function<WindowPass, DeviceRunner> maker) {
         this.plan = plan;
         this.maker = maker;
@@ -36,12 +36,15 @@ public final class ChunkRunner implements AutoCloseable {
         return plan;
     }
 
-    /** The output for a range of rows that has only whole partitions. The caller closes it. */
+    /** Computes the output for a range of rows that contains only whole partitions. The caller closes the batches. */
     public List<HostBatch> output(HostBatch rows, int first, int end) {
         return run(WindowPass.OUTPUT, rows, first, end, null, null);
     }
 
-    /** What a pass that carries gives for one row, or null if nothing needs that. */
+    /**
+     * Computes the carry at one row: the ranks and partial aggregates that the neighbouring chunk needs. Returns null
+     * if the plan does not need this pass.
+     */
     @Nullable
     PackedBatch carry(WindowPass pass, HostBatch rows, int row, @Nullable PackedBatch soFar) {
         if (!plan.needs(pass)) {

@@ -19,9 +19,9 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 
-/** The rows of one window partition, in pieces that wait on the heap or in files and can be read in any order. */
+/** The rows of one window partition, in pieces that are kept on the heap or in files and can be read in any order. */
 public final class HeldPartition implements AutoCloseable {
-    // A chunk has up to six pieces and a neighbour on each side.
+    // A chunk has up to six pieces of its own, and a neighbouring piece on each side.
     private static final int PIECES_PER_BATCH = 8;
 
     private record Piece(BatchStore store, long firstRow, long firstByte) {
@@ -32,7 +32,10 @@ public final class HeldPartition implements AutoCloseable {
         }
     }
 
-    /** Some pieces, by their numbers, and within them those whose output is wanted. */
+    /**
+     * The pieces from {@code start} up to {@code limit}. Output is computed for those from {@code first} up to
+     * {@code end}; the others are neighbours that frames can reach.
+     */
     record Chunk(int start, int first, int end, int limit) {}
 
     private final List<DataType> types;
@@ -64,7 +67,10 @@ public final class HeldPartition implements AutoCloseable {
         }
     }
 
-    /** Chunks that want each piece once, in order, and that have at least {@code reach} more rows wherever there are any. */
+    /**
+     * Divides the pieces into chunks, in order. Each chunk includes at least {@code reach} neighbouring rows on each
+     * side, as far as the partition has them.
+     */
     List<Chunk> chunks(int reach) {
         List<Chunk> chunks = new ArrayList<>();
         for (int first = 0;
@@ -87,7 +93,7 @@ public final class HeldPartition implements AutoCloseable {
         return chunks;
     }
 
-    /** Whether some pieces are within so many eighths of a batch. */
+    /** Whether a range of pieces fits in the given number of eighths of a batch. */
     private boolean fits(int first, int end, int eighths) {
         long taken = firstByte(end) - firstByte(first);
         return rowsBetween(first, end) * PIECES_PER_BATCH <= (long) size.rows() * eighths
@@ -102,7 +108,10 @@ public final class HeldPartition implements AutoCloseable {
         return piece == pieces.size() ? rows : pieces.get(piece).firstRow();
     }
 
-    /** A chunk's rows, which the caller closes. Throws {@link DeviceFailure} if they are too many for the device. */
+    /**
+     * Returns a chunk's rows, in a batch that the caller closes. Throws {@link DeviceFailure} if the rows are too many
+     * for the device.
+     */
     HostBatch read(Chunk chunk, long mostRows, long mostBytes) {
         long chunkRows = rowsBetween(chunk.start(), chunk.limit());
         long chunkBytes = firstByte(chunk.limit()) - firstByte(chunk.start());
@@ -120,7 +129,7 @@ public final class HeldPartition implements AutoCloseable {
         return piece == pieces.size() ? bytes : pieces.get(piece).firstByte();
     }
 
-    /** All rows, with no use of the device. */
+    /** Returns all rows, without using the device. */
     public Iterator<InternalRow> rows() {
         return PackedInput.rowsOf(types, Scala.mapped(pieces.iterator(), Piece::read));
     }

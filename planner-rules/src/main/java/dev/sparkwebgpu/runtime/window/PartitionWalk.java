@@ -10,8 +10,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes a held partition a chunk at a time. Where a frame reaches past a chunk to the end of the partition or of some
- * peers, a first walk from the end leaves a carry for each chunk.
+ * Computes the window functions of a held partition, one chunk at a time. If a frame reaches past a chunk, to the end
+ * of the partition or of a group of peers, a backward walk first computes a carry for each chunk: a summary of the rows
+ * after the chunk.
  */
 public final class PartitionWalk {
     private final HeldPartition partition;
@@ -27,7 +28,7 @@ public final class PartitionWalk {
         this.partition = partition;
         this.runner = runner;
         this.largest = largest;
-        // A carry is taken at a row that two chunks share.
+        // Chunks overlap by at least one row, because a carry is computed at a row that both chunks contain.
         chunks = partition.chunks(Math.max(runner.plan().reach(), 1));
         afterEach = new ArrayList<>(Collections.nCopies(chunks.size(), null));
     }
@@ -36,12 +37,12 @@ public final class PartitionWalk {
         return next < chunks.size();
     }
 
-    /** How many of the partition's rows have had their output. */
+    /** The number of the partition's rows whose output has been returned. */
     public long rowsDone() {
         return partition.rowsBetween(0, chunks.get(next).first());
     }
 
-    /** The output of the next chunk, which the caller closes, or else {@link DeviceFailure}. */
+    /** Returns the output of the next chunk, which the caller closes, or throws {@link DeviceFailure}. */
     public List<HostBatch> next() {
         if (next == 0 && runner.plan().needs(WindowPass.CARRY_BACK)) {
             walkBack();
@@ -83,7 +84,7 @@ public final class PartitionWalk {
         return partition.read(chunk, largest.rows(), largest.bytes());
     }
 
-    /** The row of a chunk at which a piece begins. */
+    /** The position within a chunk of a piece's first row. */
     private int rowOf(int piece, HeldPartition.Chunk chunk) {
         return (int) partition.rowsBetween(chunk.start(), piece);
     }
