@@ -27,7 +27,7 @@ public final class PackedRows implements Batch {
     private final List<ColumnType> types;
     private final List<PackedBatch> pieces;
     private final BufferAllocator allocator;
-    private @Nullable HostBatch others;
+    private @Nullable HostBatch unpackedOnHost;
 
     public PackedRows(List<ColumnType> types, List<PackedBatch> pieces, BufferAllocator allocator) {
         this.types = types;
@@ -46,15 +46,15 @@ public final class PackedRows implements Batch {
 
     @Override
     public Load load() {
-        if (others == null) {
+        if (unpackedOnHost == null) {
             List<Integer> columns = IntStream.range(0, types.size())
                     .filter(column -> !ArrowFields.isWords(types.get(column)))
                     .boxed()
                     .toList();
-            others = PackedBatch.unpack(
+            unpackedOnHost = PackedBatch.unpack(
                     pieces, columns, columns.stream().map(types::get).toList(), allocator);
         }
-        return new Unpacking(new Upload(others));
+        return new Unpacking(new Upload(unpackedOnHost));
     }
 
     /** The columns that the host has unpacked come first in the buffer. */
@@ -155,9 +155,9 @@ public final class PackedRows implements Batch {
 
     @Override
     public void close() {
-        if (others != null) {
-            others.close();
-            others = null;
+        if (unpackedOnHost != null) {
+            unpackedOnHost.close();
+            unpackedOnHost = null;
         }
     }
 }

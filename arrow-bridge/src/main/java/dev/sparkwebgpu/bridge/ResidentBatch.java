@@ -24,16 +24,16 @@ public final class ResidentBatch implements Batch {
     public record Column(Object key, Supplier<Batch> values) {}
 
     /** Describes one cached column. The layouts' offsets are relative to the column's own buffer. */
-    private record Block(long bytes, List<ColumnLayout> layouts) {}
+    private record CachedColumn(long bytes, List<ColumnLayout> layouts) {}
 
-    private final DeviceBufferCache residents;
+    private final DeviceBufferCache cache;
     private final int rows;
     private final List<Column> columns;
     private final List<Batch> fetched = new ArrayList<>();
-    private boolean sendsAll;
+    private boolean bypassesCache;
 
-    public ResidentBatch(DeviceBufferCache residents, int rows, List<Column> columns) {
-        this.residents = residents;
+    public ResidentBatch(DeviceBufferCache cache, int rows, List<Column> columns) {
+        this.cache = cache;
         this.rows = rows;
         this.columns = columns;
     }
@@ -42,8 +42,8 @@ public final class ResidentBatch implements Batch {
      * Caches a batch of one column on the device, if there is room. The commands that fill the buffer must have been
      * submitted.
      */
-    static void keep(DeviceBufferCache residents, Object key, List<ColumnLayout> layouts, GpuBuffer buffer) {
-        residents.keep(key, new Block(buffer.size(), layouts), buffer);
+    static void keep(DeviceBufferCache cache, Object key, List<ColumnLayout> layouts, GpuBuffer buffer) {
+        cache.keep(key, new CachedColumn(buffer.size(), layouts), buffer);
     }
 
     @Override
@@ -63,7 +63,7 @@ public final class ResidentBatch implements Batch {
      */
     private final class Assembly implements Load {
         private final Map<Object, Long> offsets = new HashMap<>();
-        private final Map<Object, Block> present = new HashMap<>();
+        private final Map<Object, CachedColumn> present = new HashMap<>();
         private final Map<Object, Load> missing = new LinkedHashMap<>();
         private long bytes = DeviceBatch.HEADER_BYTES;
 
@@ -77,9 +77,9 @@ public final class ResidentBatch implements Batch {
 
         /** Looks a column up in the cache, or else prepares its upload. Returns the column's size. */
         private long find(Column column) {
-            if (!sendsAll && residents.describe(column.key()).orElse(null) instanceof Block block) {
-                present.put(column.key(), block);
-                return block.bytes();
+            if (!bypassesCache && cache.describe(column.key()).orElse(null) instanceof CachedColumn cached) {
+                present.put(column.key(), cached);
+                return cached.bytes();
             }
             Batch values = column.values().get();
             fetched.add(values);
@@ -111,13 +111,13 @@ public final class ResidentBatch implements Batch {
             Commands commands = execution.commands();
             commands.clear(target.slice(0, DeviceBatch.HEADER_BYTES));
             Map<Object, GpuBuffer> places = new HashMap<>();
-            present.forEach((key, block) -> places.put(key, target.slice(offset(key), block.bytes())));
-            if (residents.copyTo(commands, places).size() < places.size()) {
-                sendsAll = true;
+            present.forEach((key, cached) -> places.put(key, target.slice(offset(key), cached.bytes())));
+            if (cache.copyTo(commands, places).size() < places.size()) {
+                bypassesCache = true;
                 throw new StaleLoadException();
             }
             Map<Object, List<ColumnLayout>> layouts = new HashMap<>();
-            present.forEach((key, block) -> layouts.put(key, block.layouts()));
+            present.forEach((key, cached) -> layouts.put(key, cached.layouts()));
             Map<Object, GpuBuffer> sent = new LinkedHashMap<>();
             Iterator<GpuBuffer> buffers = execution.workspace().iterator();
             missing.forEach((key, load) -> {
@@ -130,7 +130,7 @@ public final class ResidentBatch implements Batch {
                 sent.put(key, own);
             });
             commands.submit();
-            sent.forEach((key, own) -> keep(residents, key, requireNonNull(layouts.get(key)), own));
+            sent.forEach((key, own) -> keep(cache, key, requireNonNull(layouts.get(key)), own));
             return new DeviceBatch(
                     target.slice(0, bytes),
                     rows,

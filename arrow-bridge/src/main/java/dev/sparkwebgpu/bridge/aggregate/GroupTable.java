@@ -39,7 +39,7 @@ public final class GroupTable implements AutoCloseable {
     private final int round;
     private final HeapHold heap;
     // The first batch stays unpacked until a second arrives, because it is often the only one, or is flushed at once.
-    private @Nullable HostBatch only;
+    private @Nullable HostBatch firstBatch;
     private List<PackedBatch> held = new ArrayList<>();
     private long heldBytes;
     private final List<SpillFile> parts = new ArrayList<>();
@@ -63,22 +63,22 @@ public final class GroupTable implements AutoCloseable {
      * Adds a batch of states with distinct keys. Returns false, and adds nothing, if the table must be emptied first.
      */
     public boolean add(HostBatch states) {
-        if (only != null) {
-            if (mayFlush && merger.deviceBytes(only) > mostBytes / 2) {
+        if (firstBatch != null) {
+            if (mayFlush && merger.deviceBytes(firstBatch) > mostBytes / 2) {
                 return false;
             }
-            add(PackedBatch.of(only));
-            takeOnly().close();
+            add(PackedBatch.of(firstBatch));
+            takeFirstBatch().close();
         } else if (held.isEmpty() && parts.isEmpty()) {
-            only = merger.share(states);
+            firstBatch = merger.share(states);
             return true;
         }
         return add(PackedBatch.of(states));
     }
 
-    private HostBatch takeOnly() {
-        HostBatch states = requireNonNull(only);
-        only = null;
+    private HostBatch takeFirstBatch() {
+        HostBatch states = requireNonNull(firstBatch);
+        firstBatch = null;
         return states;
     }
 
@@ -134,8 +134,8 @@ public final class GroupTable implements AutoCloseable {
 
     /** Takes out some groups, in a batch that the caller closes. Returns null once the table is empty. */
     public @Nullable HostBatch takeMerged() {
-        if (only != null) {
-            return takeOnly();
+        if (firstBatch != null) {
+            return takeFirstBatch();
         }
         if (held.size() > 1) {
             List<HostBatch> merged = merger.merge(held);
@@ -181,8 +181,8 @@ public final class GroupTable implements AutoCloseable {
      * added. The caller closes each batch.
      */
     public Iterator<HostBatch> unmerged() {
-        if (only != null) {
-            return List.of(takeOnly()).iterator();
+        if (firstBatch != null) {
+            return List.of(takeFirstBatch()).iterator();
         }
         Deque<Iterable<PackedBatch>> sources = new ArrayDeque<>();
         // Files come first, because the states that an interrupted split left in memory are newer than those it wrote.
@@ -213,8 +213,8 @@ public final class GroupTable implements AutoCloseable {
 
     @Override
     public void close() {
-        if (only != null) {
-            takeOnly().close();
+        if (firstBatch != null) {
+            takeFirstBatch().close();
         }
         parts.forEach(SpillFile::close);
         parts.clear();

@@ -74,11 +74,11 @@ public final class JoinTable {
             IndexPlan plan,
             Function<DeviceProgram, DeviceRunner> runnerOf,
             BufferAllocator allocator,
-            DeviceBufferCache device) {
+            DeviceBufferCache cache) {
         JoinTable table = rows.isEmpty()
                 ? ofNoRows(types, false, allocator)
                 : indexedOnDevice(types, List.copyOf(rows), plan, runnerOf, allocator);
-        table.retain(device);
+        table.retain(cache);
         return table;
     }
 
@@ -156,14 +156,14 @@ public final class JoinTable {
                                 : index.get()));
     }
 
-    public synchronized void retain(DeviceBufferCache device) {
-        users.merge(device, 1, Integer::sum);
+    public synchronized void retain(DeviceBufferCache cache) {
+        users.merge(cache, 1, Integer::sum);
     }
 
-    public synchronized void release(DeviceBufferCache device) {
-        if (users.merge(device, -1, Integer::sum) == 0) {
-            users.remove(device);
-            IntStream.rangeClosed(0, types.size()).forEach(column -> device.drop(new Key(this, column)));
+    public synchronized void release(DeviceBufferCache cache) {
+        if (users.merge(cache, -1, Integer::sum) == 0) {
+            users.remove(cache);
+            IntStream.rangeClosed(0, types.size()).forEach(column -> cache.drop(new Key(this, column)));
         }
     }
 }

@@ -18,18 +18,18 @@ import org.apache.arrow.memory.BufferAllocator;
 public final class ProbeBatch implements Batch {
     private final Batch streamed;
     private final List<JoinTable> tables;
-    private final DeviceBufferCache device;
+    private final DeviceBufferCache cache;
     private final ResidentBatch columns;
     private boolean closed;
 
     /** Takes ownership of {@code streamed}. */
-    public ProbeBatch(Batch streamed, List<JoinTable> tables, DeviceBufferCache device, BufferAllocator allocator) {
+    public ProbeBatch(Batch streamed, List<JoinTable> tables, DeviceBufferCache cache, BufferAllocator allocator) {
         this.streamed = streamed;
         this.tables = tables;
-        this.device = device;
-        tables.forEach(table -> table.retain(device));
+        this.cache = cache;
+        tables.forEach(table -> table.retain(cache));
         columns = new ResidentBatch(
-                device,
+                cache,
                 0,
                 tables.stream().flatMap(table -> table.columns(allocator)).toList());
     }
@@ -49,17 +49,17 @@ public final class ProbeBatch implements Batch {
 
     @Override
     public Load load() {
-        return new Both(streamed.load(), columns.load());
+        return new BatchAndTables(streamed.load(), columns.load());
     }
 
     @Override
     public List<Batch> halves(BufferAllocator allocator) {
         return streamed.halves(allocator).stream()
-                .<Batch>map(half -> new ProbeBatch(half, tables, device, allocator))
+                .<Batch>map(half -> new ProbeBatch(half, tables, cache, allocator))
                 .toList();
     }
 
-    private record Both(Load own, Load behind) implements Load {
+    private record BatchAndTables(Load own, Load tableColumns) implements Load {
         @Override
         public long rowBytes() {
             return Sizes.roundUp(own.bytes(), DeviceBatch.HEADER_BYTES);
@@ -67,17 +67,17 @@ public final class ProbeBatch implements Batch {
 
         @Override
         public long bytes() {
-            return rowBytes() + behind.bytes();
+            return rowBytes() + tableColumns.bytes();
         }
 
         @Override
         public long uploadedBytes() {
-            return own.uploadedBytes() + behind.uploadedBytes();
+            return own.uploadedBytes() + tableColumns.uploadedBytes();
         }
 
         @Override
         public List<Long> workspace() {
-            return Stream.concat(own.workspace().stream(), behind.workspace().stream())
+            return Stream.concat(own.workspace().stream(), tableColumns.workspace().stream())
                     .toList();
         }
 
@@ -86,9 +86,9 @@ public final class ProbeBatch implements Batch {
             List<GpuBuffer> workspace = execution.workspace();
             int owned = own.workspace().size();
             DeviceBatch rows = own.write(execution.with(workspace.subList(0, owned)), target.slice(0, rowBytes()));
-            DeviceBatch tables = behind.write(
+            DeviceBatch tables = tableColumns.write(
                     execution.with(workspace.subList(owned, workspace.size())),
-                    target.slice(rowBytes(), behind.bytes()));
+                    target.slice(rowBytes(), tableColumns.bytes()));
             return new DeviceBatch(
                     target,
                     rows.rows(),
@@ -105,7 +105,7 @@ public final class ProbeBatch implements Batch {
             closed = true;
             streamed.close();
             columns.close();
-            tables.forEach(table -> table.release(device));
+            tables.forEach(table -> table.release(cache));
         }
     }
 }

@@ -13,54 +13,54 @@ import org.jspecify.annotations.Nullable;
  * Snappy data pages pass through Parquet's reader still compressed, so that the device can decompress some of them.
  */
 public final class PageCodecs implements CompressionCodecFactory {
-    private final CompressionCodecFactory parquets;
+    private final CompressionCodecFactory parquetCodecs;
     private final boolean deviceDecompresses;
     // True only during readPage. Parquet's own filters read dictionaries through the same codecs, and need them
     // decompressed.
-    private boolean passes;
-    private @Nullable BytesInput passed;
-    private @Nullable PageBody passedBody;
+    private boolean isReadingDataPage;
+    private @Nullable BytesInput deferredInput;
+    private @Nullable PageBody deferredBody;
 
-    public PageCodecs(CompressionCodecFactory parquets, boolean deviceDecompresses) {
-        this.parquets = parquets;
+    public PageCodecs(CompressionCodecFactory parquetCodecs, boolean deviceDecompresses) {
+        this.parquetCodecs = parquetCodecs;
         this.deviceDecompresses = deviceDecompresses;
     }
 
     /** Reads a data page. The caller must get the page's body from {@link #bodyOf} before reading the next page. */
     @Nullable
     DataPage readPage(PageReader pages) {
-        passedBody = null;
-        passes = true;
+        deferredBody = null;
+        isReadingDataPage = true;
         try {
             return pages.readPage();
         } finally {
-            passes = false;
+            isReadingDataPage = false;
         }
     }
 
     /** Returns the body of the page that was just read. Codecs other than Snappy usually decompress the page here. */
     PageBody bodyOf(BytesInput input) {
-        PageBody body = passedBody;
+        PageBody body = deferredBody;
         if (body == null) {
             return new PageBody.Plain(Page.bytesOf(input));
         }
-        UndecodableException.require(input.equals(passed), "a page that Parquet's reader has changed");
+        UndecodableException.require(input.equals(deferredInput), "a page that Parquet's reader has changed");
         return body;
     }
 
     @Override
     public BytesInputDecompressor getDecompressor(CompressionCodecName codec) {
-        return codec == CompressionCodecName.SNAPPY ? new SnappyChunk() : parquets.getDecompressor(codec);
+        return codec == CompressionCodecName.SNAPPY ? new SnappyChunk() : parquetCodecs.getDecompressor(codec);
     }
 
     @Override
     public BytesInputCompressor getCompressor(CompressionCodecName codec) {
-        return parquets.getCompressor(codec);
+        return parquetCodecs.getCompressor(codec);
     }
 
     @Override
     public void release() {
-        parquets.release();
+        parquetCodecs.release();
     }
 
     /**
@@ -73,12 +73,16 @@ public final class PageCodecs implements CompressionCodecFactory {
         public BytesInput decompress(BytesInput input, int size) {
             PageBody body = size == 0
                     ? new PageBody.Plain(ByteBuffer.allocate(0))
-                    : new SnappyBody(Page.bytesOf(input), size, passes ? this::room : byte[]::new, deviceDecompresses);
-            if (!passes) {
+                    : new SnappyBody(
+                            Page.bytesOf(input),
+                            size,
+                            isReadingDataPage ? this::room : byte[]::new,
+                            deviceDecompresses);
+            if (!isReadingDataPage) {
                 return BytesInput.from(body.whole());
             }
-            passed = input;
-            passedBody = body;
+            deferredInput = input;
+            deferredBody = body;
             return input;
         }
 

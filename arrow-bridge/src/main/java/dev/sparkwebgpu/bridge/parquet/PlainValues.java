@@ -28,7 +28,7 @@ final class PlainValues {
         long least = (long) count * (width == 0 ? Integer.BYTES : width);
         UndecodableException.require(count >= 0 && least <= bytes.limit() - position, "a page with too few values");
         if (width > 0) {
-            ByteBuffer values = pass((int) least);
+            ByteBuffer values = takeBytes((int) least);
             return batch -> batch.addTable(column.format(), values, count, width);
         }
         ByteBuffer starts = ByteBuffer.allocate((count + 1) * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
@@ -40,11 +40,11 @@ final class PlainValues {
             size += Integer.BYTES + length;
             starts.putInt(index * Integer.BYTES, size);
         }
-        ByteBuffer values = pass(size);
+        ByteBuffer values = takeBytes(size);
         return batch -> batch.addTable(column.format(), values, starts);
     }
 
-    private ByteBuffer pass(int size) {
+    private ByteBuffer takeBytes(int size) {
         position += size;
         return bytes.slice(position - size, size);
     }

@@ -60,7 +60,7 @@ final class RunReader {
             } else if (batch != null) {
                 runs.addRepeated(taken, repeated, tag);
             }
-            pass(taken);
+            advance(taken);
             wanted -= taken;
         }
         if (batch != null && firstByte >= 0) {
@@ -86,7 +86,7 @@ final class RunReader {
                 }
                 zerosLeft -= step;
             }
-            ahead.pass(step);
+            ahead.advance(step);
             length += step;
         }
         return length;
@@ -127,7 +127,7 @@ final class RunReader {
         return (bytes.get((int) (at >> 3)) >> (int) (at & 7)) & ((1 << width) - 1);
     }
 
-    private void pass(int count) {
+    private void advance(int count) {
         left -= count;
         bit += (long) count * width;
     }

@@ -24,7 +24,7 @@ public final class BatchStore implements Iterable<PackedBatch>, AutoCloseable {
             hold = space.newHold();
         }
 
-        private boolean change(long bytes) {
+        private boolean tryAdjust(long bytes) {
             boolean fits = usedBytes + bytes <= mostBytes && hold.resize(usedBytes + bytes);
             usedBytes += fits ? bytes : 0;
             return fits;
@@ -42,7 +42,7 @@ public final class BatchStore implements Iterable<PackedBatch>, AutoCloseable {
 
     public void add(PackedBatch batch) {
         rows += batch.rows();
-        if (file == null && room.change(batch.bytes())) {
+        if (file == null && room.tryAdjust(batch.bytes())) {
             held.add(batch);
         } else {
             file = file == null ? new SpillFile(room.space) : file;
@@ -81,7 +81,7 @@ public final class BatchStore implements Iterable<PackedBatch>, AutoCloseable {
 
     @Override
     public void close() {
-        room.change(-held.stream().mapToLong(PackedBatch::bytes).sum());
+        room.tryAdjust(-held.stream().mapToLong(PackedBatch::bytes).sum());
         held.clear();
         if (file != null) {
             file.close();

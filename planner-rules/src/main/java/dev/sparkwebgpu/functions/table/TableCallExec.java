@@ -42,11 +42,11 @@ public abstract class TableCallExec extends JavaPlan {
         this.child = child;
     }
 
-    protected final <T> RDD<T> mapInput(Task<T> task, ClassTag<T> unit) {
-        List<ExprId> given =
+    protected final <T> RDD<T> mapInput(Task<T> task, ClassTag<T> resultTag) {
+        List<ExprId> childColumns =
                 Scala.list(child.output()).stream().map(Attribute::exprId).toList();
         List<Integer> ordinals = Scala.list(inputs).stream()
-                .map(input -> given.indexOf(input.exprId()))
+                .map(input -> childColumns.indexOf(input.exprId()))
                 .toList();
         List<DataType> types = typesOf(child.output());
         return child.supportsColumnar()
@@ -55,19 +55,24 @@ public abstract class TableCallExec extends JavaPlan {
                         batches -> Gatherer.ofBatches(types, batches).includingWideRows(),
                         ordinals,
                         task,
-                        unit)
-                : map(child.execute(), rows -> Gatherer.ofRows(types, rows).includingWideRows(), ordinals, task, unit);
+                        resultTag)
+                : map(
+                        child.execute(),
+                        rows -> Gatherer.ofRows(types, rows).includingWideRows(),
+                        ordinals,
+                        task,
+                        resultTag);
     }
 
     private interface Gathering<I> extends Serializable {
-        Gatherer of(Iterator<I> units);
+        Gatherer of(Iterator<I> rowsOrBatches);
     }
 
     private static <I, T> RDD<T> map(
-            RDD<I> input, Gathering<I> gathering, List<Integer> ordinals, Task<T> task, ClassTag<T> unit) {
-        PartitionEvaluatorFactory<I, T> factory = () -> (partition, units) ->
-                task.run(new TableInput(gathering.of(CollectionConverters.asJava(units.head())), ordinals, partition));
-        return input.mapPartitionsWithEvaluator(factory, unit);
+            RDD<I> input, Gathering<I> gathering, List<Integer> ordinals, Task<T> task, ClassTag<T> resultTag) {
+        PartitionEvaluatorFactory<I, T> factory = () -> (partition, iterators) -> task.run(
+                new TableInput(gathering.of(CollectionConverters.asJava(iterators.head())), ordinals, partition));
+        return input.mapPartitionsWithEvaluator(factory, resultTag);
     }
 
     protected static List<DataType> typesOf(Seq<Attribute> columns) {

@@ -12,7 +12,7 @@ import org.apache.spark.sql.types.DataType;
 /** One row's tensor on the CPU, with its elements in row-major order. */
 record Tensor(List<Integer> shape, DataType type, Elements elements) {
     // The length of one output run. The input cache lines that so short a run reads are still cached for the next run.
-    private static final int RUN = 64;
+    private static final int RUN_LENGTH = 64;
 
     /** Reads nested arrays, which must not be ragged. Every axis inside an empty axis has size 0. */
     static Tensor ofNested(Argument parameter, ArrayData nested, TensorType type) {
@@ -88,7 +88,7 @@ record Tensor(List<Integer> shape, DataType type, Elements elements) {
     Elements transposed(List<Transposition.Axis> axes) {
         Elements result = Elements.allocate(type, size());
         Transposition.Axis inner = axes.get(0);
-        int run = inner.inputStride() == 1 ? inner.size() : RUN;
+        int run = inner.inputStride() == 1 ? inner.size() : RUN_LENGTH;
         for (int first = 0; first < inner.size(); first += run) {
             move(
                     axes,

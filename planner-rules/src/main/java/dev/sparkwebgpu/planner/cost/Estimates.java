@@ -29,14 +29,14 @@ public final class Estimates {
     private static final double ROWS_PER_GENERATOR = 4;
 
     private final Sources sources;
-    private final double kept;
+    private final double filterSelectivity;
     private final IdentityHashMap<SparkPlan, Double> rows = new IdentityHashMap<>();
-    private final Map<ExprId, RowWidth> computed = new HashMap<>();
+    private final Map<ExprId, RowWidth> aliasWidths = new HashMap<>();
 
     /** @param filterSelectivity the share of its input rows that a filter is assumed to keep */
-    public Estimates(Sources sources, double kept) {
+    public Estimates(Sources sources, double filterSelectivity) {
         this.sources = sources;
-        this.kept = kept;
+        this.filterSelectivity = filterSelectivity;
     }
 
     public double rows(SparkPlan operator) {
@@ -61,7 +61,7 @@ public final class Estimates {
         } else if (inputs.getCount() == 0) {
             return sources.rows(operator);
         } else if (operator instanceof FilterExec filter && !onlyDropsNulls(filter)) {
-            return inputs.getMax() * kept;
+            return inputs.getMax() * filterSelectivity;
         } else if (operator instanceof BaseAggregateExec aggregate) {
             boolean reduces = aggregate.requiredChildDistributionExpressions().isEmpty();
             return aggregate.groupingExpressions().isEmpty() ? 1 : inputs.getMax() * (reduces ? GROUPS_PER_ROW : 1);
@@ -84,7 +84,7 @@ public final class Estimates {
 
     private void rememberWidth(Expression expression) {
         if (expression instanceof Alias alias && varies(alias)) {
-            computed.put(alias.exprId(), extent(alias.child()));
+            aliasWidths.put(alias.exprId(), extent(alias.child()));
         }
     }
 
@@ -104,7 +104,7 @@ public final class Estimates {
         }
         return Scala.list(value.references().toSeq()).stream()
                 .flatMap(column ->
-                        sources.extent(column).or(() -> Optional.ofNullable(computed.get(column.exprId()))).stream())
+                        sources.extent(column).or(() -> Optional.ofNullable(aliasWidths.get(column.exprId()))).stream())
                 .max(Comparator.comparingDouble(RowWidth::bytes))
                 .orElse(usual);
     }

@@ -25,7 +25,8 @@ record Listing(long bytes, @Nullable FileStatus largest) implements Serializable
         return Scala.optional(scan.getTagValue(TAG)).orElseGet(() -> {
             List<FileStatus> files = Scala.list(scan.relation()
                             .location()
-                            .listFiles(known(scan.partitionFilters()), known(scan.dataFilters())))
+                            .listFiles(
+                                    withoutSubqueries(scan.partitionFilters()), withoutSubqueries(scan.dataFilters())))
                     .stream()
                     .flatMap(folder -> Scala.list(folder.files()).stream())
                     .map(FileStatusWithMetadata::fileStatus)
@@ -41,7 +42,7 @@ record Listing(long bytes, @Nullable FileStatus largest) implements Serializable
     }
 
     /** Drops the filters that contain a subquery, because subqueries have not run yet. */
-    private static Seq<Expression> known(Seq<Expression> filters) {
+    private static Seq<Expression> withoutSubqueries(Seq<Expression> filters) {
         return Scala.seq(Scala.list(filters).stream()
                 .filter(filter -> !filter.exists(PlanExpression.class::isInstance))
                 .toList());

@@ -23,17 +23,17 @@ import org.apache.parquet.hadoop.util.HadoopInputFile;
  * @param columns the width of each column, by its name in lower case
  */
 record ParquetSample(double rowsPerByte, Map<String, RowWidth> columns) {
-    private static final int REMEMBERED = 1000;
-    private static final Map<List<Object>, Optional<ParquetSample>> READ =
-            Collections.synchronizedMap(new LRUMap<>(REMEMBERED));
+    private static final int MOST_CACHED = 1000;
+    private static final Map<List<Object>, Optional<ParquetSample>> CACHE =
+            Collections.synchronizedMap(new LRUMap<>(MOST_CACHED));
 
     /** Returns empty for a file that has no rows or cannot be read. Reporting a broken file is left to the scan. */
     static Optional<ParquetSample> of(FileStatus file, Supplier<Configuration> hadoop) {
         List<Object> key = List.of(file.getPath(), file.getLen(), file.getModificationTime());
-        Optional<ParquetSample> known = READ.get(key);
+        Optional<ParquetSample> known = CACHE.get(key);
         if (known == null) {
             known = read(file, hadoop.get());
-            READ.put(key, known);
+            CACHE.put(key, known);
         }
         return known;
     }

@@ -105,13 +105,13 @@ public final class Sources {
     }
 
     /** Records at least Spark's default size for the type, because the stored bytes may be only dictionary codes. */
-    private void remember(Attribute column, RowWidth extent) {
+    private void remember(Attribute column, RowWidth width) {
         if (Estimates.varies(column)) {
             columns.put(
                     column.exprId(),
                     new RowWidth(
-                            extent.values(),
-                            Math.max(extent.bytes(), column.dataType().defaultSize())));
+                            width.values(),
+                            Math.max(width.bytes(), column.dataType().defaultSize())));
         }
     }
 }

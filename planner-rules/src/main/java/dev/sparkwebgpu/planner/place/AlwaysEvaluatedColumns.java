@@ -60,15 +60,15 @@ record AlwaysEvaluatedColumns(Predicate<ExprId> covers) {
         if (ALL.equals(this)) {
             return Set.of();
         }
-        return putOff(operator).stream().filter(covers.negate()).collect(Collectors.toSet());
+        return deferredErrorColumns(operator).stream().filter(covers.negate()).collect(Collectors.toSet());
     }
 
-    private static Set<ExprId> putOff(SparkPlan operator) {
+    private static Set<ExprId> deferredErrorColumns(SparkPlan operator) {
         if (readsWholeRows(operator)) {
             return Set.of();
         }
         Set<ExprId> inherited = new HashSet<>();
-        Scala.list(operator.children()).forEach(child -> inherited.addAll(putOff(child)));
+        Scala.list(operator.children()).forEach(child -> inherited.addAll(deferredErrorColumns(child)));
         inherited.removeAll(usedInputs(operator));
         if (operator instanceof ProjectExec project) {
             return fallible(project.projectList(), inherited);

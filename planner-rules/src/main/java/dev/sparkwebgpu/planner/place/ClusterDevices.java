@@ -16,20 +16,20 @@ public final class ClusterDevices {
     public static final String USABLE = "";
 
     // The same time that Spark waits for a cluster's first executors.
-    private static final Duration FIRST_REPORT = Duration.ofSeconds(30);
+    private static final Duration FIRST_REPORT_WAIT = Duration.ofSeconds(30);
     private static volatile @Nullable ClusterDevices current;
 
     private final String adapter;
-    private final boolean promised;
-    private final CompletableFuture<Boolean> heard = new CompletableFuture<>();
+    private final boolean hasGpuResource;
+    private final CompletableFuture<Boolean> firstReport = new CompletableFuture<>();
     private int usable;
     private int unusable;
     private String cause = "no executor has reported a GPU yet";
 
     /** {@code hasGpuResource} says whether Spark gives each executor a {@code gpu} resource. */
-    private ClusterDevices(String adapter, boolean promised) {
+    private ClusterDevices(String adapter, boolean hasGpuResource) {
         this.adapter = adapter;
-        this.promised = promised;
+        this.hasGpuResource = hasGpuResource;
     }
 
     /** Starts to collect the reports of a new context's executors. */
@@ -39,8 +39,8 @@ public final class ClusterDevices {
                 new ClusterDevices(Settings.of(conf).adapter(), conf.contains("spark.executor.resource.gpu.amount"));
         boolean startsEmpty =
                 Utils.isDynamicAllocationEnabled(conf) && Utils.getDynamicAllocationInitialExecutors(conf) == 0;
-        devices.heard.completeOnTimeout(
-                false, devices.promised || startsEmpty ? 0 : FIRST_REPORT.toSeconds(), TimeUnit.SECONDS);
+        devices.firstReport.completeOnTimeout(
+                false, devices.hasGpuResource || startsEmpty ? 0 : FIRST_REPORT_WAIT.toSeconds(), TimeUnit.SECONDS);
         current = devices;
         return devices;
     }
@@ -56,7 +56,7 @@ public final class ClusterDevices {
             unusable++;
             cause = report;
         }
-        heard.complete(true);
+        firstReport.complete(true);
     }
 
     /**
@@ -72,11 +72,11 @@ public final class ClusterDevices {
             return Optional.empty();
         }
         if (waits) {
-            Futures.join(devices.heard);
+            Futures.join(devices.firstReport);
         }
         synchronized (devices) {
             boolean absent = devices.usable + devices.unusable == 0
-                    ? waits && !devices.promised
+                    ? waits && !devices.hasGpuResource
                     : devices.unusable > devices.usable;
             return absent ? Optional.of(devices.cause) : Optional.empty();
         }

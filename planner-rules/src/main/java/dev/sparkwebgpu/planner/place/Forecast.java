@@ -89,14 +89,14 @@ public final class Forecast extends SparkListener {
                 && end.executionFailure().isEmpty()) {
             List<Part> parts = new ArrayList<>();
             addPart(end.qe().executedPlan(), parts, new Estimates(new Sources(), 1));
-            pending.removeIf(stage -> book(stage, parts));
+            pending.removeIf(stage -> chargeStage(stage, parts));
         }
     }
 
     /**
      * Divides a stage's time among the verdicts of the parts that it ran. Returns false if none of those has a price.
      */
-    private boolean book(Stage stage, List<Part> parts) {
+    private boolean chargeStage(Stage stage, List<Part> parts) {
         Map<String, Double> prices = new HashMap<>();
         parts.stream()
                 .filter(part -> !Collections.disjoint(part.metrics(), stage.metrics()))
@@ -115,7 +115,7 @@ public final class Forecast extends SparkListener {
     }
 
     private static void add(
-            SparkPlan operator, Optional<String> ofReader, Part part, List<Part> parts, Estimates sizes) {
+            SparkPlan operator, Optional<String> consumerVerdict, Part part, List<Part> parts, Estimates sizes) {
         Optional<String> own = Reasons.of(operator);
         if (!(operator instanceof QueryStageExec
                 || operator instanceof AdaptiveSparkPlanExec
@@ -125,10 +125,10 @@ public final class Forecast extends SparkListener {
                 Scala.list(operator.metrics().values())
                         .forEach(metric -> part.metrics().add(metric.id()));
             }
-            boolean followsReader = ParquetScan.decodes(operator) || operator instanceof InMemoryTableScanExec;
-            String verdict = own.or(() -> ofReader.filter(reason -> followsReader))
+            boolean followsConsumer = ParquetScan.decodes(operator) || operator instanceof InMemoryTableScanExec;
+            String verdict = own.or(() -> consumerVerdict.filter(reason -> followsConsumer))
                     .orElseGet(() -> nameOf(operator) + " is Spark's");
-            part.prices().merge(verdict, Prices.ofSpark(operator, Forecast::rowsGiven, sizes), Double::sum);
+            part.prices().merge(verdict, Prices.ofSpark(operator, Forecast::outputRows, sizes), Double::sum);
         }
         Scala.list(operator.subqueries()).forEach(subquery -> addPart(subquery, parts, sizes));
         if (operator instanceof InMemoryTableScanExec cached) {
@@ -138,7 +138,7 @@ public final class Forecast extends SparkListener {
             if (child instanceof Exchange) {
                 addPart(child, parts, sizes);
             } else {
-                add(child, own.or(() -> ofReader), part, parts, sizes);
+                add(child, own.or(() -> consumerVerdict), part, parts, sizes);
             }
         }
     }
@@ -149,13 +149,13 @@ public final class Forecast extends SparkListener {
                 : operator.nodeName().strip();
     }
 
-    private static double rowsGiven(SparkPlan operator) {
+    private static double outputRows(SparkPlan operator) {
         return Scala.optional(operator.metrics()
                         .get("numOutputRows")
                         .orElse(() -> operator.metrics().get("recordsRead")))
                 .map(metric -> (double) metric.value())
                 .orElseGet(() -> Reasons.inputsOf(operator).stream()
-                        .mapToDouble(Forecast::rowsGiven)
+                        .mapToDouble(Forecast::outputRows)
                         .sum());
     }
 

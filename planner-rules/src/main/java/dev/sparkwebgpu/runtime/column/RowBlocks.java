@@ -183,16 +183,16 @@ public final class RowBlocks {
             int size = bits / Byte.SIZE + 1;
             long place = append(index, column, size, LONG_DECIMAL_BYTES);
             if (size <= Long.BYTES) {
-                putHighestFirst(place, low, size);
+                putBigEndian(place, low, size);
             } else {
-                putHighestFirst(place, high, size - Long.BYTES);
-                putHighestFirst(place + size - Long.BYTES, low, Long.BYTES);
+                putBigEndian(place, high, size - Long.BYTES);
+                putBigEndian(place + size - Long.BYTES, low, Long.BYTES);
             }
         }
     }
 
     /** Writes the low {@code bytes} bytes of a word in big-endian order, padded with zeros to eight bytes. */
-    private void putHighestFirst(long place, long word, int bytes) {
+    private void putBigEndian(long place, long word, int bytes) {
         Platform.putLong(block, place, Long.reverseBytes(word << (Long.SIZE - Byte.SIZE * bytes)));
     }
 

@@ -24,7 +24,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 
 /** Writes the values of one Arrow vector into an {@code UnsafeRow}, or into an array or struct within one. */
 final class ValueWriter {
-    private interface Present {
+    private interface NonNullWriter {
         void write(int ordinal, int index);
     }
 
@@ -35,7 +35,7 @@ final class ValueWriter {
     // Memory is read by address, because Arrow's getters check bounds and ownership on every call.
     private final long validity;
     private final long offsets;
-    private final Present present;
+    private final NonNullWriter nonNull;
 
     private ValueWriter(DataType sparkType, FieldVector vector, UnsafeWriter target) {
         this.vector = vector;
@@ -48,13 +48,13 @@ final class ValueWriter {
                 ? vector.getOffsetBufferAddress()
                 : 0;
         if (SparkTypes.isOpaque(sparkType)) {
-            present = opaque(sparkType);
+            nonNull = opaque(sparkType);
         } else if (sparkType instanceof ArrayType array) {
-            present = list(array.elementType());
+            nonNull = list(array.elementType());
         } else if (sparkType instanceof StructType struct) {
-            present = struct(struct);
+            nonNull = struct(struct);
         } else {
-            present = scalar();
+            nonNull = scalar();
         }
     }
 
@@ -66,7 +66,7 @@ final class ValueWriter {
         if (hasNulls && !ResultVector.bitAt(validity, index)) {
             writeNull(ordinal);
         } else {
-            present.write(ordinal, index);
+            nonNull.write(ordinal, index);
         }
     }
 
@@ -92,7 +92,7 @@ final class ValueWriter {
                 : Long.BYTES;
     }
 
-    private Present scalar() {
+    private NonNullWriter scalar() {
         long values = vector.getDataBuffer().memoryAddress();
         if (type instanceof FixedPoint decimal) {
             return (ordinal, index) -> target.write(
@@ -114,7 +114,7 @@ final class ValueWriter {
     }
 
     /** Unpacks a row of one field: a word of null bits, the field's own word, then whatever that points to. */
-    private Present opaque(DataType sparkType) {
+    private NonNullWriter opaque(DataType sparkType) {
         long values = vector.getDataBuffer().memoryAddress();
         boolean isFixed = UnsafeRow.isFixedLength(sparkType);
         return (ordinal, index) -> {
@@ -128,7 +128,7 @@ final class ValueWriter {
         };
     }
 
-    private Present struct(StructType struct) {
+    private NonNullWriter struct(StructType struct) {
         UnsafeRowWriter row = new UnsafeRowWriter(target, struct.size());
         ValueWriter[] fields = IntStream.range(0, struct.size())
                 .mapToObj(field -> of(
@@ -146,7 +146,7 @@ final class ValueWriter {
         };
     }
 
-    private Present list(DataType elementType) {
+    private NonNullWriter list(DataType elementType) {
         UnsafeArrayWriter array = new UnsafeArrayWriter(target, slotBytes(SparkTypes.carrier(elementType)));
         ValueWriter elements = of(elementType, vector.getChildrenFromFields().get(0), array);
         return (ordinal, index) -> {

@@ -61,7 +61,7 @@ public final class Devices {
         try {
             GpuDevice device = Futures.join(opening(options));
             device.requireUsable();
-            choose(options);
+            markLatest(options);
             return options.memoryLimit().isPresent()
                     ? device.withBudget(options.memoryLimit().getAsLong())
                     : device;
@@ -83,7 +83,7 @@ public final class Devices {
         closeUnwanted();
     }
 
-    private static synchronized void choose(DeviceOptions options) {
+    private static synchronized void markLatest(DeviceOptions options) {
         latest = options;
         closeUnwanted();
     }

@@ -83,7 +83,7 @@ public record Settings(
         }
         String adapter = value.apply(Setting.ADAPTER);
         if (adapter.isEmpty()) {
-            throw bad(Setting.ADAPTER.key(), adapter, "auto, software, an index or a part of a name");
+            throw invalidValue(Setting.ADAPTER.key(), adapter, "auto, software, an index or a part of a name");
         }
         String memory = value.apply(Setting.MEMORY_LIMIT);
         String rows = value.apply(Setting.BATCH_ROWS);
@@ -100,7 +100,7 @@ public record Settings(
                 rows.isEmpty()
                         ? Integer.MAX_VALUE
                         : (int) Math.min(count(Setting.BATCH_ROWS.key(), rows), Integer.MAX_VALUE),
-                deadline(value.apply(Setting.TIMEOUT)),
+                parseTimeout(value.apply(Setting.TIMEOUT)),
                 limits);
     }
 
@@ -143,7 +143,7 @@ public record Settings(
     private static int choice(Setting setting, String value, List<String> choices) {
         String given = value.toLowerCase(Locale.ROOT);
         if (!choices.contains(given)) {
-            throw bad(
+            throw invalidValue(
                     setting.key(), value, String.join(" or ", choices) + ". The nearest is " + nearest(given, choices));
         }
         return choices.indexOf(given);
@@ -151,7 +151,7 @@ public record Settings(
 
     private static long count(String key, String value) {
         if (!value.matches("0*[1-9]\\d{0,17}")) {
-            throw bad(key, value, "a whole number above 0");
+            throw invalidValue(key, value, "a whole number above 0");
         }
         return Long.parseLong(value);
     }
@@ -165,7 +165,7 @@ public record Settings(
                 "a size of at least 64k, such as 512m or 4g");
     }
 
-    private static Duration deadline(String value) {
+    private static Duration parseTimeout(String value) {
         return Duration.ofSeconds(Math.min(
                 amount(
                         Setting.TIMEOUT,
@@ -185,12 +185,12 @@ public record Settings(
             amount = 0;
         }
         if (amount < least) {
-            throw bad(setting.key(), value, expected);
+            throw invalidValue(setting.key(), value, expected);
         }
         return amount;
     }
 
-    private static IllegalArgumentException bad(String key, String value, String expected) {
+    private static IllegalArgumentException invalidValue(String key, String value, String expected) {
         return new IllegalArgumentException("%s is '%s', but must be %s.".formatted(key, value, expected));
     }
 }

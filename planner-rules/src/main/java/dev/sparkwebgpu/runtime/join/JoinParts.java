@@ -59,7 +59,7 @@ final class JoinParts implements AutoCloseable {
         private @Nullable StageInput input;
 
         @Nullable
-        Batch waiting;
+        Batch peeked;
 
         Side(List<DataType> types, @Nullable StageInput input, @Nullable SpillFile file) {
             this.types = types;
@@ -78,22 +78,22 @@ final class JoinParts implements AutoCloseable {
 
         @Nullable
         Batch peek(BatchSize size) {
-            waiting = waiting == null ? input().next(size) : waiting;
-            return waiting;
+            peeked = peeked == null ? input().next(size) : peeked;
+            return peeked;
         }
 
         Iterator<InternalRow> rows() {
             List<Supplier<Iterator<InternalRow>>> pieces = List.of(
                     () -> PackedInput.rowsOf(types, List.copyOf(held).iterator()),
-                    () -> waiting == null ? Collections.emptyIterator() : input().rowsOf(waiting),
+                    () -> peeked == null ? Collections.emptyIterator() : input().rowsOf(peeked),
                     () -> input().rest());
             return Scala.concat(Scala.mapped(pieces.iterator(), Supplier::get));
         }
 
-        void dropWaiting() {
-            if (waiting != null) {
-                waiting.close();
-                waiting = null;
+        void dropPeeked() {
+            if (peeked != null) {
+                peeked.close();
+                peeked = null;
             }
         }
 
@@ -106,7 +106,7 @@ final class JoinParts implements AutoCloseable {
 
         /** Closes the input only if it reads this side's file. An input that was passed in belongs to the caller. */
         void close() {
-            dropWaiting();
+            dropPeeked();
             held.clear();
             if (file != null) {
                 Optional.ofNullable(input).ifPresent(StageInput::close);
@@ -146,7 +146,7 @@ final class JoinParts implements AutoCloseable {
             if (batch == null) {
                 dropFirst();
             } else if (table != null) {
-                part.streamed.waiting = null;
+                part.streamed.peeked = null;
                 return new Match(batch, table, part.streamed.input());
             } else if (readBuildSide(
                     part, () -> maker.read(part.build.input(), part.build.held, requireNonNull(heap)))) {
@@ -241,7 +241,7 @@ final class JoinParts implements AutoCloseable {
             for (Batch batch = from.peek(size); batch != null; batch = from.peek(size)) {
                 TaskContext.get().killTaskIfInterrupted();
                 splitter.split(batch, round, add);
-                from.dropWaiting();
+                from.dropPeeked();
             }
         }
         to.forEach(piece -> requireNonNull(piece.file).closeStreams());

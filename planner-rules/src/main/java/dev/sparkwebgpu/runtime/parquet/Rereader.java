@@ -41,10 +41,10 @@ final class Rereader implements AutoCloseable {
             close();
             split = piece.split();
             nextRow = 0;
-            scala.collection.Iterator<?> units =
+            scala.collection.Iterator<?> rowsOrBatches =
                     scan.readWithSpark(partition.index(), partition.files()[split]);
-            file = (AutoCloseable) units;
-            reader = Gatherer.of(scan.types(), scan.columnar(), uncounted(CollectionConverters.asJava(units)));
+            file = (AutoCloseable) rowsOrBatches;
+            reader = Gatherer.of(scan.types(), scan.columnar(), uncounted(CollectionConverters.asJava(rowsOrBatches)));
         }
         reader.skip(piece.firstRow() - nextRow);
         nextRow = piece.firstRow() + piece.rows();
@@ -56,11 +56,11 @@ final class Rereader implements AutoCloseable {
      * Takes the rows back out of the task's input metrics. Spark's reader counts them, but they were counted when first
      * read.
      */
-    private static Iterator<?> uncounted(Iterator<?> units) {
+    private static Iterator<?> uncounted(Iterator<?> rowsOrBatches) {
         InputMetrics metrics = TaskContext.get().taskMetrics().inputMetrics();
-        return Scala.mapped(units, unit -> {
-            metrics.incRecordsRead(unit instanceof ColumnarBatch batch ? -batch.numRows() : -1);
-            return unit;
+        return Scala.mapped(rowsOrBatches, rowOrBatch -> {
+            metrics.incRecordsRead(rowOrBatch instanceof ColumnarBatch batch ? -batch.numRows() : -1);
+            return rowOrBatch;
         });
     }
 

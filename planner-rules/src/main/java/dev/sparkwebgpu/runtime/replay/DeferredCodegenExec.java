@@ -42,7 +42,7 @@ public final class DeferredCodegenExec extends SameRowsExec {
                 stage.longMetric("pipelineTime"),
                 Scala.list(generated._1().references()).toArray());
         Seq<RDD<InternalRow>> inputs = ((CodegenSupport) stage.child()).inputRDDs();
-        return new Either(
+        return new FusedOrUnfusedRdd(
                 inputs.size() == 1
                         ? inputs.head().mapPartitionsWithEvaluator(factory, Scala.tag(InternalRow.class))
                         : inputs.head()
@@ -53,22 +53,22 @@ public final class DeferredCodegenExec extends SameRowsExec {
                 conf().codegenFallback());
     }
 
-    private static final class Either extends RDD<InternalRow> {
+    private static final class FusedOrUnfusedRdd extends RDD<InternalRow> {
         private static final long serialVersionUID = 1L;
 
-        private final RDD<InternalRow> oneByOne;
+        private final RDD<InternalRow> unfused;
         private final CodeAndComment code;
         private final int largestMethod;
         private final boolean fallsBack;
 
-        Either(
+        FusedOrUnfusedRdd(
                 RDD<InternalRow> fused,
-                RDD<InternalRow> oneByOne,
+                RDD<InternalRow> unfused,
                 CodeAndComment code,
                 int largestMethod,
                 boolean fallsBack) {
             super(fused, Scala.tag(InternalRow.class));
-            this.oneByOne = oneByOne;
+            this.unfused = unfused;
             this.code = code;
             this.largestMethod = largestMethod;
             this.fallsBack = fallsBack;
@@ -77,13 +77,13 @@ public final class DeferredCodegenExec extends SameRowsExec {
         @Override
         public Partition[] getPartitions() {
             // Compute the partitions now: an RDD serializes only the parents that it has already looked up.
-            oneByOne.partitions();
+            unfused.partitions();
             return firstParent(Scala.tag(InternalRow.class)).partitions();
         }
 
         @Override
         public scala.collection.Iterator<InternalRow> compute(Partition partition, TaskContext context) {
-            return (compiles() ? firstParent(Scala.tag(InternalRow.class)) : oneByOne).iterator(partition, context);
+            return (compiles() ? firstParent(Scala.tag(InternalRow.class)) : unfused).iterator(partition, context);
         }
 
         private boolean compiles() {

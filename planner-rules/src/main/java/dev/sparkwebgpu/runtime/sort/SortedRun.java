@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorted rows, stored in chunks. All rows are added first, and then taken from the front. */
 final class SortedRun implements AutoCloseable {
-    private static final int FIRST_TRY = 1024;
+    private static final int FIRST_PIECE_ROWS = 1024;
 
     private final SortedRuns.Format format;
     private final BatchStore store;
@@ -39,7 +39,7 @@ final class SortedRun implements AutoCloseable {
     }
 
     void add(HostBatch sorted, long chunkBytes) {
-        int count = FIRST_TRY;
+        int count = FIRST_PIECE_ROWS;
         for (int first = 0; first < sorted.rows(); ) {
             PackedBatch piece = PackedBatch.of(sorted, RowChoice.range(first, Math.min(count, sorted.rows() - first)));
             long bytes = format.deviceBytes(piece);

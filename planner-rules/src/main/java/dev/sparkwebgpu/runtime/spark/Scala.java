@@ -72,10 +72,10 @@ public final class Scala {
         Iterator<O> apply(int partition, Iterator<I> input);
     }
 
-    public static <I, O> RDD<O> mapPartitions(RDD<I> input, Class<? super O> unit, Mapper<I, O> mapper) {
+    public static <I, O> RDD<O> mapPartitions(RDD<I> input, Class<? super O> outputClass, Mapper<I, O> mapper) {
         PartitionEvaluatorFactory<I, O> factory = () -> (partition, inputs) ->
                 CollectionConverters.asScala(mapper.apply(partition, CollectionConverters.asJava(inputs.head())));
-        return input.mapPartitionsWithEvaluator(factory, ClassTag.apply(unit));
+        return input.mapPartitionsWithEvaluator(factory, ClassTag.apply(outputClass));
     }
 
     public static <T> ClassTag<T> tag(Class<T> type) {

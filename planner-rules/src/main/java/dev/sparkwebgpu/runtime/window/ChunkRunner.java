@@ -65,8 +65,8 @@ public final class ChunkRunner implements AutoCloseable {
             @Nullable PackedBatch before,
             @Nullable PackedBatch after) {
         TaskContext.get().killTaskIfInterrupted();
-        try (HostBatch wanted = ints(first, end, rows.rows() - 1);
-                HostBatch carried = both(before, after)) {
+        try (HostBatch wanted = rangeBatch(first, end, rows.rows() - 1);
+                HostBatch carried = carryBatch(before, after)) {
             List<HostBatch> parts = List.of(rows, wanted, carried);
             return runners.computeIfAbsent(pass, maker)
                     .runWhole(new HostBatch(
@@ -80,7 +80,7 @@ public final class ChunkRunner implements AutoCloseable {
         }
     }
 
-    private HostBatch ints(int... values) {
+    private HostBatch rangeBatch(int... values) {
         range.start();
         for (int value : values) {
             Platform.putInt(null, range.column(0).addValues(1), value);
@@ -88,7 +88,7 @@ public final class ChunkRunner implements AutoCloseable {
         return range.build(values.length);
     }
 
-    private HostBatch both(@Nullable PackedBatch before, @Nullable PackedBatch after) {
+    private HostBatch carryBatch(@Nullable PackedBatch before, @Nullable PackedBatch after) {
         carries.start();
         add(before);
         add(after);

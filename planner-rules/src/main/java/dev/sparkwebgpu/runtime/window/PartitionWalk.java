@@ -19,8 +19,8 @@ public final class PartitionWalk {
     private final ChunkRunner runner;
     private final BatchSize largest;
     private final List<HeldPartition.Chunk> chunks;
-    private final List<@Nullable PackedBatch> afterEach;
-    private @Nullable PackedBatch before;
+    private final List<@Nullable PackedBatch> carriesAfter;
+    private @Nullable PackedBatch carryBefore;
     private int next;
 
     /** {@code largest} bounds a chunk with its neighbours. */
@@ -30,7 +30,7 @@ public final class PartitionWalk {
         this.largest = largest;
         // Chunks overlap by at least one row, because a carry is computed at a row that both chunks contain.
         chunks = partition.chunks(Math.max(runner.plan().reach(), 1));
-        afterEach = new ArrayList<>(Collections.nCopies(chunks.size(), null));
+        carriesAfter = new ArrayList<>(Collections.nCopies(chunks.size(), null));
     }
 
     public boolean hasNext() {
@@ -55,15 +55,15 @@ public final class PartitionWalk {
                             WindowPass.CARRY_FORWARD,
                             rows,
                             rowOf(chunks.get(next + 1).start(), chunk),
-                            before);
+                            carryBefore);
             List<HostBatch> output = runner.run(
                     WindowPass.OUTPUT,
                     rows,
                     rowOf(chunk.first(), chunk),
                     rowOf(chunk.end(), chunk),
-                    before,
-                    afterEach.get(next));
-            before = following;
+                    carryBefore,
+                    carriesAfter.get(next));
+            carryBefore = following;
             next++;
             return output;
         }
@@ -74,8 +74,8 @@ public final class PartitionWalk {
             HeldPartition.Chunk chunk = chunks.get(index);
             int lastOfEarlier = rowOf(chunks.get(index - 1).limit(), chunk) - 1;
             try (HostBatch rows = read(chunk)) {
-                afterEach.set(
-                        index - 1, runner.carry(WindowPass.CARRY_BACK, rows, lastOfEarlier, afterEach.get(index)));
+                carriesAfter.set(
+                        index - 1, runner.carry(WindowPass.CARRY_BACK, rows, lastOfEarlier, carriesAfter.get(index)));
             }
         }
     }
