@@ -25,7 +25,7 @@ import scala.math.BigInt;
  * statistics.
  */
 public final class Sources {
-    // File bytes for each byte of Spark's default row size, as measured on TPC-H's lineitem.
+    // File bytes for each byte of Spark's default row size, as in TPC-H's lineitem.
     private static final double PARQUET_AND_ORC_BYTES = 0.2;
     private static final double TEXT_BYTES = 0.75;
     // For a smaller scan, reading a footer is not worth the request.
