@@ -1,9 +1,8 @@
-package dev.sparkwebgpu.cluster;
+package dev.sparkwebgpu.runtime.env;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sparkwebgpu.runtime.env.MemorySizes;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.spark.SparkConf;
