@@ -18,29 +18,32 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A batch whose columns stay on the device after it, so that the next batch with the same keys sends nothing. */
+/** A batch whose columns stay cached on the device, so that a later batch with the same keys uploads nothing. */
 public final class ResidentBatch implements Batch {
-    /** {@code values} gives a batch of just that column, and is called only if the device lacks it. */
+    /** {@code values} returns a batch of just this column, and is called only if the column is not cached. */
     public record Column(Object key, Supplier<Batch> values) {}
 
-    /** A column by itself, with offsets from its own start. */
-    private record Block(long bytes, List<ColumnLayout> layouts) {}
+    /** Describes one cached column. The layouts' offsets are relative to the column's own buffer. */
+    private record CachedColumn(long bytes, List<ColumnLayout> layouts) {}
 
-    private final DeviceBufferCache residents;
+    private final DeviceBufferCache cache;
     private final int rows;
     private final List<Column> columns;
     private final List<Batch> fetched = new ArrayList<>();
-    private boolean sendsAll;
+    private boolean bypassesCache;
 
-    public ResidentBatch(DeviceBufferCache residents, int rows, List<Column> columns) {
-        this.residents = residents;
+    public ResidentBatch(DeviceBufferCache cache, int rows, List<Column> columns) {
+        this.cache = cache;
         this.rows = rows;
         this.columns = columns;
     }
 
-    /** Leaves a batch of one column on the device, if there is room. Its commands must have been submitted. */
-    static void keep(DeviceBufferCache residents, Object key, List<ColumnLayout> layouts, GpuBuffer buffer) {
-        residents.keep(key, new Block(buffer.size(), layouts), buffer);
+    /**
+     * Caches a batch of one column on the device, if there is room. The commands that fill the buffer must have been
+     * submitted.
+     */
+    static void keep(DeviceBufferCache cache, Object key, List<ColumnLayout> layouts, GpuBuffer buffer) {
+        cache.keep(key, new CachedColumn(buffer.size(), layouts), buffer);
     }
 
     @Override
@@ -54,10 +57,13 @@ public final class ResidentBatch implements Batch {
         return new Assembly();
     }
 
-    /** Puts the columns side by side in a batch's buffer, and copies those that had to be sent to buffers of their own. */
+    /**
+     * Copies the columns side by side into the batch's buffer. A column that is not cached is first uploaded to a
+     * buffer of its own, which is then cached.
+     */
     private final class Assembly implements Load {
         private final Map<Object, Long> offsets = new HashMap<>();
-        private final Map<Object, Block> present = new HashMap<>();
+        private final Map<Object, CachedColumn> present = new HashMap<>();
         private final Map<Object, Load> missing = new LinkedHashMap<>();
         private long bytes = DeviceBatch.HEADER_BYTES;
 
@@ -69,11 +75,11 @@ public final class ResidentBatch implements Batch {
             }
         }
 
-        /** Returns its size. */
+        /** Looks a column up in the cache, or else prepares its upload. Returns the column's size. */
         private long find(Column column) {
-            if (!sendsAll && residents.describe(column.key()).orElse(null) instanceof Block block) {
-                present.put(column.key(), block);
-                return block.bytes();
+            if (!bypassesCache && cache.describe(column.key()).orElse(null) instanceof CachedColumn cached) {
+                present.put(column.key(), cached);
+                return cached.bytes();
             }
             Batch values = column.values().get();
             fetched.add(values);
@@ -92,7 +98,7 @@ public final class ResidentBatch implements Batch {
             return missing.values().stream().mapToLong(Load::uploadedBytes).sum();
         }
 
-        /** For each missing column, the buffer that will stay and then its own workspace. */
+        /** For each missing column: the buffer to be cached, followed by the workspace of that column's load. */
         @Override
         public List<Long> workspace() {
             return missing.values().stream()
@@ -105,13 +111,13 @@ public final class ResidentBatch implements Batch {
             Commands commands = execution.commands();
             commands.clear(target.slice(0, DeviceBatch.HEADER_BYTES));
             Map<Object, GpuBuffer> places = new HashMap<>();
-            present.forEach((key, block) -> places.put(key, target.slice(offset(key), block.bytes())));
-            if (residents.copyTo(commands, places).size() < places.size()) {
-                sendsAll = true;
+            present.forEach((key, cached) -> places.put(key, target.slice(offset(key), cached.bytes())));
+            if (cache.copyTo(commands, places).size() < places.size()) {
+                bypassesCache = true;
                 throw new StaleLoadException();
             }
             Map<Object, List<ColumnLayout>> layouts = new HashMap<>();
-            present.forEach((key, block) -> layouts.put(key, block.layouts()));
+            present.forEach((key, cached) -> layouts.put(key, cached.layouts()));
             Map<Object, GpuBuffer> sent = new LinkedHashMap<>();
             Iterator<GpuBuffer> buffers = execution.workspace().iterator();
             missing.forEach((key, load) -> {
@@ -124,7 +130,7 @@ public final class ResidentBatch implements Batch {
                 sent.put(key, own);
             });
             commands.submit();
-            sent.forEach((key, own) -> keep(residents, key, requireNonNull(layouts.get(key)), own));
+            sent.forEach((key, own) -> keep(cache, key, requireNonNull(layouts.get(key)), own));
             return new DeviceBatch(
                     target.slice(0, bytes),
                     rows,

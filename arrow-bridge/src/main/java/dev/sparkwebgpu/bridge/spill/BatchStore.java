@@ -7,9 +7,11 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Batches that wait on the heap while there is room, and from then on in a file. They are all added first. */
+/**
+ * Holds batches on the heap while there is room, and in a file from then on. All batches are added before any is read.
+ */
 public final class BatchStore implements Iterable<PackedBatch>, AutoCloseable {
-    /** The bytes of heap that some stores share. */
+    /** A heap budget that several stores share. */
     public static final class Room {
         private final SpillSpace space;
         private final long mostBytes;
@@ -22,7 +24,7 @@ public final class BatchStore implements Iterable<PackedBatch>, AutoCloseable {
             hold = space.newHold();
         }
 
-        private boolean change(long bytes) {
+        private boolean tryAdjust(long bytes) {
             boolean fits = usedBytes + bytes <= mostBytes && hold.resize(usedBytes + bytes);
             usedBytes += fits ? bytes : 0;
             return fits;
@@ -40,7 +42,7 @@ public final class BatchStore implements Iterable<PackedBatch>, AutoCloseable {
 
     public void add(PackedBatch batch) {
         rows += batch.rows();
-        if (file == null && room.change(batch.bytes())) {
+        if (file == null && room.tryAdjust(batch.bytes())) {
             held.add(batch);
         } else {
             file = file == null ? new SpillFile(room.space) : file;
@@ -52,14 +54,14 @@ public final class BatchStore implements Iterable<PackedBatch>, AutoCloseable {
         return rows;
     }
 
-    /** Closes the file until it is read, since a task can have very many. */
+    /** Closes the file's streams until the file is read, because a task can have very many stores. */
     public void seal() {
         if (file != null) {
             file.closeStreams();
         }
     }
 
-    /** It ends any earlier iterator. */
+    /** Starts reading from the first batch, and invalidates any earlier iterator. */
     @Override
     public Iterator<PackedBatch> iterator() {
         Iterator<PackedBatch> first = held.iterator();
@@ -79,7 +81,7 @@ public final class BatchStore implements Iterable<PackedBatch>, AutoCloseable {
 
     @Override
     public void close() {
-        room.change(-held.stream().mapToLong(PackedBatch::bytes).sum());
+        room.tryAdjust(-held.stream().mapToLong(PackedBatch::bytes).sum());
         held.clear();
         if (file != null) {
             file.close();

@@ -23,20 +23,20 @@ import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 
-/** Estimates of the rows that operators give, and of their width. */
+/** Estimates how many rows each operator returns, and how wide they are. */
 public final class Estimates {
     private static final double GROUPS_PER_ROW = 0.1;
     private static final double ROWS_PER_GENERATOR = 4;
 
     private final Sources sources;
-    private final double kept;
+    private final double filterSelectivity;
     private final IdentityHashMap<SparkPlan, Double> rows = new IdentityHashMap<>();
-    private final Map<ExprId, RowWidth> computed = new HashMap<>();
+    private final Map<ExprId, RowWidth> aliasWidths = new HashMap<>();
 
-    /** @param kept the share of its rows that a filter is taken to keep */
-    public Estimates(Sources sources, double kept) {
+    /** @param filterSelectivity the share of its input rows that a filter is assumed to keep */
+    public Estimates(Sources sources, double filterSelectivity) {
         this.sources = sources;
-        this.kept = kept;
+        this.filterSelectivity = filterSelectivity;
     }
 
     public double rows(SparkPlan operator) {
@@ -61,7 +61,7 @@ public final class Estimates {
         } else if (inputs.getCount() == 0) {
             return sources.rows(operator);
         } else if (operator instanceof FilterExec filter && !onlyDropsNulls(filter)) {
-            return inputs.getMax() * kept;
+            return inputs.getMax() * filterSelectivity;
         } else if (operator instanceof BaseAggregateExec aggregate) {
             boolean reduces = aggregate.requiredChildDistributionExpressions().isEmpty();
             return aggregate.groupingExpressions().isEmpty() ? 1 : inputs.getMax() * (reduces ? GROUPS_PER_ROW : 1);
@@ -84,17 +84,19 @@ public final class Estimates {
 
     private void rememberWidth(Expression expression) {
         if (expression instanceof Alias alias && varies(alias)) {
-            computed.put(alias.exprId(), extent(alias.child()));
+            aliasWidths.put(alias.exprId(), extent(alias.child()));
         }
     }
 
-    /** Of one row that an operator gives. */
+    /** The width of one output row of an operator. */
     public RowWidth extent(SparkPlan operator) {
         rows(operator);
         return Scala.list(operator.output()).stream().map(this::extent).reduce(RowWidth.NONE, RowWidth::plus);
     }
 
-    /** Text and arrays are taken to be as large as the largest that they are made from. */
+    /**
+     * The width of one value. Text or an array is assumed to be as wide as the widest column that it is computed from.
+     */
     RowWidth extent(Expression value) {
         RowWidth usual = new RowWidth(1, value.dataType().defaultSize());
         if (!varies(value)) {
@@ -102,7 +104,7 @@ public final class Estimates {
         }
         return Scala.list(value.references().toSeq()).stream()
                 .flatMap(column ->
-                        sources.extent(column).or(() -> Optional.ofNullable(computed.get(column.exprId()))).stream())
+                        sources.extent(column).or(() -> Optional.ofNullable(aliasWidths.get(column.exprId()))).stream())
                 .max(Comparator.comparingDouble(RowWidth::bytes))
                 .orElse(usual);
     }

@@ -10,37 +10,37 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** What a cluster's executors have told the driver of their devices. */
+/** What a cluster's executors have reported to the driver about their devices. */
 public final class ClusterDevices {
-    /** An executor's report, unless that is the reason for which it has no device. */
+    /** The report of an executor with a working device. Any other report says why it has none. */
     public static final String USABLE = "";
 
-    // As long as Spark itself waits for a cluster's first executors.
-    private static final Duration FIRST_REPORT = Duration.ofSeconds(30);
+    // The same time that Spark waits for a cluster's first executors.
+    private static final Duration FIRST_REPORT_WAIT = Duration.ofSeconds(30);
     private static volatile @Nullable ClusterDevices current;
 
     private final String adapter;
-    private final boolean promised;
-    private final CompletableFuture<Boolean> heard = new CompletableFuture<>();
+    private final boolean hasGpuResource;
+    private final CompletableFuture<Boolean> firstReport = new CompletableFuture<>();
     private int usable;
     private int unusable;
     private String cause = "no executor has reported a GPU yet";
 
-    /** {@code promised} is whether Spark gives each executor a {@code gpu} resource. */
-    private ClusterDevices(String adapter, boolean promised) {
+    /** {@code hasGpuResource} says whether Spark gives each executor a {@code gpu} resource. */
+    private ClusterDevices(String adapter, boolean hasGpuResource) {
         this.adapter = adapter;
-        this.promised = promised;
+        this.hasGpuResource = hasGpuResource;
     }
 
-    /** Begins to expect reports from the executors of a new context. */
+    /** Starts to collect the reports of a new context's executors. */
     @SuppressWarnings("FutureReturnValueIgnored")
     public static ClusterDevices expect(SparkConf conf) {
         ClusterDevices devices =
                 new ClusterDevices(Settings.of(conf).adapter(), conf.contains("spark.executor.resource.gpu.amount"));
         boolean startsEmpty =
                 Utils.isDynamicAllocationEnabled(conf) && Utils.getDynamicAllocationInitialExecutors(conf) == 0;
-        devices.heard.completeOnTimeout(
-                false, devices.promised || startsEmpty ? 0 : FIRST_REPORT.toSeconds(), TimeUnit.SECONDS);
+        devices.firstReport.completeOnTimeout(
+                false, devices.hasGpuResource || startsEmpty ? 0 : FIRST_REPORT_WAIT.toSeconds(), TimeUnit.SECONDS);
         current = devices;
         return devices;
     }
@@ -56,13 +56,15 @@ public final class ClusterDevices {
             unusable++;
             cause = report;
         }
-        heard.complete(true);
+        firstReport.complete(true);
     }
 
     /**
-     * Says why stages should not be planned, if most executors lack this adapter. Empty also if they were not asked.
+     * Returns the reason not to plan GPU stages, if most executors lack this adapter. Returns empty if they have it, or
+     * if they have not been asked about this adapter.
      *
-     * @param waits whether to wait for a first report, and to take none for a no
+     * @param waits whether to wait for the first report. If none comes, the adapter counts as absent, unless executors
+     *     have a {@code gpu} resource
      */
     public static Optional<String> absence(String adapter, boolean waits) {
         ClusterDevices devices = current;
@@ -70,11 +72,11 @@ public final class ClusterDevices {
             return Optional.empty();
         }
         if (waits) {
-            Futures.join(devices.heard);
+            Futures.join(devices.firstReport);
         }
         synchronized (devices) {
             boolean absent = devices.usable + devices.unusable == 0
-                    ? waits && !devices.promised
+                    ? waits && !devices.hasGpuResource
                     : devices.unusable > devices.usable;
             return absent ? Optional.of(devices.cause) : Optional.empty();
         }

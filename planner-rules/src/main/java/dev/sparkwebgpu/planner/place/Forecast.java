@@ -35,8 +35,9 @@ import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.slf4j.LoggerFactory;
 
 /**
- * Under {@code placement=explain}, adds up where the job's time would have been spent, and logs that at its end. The
- * measured time of each of Spark's stages is divided among its operators by their prices and the rows that they read.
+ * Under {@code placement=explain}, adds up how much of the job's time would have run on the GPU and what blocks the
+ * rest, and logs the totals when the application ends. The measured time of each Spark stage is divided among its
+ * operators by their prices and the rows that they read.
  */
 public final class Forecast extends SparkListener {
     private static final String OUTSIDE_SQL = "work outside SQL's operators";
@@ -46,7 +47,10 @@ public final class Forecast extends SparkListener {
 
     private record Stage(long millis, Set<Long> metrics) {}
 
-    /** The operators between two exchanges: the ids of their metrics, and their prices by verdict. */
+    /**
+     * The operators between two exchanges: the ids of their metrics, and their prices summed by verdict. A verdict is
+     * either {@code DryRun.WOULD_RUN} or the reason that an operator stays on the CPU.
+     */
     private record Part(Set<Long> metrics, Map<String, Double> prices) {}
 
     private final Deque<Stage> pending = new ArrayDeque<>();
@@ -54,7 +58,7 @@ public final class Forecast extends SparkListener {
 
     private Forecast() {}
 
-    /** The one that listens to a context, from the first call on. */
+    /** Returns the context's forecast. The first call creates it and registers it as a listener. */
     public static synchronized Forecast of(SparkContext context) {
         return OF_CONTEXT.computeIfAbsent(context, unused -> {
             Forecast forecast = new Forecast();
@@ -85,12 +89,14 @@ public final class Forecast extends SparkListener {
                 && end.executionFailure().isEmpty()) {
             List<Part> parts = new ArrayList<>();
             addPart(end.qe().executedPlan(), parts, new Estimates(new Sources(), 1));
-            pending.removeIf(stage -> book(stage, parts));
+            pending.removeIf(stage -> chargeStage(stage, parts));
         }
     }
 
-    /** Returns whether the stage ran any of these parts. */
-    private boolean book(Stage stage, List<Part> parts) {
+    /**
+     * Divides a stage's time among the verdicts of the parts that it ran. Returns false if none of those has a price.
+     */
+    private boolean chargeStage(Stage stage, List<Part> parts) {
         Map<String, Double> prices = new HashMap<>();
         parts.stream()
                 .filter(part -> !Collections.disjoint(part.metrics(), stage.metrics()))
@@ -109,20 +115,20 @@ public final class Forecast extends SparkListener {
     }
 
     private static void add(
-            SparkPlan operator, Optional<String> ofReader, Part part, List<Part> parts, Estimates sizes) {
+            SparkPlan operator, Optional<String> consumerVerdict, Part part, List<Part> parts, Estimates sizes) {
         Optional<String> own = Reasons.of(operator);
         if (!(operator instanceof QueryStageExec
                 || operator instanceof AdaptiveSparkPlanExec
                 || operator instanceof ReusedExchangeExec)) {
-            // An exchange's metrics also count in the stage that reads it.
+            // Skip an exchange's metrics, because they are also updated by the stage that reads the exchange.
             if (!(operator instanceof Exchange)) {
                 Scala.list(operator.metrics().values())
                         .forEach(metric -> part.metrics().add(metric.id()));
             }
-            boolean followsReader = ParquetScan.decodes(operator) || operator instanceof InMemoryTableScanExec;
-            String verdict = own.or(() -> ofReader.filter(reason -> followsReader))
+            boolean followsConsumer = ParquetScan.decodes(operator) || operator instanceof InMemoryTableScanExec;
+            String verdict = own.or(() -> consumerVerdict.filter(reason -> followsConsumer))
                     .orElseGet(() -> nameOf(operator) + " is Spark's");
-            part.prices().merge(verdict, OperatorRules.sparksPrice(operator, Forecast::rowsGiven, sizes), Double::sum);
+            part.prices().merge(verdict, OperatorRules.sparksPrice(operator, Forecast::outputRows, sizes), Double::sum);
         }
         Scala.list(operator.subqueries()).forEach(subquery -> addPart(subquery, parts, sizes));
         if (operator instanceof InMemoryTableScanExec cached) {
@@ -132,7 +138,7 @@ public final class Forecast extends SparkListener {
             if (child instanceof Exchange) {
                 addPart(child, parts, sizes);
             } else {
-                add(child, own.or(() -> ofReader), part, parts, sizes);
+                add(child, own.or(() -> consumerVerdict), part, parts, sizes);
             }
         }
     }
@@ -143,19 +149,19 @@ public final class Forecast extends SparkListener {
                 : operator.nodeName().strip();
     }
 
-    private static double rowsGiven(SparkPlan operator) {
+    private static double outputRows(SparkPlan operator) {
         return Scala.optional(operator.metrics()
                         .get("numOutputRows")
                         .orElse(() -> operator.metrics().get("recordsRead")))
                 .map(metric -> (double) metric.value())
                 .orElseGet(() -> Reasons.inputsOf(operator).stream()
-                        .mapToDouble(Forecast::rowsGiven)
+                        .mapToDouble(Forecast::outputRows)
                         .sum());
     }
 
     @Override
     public void onApplicationEnd(SparkListenerApplicationEnd end) {
-        // At the level that Spark's shells show.
+        // Log a warning, because Spark's shells hide lower levels.
         LoggerFactory.getLogger(Forecast.class).warn("{}", report());
     }
 

@@ -17,7 +17,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
-/** The device's work on chunks of sorted rows, as {@link WindowPlan} has them. Its methods may throw {@link DeviceFailure}. */
+/** Runs the passes of a {@link WindowPlan} on chunks of sorted rows. The methods may throw {@link DeviceFailure}. */
 public final class ChunkRunner implements AutoCloseable {
     private final WindowPlan plan;
     private final Function<WindowPass, DeviceRunner> maker;
@@ -25,7 +25,7 @@ public final class ChunkRunner implements AutoCloseable {
     private final BatchBuilder range = new BatchBuilder(List.of(Primitive.INT), HostMemory.allocator());
     private final BatchBuilder carries;
 
-    /** It closes the runners that it asks for. */
+    /** Takes ownership of the runners that {@code maker} returns. */
     public ChunkRunner(WindowPlan plan, Function<WindowPass, DeviceRunner> maker) {
         this.plan = plan;
         this.maker = maker;
@@ -36,12 +36,15 @@ public final class ChunkRunner implements AutoCloseable {
         return plan;
     }
 
-    /** The output for a range of rows that has only whole partitions. The caller closes it. */
+    /** Computes the output for a range of rows that contains only whole partitions. The caller closes the batches. */
     public List<HostBatch> output(HostBatch rows, int first, int end) {
         return run(WindowPass.OUTPUT, rows, first, end, null, null);
     }
 
-    /** What a pass that carries gives for one row, or null if nothing needs that. */
+    /**
+     * Computes the carry at one row: the ranks and partial aggregates that the neighbouring chunk needs. Returns null
+     * if the plan does not need this pass.
+     */
     @Nullable
     PackedBatch carry(WindowPass pass, HostBatch rows, int row, @Nullable PackedBatch soFar) {
         if (!plan.needs(pass)) {
@@ -62,8 +65,8 @@ public final class ChunkRunner implements AutoCloseable {
             @Nullable PackedBatch before,
             @Nullable PackedBatch after) {
         TaskContext.get().killTaskIfInterrupted();
-        try (HostBatch wanted = ints(first, end, rows.rows() - 1);
-                HostBatch carried = both(before, after)) {
+        try (HostBatch wanted = rangeBatch(first, end, rows.rows() - 1);
+                HostBatch carried = carryBatch(before, after)) {
             List<HostBatch> parts = List.of(rows, wanted, carried);
             return runners.computeIfAbsent(pass, maker)
                     .runWhole(new HostBatch(
@@ -77,7 +80,7 @@ public final class ChunkRunner implements AutoCloseable {
         }
     }
 
-    private HostBatch ints(int... values) {
+    private HostBatch rangeBatch(int... values) {
         range.start();
         for (int value : values) {
             Platform.putInt(null, range.column(0).addValues(1), value);
@@ -85,7 +88,7 @@ public final class ChunkRunner implements AutoCloseable {
         return range.build(values.length);
     }
 
-    private HostBatch both(@Nullable PackedBatch before, @Nullable PackedBatch after) {
+    private HostBatch carryBatch(@Nullable PackedBatch before, @Nullable PackedBatch after) {
         carries.start();
         add(before);
         add(after);
