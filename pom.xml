@@ -32,6 +32,8 @@
   <modules>
     <module>kernels</module>
     <module>arrow-bridge</module>
+    <module>runtime</module>
+    <module>sql-functions</module>
     <module>planner-rules</module>
     <module>plugin</module>
     <module>integration-tests</module>

@@ -10,12 +10,12 @@
   </parent>
 
   <artifactId>spark-webgpu-planner-rules_2.13</artifactId>
-  <description>Catalyst plans to GPU stages.</description>
+  <description>Turns Catalyst plans into GPU stages.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.sparkwebgpu</groupId>
-      <artifactId>spark-webgpu-arrow-bridge</artifactId>
+      <artifactId>spark-webgpu-sql-functions_2.13</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -25,18 +25,4 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- A stand-in for one of Spark's classes, which only the compiler may see. -->
-          <excludes>
-            <exclude>org/**</exclude>
-          </excludes>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -26,6 +26,14 @@
       <outputDirectory/>
     </fileSet>
     <fileSet>
+      <directory>${project.basedir}/../sql-functions/target/test-classes</directory>
+      <outputDirectory/>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../runtime/target/test-classes</directory>
+      <outputDirectory/>
+    </fileSet>
+    <fileSet>
       <directory>${project.basedir}/../arrow-bridge/target/test-classes</directory>
       <outputDirectory/>
     </fileSet>
@@ -47,6 +55,7 @@
         <include>${project.groupId}:${project.artifactId}</include>
         <include>org.junit.*:*</include>
         <include>org.opentest4j*:*</include>
+        <include>com.tngtech.archunit:*</include>
         <include>org.apiguardian:*</include>
         <include>net.java.dev.jna:jna</include>
       </includes>

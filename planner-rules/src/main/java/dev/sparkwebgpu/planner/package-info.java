@@ -1,2 +1,2 @@
-/** Internal: turns Catalyst plans into GPU stages, and runs them. */
+/** Internal: turns Catalyst plans into GPU stages. */
 package dev.sparkwebgpu.planner;

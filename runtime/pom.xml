@@ -1,0 +1,42 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.sparkwebgpu</groupId>
+    <artifactId>spark-webgpu-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>spark-webgpu-runtime_2.13</artifactId>
+  <description>Runs GPU stages in Spark's tasks.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.sparkwebgpu</groupId>
+      <artifactId>spark-webgpu-arrow-bridge</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- A stand-in for one of Spark's classes, which only the compiler may see. -->
+          <excludes>
+            <exclude>org/**</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
