@@ -3,7 +3,7 @@ package dev.sparkwebgpu.start;
 import static java.util.Objects.requireNonNull;
 
 import com.codahale.metrics.Gauge;
-import dev.sparkwebgpu.kernels.op.CommonKernels;
+import dev.sparkwebgpu.kernels.warmup.CommonKernels;
 import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.planner.place.ClusterDevices;
 import dev.sparkwebgpu.runtime.env.AssignedGpu;

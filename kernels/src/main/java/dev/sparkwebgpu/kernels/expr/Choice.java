@@ -1,7 +1,6 @@
 package dev.sparkwebgpu.kernels.expr;
 
 import dev.sparkwebgpu.kernels.column.ScalarType;
-import dev.sparkwebgpu.kernels.expr.function.Comparison;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -2,7 +2,6 @@ package dev.sparkwebgpu.kernels.expr;
 
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
-import dev.sparkwebgpu.kernels.expr.function.Comparison;
 import java.util.List;
 import java.util.Locale;
 

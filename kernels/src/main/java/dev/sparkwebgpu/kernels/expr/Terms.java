@@ -5,8 +5,6 @@ import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.column.StructOf;
-import dev.sparkwebgpu.kernels.expr.function.Conditional;
-import dev.sparkwebgpu.kernels.expr.function.Logic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;

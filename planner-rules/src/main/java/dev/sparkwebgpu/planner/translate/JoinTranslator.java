@@ -1,11 +1,11 @@
 package dev.sparkwebgpu.planner.translate;
 
 import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Comparison;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Terms;
-import dev.sparkwebgpu.kernels.expr.function.Comparison;
-import dev.sparkwebgpu.kernels.expr.function.Logic;
 import dev.sparkwebgpu.kernels.op.join.IndexPlan;
 import dev.sparkwebgpu.kernels.op.join.Probe;
 import dev.sparkwebgpu.runtime.spark.Scala;

@@ -1,13 +1,13 @@
 package dev.sparkwebgpu.kernels.op.join;
 
 import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Comparison;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.expr.Terms;
-import dev.sparkwebgpu.kernels.expr.function.Comparison;
 import dev.sparkwebgpu.kernels.expr.function.Hashing;
-import dev.sparkwebgpu.kernels.expr.function.Logic;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;

@@ -1,7 +1,8 @@
-package dev.sparkwebgpu.kernels.op;
+package dev.sparkwebgpu.kernels.warmup;
 
 import dev.sparkwebgpu.kernels.device.Capability;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.op.PrefixSum;
 import dev.sparkwebgpu.kernels.op.aggregate.AggregateProgram;
 import dev.sparkwebgpu.kernels.op.cells.HashedRows;
 import dev.sparkwebgpu.kernels.op.cells.MergeSort;

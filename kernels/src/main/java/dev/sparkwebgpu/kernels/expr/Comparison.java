@@ -1,11 +1,7 @@
-package dev.sparkwebgpu.kernels.expr.function;
+package dev.sparkwebgpu.kernels.expr;
 
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
-import dev.sparkwebgpu.kernels.expr.Emitter;
-import dev.sparkwebgpu.kernels.expr.Outcome;
-import dev.sparkwebgpu.kernels.expr.StrictOperation;
-import dev.sparkwebgpu.kernels.expr.Value;
 import java.util.List;
 
 /** Comparisons of two values of one type, in Spark's order. */

@@ -1,9 +1,5 @@
-package dev.sparkwebgpu.kernels.expr.function;
+package dev.sparkwebgpu.kernels.expr;
 
-import dev.sparkwebgpu.kernels.expr.Emitter;
-import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.expr.Operation;
-import dev.sparkwebgpu.kernels.expr.Value;
 import java.util.List;
 
 /** Operations that give one of their operands. */

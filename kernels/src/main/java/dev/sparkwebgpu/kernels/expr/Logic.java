@@ -1,10 +1,6 @@
-package dev.sparkwebgpu.kernels.expr.function;
+package dev.sparkwebgpu.kernels.expr;
 
 import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.expr.Emitter;
-import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.expr.Operation;
-import dev.sparkwebgpu.kernels.expr.Value;
 import java.util.ArrayList;
 import java.util.List;
 
