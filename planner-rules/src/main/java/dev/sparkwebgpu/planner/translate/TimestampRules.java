@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.translate;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.WgslFunction;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Dates;
@@ -78,7 +79,7 @@ final class TimestampRules {
                 .zoneIdForType(expression.children().head().dataType()));
     }
 
-    private static <E extends Expression> FunctionRule<E> field(Class<E> type, String written, Dates field) {
+    private static <E extends Expression> FunctionRule<E> field(Class<E> type, String written, WgslFunction field) {
         return FunctionRule.of(
                 type,
                 written,

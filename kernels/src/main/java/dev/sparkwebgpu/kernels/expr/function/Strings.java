@@ -9,6 +9,7 @@ import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
+import dev.sparkwebgpu.kernels.expr.WgslFunction;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,14 +17,7 @@ import java.util.List;
 public enum Strings implements StrictOperation {
     /** In characters for a string, in bytes for a binary value; so are the positions of a substring. */
     LENGTH,
-    STARTS_WITH,
-    ENDS_WITH,
-    CONTAINS,
-    /** Where the second operand first occurs, in characters from 1, or else 0. */
-    POSITION,
-    /** How many fields the second operand divides the first into. */
-    FIELD_COUNT,
-    /** One of those fields, by its index from 0. */
+    /** One of the fields that {@link #FIELD_COUNT} counts, by its index from 0. */
     FIELD,
     /** The text, the pattern, and an ASCII escape character as an int. */
     LIKE,
@@ -35,6 +29,18 @@ public enum Strings implements StrictOperation {
     TRIM,
     TRIM_LEADING,
     TRIM_TRAILING;
+
+    private static final String EITHER_IS_NOT_UTF8 = "!text_is_utf8($0) || !text_is_utf8($1)";
+
+    public static final WgslFunction STARTS_WITH = WgslFunction.of("text_matches_at($0, 0u, $1)");
+    public static final WgslFunction ENDS_WITH = WgslFunction.of("text_matches_at($0, $0.size - $1.size, $1)");
+    public static final WgslFunction CONTAINS = WgslFunction.of("text_contains($0, $1)");
+    /** Where the second operand first occurs, in characters from 1, or else 0. */
+    public static final WgslFunction POSITION = WgslFunction.of("text_position($0, $1)");
+    /** How many fields the second operand divides the first into. */
+    public static final WgslFunction FIELD_COUNT = WgslFunction.of("i32(text_occurrences($0, $1)) + 1")
+            // Spark splits Java strings, in which bytes that are not valid have been replaced.
+            .replayIf(Flag.INVALID_UTF8, EITHER_IS_NOT_UTF8);
 
     @Override
     public boolean failsInAnyMode(List<Expr> arguments) {
@@ -57,19 +63,11 @@ public enum Strings implements StrictOperation {
         boolean inBytes = text.type() == Primitive.BINARY;
         return switch (this) {
             case LENGTH -> Outcome.of(inBytes ? byteCount(emitter, text) : emitter.let("text_length($0)", text));
-            case STARTS_WITH -> Outcome.of(emitter.let("text_matches_at($0, 0u, $1)", arguments));
-            case ENDS_WITH -> Outcome.of(emitter.let("text_matches_at($0, $0.size - $1.size, $1)", arguments));
-            case CONTAINS -> Outcome.of(emitter.let("text_contains($0, $1)", arguments));
-            case POSITION -> Outcome.of(emitter.let("text_position($0, $1)", arguments));
-            case FIELD_COUNT ->
-                // Spark splits Java strings, in which bytes that are not valid have been replaced.
-                Outcome.of(emitter.let("i32(text_occurrences($0, $1)) + 1", arguments))
-                        .doubtIf(Flag.INVALID_UTF8, eitherIsNotUtf8(emitter, arguments));
             case FIELD -> clipped(emitter, text, emitter.let("text_field($0, $1, $2)", arguments));
             case LIKE ->
                 Outcome.of(emitter.let("text_like($0, $1, u32($2))", arguments))
                         .doubtIf(Flag.ERROR, emitter.let("!like_pattern_is_valid($1, u32($2))", arguments))
-                        .doubtIf(Flag.INVALID_UTF8, eitherIsNotUtf8(emitter, arguments));
+                        .doubtIf(Flag.INVALID_UTF8, emitter.let(EITHER_IS_NOT_UTF8, arguments));
             case SUBSTRING -> substring(emitter, text, operands.get(1), operands.get(2));
             case CONCAT ->
                 Outcome.of(operands.stream()
@@ -79,10 +77,6 @@ public enum Strings implements StrictOperation {
             case LOWER -> inCase(emitter, text, "AS_LOWER");
             case TRIM, TRIM_LEADING, TRIM_TRAILING -> trimmed(emitter, text, operands);
         };
-    }
-
-    private static String eitherIsNotUtf8(Emitter emitter, Object[] texts) {
-        return emitter.let("!text_is_utf8($0) || !text_is_utf8($1)", texts);
     }
 
     private static Outcome substring(Emitter emitter, Value text, Value position, Value count) {

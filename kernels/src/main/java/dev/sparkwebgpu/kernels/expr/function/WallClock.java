@@ -5,6 +5,7 @@ import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.WgslFunction;
 import dev.sparkwebgpu.kernels.expr.ZoneTable;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -59,7 +60,7 @@ public record WallClock(ZoneId zone) {
         return Expr.of(Zones.OFFSET, Primitive.LONG, ZoneTable.of(zone), instant);
     }
 
-    private Expr resolve(Zones operation, Expr reading, Expr preferredOffset) {
+    private Expr resolve(WgslFunction operation, Expr reading, Expr preferredOffset) {
         return isUtc()
                 ? Conversion.retyped(reading, Primitive.TIMESTAMP)
                 : Expr.of(operation, Primitive.TIMESTAMP, ZoneTable.of(zone), reading, preferredOffset);

@@ -1,41 +1,25 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
-import dev.sparkwebgpu.kernels.column.ScalarType;
-import dev.sparkwebgpu.kernels.expr.Emitter;
-import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Flag;
-import dev.sparkwebgpu.kernels.expr.Outcome;
-import dev.sparkwebgpu.kernels.expr.StrictOperation;
-import dev.sparkwebgpu.kernels.expr.Value;
-import java.util.List;
+import dev.sparkwebgpu.kernels.expr.WgslFunction;
 
-/** Between instants and the readings of a wall clock. The first operand is a {@link ZoneTable}. */
-enum Zones implements StrictOperation {
-    OFFSET("zone_offset($0, $1)"),
-    READING("$1 + zone_offset($0, $1)"),
-    /** The third operand of these two is the offset to prefer for a reading that came twice. */
-    INSTANT("zone_instant($0, $1, $2, false)"),
-    START_OF_DAY("zone_instant($0, $1, $2, true)");
+/**
+ * Conversions between instants and the readings of a wall clock. {@code $0} is a {@link ZoneTable}, and {@code $1} the
+ * timestamp. Where a reading occurred twice, {@code $2} is the offset to prefer.
+ */
+final class Zones {
+    static final WgslFunction OFFSET = lookUp("zone_offset($0, $1)");
+    static final WgslFunction READING = lookUp("$1 + zone_offset($0, $1)");
+    static final WgslFunction INSTANT =
+            lookUp("zone_instant($0, $1, $2, false)").mayFail();
+    static final WgslFunction START_OF_DAY =
+            lookUp("zone_instant($0, $1, $2, true)").mayFail();
 
-    private final String template;
+    private Zones() {}
 
-    Zones(String template) {
-        this.template = template;
-    }
-
-    @Override
-    public boolean failsInAnyMode(List<Expr> arguments) {
-        return this == INSTANT || this == START_OF_DAY;
-    }
-
-    @Override
-    public int codeSize() {
-        return 8;
-    }
-
-    @Override
-    public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
-        return Outcome.of(emitter.let(template, operands.toArray()))
-                .doubtIf(Flag.BAD_VALUE, emitter.let("timestamp_is_extreme($0)", operands.get(1)));
+    private static WgslFunction lookUp(String value) {
+        return WgslFunction.of(value)
+                .replayIf(Flag.BAD_VALUE, "timestamp_is_extreme($1)")
+                .withCodeSize(8);
     }
 }

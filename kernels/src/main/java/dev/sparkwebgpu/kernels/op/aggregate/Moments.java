@@ -9,24 +9,27 @@ import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
+import dev.sparkwebgpu.kernels.expr.WgslFunction;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** The expressions around a variance, which library/moments.wgsl explains. */
 enum Moments implements StrictOperation {
-    /** Of a double. It flags one whose square is near the ends of the range of doubles. */
-    SQUARE_TOP_BIN,
-    /** Of a double, and how far below that top bin. */
-    SQUARE_BIN,
-    /** Of a group's count, its top bin and the sums of its bins, and then the same for its squares. */
+    /** The operands are a group's count, then the binned sum of its values, then the binned sum of their squares. */
     MEAN,
-    /** The sum of the squares of the differences from the mean, of the same. */
+    /** The sum of the squares of the differences from the mean. The operands are those of {@link #MEAN}. */
     DEVIATIONS;
 
     static final int SQUARE_BINS = 5;
 
     // With more values, the sums of bins and their products could overflow.
     private static final long MOST_VALUES = 1L << 34;
+
+    /** The top bin of a double's square. A square near the ends of the range of doubles is flagged. */
+    private static final WgslFunction SQUARE_TOP_BIN =
+            WgslFunction.of("square_top_bin($0)").replayIf(Flag.PRECISION, "!double_is_moderate($0)");
+    /** The bin of a double's square that is {@code $1} below its top bin. */
+    private static final WgslFunction SQUARE_BIN = WgslFunction.of("square_bin($0, $1)");
 
     static Expr squareTopBin(Expr value) {
         return Expr.of(SQUARE_TOP_BIN, Primitive.INT, value);
@@ -41,13 +44,6 @@ enum Moments implements StrictOperation {
     @Override
     public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
         Object[] all = operands.toArray();
-        if (this == SQUARE_TOP_BIN) {
-            return Outcome.of(emitter.let("square_top_bin($0)", all))
-                    .doubtIf(Flag.PRECISION, emitter.let("!double_is_moderate($0)", all));
-        }
-        if (this == SQUARE_BIN) {
-            return Outcome.of(emitter.let("square_bin($0, $1)", all));
-        }
         Value count = operands.get(0);
         Value top = operands.get(1);
         Value topOfSquares = operands.get(2 + Summing.BINS);

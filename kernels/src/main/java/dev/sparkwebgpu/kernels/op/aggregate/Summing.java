@@ -2,32 +2,28 @@ package dev.sparkwebgpu.kernels.op.aggregate;
 
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
-import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Constant;
-import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.expr.Outcome;
-import dev.sparkwebgpu.kernels.expr.StrictOperation;
-import dev.sparkwebgpu.kernels.expr.Value;
+import dev.sparkwebgpu.kernels.expr.WgslFunction;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** The expressions around a sum. library/binned.wgsl explains those for floating point. */
-public enum Summing implements StrictOperation {
-    TOP_BIN,
-    /** Of a double, and how far below its top bin. */
-    BIN,
-    /** The double nearest to a top bin's number and the sums of the bins. */
-    ROUNDED,
-    /** A bound on an integer's magnitude, in units of two to the power of the second operand. */
-    MAGNITUDE;
-
+public final class Summing {
     public static final int BINS = 4;
 
     // Enough that rounding each of 2^31 rows up to a unit takes at most a quarter of the room.
     private static final int MAGNITUDE_BITS = 34;
+
+    private static final WgslFunction TOP_BIN = WgslFunction.of("double_top_bin($0)");
+    /** The bin of a double that is {@code $1} below its top bin. */
+    private static final WgslFunction BIN = WgslFunction.of("double_bin($0, $1)");
+    /** The double nearest to a top bin's number and the sums of the bins. */
+    private static final WgslFunction ROUNDED = WgslFunction.of("bins_to_double($0, $1, $2, $3, $4)");
+
+    private Summing() {}
 
     public static Expr topBin(Expr value) {
         return Expr.of(TOP_BIN, Primitive.INT, value);
@@ -45,9 +41,14 @@ public enum Summing implements StrictOperation {
         return new Expr(ROUNDED, Primitive.DOUBLE, ErrorMode.LEGACY, parts);
     }
 
-    /** While these add up to no more than {@link #mostUnits}, the values pass {@code bound} in no order. */
+    /**
+     * An integer's magnitude, rounded up to coarse units. While the magnitudes add up to no more than {@link #mostUnits},
+     * no order of adding the values can pass {@code bound}.
+     */
     public static Expr magnitude(Expr value, BigInteger bound) {
-        return Expr.of(MAGNITUDE, Primitive.LONG, value, Constant.ofInt(unitBits(bound)));
+        WgslFunction units =
+                WgslFunction.of("big_units_above(" + asBig(value.type().register()) + ", u32($1))");
+        return Expr.of(units, Primitive.LONG, value, Constant.ofInt(unitBits(bound)));
     }
 
     public static long mostUnits(BigInteger bound) {
@@ -56,18 +57,6 @@ public enum Summing implements StrictOperation {
 
     private static int unitBits(BigInteger bound) {
         return Math.max(bound.bitLength() - MAGNITUDE_BITS, 0);
-    }
-
-    @Override
-    public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
-        String template =
-                switch (this) {
-                    case TOP_BIN -> "double_top_bin($0)";
-                    case BIN -> "double_bin($0, $1)";
-                    case ROUNDED -> "bins_to_double($0, $1, $2, $3, $4)";
-                    case MAGNITUDE -> "big_units_above(" + asBig(operands.get(0).register()) + ", u32($1))";
-                };
-        return Outcome.of(emitter.let(template, operands.toArray()));
     }
 
     private static String asBig(Register register) {
