@@ -5,6 +5,7 @@ import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -109,6 +110,21 @@ public final class Expr implements Term, Serializable {
     /** Whether Spark could raise an error here for some row. */
     public boolean mayRaise() {
         return mayRaise;
+    }
+
+    /** Swaps subexpressions for others of the same type. A shared one is walked at each use, so keep this expression small. */
+    public Expr replace(Map<Expr, Expr> replacements) {
+        Expr replacement = replacements.get(this);
+        if (replacement != null) {
+            return replacement;
+        }
+        return new Expr(
+                operation,
+                type,
+                mode,
+                arguments.stream()
+                        .map(argument -> argument.replace(replacements))
+                        .toList());
     }
 
     @Override

@@ -17,7 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 
 /**
- * How one class of aggregate function runs on the device. Both forms give one aggregate for each column of Spark's buffer.
+ * How one class of aggregate function runs on the device. Each form gives aggregates whose columns, in order, are Spark's buffer.
  *
  * @param written how users write it, in Markdown
  * @param update the form that reads rows

@@ -3,7 +3,7 @@ package dev.sparkwebgpu.planner.translate;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
-import dev.sparkwebgpu.kernels.op.aggregate.Aggregate.Kind;
+import dev.sparkwebgpu.kernels.op.aggregate.PickOrder;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
@@ -46,16 +46,16 @@ public final class AggregateRules {
             Variances.rule(VariancePop.class, "`var_pop`"),
             Variances.rule(StddevSamp.class, "`stddev_samp`, `stddev`, `std`"),
             Variances.rule(StddevPop.class, "`stddev_pop`"),
-            extreme(Min.class, "`min`, `bool_and`", Kind.MIN),
-            extreme(Max.class, "`max`, `bool_or`", Kind.MAX),
-            end(First.class, "`first`, `any_value`", Kind.FIRST_MARKED, First::ignoreNulls),
-            end(Last.class, "`last`", Kind.LAST_MARKED, Last::ignoreNulls),
+            extreme(Min.class, "`min`, `bool_and`", PickOrder.LEAST),
+            extreme(Max.class, "`max`, `bool_or`", PickOrder.GREATEST),
+            end(First.class, "`first`, `any_value`", PickOrder.FIRST, First::ignoreNulls),
+            end(Last.class, "`last`", PickOrder.LAST, Last::ignoreNulls),
             new AggregateRule<>(
                     PivotFirst.class,
                     "`pivot`",
                     AggregateRules::pivotObstacle,
-                    (pivot, rows) -> each(Kind.LAST, cells(pivot).stream().map(rows::value)),
-                    (pivot, buffers) -> each(Kind.LAST, buffers.stream())));
+                    (pivot, rows) -> each(PickOrder.LAST, cells(pivot).stream().map(rows::value)),
+                    (pivot, buffers) -> each(PickOrder.LAST, buffers.stream())));
 
     private AggregateRules() {}
 
@@ -63,37 +63,38 @@ public final class AggregateRules {
         return ALL.stream().filter(rule -> rule.type() == function.getClass()).findFirst();
     }
 
-    private static <F extends AggregateFunction> AggregateRule<F> extreme(Class<F> type, String written, Kind kind) {
+    private static <F extends AggregateFunction> AggregateRule<F> extreme(
+            Class<F> type, String written, PickOrder order) {
         return new AggregateRule<>(
                 type,
                 written,
                 function -> Optional.empty(),
                 (function, rows) ->
-                        each(kind, Stream.of(rows.value(function.children().head()))),
-                (function, buffers) -> each(kind, buffers.stream()));
+                        each(order, Stream.of(rows.value(function.children().head()))),
+                (function, buffers) -> each(order, buffers.stream()));
     }
 
     /** The buffer is the value, and whether there is one. */
     private static <F extends AggregateFunction> AggregateRule<F> end(
-            Class<F> type, String written, Kind kind, Predicate<F> ignoresNulls) {
+            Class<F> type, String written, PickOrder order, Predicate<F> ignoresNulls) {
         return new AggregateRule<>(
                 type,
                 written,
                 function -> Optional.of("its operand can fail, and Spark computes it for only some rows")
-                        .filter(reason -> kind == Kind.FIRST_MARKED
+                        .filter(reason -> order == PickOrder.FIRST
                                 && Translator.mayFail(function.children().head())),
                 (function, rows) -> {
                     Expression value = function.children().head();
-                    return List.of(
-                            Aggregate.of(kind, rows.value(value)),
-                            Aggregate.of(Kind.MAX, rows.has(ignoresNulls.test(function) ? List.of(value) : List.of())));
+                    return List.of(Aggregate.pickMarked(
+                            order,
+                            rows.value(value),
+                            rows.has(ignoresNulls.test(function) ? List.of(value) : List.of())));
                 },
-                (function, buffers) ->
-                        List.of(Aggregate.of(kind, buffers.get(0)), Aggregate.of(Kind.MAX, buffers.get(1))));
+                (function, buffers) -> List.of(Aggregate.pickMarked(order, buffers.get(0), buffers.get(1))));
     }
 
-    private static List<Aggregate> each(Kind kind, Stream<Expr> values) {
-        return values.map(value -> Aggregate.of(kind, value)).toList();
+    private static List<Aggregate> each(PickOrder order, Stream<Expr> values) {
+        return values.map(value -> Aggregate.pick(order, value)).toList();
     }
 
     /** What a row gives each column of a pivot. */

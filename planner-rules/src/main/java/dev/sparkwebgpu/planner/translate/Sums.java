@@ -9,7 +9,7 @@ import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Failure;
 import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
-import dev.sparkwebgpu.kernels.op.aggregate.Aggregate.Kind;
+import dev.sparkwebgpu.kernels.op.aggregate.PickOrder;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import java.math.BigInteger;
 import java.util.List;
@@ -47,7 +47,7 @@ final class Sums {
             return List.of(sum, Aggregate.count(present));
         }
         return hasSecondColumn(function)
-                ? List.of(sum, Aggregate.of(Kind.MIN, Expr.test(Logic.NOT, present)))
+                ? List.of(sum, Aggregate.pick(PickOrder.LEAST, Expr.test(Logic.NOT, present)))
                 : List.of(sum);
     }
 
@@ -58,16 +58,16 @@ final class Sums {
         }
         return List.of(
                 sum(function, Failure.when(Expr.test(Logic.IS_NULL, value), value)),
-                function instanceof Sum ? Aggregate.of(Kind.MIN, buffers.get(1)) : ofCounts(buffers.get(1)));
+                function instanceof Sum ? Aggregate.pick(PickOrder.LEAST, buffers.get(1)) : ofCounts(buffers.get(1)));
     }
 
     static Aggregate ofCounts(Expr counts) {
-        return new Aggregate(Kind.SUM, Primitive.LONG, counts, true, null);
+        return Aggregate.sum(Primitive.LONG, counts, null).orZero();
     }
 
     private static Aggregate sum(DeclarativeAggregate function, Expr value) {
-        return new Aggregate(
-                Kind.SUM, sumType(function), value, hasSecondColumn(function), bound(function, value.type()));
+        Aggregate sum = Aggregate.sum(sumType(function), value, bound(function, value.type()));
+        return hasSecondColumn(function) ? sum.orZero() : sum;
     }
 
     private static @Nullable BigInteger bound(DeclarativeAggregate function, ScalarType added) {

@@ -16,10 +16,10 @@ final class Variances {
     }
 
     private static List<Aggregate> update(CentralMomentAgg function, AggregateRule.Rows rows) {
-        return Aggregate.moments(rows.value(function.children().head()));
+        return List.of(Aggregate.moments(rows.value(function.children().head())));
     }
 
     private static List<Aggregate> merge(CentralMomentAgg function, List<Expr> buffers) {
-        return Aggregate.moments(Conversion.toLong(buffers.get(0)), buffers.get(1), buffers.get(2));
+        return List.of(Aggregate.mergedMoments(Conversion.toLong(buffers.get(0)), buffers.get(1), buffers.get(2)));
     }
 }

@@ -6,7 +6,6 @@ import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
-import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
 import dev.sparkwebgpu.kernels.op.window.Bound;
 import dev.sparkwebgpu.kernels.op.window.FrameBuffers;
 import dev.sparkwebgpu.kernels.op.window.WindowColumns;
@@ -130,11 +129,13 @@ public final class WindowTranslator {
 
     private Term overFrame(AggregateExpression aggregate, WindowFrame frame) {
         DeclarativeAggregate function = (DeclarativeAggregate) aggregate.aggregateFunction();
-        List<Aggregate> buffer = AggregateTranslator.overRows(WindowRules.applied(aggregate), stage);
         FrameBuffers frames = new FrameBuffers(columns, frame);
+        List<Expr> buffer = new ArrayList<>();
+        AggregateTranslator.overRows(WindowRules.applied(aggregate), stage)
+                .forEach(part -> buffer.addAll(frames.of(part)));
         List<Term> values = new ArrayList<>();
         for (Expr initial : stage.scalars(Scala.list(function.initialValues()))) {
-            Expr value = frames.column(buffer, values.size());
+            Expr value = buffer.get(values.size());
             values.add(stage.checked(Expr.of(Conditional.COALESCE, value.type(), value, initial)));
         }
         stage.define(Scala.seq(Scala.list(function.aggBufferAttributes())), values);

@@ -2,76 +2,133 @@ package dev.sparkwebgpu.kernels.op.aggregate;
 
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Conditional;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
+import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import java.io.Serializable;
 import java.math.BigInteger;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of Spark's aggregation buffer. Nulls among the values are skipped, unless the kind says otherwise.
+ * The definition of some adjacent columns of Spark's aggregation buffer, for groups and windows alike. Null values are
+ * skipped, and a column is null if no value is left, unless a factory says otherwise.
  *
- * @param value for a sum, it may be narrower than {@code type}
- * @param zeroIfNone whether a sum of no values is zero, and not null
- * @param bound the magnitude that a sum of integers or decimals must never pass, or null if it cannot, or may wrap
+ * @param states what is combined over the rows
+ * @param buffer the columns, as expressions over the states' {@link State#result}s
  */
-public record Aggregate(
-        Kind kind,
-        ScalarType type,
-        Expr value,
-        boolean zeroIfNone,
-        @Nullable BigInteger bound) implements Serializable {
-    public enum Kind {
-        SUM,
-        COUNT,
-        MIN,
-        MAX,
-        LAST,
-        /** The value, null or not, of the first row at which the next aggregate's value is true. */
-        FIRST_MARKED,
-        LAST_MARKED,
-        /** The sum of some integers, as a double. It is followed by the next two, whose values each stand for that many. */
-        WEIGHT,
-        MEAN,
-        /** The sum of its own values, and of the squares by which those of the mean differ from it. */
-        DEVIATIONS
-    }
-
-    public static Aggregate of(Kind kind, Expr value) {
-        return new Aggregate(kind, value.type(), value, false, null);
-    }
-
+public record Aggregate(List<State> states, List<Expr> buffer) implements Serializable {
+    /** The number of rows at which a condition is true, or zero. */
     public static Aggregate count(Expr condition) {
-        // A column of false and null is the cheapest to write.
-        Expr counted = (Expr) Terms.onlyIf(condition, Constant.of(Primitive.BOOLEAN, Datum.of(0)));
-        return new Aggregate(Kind.COUNT, Primitive.LONG, counted, true, null);
+        return ofResult(State.sum(new Combine.Sum(Primitive.LONG, true, null), marks(condition)))
+                .orZero();
     }
 
-    /** The number of some doubles, their mean and their sum of squared deviations. Each is zero if there are none. */
-    public static List<Aggregate> moments(Expr value) {
+    /** A sum of doubles, integers or decimals. {@link Combine.Sum} explains the parameters for the last two. */
+    public static Aggregate sum(ScalarType type, Expr value, @Nullable BigInteger bound) {
+        if (type != Primitive.DOUBLE) {
+            return ofResult(State.sum(new Combine.Sum(type, false, bound), value));
+        }
+        State sum = binned(value);
+        return new Aggregate(List.of(sum), List.of(Summing.rounded(sum.results())));
+    }
+
+    /** The least, greatest, first or last value. */
+    public static Aggregate pick(PickOrder order, Expr value) {
+        return ofResult(State.pick(order, value));
+    }
+
+    /** Two columns: the value, even if null, of the first or last row at which {@code marked} is true, and whether any is. */
+    public static Aggregate pickMarked(PickOrder order, Expr value, Expr marked) {
+        Expr anyMarked = State.bufferColumn(Primitive.BOOLEAN, 1);
+        State picked = State.pick(order, marks(marked), value)
+                .restoredFrom(marks(anyMarked), State.bufferColumn(value.type(), 0));
+        State any = State.pick(PickOrder.GREATEST, marked).restoredFrom(anyMarked);
+        return new Aggregate(List.of(picked, any), List.of(picked.result(1), any.result(0)));
+    }
+
+    /** Three columns: the number of some doubles, their mean and their sum of squared deviations, or zeros. */
+    public static Aggregate moments(Expr value) {
+        Expr one = (Expr) Terms.onlyIf(Terms.isPresent(value), Constant.ofInt(1));
+        return moments(value, one, bin -> bin, List.of());
+    }
+
+    /** The same three columns, where each row already summarises {@code count} values. */
+    public static Aggregate mergedMoments(Expr count, Expr mean, Expr deviations) {
         return moments(
-                (Expr) Terms.onlyIf(Terms.isPresent(value), Constant.ofInt(1)),
-                value,
-                Constant.of(Primitive.DOUBLE, null));
+                mean,
+                count,
+                bin -> Expr.of(Arithmetic.MULTIPLY, Primitive.LONG, count, Conversion.toLong(bin)),
+                List.of(binned(deviations)));
     }
 
-    /** The same for the values that several such triples stand for. */
-    public static List<Aggregate> moments(Expr count, Expr mean, Expr deviations) {
-        return List.of(
-                new Aggregate(Kind.WEIGHT, Primitive.DOUBLE, count, true, null),
-                new Aggregate(Kind.MEAN, Primitive.DOUBLE, mean, true, null),
-                new Aggregate(Kind.DEVIATIONS, Primitive.DOUBLE, deviations, true, null));
+    private static Aggregate moments(
+            Expr value, Expr weight, Function<Expr, Expr> weighted, List<State> moreDeviations) {
+        State count = State.sum(Combine.Sum.of(Primitive.LONG), weight);
+        List<State> sums = List.of(
+                count,
+                State.binnedSum(
+                        Summing.topBin(value),
+                        Summing.bins(value).stream().map(weighted).toList()),
+                State.binnedSum(
+                        Moments.squareTopBin(value),
+                        Moments.squareBins(value).stream().map(weighted).toList()));
+        Expr[] operands = sums.stream().flatMap(sum -> sum.results().stream()).toArray(Expr[]::new);
+        Expr deviations = Expr.of(Moments.DEVIATIONS, Primitive.DOUBLE, operands);
+        for (State more : moreDeviations) {
+            deviations = Expr.of(Arithmetic.ADD, Primitive.DOUBLE, Summing.rounded(more.results()), deviations);
+        }
+        List<Expr> buffer = List.of(
+                Expr.of(Conversion.NUMERIC, Primitive.DOUBLE, count.result(0)),
+                Expr.of(Moments.MEAN, Primitive.DOUBLE, operands),
+                deviations);
+        return new Aggregate(
+                        Stream.concat(sums.stream(), moreDeviations.stream()).toList(), buffer)
+                .orZero();
     }
 
-    /** Null except at the rows where the value is true. */
-    public Expr marks() {
-        return count(value).value();
+    /** Gives zero in place of null, in each column. */
+    public Aggregate orZero() {
+        return new Aggregate(
+                states,
+                buffer.stream()
+                        .map(column -> Expr.of(
+                                Conditional.COALESCE, column.type(), column, Constant.of(column.type(), Datum.of(0))))
+                        .toList());
     }
 
-    public boolean isFloatSum() {
-        return kind == Kind.SUM && type == Primitive.DOUBLE;
+    /** The buffer's columns, given how to compute a state's results. {@code combiner} gets each state once, in order. */
+    public List<Expr> bufferFrom(Function<State, List<Expr>> combiner) {
+        Map<Expr, Expr> results = new HashMap<>();
+        for (State state : states) {
+            List<Expr> computed = combiner.apply(state);
+            for (int index = 0; index < computed.size(); index++) {
+                results.put(state.result(index), computed.get(index));
+            }
+        }
+        return buffer.stream().map(column -> column.replace(results)).toList();
+    }
+
+    /** One column, which is the only result of a state. */
+    private static Aggregate ofResult(State state) {
+        State held = state.restoredFrom(State.bufferColumn(state.resultType(0), 0));
+        return new Aggregate(List.of(held), held.results());
+    }
+
+    private static State binned(Expr value) {
+        return State.binnedSum(Summing.topBin(value), Summing.bins(value));
+    }
+
+    /** Null except where the condition is true. A column of false and null is the cheapest to write. */
+    private static Expr marks(Expr condition) {
+        return (Expr) Terms.onlyIf(condition, Constant.of(Primitive.BOOLEAN, Datum.of(0)));
     }
 }

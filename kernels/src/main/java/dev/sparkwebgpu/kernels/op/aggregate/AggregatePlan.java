@@ -11,7 +11,7 @@ import java.util.Optional;
 /**
  * A fused run of filters, projections and fan-outs that ends in an aggregation, as plain data.
  *
- * <p>It gives states: rows of the keys, then Spark's buffer, then whatever else it takes to merge them exactly.
+ * <p>Its output rows are called states. Each has the keys, then Spark's buffer, then the extra columns that an exact merge needs.
  */
 public record AggregatePlan(List<ColumnType> inputs, List<Step> steps, List<Expr> keys, List<Aggregate> aggregates)
         implements Serializable {
@@ -26,7 +26,8 @@ public record AggregatePlan(List<ColumnType> inputs, List<Step> steps, List<Expr
     /** Whether a partition's result is the same when states of one key are given apart, to be merged later. */
     public boolean mergesExactlyAsBuffers() {
         return aggregates.stream()
-                .noneMatch(aggregate ->
-                        aggregate.isFloatSum() || aggregate.kind() == Aggregate.Kind.MEAN || aggregate.bound() != null);
+                .flatMap(aggregate -> aggregate.states().stream())
+                .allMatch(state ->
+                        state.isHeldInBuffer() && !(state.combine() instanceof Combine.Sum sum && sum.bound() != null));
     }
 }

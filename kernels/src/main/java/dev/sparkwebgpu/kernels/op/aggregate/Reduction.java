@@ -5,7 +5,10 @@ import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import java.util.List;
 
-/** What one kernel computes for each group, from columns that have been written for each row. */
+/**
+ * One dispatch of a grouping kernel, which reduces columns written for each row to one column with a value for each
+ * group. A {@link Combine} takes one or more of these.
+ */
 sealed interface Reduction {
     /** The type of the column that it gives. */
     ScalarType type();

@@ -5,10 +5,7 @@ import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Comparison;
-import dev.sparkwebgpu.kernels.expr.Conditional;
 import dev.sparkwebgpu.kernels.expr.Constant;
-import dev.sparkwebgpu.kernels.expr.Datum;
-import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Input;
 import dev.sparkwebgpu.kernels.expr.Lookup;
@@ -19,6 +16,7 @@ import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,18 +36,22 @@ final class StateColumns {
     private final List<Expr> states = new ArrayList<>();
     private final List<Expr> extras = new ArrayList<>();
     private final List<SumBound> bounds = new ArrayList<>();
-    // The operands of the variance whose columns are being added.
-    private final List<Expr> moments = new ArrayList<>();
+    private final int firstExtra;
 
     /** @param merging whether the input is the plan's own states, and not its rows */
     StateColumns(AggregatePlan plan, boolean merging) {
         this.plan = plan;
         this.merging = merging;
+        firstExtra = plan.keys().size()
+                + plan.aggregates().stream()
+                        .mapToInt(aggregate -> aggregate.buffer().size())
+                        .sum();
         for (Expr key : plan.keys()) {
             addKey(input(key.type(), states.size(), key));
         }
-        for (int index = 0; index < plan.aggregates().size(); index++) {
-            states.add(buffer(index));
+        for (Aggregate aggregate : plan.aggregates()) {
+            Map<Expr, Expr> buffer = inputBuffer(aggregate);
+            states.addAll(aggregate.bufferFrom(state -> combine(state, buffer)));
         }
         states.addAll(extras);
     }
@@ -70,105 +72,82 @@ final class StateColumns {
         return at(key, result(new Reduction.FirstRow()));
     }
 
-    private Expr buffer(int index) {
-        Aggregate aggregate = plan.aggregates().get(index);
-        Expr value = valueOf(index);
-        Expr buffer =
-                switch (aggregate.kind()) {
-                    case SUM -> aggregate.isFloatSum() ? floatSum(value) : integerSum(aggregate, value);
-                    case COUNT -> result(new Reduction.Sum(Primitive.LONG, value, !merging));
-                    case MIN -> picked(value, new Reduction.Pick(PickOrder.LEAST, value));
-                    case MAX -> picked(value, new Reduction.Pick(PickOrder.GREATEST, value));
-                    case LAST -> picked(value, new Reduction.Pick(PickOrder.LAST, value));
-                    case FIRST_MARKED -> picked(value, new Reduction.Pick(PickOrder.FIRST, marks(index + 1)));
-                    case LAST_MARKED -> picked(value, new Reduction.Pick(PickOrder.LAST, marks(index + 1)));
-                    case WEIGHT ->
-                        weight(
-                                aggregate.value(),
-                                plan.aggregates().get(index + 1).value());
-                    case MEAN -> new Expr(Moments.MEAN, Primitive.DOUBLE, ErrorMode.LEGACY, moments);
-                    case DEVIATIONS -> deviations(aggregate.value());
-                };
-        return aggregate.zeroIfNone()
-                ? Expr.of(Conditional.COALESCE, buffer.type(), buffer, Constant.of(buffer.type(), Datum.of(0)))
-                : buffer;
+    /** Maps the placeholders of the next aggregate's buffer to the input's columns, for merging. */
+    private Map<Expr, Expr> inputBuffer(Aggregate aggregate) {
+        Map<Expr, Expr> columns = new HashMap<>();
+        for (int index = 0; index < aggregate.buffer().size(); index++) {
+            ScalarType type = aggregate.buffer().get(index).type();
+            columns.put(State.bufferColumn(type, index), (Expr) Input.column(type, states.size() + index));
+        }
+        return columns;
     }
 
-    private Expr valueOf(int index) {
-        Aggregate aggregate = plan.aggregates().get(index);
-        return input(aggregate.type(), plan.keys().size() + index, aggregate.value());
+    /** Returns a state's results for each group. Results that Spark's buffer does not hold become extra columns. */
+    private List<Expr> combine(State state, Map<Expr, Expr> inputBuffer) {
+        if (state.combine() instanceof Combine.Sum sum && sum.bound() != null) {
+            addBound(state.inputs().get(0), sum.bound());
+        }
+        List<Expr> results = reduce(state.combine(), merging ? earlierResults(state, inputBuffer) : state.inputs());
+        if (!state.isHeldInBuffer()) {
+            extras.addAll(results);
+        }
+        return results;
     }
 
-    private Expr marks(int index) {
-        return Aggregate.count(valueOf(index)).value();
+    private List<Expr> earlierResults(State state, Map<Expr, Expr> inputBuffer) {
+        if (state.isHeldInBuffer()) {
+            return state.restored().stream()
+                    .map(result -> result.replace(inputBuffer))
+                    .toList();
+        }
+        return IntStream.range(0, state.inputs().size())
+                .mapToObj(index -> (Expr) Input.column(state.resultType(index), nextExtra() + index))
+                .toList();
+    }
+
+    private List<Expr> reduce(Combine combine, List<Expr> inputs) {
+        Expr first = inputs.get(0);
+        if (combine instanceof Combine.Sum sum) {
+            return List.of(sum(sum, first));
+        }
+        if (combine instanceof Combine.Pick pick) {
+            Reduction.Pick row = new Reduction.Pick(pick.order(), first);
+            return inputs.stream().map(value -> picked(value, row)).toList();
+        }
+        return binnedSum(first, inputs.subList(1, inputs.size()));
     }
 
     private Expr input(ScalarType stateType, int stateColumn, Expr ofRows) {
         return merging ? (Expr) Input.column(stateType, stateColumn) : ofRows;
     }
 
-    private Expr integerSum(Aggregate aggregate, Expr value) {
-        BigInteger bound = aggregate.bound();
-        if (bound != null) {
-            Expr magnitude = Summing.magnitude(value, bound);
-            bounds.add(new SumBound(nextExtra(), Summing.mostUnits(bound)));
-            extras.add(result(new Reduction.Sum(Primitive.LONG, input(Primitive.LONG, nextExtra(), magnitude), false)));
-        }
+    /** Adds an extra column that sums the magnitudes of a sum's values. */
+    private void addBound(Expr value, BigInteger bound) {
+        Expr magnitude = input(Primitive.LONG, nextExtra(), Summing.magnitude(value, bound));
+        bounds.add(new SumBound(nextExtra(), Summing.mostUnits(bound)));
+        extras.add(result(new Reduction.Sum(Primitive.LONG, magnitude, false)));
+    }
+
+    private Expr sum(Combine.Sum sum, Expr value) {
         Expr narrow = value.type().register() == Register.LONG && value.type() != Primitive.LONG
                 ? Expr.of(Conversion.REINTERPRET, Primitive.LONG, value)
                 : value;
-        return result(new Reduction.Sum(aggregate.type(), narrow, false));
+        // Counts are merged by adding them.
+        return result(new Reduction.Sum(sum.type(), narrow, sum.countsOnly() && !merging));
     }
 
-    private Expr floatSum(Expr value) {
-        return Summing.rounded(binSums(Summing.topBin(value), Summing.bins(value)));
-    }
-
-    /** Begins a variance. Its states keep the sums from which its buffer is rounded. */
-    private Expr weight(Expr weight, Expr value) {
-        Expr count = result(new Reduction.Sum(Primitive.LONG, input(Primitive.LONG, nextExtra(), weight), false));
-        extras.add(count);
-        moments.clear();
-        moments.add(count);
-        moments.addAll(binSums(Summing.topBin(value), times(weight, Summing.bins(value))));
-        moments.addAll(binSums(Moments.squareTopBin(value), times(weight, Moments.squareBins(value))));
-        return Expr.of(Conversion.NUMERIC, Primitive.DOUBLE, count);
-    }
-
-    /** A row's weight is an int, and is 1. */
-    private static List<Expr> times(Expr weight, List<Expr> bins) {
-        return weight.type() == Primitive.INT
-                ? bins
-                : bins.stream()
-                        .map(bin -> Expr.of(Arithmetic.MULTIPLY, Primitive.LONG, weight, Conversion.toLong(bin)))
-                        .toList();
-    }
-
-    private Expr deviations(Expr own) {
-        Expr ofMeans = new Expr(Moments.DEVIATIONS, Primitive.DOUBLE, ErrorMode.LEGACY, moments);
-        return own.equals(Constant.of(Primitive.DOUBLE, null))
-                ? ofMeans
-                : Expr.of(Arithmetic.ADD, Primitive.DOUBLE, floatSum(own), ofMeans);
-    }
-
-    /** Each group's highest top bin, and then its sums of the bins from there down. They are kept in its state. */
-    private List<Expr> binSums(Expr topOfRow, List<Expr> binsOfRow) {
-        int first = nextExtra();
-        Expr top = input(Primitive.INT, first, topOfRow);
-        List<Expr> bins = IntStream.range(0, binsOfRow.size())
-                .mapToObj(below -> input(Primitive.LONG, first + 1 + below, binsOfRow.get(below)))
-                .toList();
+    /** Each group's highest top bin, and then its sums of the bins from there down. */
+    private List<Expr> binnedSum(Expr top, List<Expr> bins) {
         Reduction.Pick highest = new Reduction.Pick(PickOrder.GREATEST, top);
-        List<Expr> parts = new ArrayList<>(List.of(picked(top, highest)));
+        List<Expr> results = new ArrayList<>(List.of(picked(top, highest)));
         for (int below = 0; below < bins.size(); below++) {
-            parts.add(result(new Reduction.Bin(below, highest, bins)));
+            results.add(result(new Reduction.Bin(below, highest, bins)));
         }
-        extras.addAll(parts);
-        return parts;
+        return results;
     }
 
     private int nextExtra() {
-        return plan.keys().size() + plan.aggregates().size() + extras.size();
+        return firstExtra + extras.size();
     }
 
     private Expr picked(Expr value, Reduction.Pick pick) {

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.kernels.op.window;
 
+import dev.sparkwebgpu.kernels.op.aggregate.Combine;
 import dev.sparkwebgpu.kernels.op.aggregate.PickOrder;
 import dev.sparkwebgpu.kernels.op.aggregate.Summing;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
@@ -33,7 +34,9 @@ final class FoldTree {
         }
 
         static Variant of(Fold fold) {
-            return fold.kind() instanceof Fold.Sum ? SUM : fold.kind() instanceof Fold.Bins ? BINS : PICK;
+            return fold.combine() instanceof Combine.Sum
+                    ? SUM
+                    : fold.combine() instanceof Combine.BinnedSum ? BINS : PICK;
         }
     }
 
@@ -60,7 +63,7 @@ final class FoldTree {
         int tree = window.scratch().allocate(2L * rows * variant.nodeWords());
         IntBuffer shared = IntBuffer.allocate(17 + 4 * MOST_LEAVES)
                 .put(new int[] {rows, tree, results})
-                .put(fold.kind() instanceof Fold.Pick pick ? pick.order().code() : fold.resultWords() - 1)
+                .put(fold.combine() instanceof Combine.Pick pick ? pick.order().code() : fold.resultWords() - 1)
                 .put(operands.apply(fold.leaves().get(0)).isFloat() ? 1 : 0)
                 .put(words(Bound.Edge.PARTITION))
                 .put(words(frame.lower()))

@@ -15,6 +15,7 @@ import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
+import dev.sparkwebgpu.kernels.op.aggregate.Combine;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.kernels.op.select.Step;
@@ -35,7 +36,7 @@ public final class WindowColumns {
     private static final Expr ONE = Constant.ofInt(1);
     private static final Expr TWO = Constant.ofInt(2);
 
-    private record Request(Fold.Kind kind, WindowFrame frame, List<Expr> values) {}
+    private record Request(Combine combine, WindowFrame frame, List<Expr> values) {}
 
     private final List<ColumnType> rowTypes;
     private final int rangeColumn;
@@ -98,24 +99,24 @@ public final class WindowColumns {
         return onlyIf(within(row, edge(Bound.Edge.PARTITION, ZERO), edge(Bound.Edge.PARTITION, ONE)), row);
     }
 
-    /** Folds some values over a frame. Returns what stands for them all, in their form, or nulls if the frame has none. */
-    List<Expr> fold(Fold.Kind kind, WindowFrame frame, List<Expr> values) {
-        return states.computeIfAbsent(new Request(kind, frame, values), this::addFold);
+    /** Combines some values over a frame, without checking a sum's bound. The results are null if the frame has no value. */
+    List<Expr> fold(Combine combine, WindowFrame frame, List<Expr> values) {
+        return states.computeIfAbsent(new Request(combine, frame, values), this::addFold);
     }
 
     private List<Expr> addFold(Request request) {
         need(request.frame().lower());
         need(request.frame().upper());
         List<Integer> leaves = leaves(request.values());
-        Fold fold = new Fold(request.kind(), request.frame(), leaves);
+        Fold fold = new Fold(request.combine(), request.frame(), leaves);
         Expr head = read(new Origin.Folded(folds.size(), 0), Primitive.INT, Position.ROW);
         Expr hasValue = Expr.test(Comparison.GREATER, head, ZERO);
         Expr belowHead = onlyIf(hasValue, minus(head, ONE));
         List<Expr> state = new ArrayList<>();
-        if (fold.kind() instanceof Fold.Pick) {
+        if (fold.combine() instanceof Combine.Pick) {
             leaves.forEach(leaf ->
                     state.add(read(new Origin.Operand(leaf), operands.get(leaf).type(), belowHead)));
-        } else if (fold.kind() instanceof Fold.Bins) {
+        } else if (fold.combine() instanceof Combine.BinnedSum) {
             state.add(belowHead);
         }
         for (int part = 0; part < fold.parts().size(); part++) {
