@@ -27,7 +27,7 @@ final class BufferPool implements AutoCloseable {
     // Reservations are served in turn, so that small ones do not starve a large one.
     private final Deque<Object> turns = new ArrayDeque<>();
     private final Deque<Allocation> idle = new ArrayDeque<>();
-    private final DeviceBufferCache residents = new DeviceBufferCache();
+    private final DeviceBufferCache cache = new DeviceBufferCache();
     private long reservedBytes;
     private long allocatedBytes;
     private boolean closed;
@@ -37,7 +37,7 @@ final class BufferPool implements AutoCloseable {
     }
 
     DeviceBufferCache residents() {
-        return residents;
+        return cache;
     }
 
     synchronized long reservedBytes() {
@@ -76,14 +76,14 @@ final class BufferPool implements AutoCloseable {
     }
 
     private void acquire(String operation, long bytes, long budget) {
-        residents.claim(bytes, budget);
+        cache.claim(bytes, budget);
         try (Timings.Section ignored = Timings.nested(Timings.Phase.MEMORY_WAIT)) {
             awaitRoom(bytes, budget);
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw new CancellationException(operation + " was interrupted while it waited for device memory");
         } finally {
-            residents.withdraw(bytes, budget);
+            cache.withdraw(bytes, budget);
         }
     }
 
@@ -112,7 +112,7 @@ final class BufferPool implements AutoCloseable {
             return take(size, budget);
         } catch (DoesNotFitException outOfMemory) {
             // Another process may hold a part of what the budget counts on.
-            residents.shrinkTo(0);
+            cache.shrinkTo(0);
             evictDownTo(0);
             device.processEvents();
             return take(size, budget);

@@ -76,7 +76,7 @@ public final class DeviceBufferCache {
         return bytes;
     }
 
-    /** Keeps this much of the budget free of residents, until {@link #withdraw}. */
+    /** Keeps this much of the budget free of cached buffers, until {@link #withdraw}. */
     synchronized void claim(long claimed, long budget) {
         mostBytes = budget - budget / 4;
         spareOfClaims.add(budget - claimed);

@@ -97,7 +97,7 @@ public final class GpuDevice implements AutoCloseable {
         return budget;
     }
 
-    /** The bytes of storage buffers that are on lease or resident now. */
+    /** The bytes of storage buffers that are on lease or cached now. */
     public long reservedBytes() {
         return buffers.reservedBytes();
     }

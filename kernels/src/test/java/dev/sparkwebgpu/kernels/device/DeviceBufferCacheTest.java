@@ -27,7 +27,7 @@ class DeviceBufferCacheTest {
     }
 
     @Test
-    void aResidentOutlivesItsLeaseAndKeepsItsBytes() {
+    void aCachedBufferOutlivesItsLeaseAndKeepsItsBytes() {
         try (GpuDevice device = TestDevices.openWithBudget(256 * KIB)) {
             keep(device, "a", 17);
             keep(device, "b", 18);

@@ -30,12 +30,11 @@ class RadixSortTest {
         try (Lease lease = device.reserve("test", words.capacity(), 3L * words.capacity() + 4096);
                 Commands commands = device.commands()) {
             commands.write(lease.buffer(0), words);
-            RowSlice window = RowSlice.of(
+            RowSlice slice = RowSlice.of(
                     new DeviceProgram.Execution(device, commands, List.of()),
                     new DeviceBatch(lease.buffer(0), rows, List.of()),
                     lease.buffer(1));
-            commands.read(
-                    window.scratch().since(RadixSort.record(window, 1, bound)), words.limit(rows * Integer.BYTES));
+            commands.read(slice.scratch().since(RadixSort.record(slice, 1, bound)), words.limit(rows * Integer.BYTES));
             commands.await();
         }
         int[] expected = IntStream.range(0, rows)

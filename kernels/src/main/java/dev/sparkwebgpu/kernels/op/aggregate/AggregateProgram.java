@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Turns a batch into states, as {@link AggregatePlan} has them. Each batch of output is of one window of rows, and has
+ * Turns a batch into states, as {@link AggregatePlan} has them. Each batch of output is of one slice of rows, and has
  * each of its keys once, in the order in which they appear.
  */
 public final class AggregateProgram extends SlicedProgram {
@@ -46,12 +46,12 @@ public final class AggregateProgram extends SlicedProgram {
     }
 
     @Override
-    protected Results between(RowSlice window) {
+    protected Results between(RowSlice slice) {
         Map<Expr, ColumnLayout> columns = new HashMap<>();
-        written.forEach(expr -> columns.put(expr, window.batch().columns().get(columns.size())));
-        Grouping grouping = new Grouping(window, columns);
+        written.forEach(expr -> columns.put(expr, slice.batch().columns().get(columns.size())));
+        Grouping grouping = new Grouping(slice, columns);
         int groups = grouping.findGroups(keys);
-        int mark = window.scratch().mark();
+        int mark = slice.scratch().mark();
         Map<Reduction, Grouping.Place> places = grouping.reduce(reductions);
         return new Results(
                 groups,

@@ -12,7 +12,7 @@ import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a window in a hash table of their keys. All but the counts are word addresses in scratch, in their order there.
+ * The rows of a slice in a hash table of their keys. All but the counts are word addresses in scratch, in their order there.
  *
  * @param firsts for each row, the first that has its keys
  * @param numbers at each such first row, the number of its group
@@ -32,25 +32,25 @@ public record HashedRows(int firsts, int numbers, int table, int slots, int grou
     }
 
     /** Waits for the device. {@code hashes} is a column of ints, for a table that other kernels will search. */
-    public static HashedRows of(RowSlice window, List<Cells.Column> keys, Cells.@Nullable Column hashes) {
-        Arena scratch = window.scratch();
-        int rows = window.rows();
+    public static HashedRows of(RowSlice slice, List<Cells.Column> keys, Cells.@Nullable Column hashes) {
+        Arena scratch = slice.scratch();
+        int rows = slice.rows();
         int firsts = scratch.allocate(rows);
         int numbers = scratch.allocate(rows + 1L);
         int slots = (int) Sizes.nextPowerOfTwo(2L * rows);
         int table = scratch.allocate(slots);
-        window.commands().clear(scratch.since(table));
+        slice.commands().clear(scratch.since(table));
         boolean few = keys.size() <= Cells.FEW_KEYS;
         IntBuffer parameters = Cells.parameters(8 + 4 * (few ? Cells.FEW_KEYS : MOST_KEYS))
                 .put(new int[] {
                     rows, table, slots - 1, firsts, keys.size(), hashes == null ? 0 : hashes.words()[1], 0, 0
                 });
         keys.forEach(key -> parameters.put(key.words()));
-        window.dispatch(few ? FEW : MANY, rows, parameters);
-        window.dispatchOnScratch(MARK_FIRSTS, rows, table, firsts, numbers);
-        PrefixSum.record(window.device(), window.commands(), scratch, numbers, rows);
-        IntSupplier total = window.commands().readWord(scratch.buffer(), (long) numbers + rows);
-        FlaggedException.await(window.commands(), scratch.buffer());
+        slice.dispatch(few ? FEW : MANY, rows, parameters);
+        slice.dispatchOnScratch(MARK_FIRSTS, rows, table, firsts, numbers);
+        PrefixSum.record(slice.device(), slice.commands(), scratch, numbers, rows);
+        IntSupplier total = slice.commands().readWord(scratch.buffer(), (long) numbers + rows);
+        FlaggedException.await(slice.commands(), scratch.buffer());
         return new HashedRows(firsts, numbers, table, slots, total.getAsInt());
     }
 

@@ -5,7 +5,7 @@ import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.nio.IntBuffer;
 import java.util.List;
 
-/** A stable sort of a window's row numbers, in Spark's order of values. */
+/** A stable sort of a slice's row numbers, in Spark's order of values. */
 public final class MergeSort {
     /** As many as fit the parameters of a kernel at WebGPU's default limits. */
     public static final int MOST_KEYS = 512;
@@ -27,9 +27,9 @@ public final class MergeSort {
     }
 
     /** Allocates a word of scratch for each row, fills them with the rows in their order, and returns the address. */
-    public static int record(RowSlice window, List<Key> keys) {
-        int rows = window.rows();
-        int[] places = {window.scratch().allocate(rows), window.scratch().allocate(rows)};
+    public static int record(RowSlice slice, List<Key> keys) {
+        int rows = slice.rows();
+        int[] places = {slice.scratch().allocate(rows), slice.scratch().allocate(rows)};
         int merges = Integer.SIZE - Integer.numberOfLeadingZeros((rows - 1) / FIRST_WIDTH);
         boolean few = keys.size() <= Cells.FEW_KEYS;
         for (int pass = 0; pass <= merges; pass++) {
@@ -44,9 +44,9 @@ public final class MergeSort {
                     key.column().isFloat() ? 1 : 0, key.descending() ? 1 : 0, key.nullsFirst() ? 1 : 0, 0
                 });
             }
-            window.dispatch(few ? FEW : MANY, pass == 0 ? rows : Sizes.ceilDiv(rows, 2 * FIRST_WIDTH), parameters);
+            slice.dispatch(few ? FEW : MANY, pass == 0 ? rows : Sizes.ceilDiv(rows, 2 * FIRST_WIDTH), parameters);
         }
-        window.scratch().release(places[1]);
+        slice.scratch().release(places[1]);
         return places[0];
     }
 

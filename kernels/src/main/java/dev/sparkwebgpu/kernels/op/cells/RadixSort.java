@@ -8,7 +8,7 @@ import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.nio.IntBuffer;
 import java.util.List;
 
-/** A stable sort of a window's row numbers by small whole numbers. It takes far fewer passes than a {@link MergeSort}. */
+/** A stable sort of a slice's row numbers by small whole numbers. It takes far fewer passes than a {@link MergeSort}. */
 public final class RadixSort {
     private static final int DIGIT_BITS = 6;
     private static final int ROWS_PER_INVOCATION = 8;
@@ -23,12 +23,12 @@ public final class RadixSort {
     /**
      * Allocates a word of scratch for each row, fills them with the rows in their order, and returns the address.
      *
-     * @param keys the word address, in the window's batch, of a number below {@code bound} for each row
+     * @param keys the word address, in the slice's batch, of a number below {@code bound} for each row
      */
-    public static int record(RowSlice window, int keys, int bound) {
-        Arena scratch = window.scratch();
-        int rows = window.rows();
-        int workgroup = window.device().limits().workgroupSize();
+    public static int record(RowSlice slice, int keys, int bound) {
+        Arena scratch = slice.scratch();
+        int rows = slice.rows();
+        int workgroup = slice.device().limits().workgroupSize();
         int tiles = (int) Sizes.ceilDiv(rows, (long) workgroup * ROWS_PER_INVOCATION);
         int[] places = {scratch.allocate(rows), scratch.allocate(rows)};
         int counts = scratch.allocate(((long) tiles << DIGIT_BITS) + 1);
@@ -37,13 +37,13 @@ public final class RadixSort {
         for (int pass = 0; pass < passes; pass++) {
             int destination = (passes - 1 - pass) & 1;
             int[] words = {0, rows, keys, pass * DIGIT_BITS, tiles, counts, places[1 - destination]};
-            window.dispatch(
+            slice.dispatch(
                     KERNEL,
                     (long) tiles * workgroup,
                     IntBuffer.allocate(words.length).put(words));
-            PrefixSum.record(window.device(), window.commands(), scratch, counts, tiles << DIGIT_BITS);
+            PrefixSum.record(slice.device(), slice.commands(), scratch, counts, tiles << DIGIT_BITS);
             words[0] = places[destination];
-            window.dispatch(KERNEL, (long) tiles * workgroup, IntBuffer.wrap(words));
+            slice.dispatch(KERNEL, (long) tiles * workgroup, IntBuffer.wrap(words));
         }
         scratch.release(places[1]);
         return places[0];

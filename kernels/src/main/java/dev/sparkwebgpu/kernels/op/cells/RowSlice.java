@@ -16,7 +16,7 @@ import java.nio.IntBuffer;
  */
 public record RowSlice(GpuDevice device, Commands commands, DeviceBatch batch, Arena scratch) {
     public static RowSlice of(DeviceProgram.Execution execution, DeviceBatch batch, GpuBuffer scratch) {
-        Arena arena = new Arena("A window's scratch space", scratch);
+        Arena arena = new Arena("A slice's scratch space", scratch);
         execution.commands().copy(batch.buffer().slice(0, Integer.BYTES), arena.since(arena.allocate(1)));
         return new RowSlice(execution.device(), execution.commands(), batch, arena);
     }

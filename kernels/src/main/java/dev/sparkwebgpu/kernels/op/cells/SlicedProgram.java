@@ -19,8 +19,8 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
 
 /**
- * Two selects with fixed kernels between them. The first writes a window of rows, and the second reads that and what
- * the kernels made of it. Each window gives one batch of output. Positions count the first select's rows.
+ * Two selects with fixed kernels between them. The first writes a slice of rows, and the second reads that and what
+ * the kernels made of it. Each slice gives one batch of output. Positions count the first select's rows.
  */
 public abstract class SlicedProgram implements DeviceProgram {
     private static final long SMALLEST_WORKSPACE = 4 << 20;
@@ -29,7 +29,7 @@ public abstract class SlicedProgram implements DeviceProgram {
     /**
      * The input of the second select.
      *
-     * @param mark where the results begin in the window's scratch space
+     * @param mark where the results begin in the slice's scratch space
      * @param columns given the byte offset that each word address of the results will have
      */
     protected record Results(int rows, int mark, Function<IntToLongFunction, List<ColumnLayout>> columns) {
@@ -46,7 +46,7 @@ public abstract class SlicedProgram implements DeviceProgram {
         this.scratchBytesPerRow = scratchBytesPerRow;
     }
 
-    protected abstract Results between(RowSlice window);
+    protected abstract Results between(RowSlice slice);
 
     @Override
     public final List<ColumnType> outputTypes() {
@@ -67,7 +67,7 @@ public abstract class SlicedProgram implements DeviceProgram {
         return List.of(first.constantBytes(), size, size, second.constantBytes(), size, size);
     }
 
-    /** The buffer of a window's rows, which is free while the receiver has their output, and is as large as that can be. */
+    /** The buffer of a slice's rows, which is free while the receiver has their output, and is as large as that can be. */
     public static GpuBuffer spareBuffer(Execution execution) {
         return execution.workspace().get(2);
     }
@@ -82,7 +82,7 @@ public abstract class SlicedProgram implements DeviceProgram {
         private final Execution ofSecond;
         private final Receiver receiver;
         private long position;
-        private int windowRows;
+        private int sliceRows;
 
         Run(Execution execution, Receiver receiver, long position) {
             ofFirst = execution.with(execution.workspace().subList(0, 3));
@@ -99,24 +99,24 @@ public abstract class SlicedProgram implements DeviceProgram {
                 try {
                     return first.run(ofFirst, input, position, (int) Math.max(mostRows, 1), this::take);
                 } catch (DoesNotFitException tooLarge) {
-                    if (windowRows <= 1) {
+                    if (sliceRows <= 1) {
                         throw tooLarge;
                     }
-                    mostRows = windowRows / 2;
-                    windowRows = 0;
+                    mostRows = sliceRows / 2;
+                    sliceRows = 0;
                 }
             }
         }
 
         private boolean take(DeviceBatch rows, long end) {
-            windowRows = rows.rows();
+            sliceRows = rows.rows();
             DeviceBatch results = withResults(rows);
             AtomicBoolean wantsMore = new AtomicBoolean();
             second.run(ofSecond, results, 0, (batch, done) -> {
                 if (batch.rows() < results.rows()) {
-                    throw new DoesNotFitException("A window's output", "its buffer's rows", results.rows(), done);
+                    throw new DoesNotFitException("A slice's output", "its buffer's rows", results.rows(), done);
                 }
-                windowRows = 0;
+                sliceRows = 0;
                 position = end;
                 wantsMore.set(receiver.accept(batch, end));
                 return true;
@@ -124,16 +124,16 @@ public abstract class SlicedProgram implements DeviceProgram {
             return wantsMore.get();
         }
 
-        /** The window, with the results copied in behind it. */
+        /** The slice, with the results copied in behind it. */
         private DeviceBatch withResults(DeviceBatch rows) {
-            RowSlice window = RowSlice.of(ofFirst, rows, ofSecond.workspace().get(1));
-            Results results = between(window);
-            GpuBuffer made = window.scratch().since(results.mark());
+            RowSlice slice = RowSlice.of(ofFirst, rows, ofSecond.workspace().get(1));
+            Results results = between(slice);
+            GpuBuffer made = slice.scratch().since(results.mark());
             Arena both =
-                    new Arena("A window with its results", ofFirst.workspace().get(2));
+                    new Arena("A slice with its results", ofFirst.workspace().get(2));
             both.allocate(rows.buffer().size() / Integer.BYTES);
-            int copy = both.append(window.commands(), made);
-            window.commands().copy(window.scratch().buffer().slice(0, Integer.BYTES), rows.buffer());
+            int copy = both.append(slice.commands(), made);
+            slice.commands().copy(slice.scratch().buffer().slice(0, Integer.BYTES), rows.buffer());
             return new DeviceBatch(
                     both.since(0),
                     results.rows(),

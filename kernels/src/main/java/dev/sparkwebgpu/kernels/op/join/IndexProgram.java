@@ -74,52 +74,52 @@ public final class IndexProgram implements DeviceProgram {
         });
     }
 
-    private DeviceBatch index(RowSlice window, Arena index) {
+    private DeviceBatch index(RowSlice slice, Arena index) {
         List<Cells.Column> columns = IntStream.rangeClosed(0, plan.keys().size())
-                .mapToObj(column -> Cells.Column.of(window.batch(), keys.outputTypes(), column))
+                .mapToObj(column -> Cells.Column.of(slice.batch(), keys.outputTypes(), column))
                 .toList();
         HashedRows hashed = HashedRows.of(
-                window,
+                slice,
                 columns.subList(0, plan.keys().size()),
                 columns.get(plan.keys().size()));
-        boolean hasRanges = plan.listsMatches() && hashed.groups() < window.rows();
-        window.commands().clear(index.since(index.allocate(DeviceBatch.HEADER_BYTES / Integer.BYTES)));
+        boolean hasRanges = plan.listsMatches() && hashed.groups() < slice.rows();
+        slice.commands().clear(index.since(index.allocate(DeviceBatch.HEADER_BYTES / Integer.BYTES)));
         int start = index.allocate(HEADER_WORDS);
         ByteBuffer header = ByteBuffer.allocate(HEADER_WORDS * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        header.asIntBuffer().put(new int[] {hashed.slots(), window.rows(), hasRanges ? 1 : 0});
-        window.commands().write(index.since(start), header);
-        append(window, hashed.table(), hashed.slots(), index);
+        header.asIntBuffer().put(new int[] {hashed.slots(), slice.rows(), hasRanges ? 1 : 0});
+        slice.commands().write(index.since(start), header);
+        append(slice, hashed.table(), hashed.slots(), index);
         if (hasRanges) {
-            window.scratch().release(hashed.numbers());
-            addRanges(window, hashed.firsts(), index);
+            slice.scratch().release(hashed.numbers());
+            addRanges(slice, hashed.firsts(), index);
         }
         int words = index.mark() - start;
         return new DeviceBatch(
                 index.since(0), words, List.of(new ColumnLayout(words, 0, DeviceBatch.HEADER_BYTES, 0, 0)));
     }
 
-    private static void addRanges(RowSlice window, int firsts, Arena index) {
-        int rows = window.rows();
+    private static void addRanges(RowSlice slice, int firsts, Arena index) {
+        int rows = slice.rows();
         // A sort reads its keys from another buffer than it works in.
-        int key = append(window, firsts, rows, index);
+        int key = append(slice, firsts, rows, index);
 
-        int ranges = window.scratch().allocate(2L * rows);
+        int ranges = slice.scratch().allocate(2L * rows);
         int order = RadixSort.record(
                 new RowSlice(
-                        window.device(),
-                        window.commands(),
+                        slice.device(),
+                        slice.commands(),
                         new DeviceBatch(index.since(0), rows, List.of()),
-                        window.scratch()),
+                        slice.scratch()),
                 key,
                 rows);
-        window.dispatchOnScratch(MARK_RANGES, rows, firsts, order, ranges);
+        slice.dispatchOnScratch(MARK_RANGES, rows, firsts, order, ranges);
         index.release(key);
-        append(window, ranges, 3L * rows, index);
+        append(slice, ranges, 3L * rows, index);
     }
 
-    private static int append(RowSlice window, int address, long words, Arena index) {
+    private static int append(RowSlice slice, int address, long words, Arena index) {
         return index.append(
-                window.commands(),
-                window.scratch().buffer().slice((long) address * Integer.BYTES, words * Integer.BYTES));
+                slice.commands(),
+                slice.scratch().buffer().slice((long) address * Integer.BYTES, words * Integer.BYTES));
     }
 }

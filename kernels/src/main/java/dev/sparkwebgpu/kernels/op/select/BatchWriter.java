@@ -56,29 +56,30 @@ final class BatchWriter {
 
     private void writeLayer(Layer layer, List<Frame> frames, int first, int rows) {
         int mark = buffers.output().mark();
-        List<OutputColumn> sinks = layer.sinks();
+        List<OutputColumn> outputColumns = layer.outputColumns();
         Map<Integer, Place> places = new HashMap<>();
-        sinks.forEach(sink -> places.put(sink.column(), allocate(sink, rows)));
+        outputColumns.forEach(outputColumn -> places.put(outputColumn.column(), allocate(outputColumn, rows)));
         buffers.clearSince(mark);
         for (Layer.Group group : layer.groups()) {
             List<Integer> addresses = new ArrayList<>();
-            for (OutputColumn sink : group.sinks()) {
-                Place place = requireNonNull(places.get(sink.column()));
-                int values = sink.countsPerRow() > 0 ? place.counts() : place.values();
+            for (OutputColumn outputColumn : group.outputColumns()) {
+                Place place = requireNonNull(places.get(outputColumn.column()));
+                int values = outputColumn.countsPerRow() > 0 ? place.counts() : place.values();
                 addresses.addAll(List.of(place.validity(), values, place.pieces()));
             }
             buffers.dispatch(group.pass(), frames, first, rows, addresses);
         }
 
         List<Runnable> afterCounting = new ArrayList<>();
-        for (OutputColumn sink : sinks) {
-            Place place = requireNonNull(places.get(sink.column()));
-            layouts[sink.column()] = layout(place, rows, 0, 0);
-            if (sink.countsPerRow() > 0) {
-                LongSupplier total = buffers.sum(place.counts(), rows * sink.countsPerRow());
-                buffers.copyOffsets(place.counts(), sink.countsPerRow(), rows, place.values());
+        for (OutputColumn outputColumn : outputColumns) {
+            Place place = requireNonNull(places.get(outputColumn.column()));
+            layouts[outputColumn.column()] = layout(place, rows, 0, 0);
+            if (outputColumn.countsPerRow() > 0) {
+                LongSupplier total = buffers.sum(place.counts(), rows * outputColumn.countsPerRow());
+                buffers.copyOffsets(place.counts(), outputColumn.countsPerRow(), rows, place.values());
                 Frame frame = new Frame(first, rows, place.counts());
-                afterCounting.add(() -> writeContents(sink, place, Frame.append(frames, frame), total.getAsLong()));
+                afterCounting.add(
+                        () -> writeContents(outputColumn, place, Frame.append(frames, frame), total.getAsLong()));
             }
         }
         if (!afterCounting.isEmpty()) {
@@ -87,29 +88,29 @@ final class BatchWriter {
         }
     }
 
-    private Place allocate(OutputColumn sink, int rows) {
-        long counts = (long) rows * sink.countsPerRow();
-        boolean hasOffsets = sink.countsPerRow() > 0;
+    private Place allocate(OutputColumn outputColumn, int rows) {
+        long counts = (long) rows * outputColumn.countsPerRow();
+        boolean hasOffsets = outputColumn.countsPerRow() > 0;
         return new Place(
                 buffers.output().allocateBits(rows),
-                buffers.output().allocateBits((hasOffsets ? rows + 1L : rows) * sink.bitsPerRow()),
+                buffers.output().allocateBits((hasOffsets ? rows + 1L : rows) * outputColumn.bitsPerRow()),
                 buffers.scratch().allocate(hasOffsets ? counts + 1 : 0),
-                buffers.scratch().allocate(sink.isText() ? counts : 0));
+                buffers.scratch().allocate(outputColumn.isText() ? counts : 0));
     }
 
-    private void writeContents(OutputColumn sink, Place place, List<Frame> frames, long total) {
+    private void writeContents(OutputColumn outputColumn, Place place, List<Frame> frames, long total) {
         int rows = frames.get(frames.size() - 1).parents();
-        if (sink.elements() == null) {
+        if (outputColumn.elements() == null) {
             int bytes = buffers.output().allocateBits(total * Byte.SIZE);
-            buffers.gatherBytes(place.counts(), place.pieces(), rows * sink.countsPerRow(), bytes, total);
-            layouts[sink.column()] = layout(place, rows, bytes, total);
+            buffers.gatherBytes(place.counts(), place.pieces(), rows * outputColumn.countsPerRow(), bytes, total);
+            layouts[outputColumn.column()] = layout(place, rows, bytes, total);
         } else if (total <= buffers.mostSlots()) {
-            int column = sink.column() + 1;
+            int column = outputColumn.column() + 1;
             Optional.ofNullable(tensors.get(column))
                     .flatMap(tensor -> tensor.write(buffers, frames, (int) total))
                     .ifPresentOrElse(
                             layout -> layouts[column] = layout,
-                            () -> writeLayer(requireNonNull(sink.elements()), frames, 0, (int) total));
+                            () -> writeLayer(requireNonNull(outputColumn.elements()), frames, 0, (int) total));
         } else {
             throw new DoesNotFitException("A row's list", "the most invocations", total, buffers.mostSlots());
         }

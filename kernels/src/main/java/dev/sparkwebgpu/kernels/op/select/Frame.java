@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A window of one level at run time.
+ * A slice of one level at run time.
  *
  * @param first the first parent slot
  * @param parents how many parent slots there are

@@ -66,10 +66,11 @@ final class PassWriter {
     }
 
     /** A pass that writes columns, and raises the flags of some more expressions. */
-    static Pass writing(ConstantPool constants, List<Level> levels, List<Expr> checks, List<OutputColumn> sinks) {
-        PassWriter writer = new PassWriter(constants, levels, sinks.size() * OutputColumn.ADDRESSES);
+    static Pass writing(
+            ConstantPool constants, List<Level> levels, List<Expr> checks, List<OutputColumn> outputColumns) {
+        PassWriter writer = new PassWriter(constants, levels, outputColumns.size() * OutputColumn.ADDRESSES);
         checks.forEach(writer::evaluate);
-        sinks.forEach(writer::store);
+        outputColumns.forEach(writer::store);
         return writer.finish("write");
     }
 
@@ -108,22 +109,22 @@ final class PassWriter {
         return emitter.pick(count.valid(), emitter.let("u32(max($0, 0))", count), "0u");
     }
 
-    private void store(OutputColumn sink) {
-        Value value = evaluate(sink.value());
+    private void store(OutputColumn outputColumn) {
+        Value value = evaluate(outputColumn.value());
         emitter.statement("output_validity($0, index, $1);", nextAddress(), value.valid());
         String values = nextAddress();
         String addresses = nextAddress();
-        if (sink.elements() != null) {
+        if (outputColumn.elements() != null) {
             emitter.statement("scratch[$0 + index] = $1;", values, size(value));
-        } else if (sink.isText()) {
-            int pieces = sink.countsPerRow();
+        } else if (outputColumn.isText()) {
+            int pieces = outputColumn.countsPerRow();
             for (int index = 0; index < pieces; index++) {
                 String piece = index < value.parts().size() ? value.parts().get(index) : Emitter.NO_TEXT;
                 String at = emitter.let("index * $0u + $1u", pieces, index);
                 emitter.statement("scratch[$0 + $1] = select(0u, $2.y, $3);", values, at, piece, value.valid());
                 emitter.statement("scratch[$0 + $1] = $2.x;", addresses, at, piece);
             }
-        } else if (sink.type() instanceof ScalarType type) {
+        } else if (outputColumn.type() instanceof ScalarType type) {
             emitter.statement(storeTemplate(type), values, value, type.bits());
         }
     }

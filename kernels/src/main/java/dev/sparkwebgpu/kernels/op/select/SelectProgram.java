@@ -83,10 +83,10 @@ public final class SelectProgram implements DeviceProgram {
     }
 
     private Layer layer(List<Level> above, int fanOuts, List<Expr> checks, List<Output> outputs) {
-        List<OutputColumn> sinks = new ArrayList<>();
-        outputs.forEach(output -> addSinks(above, fanOuts, output, sinks));
+        List<OutputColumn> outputColumns = new ArrayList<>();
+        outputs.forEach(output -> addOutputColumns(above, fanOuts, output, outputColumns));
         List<Layer.Group> groups = new ArrayList<>();
-        for (List<OutputColumn> some : inKernels(sinks, OutputColumn::value)) {
+        for (List<OutputColumn> some : inKernels(outputColumns, OutputColumn::value)) {
             groups.add(new Layer.Group(PassWriter.writing(constants, above, List.of(), some), some));
         }
         for (List<Expr> some : inKernels(checks, check -> check)) {
@@ -95,7 +95,7 @@ public final class SelectProgram implements DeviceProgram {
         return new Layer(groups);
     }
 
-    private void addSinks(List<Level> above, int fanOuts, Output output, List<OutputColumn> sinks) {
+    private void addOutputColumns(List<Level> above, int fanOuts, Output output, List<OutputColumn> outputColumns) {
         int column = flatColumns++;
         if (output.type() instanceof ListOf) {
             List<Level> deeper = new ArrayList<>(above);
@@ -104,10 +104,10 @@ public final class SelectProgram implements DeviceProgram {
             if (output.transposed() != null) {
                 tensors.put(flatColumns - 1, TensorColumn.of(constants, above, output, output.transposed()));
             }
-            sinks.add(new OutputColumn(column, output.type(), output.value(), elements));
+            outputColumns.add(new OutputColumn(column, output.type(), output.value(), elements));
         } else {
-            sinks.add(new OutputColumn(column, output.type(), output.value(), null));
-            output.children().forEach(field -> addSinks(above, fanOuts, field, sinks));
+            outputColumns.add(new OutputColumn(column, output.type(), output.value(), null));
+            output.children().forEach(field -> addOutputColumns(above, fanOuts, field, outputColumns));
         }
     }
 

@@ -6,7 +6,7 @@ import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import java.util.List;
 import java.util.function.LongSupplier;
 
-/** One run over one batch. It takes each level in windows that fit, so output of any size comes in bounded batches. */
+/** One run over one batch. It takes each level in slices that fit, so output of any size comes in bounded batches. */
 final class SelectRun {
     private static final int MOST_SUCCESSORS = 1 << 30;
 
@@ -37,7 +37,7 @@ final class SelectRun {
         rowsPerBatch = this.mostRows;
     }
 
-    /** Produces the output of the slots below these frames. Returns false if the sink stopped it early. */
+    /** Produces the output of the slots below these frames. Returns false if the receiver stopped it early. */
     boolean descend(List<Frame> frames, int slots) {
         if (frames.size() == levels.size()) {
             return write(frames, slots);
@@ -47,11 +47,10 @@ final class SelectRun {
         long share = (buffers.scratch().buffer().size() - buffers.heap().bytes())
                 / Integer.BYTES
                 / (2L * levels.size() * level.wordsPerSlot());
-        int window =
-                (int) (level.isCounted() ? Math.min(share, buffers.mostSlots()) : MOST_SUCCESSORS / level.copies());
+        int slice = (int) (level.isCounted() ? Math.min(share, buffers.mostSlots()) : MOST_SUCCESSORS / level.copies());
         int first = 0;
         while (first < slots) {
-            int parents = Math.min(Math.max(window, 1), slots - first);
+            int parents = Math.min(Math.max(slice, 1), slots - first);
             int mark = buffers.scratch().mark();
             Frame frame = new Frame(
                     first,
@@ -66,7 +65,7 @@ final class SelectRun {
                 }
                 first += parents;
             } else if (parents > 1) {
-                window = parents / 2;
+                slice = parents / 2;
             } else {
                 throw new DoesNotFitException("A row's fan-out", "the most copies", successors, MOST_SUCCESSORS);
             }
@@ -88,7 +87,7 @@ final class SelectRun {
             if (frame.parents() == 1) {
                 throw heapWasFull;
             }
-            // That calls for a smaller window, as too many successors do.
+            // That calls for a smaller slice, as too many successors do.
             return Long.MAX_VALUE;
         }
         return total.getAsLong();

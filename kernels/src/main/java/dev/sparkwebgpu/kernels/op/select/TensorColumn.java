@@ -46,15 +46,15 @@ record TensorColumn(TransposedInput source, ScalarType type, Pass measurer, int 
 
     /** Writes the column, given the frames down to its elements. Empty if the general kernel must. */
     Optional<ColumnLayout> write(SelectBuffers buffers, List<Frame> frames, int elements) {
-        Frame window = frames.get(depth);
-        int rows = window.parents();
+        Frame slice = frames.get(depth);
+        int rows = slice.parents();
         if (elements / rows < LEAST_ELEMENTS_PER_ROW) {
             return Optional.empty();
         }
         List<Integer> tables = IntStream.rangeClosed(0, source.shape().size())
                 .mapToObj(table -> buffers.scratch().allocate(rows))
                 .toList();
-        buffers.dispatch(measurer, frames.subList(0, depth), window.first(), rows, tables);
+        buffers.dispatch(measurer, frames.subList(0, depth), slice.first(), rows, tables);
         GpuBuffer sizes = buffers.scratch().since(tables.get(1));
         ByteBuffer shapes = words((int) sizes.size() / Integer.BYTES);
         buffers.commands().read(sizes, shapes);

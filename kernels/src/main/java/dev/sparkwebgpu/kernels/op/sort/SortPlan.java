@@ -11,7 +11,7 @@ import java.util.List;
 /**
  * A select whose output is sorted, as plain data.
  *
- * @param limit the most rows that a window gives
+ * @param limit the most rows that a slice gives
  */
 public record SortPlan(SelectPlan rows, List<Key> keys, int limit) implements Serializable {
     public static final int NO_LIMIT = Integer.MAX_VALUE;

@@ -22,15 +22,13 @@ public final class SortProgram extends SlicedProgram {
     private final int limit;
 
     public SortProgram(SortPlan plan) {
-        this(plan.rows(), plan.limit(), window -> MergeSort.record(window, keysOf(plan, window)));
+        this(plan.rows(), plan.limit(), slice -> MergeSort.record(slice, keysOf(plan, slice)));
     }
 
-    public static List<MergeSort.Key> keysOf(SortPlan plan, RowSlice window) {
+    public static List<MergeSort.Key> keysOf(SortPlan plan, RowSlice slice) {
         return plan.keys().stream()
                 .map(key -> new MergeSort.Key(
-                        Cells.Column.of(window.batch(), plan.types(), key.column()),
-                        key.descending(),
-                        key.nullsFirst()))
+                        Cells.Column.of(slice.batch(), plan.types(), key.column()), key.descending(), key.nullsFirst()))
                 .toList();
     }
 
@@ -45,10 +43,10 @@ public final class SortProgram extends SlicedProgram {
 
     /** Orders rows by their last column, an int that is never null and is below {@code parts}. */
     public static SortProgram byPart(SelectPlan rows, int parts) {
-        return new SortProgram(rows, SortPlan.NO_LIMIT, window -> {
-            List<ColumnLayout> columns = window.batch().columns();
+        return new SortProgram(rows, SortPlan.NO_LIMIT, slice -> {
+            List<ColumnLayout> columns = slice.batch().columns();
             return RadixSort.record(
-                    window, (int) (columns.get(columns.size() - 1).values() / Integer.BYTES), parts);
+                    slice, (int) (columns.get(columns.size() - 1).values() / Integer.BYTES), parts);
         });
     }
 
@@ -62,18 +60,18 @@ public final class SortProgram extends SlicedProgram {
     }
 
     @Override
-    protected Results between(RowSlice window) {
-        return inOrder(window, sorter.applyAsInt(window), Math.min(window.rows(), limit));
+    protected Results between(RowSlice slice) {
+        return inOrder(slice, sorter.applyAsInt(slice), Math.min(slice.rows(), limit));
     }
 
     /** The first rows of an order that lies last in scratch, for {@link #gathering}. */
-    public static Results inOrder(RowSlice window, int order, int rows) {
+    public static Results inOrder(RowSlice slice, int order, int rows) {
         return new Results(
                 rows,
                 order,
                 moved -> Stream.concat(
-                                window.batch().columns().stream(),
-                                Stream.of(new ColumnLayout(window.rows(), 0, moved.applyAsLong(order), 0, 0)))
+                                slice.batch().columns().stream(),
+                                Stream.of(new ColumnLayout(slice.rows(), 0, moved.applyAsLong(order), 0, 0)))
                         .toList());
     }
 }

@@ -40,12 +40,12 @@ final class FoldTree {
         }
     }
 
-    private final RowSlice window;
+    private final RowSlice slice;
     private final IntFunction<Cells.Column> operands;
     private final Function<Bound.Edge, Segments> segments;
 
-    FoldTree(RowSlice window, IntFunction<Cells.Column> operands, Function<Bound.Edge, Segments> segments) {
-        this.window = window;
+    FoldTree(RowSlice slice, IntFunction<Cells.Column> operands, Function<Bound.Edge, Segments> segments) {
+        this.slice = slice;
         this.operands = operands;
         this.segments = segments;
     }
@@ -57,10 +57,10 @@ final class FoldTree {
 
     /** Computes a fold over some frame into the next words of scratch, and returns their address. */
     int record(Fold fold, WindowFrame frame) {
-        int rows = window.rows();
+        int rows = slice.rows();
         Variant variant = Variant.of(fold);
-        int results = window.scratch().allocate((long) rows * fold.resultWords());
-        int tree = window.scratch().allocate(2L * rows * variant.nodeWords());
+        int results = slice.scratch().allocate((long) rows * fold.resultWords());
+        int tree = slice.scratch().allocate(2L * rows * variant.nodeWords());
         IntBuffer shared = IntBuffer.allocate(17 + 4 * MOST_LEAVES)
                 .put(new int[] {rows, tree, results})
                 .put(fold.combine() instanceof Combine.Pick pick ? pick.order().code() : fold.resultWords() - 1)
@@ -74,7 +74,7 @@ final class FoldTree {
             dispatch(variant, BRANCHES, (end + 1) / 2, end, shared.array());
         }
         dispatch(variant, FRAMES, 0, rows, shared.array());
-        window.scratch().release(tree);
+        slice.scratch().release(tree);
         return results;
     }
 
@@ -87,7 +87,7 @@ final class FoldTree {
     }
 
     private void dispatch(Variant variant, int step, int first, int end, int[] shared) {
-        window.dispatch(
+        slice.dispatch(
                 variant.kernel(),
                 end - first,
                 Cells.parameters(3 + shared.length)

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.IntSupplier;
 
-/** Sorts each window of rows, and drops those that are past a {@link GroupLimit} within it. */
+/** Sorts each slice of rows, and drops those that are past a {@link GroupLimit} within it. */
 public final class GroupLimitProgram extends SlicedProgram {
     // An order, two kinds of segments, marks and the rows that are kept. The hash table before them takes no more.
     private static final int SCRATCH_BYTES_PER_ROW = 2 * Segments.SCRATCH_BYTES_PER_ROW + 3 * Integer.BYTES;
@@ -29,7 +29,7 @@ public final class GroupLimitProgram extends SlicedProgram {
     private final OptionalInt parts;
 
     /**
-     * @param parts if the first key is the number of one of so many parts, and no other order is needed. A window with
+     * @param parts if the first key is the number of one of so many parts, and no other order is needed. A slice with
      *     little to drop is then only put in that order, which takes far fewer passes
      */
     public GroupLimitProgram(SortPlan plan, GroupLimit limit, OptionalInt parts) {
@@ -40,22 +40,22 @@ public final class GroupLimitProgram extends SlicedProgram {
     }
 
     @Override
-    protected Results between(RowSlice window) {
-        List<MergeSort.Key> keys = SortProgram.keysOf(plan, window);
+    protected Results between(RowSlice slice) {
+        List<MergeSort.Key> keys = SortProgram.keysOf(plan, slice);
         List<Cells.Column> columns = keys.stream().map(MergeSort.Key::column).toList();
         List<Cells.Column> partitionKeys = columns.subList(0, limit.partitionKeys());
-        if (parts.isPresent() && hasLittleToDrop(window, partitionKeys)) {
-            int order = RadixSort.record(window, columns.get(0).words()[1], parts.getAsInt());
-            return SortProgram.inOrder(window, order, window.rows());
+        if (parts.isPresent() && hasLittleToDrop(slice, partitionKeys)) {
+            int order = RadixSort.record(slice, columns.get(0).words()[1], parts.getAsInt());
+            return SortProgram.inOrder(slice, order, slice.rows());
         }
-        Arena scratch = window.scratch();
-        int rows = window.rows();
+        Arena scratch = slice.scratch();
+        int rows = slice.rows();
         int kept = scratch.allocate(rows);
-        int order = MergeSort.record(window, keys);
-        Segments partitions = Segments.record(window, order, partitionKeys);
-        Segments peers = limit.ranking() == Ranking.ROW_NUMBER ? partitions : Segments.record(window, order, columns);
+        int order = MergeSort.record(slice, keys);
+        Segments partitions = Segments.record(slice, order, partitionKeys);
+        Segments peers = limit.ranking() == Ranking.ROW_NUMBER ? partitions : Segments.record(slice, order, columns);
         int marks = scratch.allocate(rows + 1L);
-        window.dispatchOnScratch(
+        slice.dispatchOnScratch(
                 MARK_LEADERS,
                 rows,
                 marks,
@@ -65,19 +65,19 @@ public final class GroupLimitProgram extends SlicedProgram {
                 partitions.starts(),
                 peers.numbers(),
                 peers.starts());
-        PrefixSum.record(window.device(), window.commands(), scratch, marks, rows);
-        window.dispatchOnScratch(KEEP_MARKED, rows, marks, order, kept);
-        IntSupplier count = window.commands().readWord(scratch.buffer(), (long) marks + rows);
-        FlaggedException.await(window.commands(), scratch.buffer());
+        PrefixSum.record(slice.device(), slice.commands(), scratch, marks, rows);
+        slice.dispatchOnScratch(KEEP_MARKED, rows, marks, order, kept);
+        IntSupplier count = slice.commands().readWord(scratch.buffer(), (long) marks + rows);
+        FlaggedException.await(slice.commands(), scratch.buffer());
         scratch.release(order);
-        return SortProgram.inOrder(window, kept, count.getAsInt());
+        return SortProgram.inOrder(slice, kept, count.getAsInt());
     }
 
     /** Each partition keeps at least one row. */
-    private static boolean hasLittleToDrop(RowSlice window, List<Cells.Column> partitionKeys) {
-        int mark = window.scratch().mark();
-        int partitions = HashedRows.of(window, partitionKeys, null).groups();
-        window.scratch().release(mark);
-        return partitions > window.rows() / 8 * 7;
+    private static boolean hasLittleToDrop(RowSlice slice, List<Cells.Column> partitionKeys) {
+        int mark = slice.scratch().mark();
+        int partitions = HashedRows.of(slice, partitionKeys, null).groups();
+        slice.scratch().release(mark);
+        return partitions > slice.rows() / 8 * 7;
     }
 }

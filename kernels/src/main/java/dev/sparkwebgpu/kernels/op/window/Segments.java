@@ -23,19 +23,19 @@ record Segments(int numbers, int starts) {
     private static final KernelSource FIND_STARTS = WgslLibrary.kernel("window/find_starts");
 
     /** {@code order} is the address of the row at each place. */
-    static Segments record(RowSlice window, int order, List<Cells.Column> keys) {
-        int rows = window.rows();
-        int numbers = window.scratch().allocate(rows + 1L);
-        window.commands().clear(window.scratch().since(numbers));
+    static Segments record(RowSlice slice, int order, List<Cells.Column> keys) {
+        int rows = slice.rows();
+        int numbers = slice.scratch().allocate(rows + 1L);
+        slice.commands().clear(slice.scratch().since(numbers));
         for (Cells.Column key : keys) {
-            window.dispatch(
+            slice.dispatch(
                     MARK_CHANGES,
                     rows - 1,
                     Cells.parameters(8).put(key.words()).put(new int[] {key.isFloat() ? 1 : 0, rows, order, numbers}));
         }
-        PrefixSum.record(window.device(), window.commands(), window.scratch(), numbers, rows);
-        int starts = window.scratch().allocate(rows + 1L);
-        window.dispatchOnScratch(FIND_STARTS, rows, numbers, starts);
+        PrefixSum.record(slice.device(), slice.commands(), slice.scratch(), numbers, rows);
+        int starts = slice.scratch().allocate(rows + 1L);
+        slice.dispatchOnScratch(FIND_STARTS, rows, numbers, starts);
         return new Segments(numbers, starts);
     }
 }

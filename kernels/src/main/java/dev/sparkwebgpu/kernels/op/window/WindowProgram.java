@@ -114,25 +114,25 @@ public final class WindowProgram implements DeviceProgram {
     }
 
     /** The operands, with the chunk and the results copied in behind them. */
-    private DeviceBatch withResults(RowSlice window, DeviceBatch input, GpuBuffer target) {
-        IntFunction<Cells.Column> operand = column -> Cells.Column.of(window.batch(), first.outputTypes(), column);
+    private DeviceBatch withResults(RowSlice slice, DeviceBatch input, GpuBuffer target) {
+        IntFunction<Cells.Column> operand = column -> Cells.Column.of(slice.batch(), first.outputTypes(), column);
         Map<Bound.Edge, Segments> found = new EnumMap<>(Bound.Edge.class);
         plan.keys.forEach((edge, keys) -> found.put(
                 edge,
                 Segments.record(
-                        window,
+                        slice,
                         Segments.AS_THEY_LIE,
                         keys.stream().map(operand::apply).toList())));
         Function<Bound.Edge, Segments> segments = edge -> requireNonNull(found.get(edge));
-        FoldTree tree = new FoldTree(window, operand, segments);
+        FoldTree tree = new FoldTree(slice, operand, segments);
         List<Integer> folded = new ArrayList<>();
         plan.folds.forEach(fold -> folded.add(tree.record(fold, pass.instead(fold.frame()))));
 
         Arena all = new Arena("A window's rows with their results", target);
-        all.allocate(window.batch().buffer().size() / Integer.BYTES);
-        long chunkAt = (long) all.append(window.commands(), input.buffer()) * Integer.BYTES;
-        long resultsAt = (long) all.append(window.commands(), window.scratch().since(0)) * Integer.BYTES;
-        window.commands().copy(window.scratch().buffer().slice(0, Integer.BYTES), target);
+        all.allocate(slice.batch().buffer().size() / Integer.BYTES);
+        long chunkAt = (long) all.append(slice.commands(), input.buffer()) * Integer.BYTES;
+        long resultsAt = (long) all.append(slice.commands(), slice.scratch().since(0)) * Integer.BYTES;
+        slice.commands().copy(slice.scratch().buffer().slice(0, Integer.BYTES), target);
 
         List<ColumnLayout> columns = new ArrayList<>();
         input.columns().stream()
@@ -142,13 +142,13 @@ public final class WindowProgram implements DeviceProgram {
             if (origin instanceof Origin.Given given) {
                 columns.add(input.columns().get(given.column()).movedBy(chunkAt));
             } else if (origin instanceof Origin.Operand written) {
-                columns.add(window.batch().columns().get(written.column()));
+                columns.add(slice.batch().columns().get(written.column()));
             } else {
-                long address = addressOf(origin, segments, folded, window.rows());
-                columns.add(new ColumnLayout(window.rows(), 0, resultsAt + address * Integer.BYTES, 0, 0));
+                long address = addressOf(origin, segments, folded, slice.rows());
+                columns.add(new ColumnLayout(slice.rows(), 0, resultsAt + address * Integer.BYTES, 0, 0));
             }
         }
-        return new DeviceBatch(all.since(0), window.rows(), columns);
+        return new DeviceBatch(all.since(0), slice.rows(), columns);
     }
 
     private long addressOf(Origin result, Function<Bound.Edge, Segments> segments, List<Integer> folded, long rows) {

@@ -1,6 +1,6 @@
 // Strings and binary values. A value is a list of pieces, and a piece is an address and a size, so bytes are rarely
-// moved before a sink. The kernel declares `Text`, `text_byte` and the constructors, for as many pieces as it needs,
-// and `HAS_HEAP`.
+// moved before the output is written. The kernel declares `Text`, `text_byte` and the constructors, for as many pieces
+// as it needs, and `HAS_HEAP`.
 
 alias Piece = vec2<u32>;
 
