@@ -18,7 +18,7 @@ public final class BorrowedArrays implements AutoCloseable {
         if (bytes < SMALLEST || bytes > LARGEST) {
             return ByteBuffer.allocate(bytes);
         }
-        // Four sizes between two powers of two waste little, and still repeat.
+        // Rounds up to one of four sizes per power of two: little is wasted, and pooled sizes still repeat.
         byte[] array = POOL.take(Sizes.roundUp(bytes, Integer.highestOneBit(bytes) / 4));
         borrowed.add(array);
         return ByteBuffer.wrap(array).slice(0, bytes);
@@ -29,7 +29,7 @@ public final class BorrowedArrays implements AutoCloseable {
         borrowed.clear();
     }
 
-    /** Gives all back. More may be taken afterwards. */
+    /** Returns all arrays to the pool. More may be taken afterwards. */
     @Override
     public void close() {
         borrowed.forEach(array -> POOL.giveBack(array.length, array));

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
-/** Blocks of host memory that wait to be used again: fresh pages cost more than filling them. The oldest leave first. */
+/** A pool of host memory blocks, kept because fresh pages cost more than filling them. The oldest are dropped first. */
 public final class IdleBlocks<T> {
     private record Entry<T>(long bytes, T block) {}
 

@@ -10,8 +10,8 @@ import java.util.List;
  */
 public record DeviceBatch(GpuBuffer buffer, int rows, List<ColumnLayout> columns) {
     /**
-     * The bytes at the start of the buffer that hold no column, so that offset 0 can mean "none". The first word has
-     * the flags that kernels raised as they made the batch, which count for whoever reads it.
+     * The size of the header, which holds no column, so that offset 0 can mean "none". Its first word has the flags
+     * that kernels raised while writing the batch. Every reader of the batch must check them.
      */
     public static final int HEADER_BYTES = 16;
 }

@@ -6,11 +6,11 @@ public enum Register {
     /** With the sign extended, if the type is narrower. */
     INT("i32"),
     LONG("i64"),
-    /** The bits, as for {@link #DOUBLE}. */
+    /** The raw bits of the number, as for {@link #DOUBLE}. */
     FLOAT("u32"),
     DOUBLE("u64"),
     BIG("Big"),
-    /** One or more pieces. */
+    /** One or more pieces, each an address and a size. */
     TEXT("Piece");
 
     private final String wgsl;

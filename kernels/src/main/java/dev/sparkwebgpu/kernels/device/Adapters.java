@@ -89,7 +89,10 @@ public final class Adapters {
         return found;
     }
 
-    /** Has the next device opened on a new instance. Polling an instance stops at a lost device, and may skip the others. */
+    /**
+     * Makes the next device open on a new wgpu instance. Polling an instance stops at a lost device, and may skip the
+     * others.
+     */
     static synchronized void forget(long instance) {
         if (found != null && found.instance() == instance) {
             found = null;

@@ -12,7 +12,9 @@ import java.util.Iterator;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
-/** Storage buffers. Each reservation names a budget, and then leased and idle buffers together are within that. */
+/**
+ * The pool of storage buffers. Each reservation names a budget, and leased and idle buffers together stay within it.
+ */
 final class BufferPool implements AutoCloseable {
     private static final long USAGE = Descriptors.STORAGE | Descriptors.COPY_SOURCE | Descriptors.COPY_TARGET;
     private static final long PAGE = 1024;
@@ -111,7 +113,7 @@ final class BufferPool implements AutoCloseable {
         try {
             return take(size, budget);
         } catch (DoesNotFitException outOfMemory) {
-            // Another process may hold a part of what the budget counts on.
+            // Another process may be using memory that the budget counts on, so free the cache.
             cache.shrinkTo(0);
             evictDownTo(0);
             device.processEvents();
@@ -143,7 +145,7 @@ final class BufferPool implements AutoCloseable {
         return Optional.empty();
     }
 
-    /** This takes milliseconds, in which other tasks must be able to take and give back. */
+    /** Creating a buffer takes milliseconds, during which other tasks must be able to lease and return buffers. */
     private Allocation create(long size) {
         try {
             return new Allocation(device.call(owner -> Descriptors.createBuffer(owner, USAGE, size, false)), size);

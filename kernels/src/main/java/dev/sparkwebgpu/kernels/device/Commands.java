@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's work for the device, run in the order of the calls. Host memory given to {@code write} may be reused at
- * once; that given to {@code read} is filled when {@link #await} returns. Closing drops what was not submitted.
+ * once. Memory given to {@code read} is filled when {@link #await} returns. Closing drops what was not submitted.
  *
- * <p>A failure of the device leaves a step half recorded. So nothing runs after one: each submission throws it again.
+ * <p>After a device failure, every submission throws that failure again, because a step may be half recorded.
  */
 public final class Commands implements AutoCloseable {
     // A long transfer is submitted in parts, so that the copy over the bus overlaps the copy into staging.
@@ -71,7 +71,10 @@ public final class Commands implements AutoCloseable {
         }
     }
 
-    /** What some spans have of one chunk of a buffer, with offsets in the staging that holds it from {@code place} on. */
+    /**
+     * Clips spans to one chunk of a buffer. The new offsets are in the staging buffer, where the chunk starts at
+     * {@code place}.
+     */
     private static List<Span> within(List<Span> spans, long chunkStart, int chunkBytes, int place) {
         List<Span> parts = new ArrayList<>();
         for (Span span : spans) {
@@ -136,7 +139,9 @@ public final class Commands implements AutoCloseable {
         }
     }
 
-    /** Runs a kernel on at least this many invocations. It must ignore those that round up the grid. */
+    /**
+     * Runs a kernel on at least this many invocations. The kernel must ignore the extra ones that round up the grid.
+     */
     public void dispatch(Kernel kernel, long invocations, int[] words, GpuBuffer... storage) {
         if (invocations > 0) {
             long workgroups = Sizes.ceilDiv(invocations, kernel.workgroupSize().invocations());

@@ -11,8 +11,8 @@ import java.util.Queue;
 import java.util.Set;
 
 /**
- * Buffers that stay on the device between batches, within the memory budget. The least recently used leave first: to
- * make room for another, or for a batch that could not otherwise run.
+ * Buffers that stay on the device between batches, within the memory budget. The least recently used are evicted first,
+ * to make room for another buffer or for a batch that could not otherwise run.
  */
 public final class DeviceBufferCache {
     private record Entry(Object description, Lease lease) {}
@@ -26,14 +26,15 @@ public final class DeviceBufferCache {
 
     DeviceBufferCache() {}
 
-    /** What was kept under a key, if it is here now. It may leave at any time. */
+    /** The description kept under a key, if its buffer is cached now. The buffer may be evicted at any time. */
     public synchronized Optional<Object> describe(Object key) {
         return Optional.ofNullable(entries.get(key)).map(Entry::description);
     }
 
     /**
-     * Copies those of some buffers that are here to their targets, and returns their keys. The copies are submitted
-     * before any buffer can leave, and the device has one queue, so they come before its next use.
+     * Copies each requested buffer that is still cached to its target. Returns the keys found.
+     *
+     * <p>A later eviction is safe: the copies are submitted first, and the device has one queue.
      */
     public synchronized Set<Object> copyTo(Commands commands, Map<?, GpuBuffer> targets) {
         Set<Object> found = new HashSet<>();
@@ -48,9 +49,12 @@ public final class DeviceBufferCache {
         return found;
     }
 
-    /** Takes a buffer out of its lease, if there is room for it. The commands that fill it must have been submitted. */
+    /**
+     * Moves a buffer from its lease into the cache, if there is room. The commands that fill it must have been
+     * submitted.
+     */
     public synchronized void keep(Object key, Object description, GpuBuffer buffer) {
-        // A batch that is waiting must be able to get its turn.
+        // Leave room for every waiting reservation, or its batch might never run.
         long room = Math.min(mostBytes, Objects.requireNonNullElse(spareOfClaims.peek(), mostBytes));
         long size = buffer.lease().heldBytes(buffer);
         if (size <= room && !entries.containsKey(key)) {

@@ -28,7 +28,7 @@ public record DeviceOptions(
         loweredLimits = Map.copyOf(loweredLimits);
     }
 
-    /** Outside Spark. */
+    /** Options for use outside Spark. */
     public DeviceOptions(String adapter, OptionalLong memoryLimit, Map<Limit, Long> loweredLimits) {
         this(adapter, Optional.empty(), memoryLimit, loweredLimits, MOST_STAGING_BYTES, Duration.ofMinutes(2));
     }

@@ -14,7 +14,7 @@ final class Encoder {
     private final long handle;
     private long pass;
 
-    /** It lives as long as the scope. */
+    /** The encoder lives as long as {@code scope}. */
     Encoder(CallScope scope, long device) {
         this.scope = scope;
         this.device = device;

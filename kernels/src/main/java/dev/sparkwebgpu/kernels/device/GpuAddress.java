@@ -12,7 +12,10 @@ import java.util.stream.IntStream;
 public record GpuAddress(String text) {
     private static final Pattern FORM = Pattern.compile("(\\d{1,9})(?::\\d+/([1-9]\\d{0,8}))?");
 
-    /** The addresses of some GPUs. Each has its first share before any has its second, since Spark deals them out in order. */
+    /**
+     * The addresses of some GPUs. All first shares come before any second share, since Spark assigns addresses in
+     * order.
+     */
     public static List<GpuAddress> all(int gpus, int shares) {
         return IntStream.range(0, gpus * shares)
                 .mapToObj(at -> new GpuAddress(at % gpus + (shares == 1 ? "" : ":" + (at / gpus + 1) + "/" + shares)))
@@ -32,7 +35,7 @@ public record GpuAddress(String text) {
         return gpus.get(Integer.parseInt(parts.group(1)));
     }
 
-    /** How many executors the GPU is for. */
+    /** How many executors share the GPU. */
     int shares() {
         Matcher parts = FORM.matcher(text);
         return parts.matches() && parts.group(2) != null ? Integer.parseInt(parts.group(2)) : 1;

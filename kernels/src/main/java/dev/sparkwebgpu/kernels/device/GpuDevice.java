@@ -7,10 +7,10 @@ import java.util.Set;
 /** An open device that has passed its self-test. All task threads share one, with its buffers and kernels. */
 public final class GpuDevice implements AutoCloseable {
 
-    // For a device whose memory is of unknown size, and for one that shares the host's.
+    // The default budgets for a GPU whose memory size is unknown, and for one that shares the host's memory.
     private static final long DISCRETE_BUDGET = 2L << 30;
     private static final long SHARED_MEMORY_BUDGET = 1L << 30;
-    // Each has a thread, and its deadline runs from the start.
+    // Bounded, because each compilation takes a thread, and its deadline runs from the moment it starts.
     private static final int MOST_KERNELS_AHEAD = 8;
     // Java leaves the sign of a new NaN to the processor, and x86 and Arm differ.
     private static final boolean NEW_NAN_IS_NEGATIVE = Double.doubleToRawLongBits(Math.sqrt(-1)) < 0;

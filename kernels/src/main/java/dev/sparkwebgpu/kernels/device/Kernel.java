@@ -113,7 +113,7 @@ public final class Kernel {
                     ? parameterBytes
                     : buffers.next().size();
             limits.require(operation, sizeLimit(binding), bytes);
-            // This also keeps out a binding of size 0, which aborts the process.
+            // This check also rejects a binding of size 0, which aborts the process.
             if (bytes < binding.minimumBytes()) {
                 throw new IllegalArgumentException("%s needs %d bytes for %s, but got %d"
                         .formatted(operation, binding.minimumBytes(), binding.name(), bytes));
@@ -139,7 +139,7 @@ public final class Kernel {
         return entryPoint.workgroupSize();
     }
 
-    /** How often this has been recorded to run. */
+    /** How many dispatches of this kernel have been recorded. */
     public long dispatches() {
         return dispatches.sum();
     }

@@ -32,7 +32,7 @@ public final class Lease implements AutoCloseable {
         return buffers.get(index);
     }
 
-    /** What one of the buffers takes of the budget. */
+    /** The bytes of the budget that one of the buffers takes. */
     long heldBytes(GpuBuffer buffer) {
         return requireNonNull(held.get(buffer.handle())).charge();
     }

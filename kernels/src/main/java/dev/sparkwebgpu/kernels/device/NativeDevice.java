@@ -95,7 +95,10 @@ final class NativeDevice implements AutoCloseable {
         return features.contains(SHADER_F64);
     }
 
-    /** Calls wgpu with the device's handle, unless the device is lost or closed. It is not released meanwhile. */
+    /**
+     * Calls wgpu with the device's handle, unless the device is lost or closed. The device is not released during the
+     * call.
+     */
     <T> T call(LongFunction<T> action) {
         use.readLock().lock();
         try {
@@ -113,7 +116,10 @@ final class NativeDevice implements AutoCloseable {
         }
     }
 
-    /** Submits a command buffer, from within {@link #call}. Any error here aborts the process, so check it first. */
+    /**
+     * Submits a command buffer, from within {@link #call}. Errors are checked first, since one in a submission aborts
+     * the process.
+     */
     void submit(CallScope scope, long encoder) {
         long commands = scope.temporary(
                 "Recording commands", wgpu().wgpuCommandEncoderFinish(encoder, 0), wgpu()::wgpuCommandBufferRelease);

@@ -48,14 +48,17 @@ final class PipelineCache implements AutoCloseable {
         return kernel;
     }
 
-    /** The cause of a failure may pass, as a shortage of memory does. */
+    /** A failed compilation may be retried, since its cause can be temporary, such as a shortage of memory. */
     private static boolean deservesAnotherTry(CompletableFuture<Kernel> kernel) {
         return kernel.isCompletedExceptionally()
                 && kernel.handle((none, failure) -> !(failure.getCause() instanceof TooSlow))
                         .join();
     }
 
-    /** It stays in the cache, so that later batches neither wait nor start another compiler. */
+    /**
+     * A compilation that missed its deadline. This failure stays cached, so that later batches neither wait nor start
+     * another compiler.
+     */
     private static final class TooSlow extends WgpuException {
         private static final long serialVersionUID = 1L;
 

@@ -6,11 +6,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Where the time of one task's stage goes. A section that starts inside another stops that one's clock. */
+/** The time that one task's stage spends in each phase. A nested section pauses the clock of the outer one. */
 public final class Timings {
     public enum Phase {
         READ("read"),
-        /** With checking the pages. */
+        /** Decompressing and checking pages. */
         DECOMPRESS("decompress"),
         /** Waiting while other tasks hold the device's memory. */
         MEMORY_WAIT("memory wait"),
@@ -28,7 +28,7 @@ public final class Timings {
             this.label = label;
         }
 
-        /** The name of a stage's metric for it, such as {@code readBackTime}. */
+        /** The name of the stage's metric for this phase, such as {@code readBackTime}. */
         public String metricName() {
             return Pattern.compile("\\W(\\w)")
                     .matcher(label + " time")
@@ -40,7 +40,7 @@ public final class Timings {
         }
     }
 
-    /** One thread's stay in a phase. */
+    /** One stretch of time that a thread spends in a phase. */
     public interface Section extends AutoCloseable {
         @Override
         void close();

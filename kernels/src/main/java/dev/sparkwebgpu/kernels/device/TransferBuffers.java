@@ -18,7 +18,8 @@ final class TransferBuffers implements AutoCloseable {
     private final NativeDevice device;
     private final Map<Shelf, Deque<TransferBuffer>> idle = new HashMap<>();
     private final AtomicLong pooledBytes = new AtomicLong();
-    // Past this, an upload waits for an earlier one instead of adding a buffer, and returned buffers are freed.
+    // Once the pool is this large, an upload waits for an earlier one instead of adding a buffer, and returned buffers
+    // are freed.
     private final long poolBytes;
     private boolean closed;
 

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Picks one of many expressions by index, with code that grows with their kinds and not with their number.
+ * Picks one of many expressions by index. The code grows with the number of distinct shapes, not of alternatives.
  *
  * <p>Alternatives that apply the same operation become that operation on a choice among their operands, and a choice
  * among literals is a table. Column numbers are literals too, so unpivoting 1,000 columns is one read.

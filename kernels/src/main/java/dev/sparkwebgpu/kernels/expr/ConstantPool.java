@@ -19,7 +19,7 @@ import java.util.Map;
 public final class ConstantPool {
     private static final int DIRECTORY_WORDS_PER_COLUMN = 4;
     private static final int IN_CONSTANTS = 1 << 29;
-    // The addresses past these are the heap's.
+    // Addresses past this limit refer to the text heap.
     private static final int MOST_BYTES = IN_CONSTANTS / 2;
 
     private final Map<Datum, Integer> addresses = new LinkedHashMap<>();

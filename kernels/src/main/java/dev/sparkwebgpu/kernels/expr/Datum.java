@@ -50,7 +50,7 @@ public final class Datum implements Serializable {
         return other instanceof Datum that && Arrays.equals(bytes, that.bytes);
     }
 
-    /** Of its ends alone, since every task looks up a plan that may have a Bloom filter of megabytes. */
+    /** Hashes only the two ends, since every task looks up a plan that may hold a Bloom filter of megabytes. */
     @Override
     public int hashCode() {
         int hash = bytes.length;

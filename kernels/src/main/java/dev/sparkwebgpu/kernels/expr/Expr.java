@@ -18,7 +18,7 @@ public final class Expr implements Term, Serializable {
     private final ErrorMode mode;
     private final List<Expr> arguments;
 
-    // Kept, because subexpressions are shared and a walk could take exponential time.
+    // Cached, because subexpressions are shared and a walk could take exponential time.
     private final int weight;
     private final int codeSize;
     private final int depth;
@@ -88,7 +88,7 @@ public final class Expr implements Term, Serializable {
         return weight;
     }
 
-    /** The same, with each counted as its {@link Operation#codeSize}. */
+    /** Like {@link #weight}, with each operation counted as its {@link Operation#codeSize}. */
     public int codeSize() {
         return codeSize;
     }

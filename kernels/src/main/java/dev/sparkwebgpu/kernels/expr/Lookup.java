@@ -8,7 +8,10 @@ import java.util.Map;
 
 /** The literal at an index of a table, or null past its ends. */
 public record Lookup(List<Constant> table) implements StrictOperation {
-    /** A lookup of ints that are equal, or null, where these literals are. Each is an index of its literal. */
+    /**
+     * A lookup of int codes for these literals: equal literals get equal codes, and null stays null. A code is an index
+     * of its literal.
+     */
     public Lookup codes() {
         Map<Constant, Datum> firsts = new HashMap<>();
         List<Constant> codes = new ArrayList<>();

@@ -5,8 +5,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A value that is an error unless a condition is true. It belongs in the size of an outermost list, and may take as long
- * as the list does. Whoever reads a list's elements has computed its size, so they leave out the requirements.
+ * A value that is an error unless a condition is true. A requirement belongs in the size of an outermost list, and may
+ * take time proportional to the list. Code that reads the elements omits the requirements, since it has already
+ * computed the size.
  */
 public enum Requirement implements Operation {
     HOLDS;

@@ -8,13 +8,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value of any type, for one row. Lists and structs exist only here, while a plan is built: whatever is asked of them
- * comes down to scalar expressions, which is all that a kernel sees.
+ * A value of any type, for one row. Lists and structs exist only as terms, while a plan is built. Every operation on
+ * them reduces to scalar expressions, which are all that a kernel sees.
  */
 public sealed interface Term permits Expr, Term.ListTerm, Term.StructTerm {
     ColumnType type();
 
-    /** A scalar that is null when this is, and that raises the flags of computing this. */
+    /** A scalar that is null exactly when this term is, and that raises the flags of computing this term. */
     Expr witness();
 
     /**

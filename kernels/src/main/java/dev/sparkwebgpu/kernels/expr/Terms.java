@@ -67,7 +67,7 @@ public final class Terms {
         return caseWhen(List.of(condition), List.of(ifTrue, ifFalse));
     }
 
-    /** The value beside the first true condition, or the last value, of which there is one more. */
+    /** SQL's CASE: the value of the first true condition. {@code values} has one more element, for ELSE. */
     public static Term caseWhen(List<Expr> conditions, List<Term> values) {
         return merge(values, scalars -> {
             List<Expr> arguments = new ArrayList<>();

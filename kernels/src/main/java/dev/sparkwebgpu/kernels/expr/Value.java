@@ -9,7 +9,8 @@ import java.util.List;
  *
  * @param parts the value, or each piece of a text value
  * @param valid false for null
- * @param flags the {@link Flag}s that computing it raises; they count only if its user passes them on
+ * @param flags the {@link Flag}s that computing the value raises. They count only if the consuming operation passes
+ *     them on
  */
 public record Value(ScalarType type, List<String> parts, String valid, String flags) {
     public String code() {

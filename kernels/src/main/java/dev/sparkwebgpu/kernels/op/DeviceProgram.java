@@ -27,10 +27,10 @@ public interface DeviceProgram {
     /** Takes the output. */
     interface Receiver {
         /**
-         * Returns whether to go on now.
+         * Takes one batch of output, and returns whether the run should continue.
          *
-         * @param batch valid during the call. It may not be computed yet: who reads it must look at its flags
-         * @param position what a later run must skip to go on after this batch
+         * @param batch valid during the call. It may not be computed yet, so its reader must check its flags
+         * @param position what a later run must skip to resume after this batch
          */
         boolean accept(DeviceBatch batch, long position);
     }
@@ -44,7 +44,8 @@ public interface DeviceProgram {
     List<Long> workspace(GpuDevice device, long inputBytes, int inputRows);
 
     /**
-     * Hands over the output after a position, which is 0 or one that an earlier run gave, for as long as it is wanted.
+     * Gives the output to the receiver until the receiver stops the run. It resumes after a position, which is 0 or one
+     * that an earlier run gave.
      *
      * @return whether all of the output was handed over
      * @throws FlaggedException if the output that is left cannot be computed exactly
@@ -52,7 +53,7 @@ public interface DeviceProgram {
      */
     boolean run(Execution execution, DeviceBatch input, long skippedRows, Receiver receiver);
 
-    /** What the kernels need and the device lacks. */
+    /** A capability that the kernels need and the device lacks, if there is one. */
     default Optional<Capability> missingCapability(Set<Capability> available) {
         if (!available.contains(Capability.INT64) && kernels().stream().anyMatch(KernelSource::usesInt64)) {
             return Optional.of(Capability.INT64);

@@ -14,11 +14,17 @@ import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The fixed kernels that most queries need. The first query would otherwise wait for each in turn. */
+/**
+ * Compiles the fixed kernels that most queries need ahead of time, so that the first query does not wait for each in
+ * turn.
+ */
 public final class CommonKernels {
     private CommonKernels() {}
 
-    /** Compiles them one by one, in about the order of their use. A software adapter is not worth the CPU's time. */
+    /**
+     * Compiles the kernels one by one, roughly in order of use. Skips a software adapter, which is not worth the CPU's
+     * time.
+     */
     public static void compile(GpuDevice device) {
         if (device.info().software() || !device.capabilities().contains(Capability.INT64)) {
             return;

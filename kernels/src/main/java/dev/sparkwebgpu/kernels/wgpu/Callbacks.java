@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** What becomes of wgpu's callbacks: errors are kept for the thread that caused them, and answers complete futures. */
+/** Handles wgpu's callbacks: errors are kept for the thread that caused them, and answers complete futures. */
 public final class Callbacks {
     public static final int ALLOW_SPONTANEOUS = 3;
     private static final int SUCCESS = 1;

@@ -57,7 +57,8 @@ public final class WgpuLibrary {
             return new JnaLoader().binding().getConstructor(Path.class).newInstance(file);
         } finally {
             System.getProperties().compute(JNA_FOLDER, (key, ours) -> usersFolder);
-            // At once, so that a killed process leaves nothing. Windows keeps a file that is in use.
+            // Delete the files at once, so that a killed process leaves nothing behind. Windows keeps a file that is in
+            // use.
             try (Stream<Path> unpacked = Files.list(folder)) {
                 unpacked.forEach(each -> each.toFile().delete());
             }

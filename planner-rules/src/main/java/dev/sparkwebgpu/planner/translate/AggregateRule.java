@@ -31,12 +31,12 @@ public record AggregateRule<F extends AggregateFunction>(
         BiFunction<F, List<Expr>, List<Aggregate>> merge) {
     /** The rows that a function reads: all, or those that pass its FILTER clause. */
     record Rows(Function<Expression, Term> translator, Optional<Expr> filter) {
-        /** Null for the other rows. */
+        /** The expression's value, or null for a row that the filter rejects. */
         Expr value(Expression expression) {
             return only((Expr) translator.apply(expression));
         }
 
-        /** False for the other rows, and never null. */
+        /** Whether a row passes the filter and has all these values. It is never null. */
         Expr has(List<Expression> values) {
             List<Expr> tests = new ArrayList<>(filter.stream().toList());
             values.forEach(value -> tests.add(Terms.isPresent(translator.apply(value))));

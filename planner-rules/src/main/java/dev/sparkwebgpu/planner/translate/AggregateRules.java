@@ -74,7 +74,7 @@ public final class AggregateRules {
                 (function, buffers) -> each(order, buffers.stream()));
     }
 
-    /** The buffer is the value, and whether there is one. */
+    /** The rule for {@code first} or {@code last}. The buffer is the value, and whether a value was set. */
     private static <F extends AggregateFunction> AggregateRule<F> end(
             Class<F> type, String written, PickOrder order, Predicate<F> ignoresNulls) {
         return new AggregateRule<>(

@@ -30,7 +30,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 public final class AggregateTranslator {
     private AggregateTranslator() {}
 
-    /** Says why an aggregate cannot be translated, whatever its {@link #resultObstacle}. */
+    /** Says why an aggregate cannot be translated, leaving aside its {@link #resultObstacle}. */
     public static Optional<String> obstacle(Aggregation aggregation) {
         if (aggregation.operator().isStreaming()) {
             return Optional.of("it keeps the state of a stream");
@@ -97,7 +97,7 @@ public final class AggregateTranslator {
                 updates.addAll(Aggregation.firstUpdate(applied));
             }
         }
-        // Those with no translation are the additions, which cannot fail for one row.
+        // The expressions with no translation are the buffer's additions, which cannot fail for one row.
         SparkEvaluationOrder.sharedFallible(updates).stream()
                 .filter(shared -> Translator.obstacle(shared).isEmpty())
                 .forEach(stage::computed);
@@ -115,7 +115,10 @@ public final class AggregateTranslator {
         return AggregateRules.find(applied.function()).orElseThrow();
     }
 
-    /** The select from keys and buffers to the aggregate's output, unless those are its output. */
+    /**
+     * The select from keys and buffers to the aggregate's output. Empty if the output is the keys and buffers
+     * themselves.
+     */
     public static Optional<SelectPlan> finish(Aggregation aggregation, boolean subqueriesHaveRun) {
         if (aggregation.givesBuffers()) {
             return Optional.empty();
@@ -153,7 +156,10 @@ public final class AggregateTranslator {
                 .toList();
     }
 
-    /** A function's value, over its own buffer. That of a pivot is an array of the buffer's columns. */
+    /**
+     * The expression that gives a function's result from its buffer. A pivot's result is an array of the buffer's
+     * columns.
+     */
     private static Expression evaluation(AggregateFunction function) {
         return function instanceof DeclarativeAggregate declarative
                 ? declarative.evaluateExpression()

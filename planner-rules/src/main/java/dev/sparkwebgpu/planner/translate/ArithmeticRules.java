@@ -96,8 +96,8 @@ final class ArithmeticRules {
             return call.scalar(0);
         }
         Expr rounded = call.apply(new Rounding(rule, 0));
-        // From Spark 4.3 on, ANSI rules refuse a double past a long's range, which the kernel clamps. Only a clamped
-        // value cannot take a step each way.
+        // From Spark 4.3 on, ANSI rules reject a double past a long's range, but the kernel clamps it. Adding and
+        // subtracting one detects that: only a clamped value overflows.
         if (isFloat(call.scalar(0).type())
                 && Scala.field(function, "failOnError").equals(Optional.of(true))) {
             for (long step : new long[] {1, -2, 1}) {

@@ -39,7 +39,7 @@ import org.apache.spark.sql.types.TimestampType;
 
 /** Casts. */
 final class CastRules {
-    // With more, most doubles have too many digits for a kernel to round as Spark does.
+    // With a larger scale, most doubles have too many digits for a kernel to round as Spark does.
     private static final int MOST_SCALE_FROM_FLOAT = 10;
 
     private static final int DIGITS_OF_A_DOUBLE = 15;

@@ -36,7 +36,7 @@ public record FunctionRule<E extends Expression>(
         ANY
     }
 
-    /** A limit of a rule. {@code otherwise} is a clause that says what is so when the test fails. */
+    /** A limit of a rule. {@code otherwise} is the reason that EXPLAIN shows when the test fails. */
     public record Condition<E>(Predicate<E> test, String otherwise) {}
 
     public static <E extends Expression> FunctionRule<E> of(

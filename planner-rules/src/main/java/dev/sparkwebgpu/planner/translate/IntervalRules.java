@@ -99,7 +99,10 @@ final class IntervalRules {
 
     private IntervalRules() {}
 
-    /** An interval as one of another type, which drops what is below its last field unless that is seconds. */
+    /**
+     * Casts an interval to another interval type. Anything below the new type's last field is dropped, unless that
+     * field is seconds.
+     */
     static Expr narrowedTo(DataType type, Expr interval) {
         boolean hasFraction =
                 type instanceof DayTimeIntervalType dayTime && dayTime.endField() == DayTimeIntervalType.SECOND();
@@ -151,7 +154,7 @@ final class IntervalRules {
                 .orElseGet(() -> plusDayTime(clock, call.scalar(0), call.scalar(1))));
     }
 
-    /** Months and days move the wall clock, each in a step of its own. The rest is time that passes. */
+    /** Months, and then days, are added to the wall clock's reading. The rest is added as elapsed time. */
     private static Expr plusCalendarInterval(WallClock clock, Expr start, CalendarInterval interval) {
         Expr months = plusMonths(clock, start, Constant.ofInt(interval.months));
         Expr days = Expr.of(Dates.MIDNIGHT, Primitive.MICROSECONDS, Constant.ofInt(interval.days));

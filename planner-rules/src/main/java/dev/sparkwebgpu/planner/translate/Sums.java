@@ -25,11 +25,12 @@ import org.apache.spark.sql.types.LongType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sums and averages. The buffer of an average is a sum and a count. That of a sum has a second column, which says that it
- * is empty, where a null sum means an overflow.
+ * Sums and averages. An average's buffer is a sum and a count. Where a null sum means an overflow, a sum's buffer has a
+ * second column, which says that there were no values.
  */
 final class Sums {
-    // What Spark adds to a decimal's precision, which covers more rows than a partition may have on the device.
+    // The digits that Spark adds to a decimal's precision for a sum. They cover more rows than a partition may have on
+    // the device.
     private static final int SPARE_DIGITS = 10;
 
     private Sums() {}
@@ -97,7 +98,10 @@ final class Sums {
                 || (operand.dataType() instanceof LongType && !(operand instanceof UnscaledValue) && !wraps(function));
     }
 
-    /** The function's own accessor for this differs among Spark's versions. */
+    /**
+     * Whether the sum wraps on overflow. This reads the merge expression, because the function's accessor differs among
+     * Spark's versions.
+     */
     private static boolean wraps(DeclarativeAggregate function) {
         return function.mergeExpressions()
                 .head()

@@ -27,7 +27,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 /** Functions that read a string by a format. Given a date or a timestamp, they ignore the format. */
 final class TimeFormatRules {
     private static final Pattern PART = Pattern.compile("yyyy|MM|dd|HH|mm|ss|[-/.:_, ]|'T'");
-    // A format must have the first three or more, each once. Java then fills in nothing but zeros for the rest.
+    // A format must have at least the first three fields, each once. Java then fills the missing fields with zeros.
     private static final List<String> FIELDS = List.of("yyyy", "MM", "dd", "HH", "mm", "ss");
     private static final int DATE_FIELDS = 3;
 

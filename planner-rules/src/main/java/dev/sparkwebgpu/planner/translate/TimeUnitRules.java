@@ -57,7 +57,9 @@ final class TimeUnitRules {
         return unit.compareTo(ChronoUnit.SECONDS) <= 0 ? floor.apply(instant) : clock.adjusted(instant, floor);
     }
 
-    /** Days and more move the wall clock. Hours and less are time that passes. */
+    /**
+     * Days and larger units are added to the wall clock's reading. Hours and smaller units are added as elapsed time.
+     */
     private static Expr add(TimestampAdd add, Call call) {
         WallClock clock = new WallClock(add.zoneIdForType(add.timestamp().dataType()));
         Expr count = call.scalar(0);

@@ -44,7 +44,7 @@ public final class Translator {
         return inputs(columns, 0, Position.ROW);
     }
 
-    /** The same at any index, for columns whose first has this number. */
+    /** The terms that read these attributes at any row index, from consecutive columns that start at this number. */
     static Map<ExprId, Term> inputs(List<Attribute> columns, int firstNumber, Expr index) {
         Map<ExprId, Term> terms = new HashMap<>();
         int number = firstNumber;
@@ -84,7 +84,7 @@ public final class Translator {
                 : Optional.of("a key: the type " + key.dataType().catalogString() + " is not supported here");
     }
 
-    /** Whether Spark might raise an error for some row. That must be assumed of what has no rule. */
+    /** Whether Spark might raise an error for some row. An expression with no rule is assumed to. */
     public static boolean mayFail(Expression expression) {
         return !(alone(expression) instanceof Translation.Supported supported)
                 || supported.term().witness().mayRaise();
@@ -133,7 +133,7 @@ public final class Translator {
 
     private Translation subquery(ScalarSubquery subquery) {
         DataType type = subquery.dataType();
-        // The size of a kernel must be known before the value is.
+        // A kernel's size must be known before the subquery's value is.
         if (SparkTypes.isOpaque(type) || type.existsRecursively(part -> part instanceof ArrayType)) {
             return new Translation.Unsupported("a subquery of the type " + type.catalogString() + " is not supported");
         }

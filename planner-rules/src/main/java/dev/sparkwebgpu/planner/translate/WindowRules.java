@@ -33,7 +33,7 @@ import org.apache.spark.sql.types.NullType;
 
 /** The window functions and their frames. */
 public final class WindowRules {
-    /** How users write them, in Markdown. */
+    /** How users write the supported functions, in Markdown. */
     public static final String WRITTEN = "`row_number`, `rank`, `dense_rank`, `lag`, `lead`, and over a frame "
             + "`count`, `sum`, `avg`, `min`, `max`, `first`, `last`";
 
@@ -85,7 +85,10 @@ public final class WindowRules {
         return new Aggregation.Applied(aggregate, aggregate.aggregateFunction(), List.of());
     }
 
-    /** The third operand, whose accessor is a keyword of Java. Spark gives a null there no type. */
+    /**
+     * The default value of {@code lag} or {@code lead}, read by position because its accessor is a Java keyword. Spark
+     * leaves a null default untyped, so this gives it the function's type.
+     */
     static Expression defaultOf(Expression offsetFunction) {
         Expression written = offsetFunction.children().apply(2);
         return written.dataType() instanceof NullType && written instanceof LeafExpression
@@ -100,7 +103,10 @@ public final class WindowRules {
                 : Optional.of(offsetFunction.prettyName() + ": its default has another type");
     }
 
-    /** The frame, if the device has it. That of {@code lag} or {@code lead} is the one row that it reads. */
+    /**
+     * The frame, if the device supports it. The frame of {@code lag} or {@code lead} is the one row that the function
+     * reads.
+     */
     static Optional<WindowFrame> frameOf(WindowExpression call) {
         if (!(call.windowSpec().frameSpecification() instanceof SpecifiedWindowFrame written)) {
             return Optional.empty();

@@ -96,7 +96,7 @@ public final class WindowTranslator {
         }
     }
 
-    /** What a window computes of its functions' values. */
+    /** The window's output expressions as a projection, with each window function replaced by an attribute. */
     private static ProjectExec results(WindowExec window, Function<WindowExpression, Attribute> values) {
         List<NamedExpression> results = new ArrayList<>();
         for (NamedExpression column : Scala.list(window.windowExpression())) {

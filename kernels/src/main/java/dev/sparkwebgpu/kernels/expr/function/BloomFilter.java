@@ -14,7 +14,7 @@ public enum BloomFilter implements StrictOperation {
 
     @Override
     public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
-        // As a piece, since a filter is longer than a text may be.
+        // Pass the filter as a piece, since it can be longer than a Text may be.
         String filter = operands.get(0).code();
         return Outcome.of(emitter.let("bloom_might_contain($0, bitcast<u64>($1))", filter, operands.get(1)))
                 .doubtIf(Flag.BAD_VALUE, emitter.let("!bloom_is_known($0)", filter));

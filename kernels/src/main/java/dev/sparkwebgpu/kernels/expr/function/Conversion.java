@@ -17,7 +17,10 @@ import java.util.List;
 public enum Conversion implements StrictOperation {
     /** SQL's cast among booleans, integers, floating point and decimals. */
     NUMERIC,
-    /** The same, for a decimal that Spark takes through a double first, which can round it up to the next integer. */
+    /**
+     * Like {@link #NUMERIC}, for a decimal that Spark converts to a double first, which can round it up to the next
+     * integer.
+     */
     THROUGH_DOUBLE,
     /** The same bits as another type: a date as its days, a string as its bytes. */
     REINTERPRET,

@@ -15,7 +15,7 @@ import java.util.List;
 public enum Formatting implements StrictOperation {
     /** An integer, or a decimal with all its places. */
     PLAIN_NUMBER,
-    /** The same, but a decimal under a millionth gets an exponent. */
+    /** Like {@link #PLAIN_NUMBER}, but a decimal under a millionth gets an exponent. */
     JAVA_NUMBER,
     DATE;
 

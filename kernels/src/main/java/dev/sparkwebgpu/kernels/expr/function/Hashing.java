@@ -7,7 +7,7 @@ import dev.sparkwebgpu.kernels.expr.Operation;
 import dev.sparkwebgpu.kernels.expr.Value;
 import java.util.List;
 
-/** Spark's hashes. The first operand is the seed, which each later one updates unless it is null. */
+/** Spark's hashes. The first operand is the seed. Each later operand updates the hash, unless that operand is null. */
 public enum Hashing implements Operation {
     MURMUR3("murmur", "u32"),
     XXHASH64("xx", "u64");

@@ -7,7 +7,10 @@ import dev.sparkwebgpu.kernels.expr.Value;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Joins the texts that are not null. The first operand goes between them, and the result is null only if that is. */
+/**
+ * Joins the texts that are not null. The first operand is the separator, and the result is null only if the separator
+ * is.
+ */
 public enum Joining implements Operation {
     WITH_SEPARATOR;
 

@@ -17,12 +17,15 @@ public record WallClock(ZoneId zone) {
     // No zone has this offset, since offsets are whole seconds.
     private static final Expr NO_PREFERENCE = Constant.of(Primitive.LONG, Datum.of(1));
 
-    /** For a reading that is only looked at. Spark holds those in a wider type, so they raise no error. */
+    /**
+     * The reading, for use as an intermediate value. It raises no error, since Spark holds such readings in a wider
+     * type.
+     */
     public Expr reading(Expr instant) {
         return reading(instant, ErrorMode.LEGACY);
     }
 
-    /** For a reading that becomes a value, and so can overflow. */
+    /** The reading, for use as a result. It can overflow. */
     public Expr storedReading(Expr instant) {
         return reading(instant, ErrorMode.ANSI);
     }
@@ -31,12 +34,12 @@ public record WallClock(ZoneId zone) {
         return Expr.of(Dates.DATE_OF_TIMESTAMP, Primitive.DATE, reading(instant));
     }
 
-    /** Of two instants with this reading, the earlier. */
+    /** The instant with this reading. If the reading occurred twice, gives the earlier instant. */
     public Expr instant(Expr reading) {
         return resolve(Zones.INSTANT, reading, NO_PREFERENCE);
     }
 
-    /** Changes an instant's reading. Of two instants with the new one, it gives that which keeps the offset. */
+    /** Changes an instant's reading. If the new reading occurred twice, gives the instant that keeps the old offset. */
     public Expr adjusted(Expr instant, UnaryOperator<Expr> change) {
         return resolve(Zones.INSTANT, change.apply(reading(instant)), offset(instant));
     }
@@ -45,7 +48,7 @@ public record WallClock(ZoneId zone) {
         return resolve(Zones.START_OF_DAY, midnight(date), NO_PREFERENCE);
     }
 
-    /** Where midnight came twice, the one with the offset of another instant. */
+    /** The start of a day. If midnight occurred twice, gives the one with the same offset as {@code inOffsetOf}. */
     public Expr startOfDay(Expr date, Expr inOffsetOf) {
         return resolve(Zones.START_OF_DAY, midnight(date), offset(inOffsetOf));
     }

@@ -23,7 +23,7 @@ public record AggregatePlan(List<ColumnType> inputs, List<Step> steps, List<Expr
         return new StateColumns(this, false).rows().excess();
     }
 
-    /** Whether a partition's result is the same when states of one key are given apart, to be merged later. */
+    /** Whether a key's states may be output as several Spark buffers, and merged later, without changing the result. */
     public boolean mergesExactlyAsBuffers() {
         return aggregates.stream()
                 .flatMap(aggregate -> aggregate.states().stream())

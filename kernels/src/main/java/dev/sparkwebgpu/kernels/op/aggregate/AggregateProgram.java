@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Turns a batch into states, as {@link AggregatePlan} has them. Each batch of output is of one slice of rows, and has
- * each of its keys once, in the order in which they appear.
+ * Turns a batch into rows of states, laid out as {@link AggregatePlan} says. Each output batch covers one slice of the
+ * input, and has each key of that slice once, in order of first appearance.
  */
 public final class AggregateProgram extends SlicedProgram {
     private final List<Expr> keys;

@@ -21,7 +21,7 @@ sealed interface Reduction {
         }
     }
 
-    /** A row plus one, or 0 if {@code by} is null throughout the group. */
+    /** The picked row's index plus one, or 0 if {@code by} is null throughout the group. */
     record Pick(PickOrder order, Expr by) implements Reduction {
         @Override
         public ScalarType type() {

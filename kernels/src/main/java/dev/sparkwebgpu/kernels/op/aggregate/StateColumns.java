@@ -23,8 +23,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * Takes an aggregation apart into three steps: a select that writes columns for each row, reductions of those for each
- * group, and a select that makes states of both.
+ * Splits an aggregation into three steps: a select that writes columns for each row, reductions of those columns for
+ * each group, and a select that builds the states from both.
  */
 final class StateColumns {
 
@@ -56,7 +56,10 @@ final class StateColumns {
         states.addAll(extras);
     }
 
-    /** Text from a table of literals, as an unpivot's names are, is grouped by a code, and written once for each group. */
+    /**
+     * Text from a table of literals, such as an unpivot's names, is grouped by an int code and written once for each
+     * group.
+     */
     private void addKey(Expr key) {
         if (key.operation() instanceof Lookup literals && key.type().register() == Register.TEXT) {
             Expr code = new Expr(literals.codes(), Primitive.INT, key.mode(), key.arguments());
@@ -66,7 +69,7 @@ final class StateColumns {
         }
     }
 
-    /** Returns its value for each group. */
+    /** Adds a key, and returns the key's value for each group. */
     private Expr groupedBy(Expr key) {
         keys.add(key);
         return at(key, result(new Reduction.FirstRow()));

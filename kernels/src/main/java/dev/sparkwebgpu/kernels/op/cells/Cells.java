@@ -13,7 +13,7 @@ import java.util.List;
 
 /** What the kernels over library/cells.wgsl share. They read columns that a select has written, and serve every type. */
 public final class Cells {
-    /** A kernel that takes no more keys than this has small parameters. */
+    /** Up to this many keys, a kernel's variant with a small parameter block is used. */
     static final int FEW_KEYS = 8;
 
     private static final int ZEROS = 4;
@@ -24,7 +24,7 @@ public final class Cells {
 
     /** A scalar column of a kernel's input. */
     public record Column(ScalarType type, ColumnLayout layout) {
-        /** A {@code Column} of the library. */
+        /** The words of this column's {@code Column} struct in library/cells.wgsl. */
         public int[] words() {
             return new int[] {
                 (int) (layout.validity() / Integer.BYTES),

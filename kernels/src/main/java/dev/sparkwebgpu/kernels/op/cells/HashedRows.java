@@ -12,13 +12,14 @@ import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a slice in a hash table of their keys. All but the counts are word addresses in scratch, in their order there.
+ * A slice's rows, grouped by key in a hash table. All components but the counts are word addresses in scratch, in
+ * ascending order.
  *
- * @param firsts for each row, the first that has its keys
+ * @param firsts for each row, the first row with the same keys
  * @param numbers at each such first row, the number of its group
  */
 public record HashedRows(int firsts, int numbers, int table, int slots, int groups) {
-    /** As many as fit the parameters of a kernel at WebGPU's default limits. */
+    /** The most keys that fit a kernel's parameters at WebGPU's default limits. */
     public static final int MOST_KEYS = 1024;
     /** A first row, a number, and up to four words of the hash table. */
     public static final int SCRATCH_BYTES_PER_ROW = 6 * Integer.BYTES;
@@ -31,7 +32,10 @@ public record HashedRows(int firsts, int numbers, int table, int slots, int grou
         return Cells.kernel("cells/hash_rows", "const MOST_KEYS = " + keys + ";\n");
     }
 
-    /** Waits for the device. {@code hashes} is a column of ints, for a table that other kernels will search. */
+    /**
+     * Groups the rows, and waits for the device. Give {@code hashes}, a column of ints, if other kernels will search
+     * the table.
+     */
     public static HashedRows of(RowSlice slice, List<Cells.Column> keys, Cells.@Nullable Column hashes) {
         Arena scratch = slice.scratch();
         int rows = slice.rows();

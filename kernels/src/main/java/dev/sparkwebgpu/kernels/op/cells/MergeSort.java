@@ -7,7 +7,7 @@ import java.util.List;
 
 /** A stable sort of a slice's row numbers, in Spark's order of values. */
 public final class MergeSort {
-    /** As many as fit the parameters of a kernel at WebGPU's default limits. */
+    /** The most keys that fit a kernel's parameters at WebGPU's default limits. */
     public static final int MOST_KEYS = 512;
 
     public static final int SCRATCH_BYTES_PER_ROW = 2 * Integer.BYTES;

@@ -10,9 +10,9 @@ import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.nio.IntBuffer;
 
 /**
- * Rows that a select has written, with room to work on them.
+ * A slice of rows that a select has written, with scratch space to work on them.
  *
- * @param scratch its first word has the batch's flags, and gets more
+ * @param scratch its first word starts as the batch's flags, and kernels add theirs
  */
 public record RowSlice(GpuDevice device, Commands commands, DeviceBatch batch, Arena scratch) {
     public static RowSlice of(DeviceProgram.Execution execution, DeviceBatch batch, GpuBuffer scratch) {

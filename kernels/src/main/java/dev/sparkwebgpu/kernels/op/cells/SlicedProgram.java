@@ -19,8 +19,8 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
 
 /**
- * Two selects with fixed kernels between them. The first writes a slice of rows, and the second reads that and what
- * the kernels made of it. Each slice gives one batch of output. Positions count the first select's rows.
+ * Two selects with fixed kernels between them. The first select writes a slice of rows. The second reads that slice and
+ * the kernels' results. Each slice gives one batch of output. Positions count the first select's rows.
  */
 public abstract class SlicedProgram implements DeviceProgram {
     private static final long SMALLEST_WORKSPACE = 4 << 20;
@@ -30,7 +30,7 @@ public abstract class SlicedProgram implements DeviceProgram {
      * The input of the second select.
      *
      * @param mark where the results begin in the slice's scratch space
-     * @param columns given the byte offset that each word address of the results will have
+     * @param columns gives the columns, from a function that maps a result's word address to its final byte offset
      */
     protected record Results(int rows, int mark, Function<IntToLongFunction, List<ColumnLayout>> columns) {
         public Results {}
@@ -59,7 +59,10 @@ public abstract class SlicedProgram implements DeviceProgram {
                 .toList();
     }
 
-    /** Each select has constants and an output. The first one's scratch is in use throughout; the other is shared. */
+    /**
+     * Each select has a constants buffer and an output buffer. The first select keeps its scratch buffer throughout.
+     * The second shares its scratch buffer with the fixed kernels.
+     */
     @Override
     public final List<Long> workspace(GpuDevice device, long inputBytes, int inputRows) {
         long wanted = Math.max(Sizes.nextPowerOfTwo(2 * inputBytes), SMALLEST_WORKSPACE);
@@ -67,7 +70,10 @@ public abstract class SlicedProgram implements DeviceProgram {
         return List.of(first.constantBytes(), size, size, second.constantBytes(), size, size);
     }
 
-    /** The buffer of a slice's rows, which is free while the receiver has their output, and is as large as that can be. */
+    /**
+     * The buffer that held a slice's rows. A receiver may use it while holding the slice's output, which is never
+     * larger.
+     */
     public static GpuBuffer spareBuffer(Execution execution) {
         return execution.workspace().get(2);
     }
@@ -91,7 +97,7 @@ public abstract class SlicedProgram implements DeviceProgram {
             this.position = position;
         }
 
-        /** How much room the results take shows only once they are counted, so this halves the rows until they fit. */
+        /** Halves the slice until its results fit, since their size is known only once they are counted. */
         boolean through(DeviceBatch input) {
             long room = ofFirst.workspace().get(2).size() / 8 * 7;
             long mostRows = Math.min(room / Math.max(scratchBytesPerRow, first.bytesPerRow()), MOST_ROWS);

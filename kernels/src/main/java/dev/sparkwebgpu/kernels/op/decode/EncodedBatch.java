@@ -6,8 +6,8 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /**
- * Rows as a columnar file has them: pieces of its pages, tables of the values in those, and runs of indexes into the
- * tables. They are decoded in the buffer that they are sent to, so that strings stay where they are.
+ * Rows as a columnar file stores them: pieces of pages, tables of the pages' values, and runs of indexes into the
+ * tables. The rows are decoded in the buffer that they are sent to, so that strings need not move.
  */
 public final class EncodedBatch {
     private static final String OPERATION = "A batch of pages";
@@ -18,7 +18,7 @@ public final class EncodedBatch {
     private final IntList tables = new IntList();
 
     private final SnappyPages compressed;
-    // For each such page, the place in the tables of its address, which is known only at the end.
+    // For each compressed page, where the tables hold its address. The address is known only when the batch is sealed.
     private final IntList addressesOfCompressed = new IntList();
     private int rows;
 

@@ -2,7 +2,9 @@ package dev.sparkwebgpu.kernels.op.decode;
 
 import java.util.List;
 
-/** What an entry of a column stands for, whatever number its file has for that. A flat column has only the last two. */
+/**
+ * The meaning of a column's entry, whatever number the file uses for it. A flat column has only the last two meanings.
+ */
 public enum Level {
     NULL_LIST(0),
     EMPTY_LIST(1),

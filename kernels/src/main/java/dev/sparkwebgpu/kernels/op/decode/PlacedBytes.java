@@ -40,7 +40,7 @@ final class PlacedBytes implements AutoCloseable {
         size = newSize;
     }
 
-    /** Writes them to the start of a buffer. */
+    /** Writes the bytes to the start of a buffer. */
     void write(Commands commands, GpuBuffer target) {
         commands.write(
                 target.slice(0, size),

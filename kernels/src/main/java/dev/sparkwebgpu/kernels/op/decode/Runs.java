@@ -59,7 +59,7 @@ public final class Runs {
                 starts.size());
     }
 
-    /** Returns what drops all that is added from now on. */
+    /** Returns an action that removes everything added after this call. */
     Runnable mark() {
         int runs = starts.size();
         int oldLength = length;

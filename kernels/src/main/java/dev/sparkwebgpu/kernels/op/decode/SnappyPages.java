@@ -86,7 +86,7 @@ final class SnappyPages {
         return page == 0 ? 0 : pages.get(before + 4) + piecesOf(pages.get(before + 1));
     }
 
-    /** The size of all, decompressed. */
+    /** The size of all pages once decompressed. */
     int bytes() {
         int last = pages.size() - WORDS_PER_PAGE;
         return last < 0 ? 0 : pages.get(last + 2) + (int) Sizes.roundUp(pages.get(last + 3), Integer.BYTES);

@@ -10,7 +10,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Sends bit-packed numbers to the device and unpacks them there, which spares the host a pass and the bus most bytes. */
+/**
+ * Sends bit-packed numbers to the device and unpacks them there. That saves a pass on the host, and most of the
+ * transfer.
+ */
 public final class Unpacker {
     private static final KernelSource UNPACK = WgslLibrary.kernel("decode/unpack");
 
@@ -27,7 +30,10 @@ public final class Unpacker {
             this.bytesPerRow = bytesPerRow;
         }
 
-        /** Adds rows that are each {@code least} plus a number of this many bits. Those lie end to end from an address. */
+        /**
+         * Adds rows stored as offsets from {@code least}. The offsets have this many bits, and lie end to end from an
+         * address.
+         */
         public void addGroup(int count, long address, int bits, long least) {
             starts.add(rows);
             rows += count;

@@ -9,9 +9,12 @@ import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.expr.Value;
 import java.util.List;
 
-/** Whether a condition, the third operand, is true at some {@link Position} from a start and within a count. */
+/**
+ * Whether a condition is true at some {@link Position} in a range. The operands are the start, the count and the
+ * condition.
+ */
 record AnyPlace(int variable) implements Operation {
-    // One invocation tries them all, so more would stall its batch.
+    // One invocation tries every position, so a longer range would stall its batch.
     private static final int MOST_TRIES = 1 << 16;
 
     @Override

@@ -9,8 +9,8 @@ import dev.sparkwebgpu.kernels.expr.Value;
 import java.util.List;
 
 /**
- * The first row of a table that has some keys, or -1. The operands are the index's column, the keys' hash, whether none
- * of them is null, and whether they equal those of the row at a {@link Position}.
+ * The first row of a join's table that has the probing row's keys, or -1. The operands are the index's column, the
+ * keys' hash, whether all keys are present, and whether they equal the keys of the table's row at a {@link Position}.
  */
 record Find(int variable) implements Operation {
     @Override

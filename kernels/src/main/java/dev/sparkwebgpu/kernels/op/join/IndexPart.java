@@ -7,7 +7,7 @@ import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
 import java.util.List;
 
-/** Reads a join's index, whose column's number is the first operand. */
+/** Reads a join's index. The first operand is the number of the index's column. */
 enum IndexPart implements StrictOperation {
     START("join_matches($0, $1).x"),
     COUNT("join_matches($0, $1).y"),

@@ -11,9 +11,9 @@ import java.util.stream.Stream;
 /**
  * How to index a join's table, as plain data.
  *
- * @param columns those of the table that the keys are made of
- * @param keys over a batch of just those columns
- * @param listsMatches false if it is enough to know whether a key is there
+ * @param columns the table's columns that the keys read
+ * @param keys expressions over a batch of just those columns
+ * @param listsMatches false if the join only needs to know whether a key is present
  */
 public record IndexPlan(List<Integer> columns, List<ColumnType> types, List<Expr> keys, boolean listsMatches)
         implements Serializable {

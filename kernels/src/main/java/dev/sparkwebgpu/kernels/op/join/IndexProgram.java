@@ -100,7 +100,7 @@ public final class IndexProgram implements DeviceProgram {
 
     private static void addRanges(RowSlice slice, int firsts, Arena index) {
         int rows = slice.rows();
-        // A sort reads its keys from another buffer than it works in.
+        // Copy the keys out of scratch: a sort cannot read its keys from the buffer that it works in.
         int key = append(slice, firsts, rows, index);
 
         int ranges = slice.scratch().allocate(2L * rows);

@@ -15,13 +15,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The expressions that search one join's table for the current row. The table's columns and its index are columns of
- * the input, of their own lengths. The rows that have one key are at consecutive places, in their order.
+ * The expressions that search one join's table for the current row. The table's columns and its index are input
+ * columns, each of its own length. The index lists rows with equal keys at consecutive places, in the table's order.
  */
 public final class Probe {
-    // Not Spark's 42: all the keys of a shuffled partition have a part of that hash in common.
+    // Not Spark's seed, 42: the keys of a shuffled partition agree in part of that hash, so it would spread them badly.
     private static final int SEED = 0x2545F491;
-    // Loop variables are named as positions are, past the numbers of any fan-outs.
+    // Loop variables are Positions, numbered above any fan-out's number.
     private static final int FIRST_VARIABLE = 1 << 20;
 
     private final Expr index;

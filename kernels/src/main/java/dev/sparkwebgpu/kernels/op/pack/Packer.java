@@ -14,21 +14,27 @@ import java.nio.IntBuffer;
 import java.util.List;
 
 /**
- * Bit-packs columns whose rows are in the order of their parts, which spares the host a pass and the bus most bytes. A
- * part's rows go in groups, and a value of 128 bits is two lanes. A lane of a group is a word for its number of bits, two
- * for its least number, and then each number's distance from that.
+ * Bit-packs columns whose rows are ordered by part. Packing on the device saves a pass on the host, and most of the
+ * transfer.
+ *
+ * <p>A part's rows are packed in groups. A 128-bit value is split into two lanes, and any other value is one. Each lane
+ * of a group is stored as a word for the bit width, two words for the minimum, then each value's offset from the
+ * minimum.
  */
 public final class Packer {
     public static final int GROUP_ROWS = 1024;
     public static final int HEADER_WORDS = 3;
 
-    // The header, and the first value as it was.
+    // The header, and the first value before packing.
     private static final int DETAIL_WORDS = HEADER_WORDS + 1;
     private static final KernelSource FIND_PARTS = kernel("find_parts", "");
     private static final KernelSource MEASURE = kernel("measure", WgslLibrary.resource("pack/entries.wgsl"));
     private static final KernelSource WRITE = kernel("write", WgslLibrary.resource("pack/entries.wgsl"));
 
-    /** Numbers of 1, 2 or 4 words from a byte offset on. Of offsets, their differences are packed. */
+    /**
+     * A column of numbers of 1, 2 or 4 words, at a byte offset. For Arrow offsets, the differences between them are
+     * packed.
+     */
     public record Column(long values, int wordsPerRow, boolean areOffsets) {
         int lanes() {
             return Math.max(wordsPerRow / 2, 1);
@@ -39,7 +45,7 @@ public final class Packer {
     private final int rows;
     private final int parts;
     private final int mostGroups;
-    // For each column, and then for the end.
+    // The first entry of each column, and then the end of the last column.
     private final int[] firstEntries;
 
     public Packer(List<Column> columns, int rows, int parts) {
@@ -67,7 +73,9 @@ public final class Packer {
         return firstEntries[columns.size()];
     }
 
-    /** At most what {@link #pack} takes of its scratch space. Prefix sums take less than the packed words that follow. */
+    /**
+     * A bound on the scratch space that {@link #pack} takes. Prefix sums take less than the packed words that follow.
+     */
     public long scratchBytes() {
         long tables = 2 * (parts + 1L) + 1 + (1L + DETAIL_WORDS) * entries();
         long values = columns.stream().mapToLong(Column::wordsPerRow).sum() * rows;
@@ -156,7 +164,7 @@ public final class Packer {
             return offsetOf(firstEntry(column, part));
         }
 
-        /** The first word of the part's first row, which there must be, as it was before packing. */
+        /** The first word of the part's first row, before packing. The part must not be empty. */
         public int firstWord(int column, int part) {
             return words.get(tables.details + DETAIL_WORDS * firstEntry(column, part) + HEADER_WORDS);
         }

@@ -43,7 +43,8 @@ final class BatchWriter {
         try {
             buffers.heap().clear();
             writeLayer(columns, frames, first, rows);
-            // Whoever reads the batch looks at its flags, but could not write it again with fewer rows.
+            // Check the heap here. The batch's reader checks the flags, but cannot write the batch again with fewer
+            // rows.
             if (buffers.heap().isUnchecked()) {
                 buffers.await();
             }

@@ -23,7 +23,10 @@ public record Output(
         Expr value,
         List<Output> children,
         @Nullable TransposedInput transposed) implements Serializable {
-    /** Resolves a term of a row that has been through {@code fanOuts} fan-outs. A list is one more for its elements. */
+    /**
+     * Resolves a term of a row that has been through {@code fanOuts} fan-outs. A list's elements count as one more
+     * fan-out.
+     */
     public static Output of(Term term, int fanOuts) {
         List<Output> children = List.of();
         TransposedInput transposed = null;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 record OutputColumn(
         int column, ColumnType type, Expr value, @Nullable Layer elements) {
-    /** Those of its validity, of its values or counts, and of its pieces' addresses. */
+    /** How many addresses a kernel gets for a column: its validity, its values or counts, and its pieces' addresses. */
     static final int ADDRESSES = 3;
 
     boolean isText() {

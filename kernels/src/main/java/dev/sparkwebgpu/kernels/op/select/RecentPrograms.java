@@ -4,17 +4,17 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The programs of the plans that were last asked for. Writing a stage's WGSL would otherwise take each task milliseconds. */
+/** A cache of the programs of recent plans. Without it, each task would spend milliseconds writing its stage's WGSL. */
 final class RecentPrograms {
     private static final int CAPACITY = 256;
-    // A larger one, as with a Bloom filter among its literals, should not outlive its tasks.
+    // A larger program, such as one with a Bloom filter among its literals, should not outlive its tasks.
     private static final long MOST_BYTES = 128 << 10;
 
     private static final Map<SelectPlan, Slot> SLOTS = new LinkedHashMap<>(16, 0.75f, true);
 
     private RecentPrograms() {}
 
-    /** Tasks that start together wait here for the first of them. */
+    /** Tasks that start together wait here while the first one builds the program. */
     private static final class Slot {
         private @Nullable SelectProgram program;
 

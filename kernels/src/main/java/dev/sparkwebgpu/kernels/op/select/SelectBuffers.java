@@ -115,7 +115,10 @@ final class SelectBuffers {
                 output.buffer());
     }
 
-    /** Waits for the work so far. Throws {@link DoesNotFitException} if the heap was full, or else any flags raised. */
+    /**
+     * Waits for the work so far. Throws {@link DoesNotFitException} if the heap was full, or else
+     * {@link FlaggedException} if a flag was raised.
+     */
     void await() {
         BooleanSupplier heapWasFull = heap.check();
         IntSupplier flags = commands.readWord(output.buffer(), 0);

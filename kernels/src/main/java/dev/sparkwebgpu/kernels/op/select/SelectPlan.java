@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** A fused run of filters, projections and fan-outs, as plain data. All expressions are over the input columns. */
 public record SelectPlan(List<ColumnType> inputs, List<Step> steps, List<Output> outputs) implements Serializable {
-    // Compile time grows faster than a kernel does.
+    // Kernels are kept small, because compile time grows faster than their size.
     public static final int MOST_OPERATIONS = 2000;
     public static final int MOST_DEPTH = 128;
     public static final int MOST_PIECES = 32;

@@ -148,7 +148,7 @@ public final class SelectProgram implements DeviceProgram {
                 .mapToDouble(level -> Math.max(level.copies(), 1))
                 .reduce(1, (a, b) -> a * b);
         double fixedBytes = (double) inputRows * (columns.bytesPerRow() + 2L * Integer.BYTES * levels.size());
-        // The host must hold each output batch too, so a large fan-out gives many, not one large one.
+        // A large fan-out gives many batches and not one large batch, because the host must hold each batch too.
         long bounded = Math.min((long) (copies * (inputBytes + fixedBytes)), 2 * inputBytes);
         long wanted = Math.max(bounded, SMALLEST_WORKSPACE);
         long largest = DeviceProgram.largestBuffer(device);

@@ -87,7 +87,7 @@ final class SelectRun {
             if (frame.parents() == 1) {
                 throw heapWasFull;
             }
-            // That calls for a smaller slice, as too many successors do.
+            // A full heap needs a smaller slice, so report it as too many successors.
             return Long.MAX_VALUE;
         }
         return total.getAsLong();
@@ -108,7 +108,7 @@ final class SelectRun {
         return true;
     }
 
-    /** The size of strings and lists shows only once they are counted, so this halves the rows until they fit. */
+    /** Halves the rows until they fit, since the size of strings and lists is known only once they are counted. */
     private DeviceBatch writeSome(List<Frame> frames, int first, int available) {
         while (true) {
             int rows = Math.min(rowsPerBatch, available);

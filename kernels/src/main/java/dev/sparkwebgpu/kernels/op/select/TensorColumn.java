@@ -44,7 +44,10 @@ record TensorColumn(TransposedInput source, ScalarType type, Pass measurer, int 
                 source, (ScalarType) leaf.type(), PassWriter.measuring(constants, above, measures), above.size());
     }
 
-    /** Writes the column, given the frames down to its elements. Empty if the general kernel must. */
+    /**
+     * Writes the column, given the frames down to its elements. Returns empty if the general kernel must write it
+     * instead.
+     */
     Optional<ColumnLayout> write(SelectBuffers buffers, List<Frame> frames, int elements) {
         Frame slice = frames.get(depth);
         int rows = slice.parents();
@@ -69,7 +72,10 @@ record TensorColumn(TransposedInput source, ScalarType type, Pass measurer, int 
         });
     }
 
-    /** The shape of the rows that have elements, if they agree. It fills in where each row's elements start. */
+    /**
+     * The shape of the rows that have elements, if they all have the same. Also fills in where each row's elements
+     * start.
+     */
     private Optional<List<Integer>> commonShape(IntBuffer tables, int rows, IntBuffer offsets) {
         int[] common = null;
         int[] shape = new int[source.shape().size()];

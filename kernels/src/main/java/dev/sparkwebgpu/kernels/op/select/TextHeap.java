@@ -32,7 +32,7 @@ final class TextHeap {
         scratch.allocate(words);
     }
 
-    /** The scratch space that leaves so much for the heap, and so much for the rest. */
+    /** The size of a scratch buffer with room for {@code heapBytes} of heap and {@code otherBytes} of other data. */
     static long scratchFor(long heapBytes, long otherBytes) {
         return heapBytes == 0 ? otherBytes : 2 * Math.max(heapBytes, otherBytes);
     }

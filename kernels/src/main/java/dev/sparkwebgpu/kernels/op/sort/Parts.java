@@ -20,15 +20,19 @@ import java.util.List;
 public final class Parts {
     public static final int COUNT = 16;
 
-    // Not Spark's 42: all the keys of a shuffled partition have a part of that hash in common.
+    // Not Spark's seed, 42: the keys of a shuffled partition agree in part of that hash, so it would spread them badly.
     private static final int SEED = 0x51ED270B;
 
     private Parts() {}
 
-    /** Gives the input with one more column, the number of a row's part, in that order. Each {@code round} splits anew. */
+    /**
+     * Appends each row's part number as a column, and orders the rows by it. Each {@code round} splits the rows
+     * differently.
+     */
     public static SortProgram splitting(List<ColumnType> types, List<Expr> keys, int round) {
         List<Expr> hashed = new ArrayList<>(List.of(Constant.ofInt(SEED + round)));
-        // A null leaves the hash as it was, so (null, 1) and (1, null) would never part.
+        // Hash each key's presence too. A null leaves the hash unchanged, so (null, 1) and (1, null) would always share
+        // a part.
         keys.forEach(key -> hashed.addAll(List.of(Terms.isPresent(key), key)));
         Expr hash = new Expr(Hashing.MURMUR3, Primitive.INT, ErrorMode.LEGACY, hashed);
         List<Term> columns = new ArrayList<>(Input.columns(types, 0, Position.ROW));

@@ -23,7 +23,7 @@ public record SortPlan(SelectPlan rows, List<Key> keys, int limit) implements Se
         return rows.outputs().stream().map(Output::type).toList();
     }
 
-    /** The plan that sorts this one's output again. */
+    /** The plan that sorts this plan's output again. */
     public SortPlan overItsOutput() {
         return new SortPlan(
                 new SelectPlan(types(), List.of(), Output.allOf(Input.columns(types(), 0, Position.ROW))), keys, limit);

@@ -50,7 +50,7 @@ public final class SortProgram extends SlicedProgram {
         });
     }
 
-    /** Reads each row from the place that one more column names. */
+    /** The select that reorders rows. An extra input column says which row to read at each position. */
     public static SelectPlan gathering(List<ColumnType> types) {
         Expr place = (Expr) Input.column(Primitive.INT, ColumnType.flatCount(types));
         return new SelectPlan(
@@ -64,7 +64,10 @@ public final class SortProgram extends SlicedProgram {
         return inOrder(slice, sorter.applyAsInt(slice), Math.min(slice.rows(), limit));
     }
 
-    /** The first rows of an order that lies last in scratch, for {@link #gathering}. */
+    /**
+     * The input of {@link #gathering} for the first {@code rows} of an order. The order must be the last allocation in
+     * scratch.
+     */
     public static Results inOrder(RowSlice slice, int order, int rows) {
         return new Results(
                 rows,

@@ -33,7 +33,10 @@ record TiledKernel(ElementWidth width, int workgroupSize, int cellsPerInvocation
                 .findFirst();
     }
 
-    /** Empty if the last axis stays, or if the plane is too small to occupy a workgroup. Gathering is as good then. */
+    /**
+     * Empty if the last axis does not move, or if the plane is too small to occupy a workgroup. The direct kernel is as
+     * fast then.
+     */
     Optional<Launch> launch(Transposition transposition) {
         List<Transposition.Axis> axes = new ArrayList<>(transposition.mergedAxes());
         Transposition.Axis down = axes.remove(0);

@@ -49,7 +49,8 @@ public final class CompiledUserKernel {
             throw new WgslException(source.line(), pastLimit.getMessage() + " on " + device.info());
         } catch (WgpuException refusal) {
             String report = String.valueOf(refusal.getMessage());
-            // A report goes from the function to the expression, so its last place is the most exact.
+            // The compiler's report narrows from the function to the expression, so its last location is the most
+            // exact.
             int line = MARKED_LINE
                     .matcher(report)
                     .results()

@@ -37,7 +37,7 @@ public record UserKernel(String wgsl, List<Bound> inputs, List<Bound> outputs, L
         return new Binder(input, output, sameName).bind(wgsl);
     }
 
-    /** The input whose lengths an output of any length takes: the one in its own binding, or else the first. */
+    /** The input that gives a variable-length output its lengths: the input in the same binding, or else the first. */
     public int lengthSource(int output) {
         return slots.stream()
                 .filter(slot -> slot.output() == output && slot.input() != Slot.NONE)

@@ -4,13 +4,13 @@ import java.io.Serializable;
 
 /** One end of a frame. The row that it names is in the frame. */
 public sealed interface Bound extends Serializable {
-    /** With the rows of a batch, an offset up to this fits an int. */
+    /** An offset up to this, added to a row number of a batch, still fits an int. */
     int LONGEST_OFFSET = 1 << 30;
 
-    /** The first or the last of the rows that have some keys in common with the current one. */
+    /** The first or last row of the current row's partition, or of its peers. */
     enum Edge implements Bound {
         PARTITION,
-        /** Those of its partition that tie with it. */
+        /** The rows of the partition that tie with the current row in the window's order. */
         PEERS
     }
 

@@ -50,7 +50,7 @@ final class FoldTree {
         this.segments = segments;
     }
 
-    /** What the tree takes while a fold is computed. */
+    /** The scratch bytes for each row that the tree takes while a fold is computed. */
     static int scratchBytesPerRow(Fold fold) {
         return 2 * Variant.of(fold).nodeWords() * Integer.BYTES;
     }

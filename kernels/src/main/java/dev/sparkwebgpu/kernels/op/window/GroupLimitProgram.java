@@ -29,8 +29,10 @@ public final class GroupLimitProgram extends SlicedProgram {
     private final OptionalInt parts;
 
     /**
-     * @param parts if the first key is the number of one of so many parts, and no other order is needed. A slice with
-     *     little to drop is then only put in that order, which takes far fewer passes
+     * Prepares to run a plan under a limit.
+     *
+     * @param parts the number of parts, if the first key is a part number and no other order is needed. A slice with
+     *     little to drop is then only ordered by part, which takes far fewer passes
      */
     public GroupLimitProgram(SortPlan plan, GroupLimit limit, OptionalInt parts) {
         super(plan.rows(), SCRATCH_BYTES_PER_ROW, SortProgram.gathering(plan.types()));
@@ -73,7 +75,7 @@ public final class GroupLimitProgram extends SlicedProgram {
         return SortProgram.inOrder(slice, kept, count.getAsInt());
     }
 
-    /** Each partition keeps at least one row. */
+    /** Each partition keeps at least one row, so little can be dropped if most rows have a partition to themselves. */
     private static boolean hasLittleToDrop(RowSlice slice, List<Cells.Column> partitionKeys) {
         int mark = slice.scratch().mark();
         int partitions = HashedRows.of(slice, partitionKeys, null).groups();

@@ -2,7 +2,7 @@ package dev.sparkwebgpu.kernels.op.window;
 
 import java.io.Serializable;
 
-/** Where a column comes from that a window's last select reads, besides those of the rows. */
+/** The source of a column that a window's last select reads in addition to the rows' own columns. */
 sealed interface Origin extends Serializable {
     /** A column of the program's input, by its flat number. */
     record Given(int column) implements Origin {}

@@ -16,7 +16,7 @@ import java.util.List;
 record Segments(int numbers, int starts) {
     static final int SCRATCH_BYTES_PER_ROW = 2 * Integer.BYTES;
 
-    /** Stands for the address of an order where the rows lie sorted. */
+    /** Passed in place of an order's address when the rows are already sorted. */
     static final int AS_THEY_LIE = 0;
 
     private static final KernelSource MARK_CHANGES = Cells.kernel("window/mark_changes", "");

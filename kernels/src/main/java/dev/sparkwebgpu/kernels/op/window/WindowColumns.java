@@ -46,7 +46,7 @@ public final class WindowColumns {
     private final Map<Bound.Edge, List<Integer>> keys = new EnumMap<>(Bound.Edge.class);
     private final List<Fold> folds = new ArrayList<>();
     private final Map<Origin, ScalarType> origins = new LinkedHashMap<>();
-    // What each column of a carry has, for the row at which it is taken.
+    // For each column of a carry, its value at the row where the carry is taken.
     private final List<Expr> carried = new ArrayList<>();
     private final Map<Ranking, Expr> rankings = new EnumMap<>(Ranking.class);
     private final Map<Request, List<Expr>> states = new HashMap<>();
@@ -129,7 +129,7 @@ public final class WindowColumns {
         return state;
     }
 
-    /** Operands that are these values, or the next columns of a carry at the rows that have one. */
+    /** Adds an operand for each value. At the chunk's first or last row, a carry that is present replaces the value. */
     private List<Integer> leaves(List<Expr> values) {
         Expr lastRow = (Expr) Input.at(Primitive.INT, rangeColumn, TWO);
         Expr side = (Expr) Terms.ifElse(equal(Position.ROW, ZERO), ZERO, onlyIf(equal(Position.ROW, lastRow), ONE));

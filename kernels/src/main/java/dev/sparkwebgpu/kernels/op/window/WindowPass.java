@@ -3,12 +3,19 @@ package dev.sparkwebgpu.kernels.op.window;
 /** What a program gives for the wanted rows of a chunk. */
 public enum WindowPass {
     OUTPUT,
-    /** The carry of a chunk that begins with that row. It reads only the first carry. */
+    /**
+     * For each wanted row, the carry for a chunk that would begin with that row. This pass reads only the first carry.
+     */
     CARRY_FORWARD,
-    /** The carry of a chunk that ends with that row. It reads only the second carry. */
+    /**
+     * For each wanted row, the carry for a chunk that would end with that row. This pass reads only the second carry.
+     */
     CARRY_BACK;
 
-    /** What this pass folds in place of a frame. A chunk holds all that an offset reaches, so that is not carried. */
+    /**
+     * The frame that this pass folds in place of {@code frame}. Offsets need no carry, since a chunk holds every row
+     * they reach.
+     */
     WindowFrame instead(WindowFrame frame) {
         return switch (this) {
             case OUTPUT -> frame;

@@ -11,9 +11,12 @@ import java.util.Optional;
 /**
  * Window functions over sorted rows, and the filters and projections after them, as plain data.
  *
- * <p>A program reads a chunk: the rows' columns, a column of three ints, and two rows of {@link #carryTypes}. The ints are
- * the first row that is wanted, the end of those, and the chunk's last row. Where a partition goes on past the chunk, a
- * carry lets the chunk's first or last row stand for all that lie beyond it too. Else that carry is all nulls.
+ * <p>A program reads a chunk: the rows' columns, a column of three ints, and two rows of {@link #carryTypes}. The ints
+ * are the start and the end of the rows whose output is wanted, and the chunk's last row.
+ *
+ * <p>The two rows are carries. A carry summarises the ranks and partial aggregates of a partition's rows before the
+ * chunk, or after it, and includes the chunk's first or last row. It is all nulls if the partition ends within the
+ * chunk.
  */
 public final class WindowPlan implements Serializable {
     private static final long serialVersionUID = 1L;
@@ -52,7 +55,7 @@ public final class WindowPlan implements Serializable {
         return carry.outputs().stream().map(Output::type).toList();
     }
 
-    /** How many rows of their partition a chunk must have on each side of those that are wanted. */
+    /** How many rows of the same partition a chunk must hold on each side of the wanted rows. */
     public int reach() {
         return reach;
     }

@@ -94,7 +94,7 @@ public final class JnaWgpu implements Wgpu {
         return VulkanLoader.LIBRARY.getFunction(function).invokeInt(arguments);
     }
 
-    /** Held, since JNA unloads a library that nothing refers to. */
+    /** Holds the Vulkan loader, since JNA unloads a library that nothing refers to. */
     private static final class VulkanLoader {
         static final NativeLibrary LIBRARY =
                 NativeLibrary.getInstance(Platform.isWindows() ? "vulkan-1" : "libvulkan.so.1");

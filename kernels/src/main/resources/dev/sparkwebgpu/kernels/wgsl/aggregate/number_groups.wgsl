@@ -1,4 +1,5 @@
-// Replaces each row's first row by the number of its group. Groups are numbered in the order in which they appear.
+// Each row starts with the index of its group's first row. This replaces that index by the group's number. Groups are
+// numbered in the order in which they appear.
 
 struct Parameters { rows: u32, firsts: u32, numbers: u32, row_of_group: u32 }
 

@@ -37,7 +37,7 @@ fn hash_of(row: u32) -> u32 {
   return murmur_finish(state, 0u);
 }
 
-// By their bits, as Spark does: its optimizer has already made one zero and one NaN of floating-point keys.
+// Keys are compared by their bits, as in Spark, whose optimizer has already normalised zeros and NaNs.
 fn same_cell(column: Column, a: u32, b: u32) -> bool {
   if (!cell_is_valid(column, a) || !cell_is_valid(column, b)) {
     return cell_is_valid(column, a) == cell_is_valid(column, b);

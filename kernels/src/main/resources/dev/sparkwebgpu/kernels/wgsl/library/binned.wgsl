@@ -4,7 +4,8 @@
 
 const BIN_BITS = 28;
 
-// Above all finite numbers. Its first bin counts positive infinities, its second negative ones, and both count NaNs.
+// The top bin of infinities and NaN, above all finite numbers.
+// Its first bin counts positive infinities, its second negative ones, and both count NaNs.
 const BIN_OF_INFINITIES = 100;
 
 fn double_top_bin(bits: u64) -> i32 {

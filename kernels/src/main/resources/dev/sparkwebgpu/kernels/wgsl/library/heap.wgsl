@@ -13,7 +13,7 @@ fn heap_reserve(bytes: u32) -> bool {
     let words = (bytes + 3u) >> 2u;
     let first = atomicAdd(&output[HEAP_USED], words);
     if (u32_saturating_add(first, words) > atomicLoad(&output[HEAP_CAPACITY])) {
-        // This tells the host, and keeps room from being given twice if the count wraps.
+        // This tells the host that the heap is full, and stops room from being given out twice if the count wraps.
         atomicStore(&output[HEAP_CAPACITY], 0u);
         return false;
     }

@@ -2,7 +2,7 @@
 // node n combines nodes 2n and 2n + 1. One of the fold_*.wgsl files gives `leaf`, `combined` and `write_parts`. Each
 // combines exactly, so that neither the order of operands nor their grouping shows.
 
-// Segments' numbers and starts, as addresses, for the edge of a row's segment. Else zeros, then an offset from the row.
+// For a segment's edge: the addresses of the segments' numbers and starts. For an offset: two zeros, then the offset.
 alias Bound = vec4<u32>;
 
 struct Parameters {
