@@ -12,7 +12,9 @@ import java.util.Iterator;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
-/** Storage buffers. Each reservation names a budget, and then leased and idle buffers together are within that. */
+/**
+ * The pool of storage buffers. Each reservation names a budget, and leased and idle buffers together stay within it.
+ */
 final class BufferPool implements AutoCloseable {
     private static final long USAGE = Descriptors.STORAGE | Descriptors.COPY_SOURCE | Descriptors.COPY_TARGET;
     private static final long PAGE = 1024;
@@ -27,7 +29,7 @@ final class BufferPool implements AutoCloseable {
     // Reservations are served in turn, so that small ones do not starve a large one.
     private final Deque<Object> turns = new ArrayDeque<>();
     private final Deque<Allocation> idle = new ArrayDeque<>();
-    private final DeviceBufferCache residents = new DeviceBufferCache();
+    private final DeviceBufferCache cache = new DeviceBufferCache();
     private long reservedBytes;
     private long allocatedBytes;
     private boolean closed;
@@ -37,7 +39,7 @@ final class BufferPool implements AutoCloseable {
     }
 
     DeviceBufferCache residents() {
-        return residents;
+        return cache;
     }
 
     synchronized long reservedBytes() {
@@ -76,14 +78,14 @@ final class BufferPool implements AutoCloseable {
     }
 
     private void acquire(String operation, long bytes, long budget) {
-        residents.claim(bytes, budget);
+        cache.claim(bytes, budget);
         try (Timings.Section ignored = Timings.nested(Timings.Phase.MEMORY_WAIT)) {
             awaitRoom(bytes, budget);
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw new CancellationException(operation + " was interrupted while it waited for device memory");
         } finally {
-            residents.withdraw(bytes, budget);
+            cache.withdraw(bytes, budget);
         }
     }
 
@@ -111,8 +113,8 @@ final class BufferPool implements AutoCloseable {
         try {
             return take(size, budget);
         } catch (DoesNotFitException outOfMemory) {
-            // Another process may hold a part of what the budget counts on.
-            residents.shrinkTo(0);
+            // Another process may be using memory that the budget counts on, so free the cache.
+            cache.shrinkTo(0);
             evictDownTo(0);
             device.processEvents();
             return take(size, budget);
@@ -143,7 +145,7 @@ final class BufferPool implements AutoCloseable {
         return Optional.empty();
     }
 
-    /** This takes milliseconds, in which other tasks must be able to take and give back. */
+    /** Creating a buffer takes milliseconds, during which other tasks must be able to lease and return buffers. */
     private Allocation create(long size) {
         try {
             return new Allocation(device.call(owner -> Descriptors.createBuffer(owner, USAGE, size, false)), size);

@@ -5,6 +5,7 @@ import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ public final class Expr implements Term, Serializable {
     private final ErrorMode mode;
     private final List<Expr> arguments;
 
-    // Kept, because subexpressions are shared and a walk could take exponential time.
+    // Cached, because subexpressions are shared and a walk could take exponential time.
     private final int weight;
     private final int codeSize;
     private final int depth;
@@ -87,7 +88,7 @@ public final class Expr implements Term, Serializable {
         return weight;
     }
 
-    /** The same, with each counted as its {@link Operation#codeSize}. */
+    /** Like {@link #weight}, with each operation counted as its {@link Operation#codeSize}. */
     public int codeSize() {
         return codeSize;
     }
@@ -109,6 +110,21 @@ public final class Expr implements Term, Serializable {
     /** Whether Spark could raise an error here for some row. */
     public boolean mayRaise() {
         return mayRaise;
+    }
+
+    /** Swaps subexpressions for others of the same type. A shared one is walked at each use, so keep this expression small. */
+    public Expr replace(Map<Expr, Expr> replacements) {
+        Expr replacement = replacements.get(this);
+        if (replacement != null) {
+            return replacement;
+        }
+        return new Expr(
+                operation,
+                type,
+                mode,
+                arguments.stream()
+                        .map(argument -> argument.replace(replacements))
+                        .toList());
     }
 
     @Override

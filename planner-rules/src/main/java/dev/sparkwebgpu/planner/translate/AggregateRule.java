@@ -4,9 +4,9 @@ import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
-import dev.sparkwebgpu.kernels.expr.function.Logic;
 import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 
 /**
- * How one class of aggregate function runs on the device. Both forms give one aggregate for each column of Spark's buffer.
+ * How one class of aggregate function runs on the device. Each form gives aggregates whose columns, in order, are Spark's buffer.
  *
  * @param written how users write it, in Markdown
  * @param update the form that reads rows
@@ -31,12 +31,12 @@ public record AggregateRule<F extends AggregateFunction>(
         BiFunction<F, List<Expr>, List<Aggregate>> merge) {
     /** The rows that a function reads: all, or those that pass its FILTER clause. */
     record Rows(Function<Expression, Term> translator, Optional<Expr> filter) {
-        /** Null for the other rows. */
+        /** The expression's value, or null for a row that the filter rejects. */
         Expr value(Expression expression) {
             return only((Expr) translator.apply(expression));
         }
 
-        /** False for the other rows, and never null. */
+        /** Whether a row passes the filter and has all these values. It is never null. */
         Expr has(List<Expression> values) {
             List<Expr> tests = new ArrayList<>(filter.stream().toList());
             values.forEach(value -> tests.add(Terms.isPresent(translator.apply(value))));

@@ -4,13 +4,13 @@ import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Comparison;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
-import dev.sparkwebgpu.kernels.expr.function.Comparison;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Dates;
 import dev.sparkwebgpu.kernels.expr.function.Formatting;
@@ -40,7 +40,7 @@ import org.apache.spark.sql.types.TimestampType;
 
 /** Casts. */
 final class CastRules {
-    // With more, most doubles have too many digits for a kernel to round as Spark does.
+    // With a larger scale, most doubles have too many digits for a kernel to round as Spark does.
     private static final int MOST_SCALE_FROM_FLOAT = 10;
 
     private static final int DIGITS_OF_A_DOUBLE = 15;

@@ -5,11 +5,11 @@ import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Failure;
-import dev.sparkwebgpu.kernels.expr.function.Logic;
 import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
-import dev.sparkwebgpu.kernels.op.aggregate.Aggregate.Kind;
+import dev.sparkwebgpu.kernels.op.aggregate.PickOrder;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import java.math.BigInteger;
 import java.util.List;
@@ -25,11 +25,12 @@ import org.apache.spark.sql.types.LongType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sums and averages. The buffer of an average is a sum and a count. That of a sum has a second column, which says that it
- * is empty, where a null sum means an overflow.
+ * Sums and averages. An average's buffer is a sum and a count. Where a null sum means an overflow, a sum's buffer has a
+ * second column, which says that there were no values.
  */
 final class Sums {
-    // What Spark adds to a decimal's precision, which covers more rows than a partition may have on the device.
+    // The digits that Spark adds to a decimal's precision for a sum. They cover more rows than a partition may have on
+    // the device.
     private static final int SPARE_DIGITS = 10;
 
     private Sums() {}
@@ -47,7 +48,7 @@ final class Sums {
             return List.of(sum, Aggregate.count(present));
         }
         return hasSecondColumn(function)
-                ? List.of(sum, Aggregate.of(Kind.MIN, Expr.test(Logic.NOT, present)))
+                ? List.of(sum, Aggregate.pick(PickOrder.LEAST, Expr.test(Logic.NOT, present)))
                 : List.of(sum);
     }
 
@@ -58,16 +59,16 @@ final class Sums {
         }
         return List.of(
                 sum(function, Failure.when(Expr.test(Logic.IS_NULL, value), value)),
-                function instanceof Sum ? Aggregate.of(Kind.MIN, buffers.get(1)) : ofCounts(buffers.get(1)));
+                function instanceof Sum ? Aggregate.pick(PickOrder.LEAST, buffers.get(1)) : ofCounts(buffers.get(1)));
     }
 
     static Aggregate ofCounts(Expr counts) {
-        return new Aggregate(Kind.SUM, Primitive.LONG, counts, true, null);
+        return Aggregate.sum(Primitive.LONG, counts, null).orZero();
     }
 
     private static Aggregate sum(DeclarativeAggregate function, Expr value) {
-        return new Aggregate(
-                Kind.SUM, sumType(function), value, hasSecondColumn(function), bound(function, value.type()));
+        Aggregate sum = Aggregate.sum(sumType(function), value, bound(function, value.type()));
+        return hasSecondColumn(function) ? sum.orZero() : sum;
     }
 
     private static @Nullable BigInteger bound(DeclarativeAggregate function, ScalarType added) {
@@ -97,7 +98,10 @@ final class Sums {
                 || (operand.dataType() instanceof LongType && !(operand instanceof UnscaledValue) && !wraps(function));
     }
 
-    /** The function's own accessor for this differs among Spark's versions. */
+    /**
+     * Whether the sum wraps on overflow. This reads the merge expression, because the function's accessor differs among
+     * Spark's versions.
+     */
     private static boolean wraps(DeclarativeAggregate function) {
         return function.mergeExpressions()
                 .head()

@@ -5,10 +5,10 @@ import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.expr.ConstantPool;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Requirement;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.TransposedInput;
-import dev.sparkwebgpu.kernels.expr.function.Logic;
 import dev.sparkwebgpu.kernels.op.transpose.Transposer;
 import dev.sparkwebgpu.kernels.op.transpose.Transposition;
 import java.nio.ByteBuffer;
@@ -44,17 +44,20 @@ record TensorColumn(TransposedInput source, ScalarType type, Pass measurer, int 
                 source, (ScalarType) leaf.type(), PassWriter.measuring(constants, above, measures), above.size());
     }
 
-    /** Writes the column, given the frames down to its elements. Empty if the general kernel must. */
+    /**
+     * Writes the column, given the frames down to its elements. Returns empty if the general kernel must write it
+     * instead.
+     */
     Optional<ColumnLayout> write(SelectBuffers buffers, List<Frame> frames, int elements) {
-        Frame window = frames.get(depth);
-        int rows = window.parents();
+        Frame slice = frames.get(depth);
+        int rows = slice.parents();
         if (elements / rows < LEAST_ELEMENTS_PER_ROW) {
             return Optional.empty();
         }
         List<Integer> tables = IntStream.rangeClosed(0, source.shape().size())
                 .mapToObj(table -> buffers.scratch().allocate(rows))
                 .toList();
-        buffers.dispatch(measurer, frames.subList(0, depth), window.first(), rows, tables);
+        buffers.dispatch(measurer, frames.subList(0, depth), slice.first(), rows, tables);
         GpuBuffer sizes = buffers.scratch().since(tables.get(1));
         ByteBuffer shapes = words((int) sizes.size() / Integer.BYTES);
         buffers.commands().read(sizes, shapes);
@@ -69,7 +72,10 @@ record TensorColumn(TransposedInput source, ScalarType type, Pass measurer, int 
         });
     }
 
-    /** The shape of the rows that have elements, if they agree. It fills in where each row's elements start. */
+    /**
+     * The shape of the rows that have elements, if they all have the same. Also fills in where each row's elements
+     * start.
+     */
     private Optional<List<Integer>> commonShape(IntBuffer tables, int rows, IntBuffer offsets) {
         int[] common = null;
         int[] shape = new int[source.shape().size()];

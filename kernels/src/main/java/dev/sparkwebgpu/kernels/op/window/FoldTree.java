@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.kernels.op.window;
 
+import dev.sparkwebgpu.kernels.op.aggregate.Combine;
 import dev.sparkwebgpu.kernels.op.aggregate.PickOrder;
 import dev.sparkwebgpu.kernels.op.aggregate.Summing;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
@@ -33,34 +34,36 @@ final class FoldTree {
         }
 
         static Variant of(Fold fold) {
-            return fold.kind() instanceof Fold.Sum ? SUM : fold.kind() instanceof Fold.Bins ? BINS : PICK;
+            return fold.combine() instanceof Combine.Sum
+                    ? SUM
+                    : fold.combine() instanceof Combine.BinnedSum ? BINS : PICK;
         }
     }
 
-    private final RowSlice window;
+    private final RowSlice slice;
     private final IntFunction<Cells.Column> operands;
     private final Function<Bound.Edge, Segments> segments;
 
-    FoldTree(RowSlice window, IntFunction<Cells.Column> operands, Function<Bound.Edge, Segments> segments) {
-        this.window = window;
+    FoldTree(RowSlice slice, IntFunction<Cells.Column> operands, Function<Bound.Edge, Segments> segments) {
+        this.slice = slice;
         this.operands = operands;
         this.segments = segments;
     }
 
-    /** What the tree takes while a fold is computed. */
+    /** The scratch bytes for each row that the tree takes while a fold is computed. */
     static int scratchBytesPerRow(Fold fold) {
         return 2 * Variant.of(fold).nodeWords() * Integer.BYTES;
     }
 
     /** Computes a fold over some frame into the next words of scratch, and returns their address. */
     int record(Fold fold, WindowFrame frame) {
-        int rows = window.rows();
+        int rows = slice.rows();
         Variant variant = Variant.of(fold);
-        int results = window.scratch().allocate((long) rows * fold.resultWords());
-        int tree = window.scratch().allocate(2L * rows * variant.nodeWords());
+        int results = slice.scratch().allocate((long) rows * fold.resultWords());
+        int tree = slice.scratch().allocate(2L * rows * variant.nodeWords());
         IntBuffer shared = IntBuffer.allocate(17 + 4 * MOST_LEAVES)
                 .put(new int[] {rows, tree, results})
-                .put(fold.kind() instanceof Fold.Pick pick ? pick.order().code() : fold.resultWords() - 1)
+                .put(fold.combine() instanceof Combine.Pick pick ? pick.order().code() : fold.resultWords() - 1)
                 .put(operands.apply(fold.leaves().get(0)).isFloat() ? 1 : 0)
                 .put(words(Bound.Edge.PARTITION))
                 .put(words(frame.lower()))
@@ -71,7 +74,7 @@ final class FoldTree {
             dispatch(variant, BRANCHES, (end + 1) / 2, end, shared.array());
         }
         dispatch(variant, FRAMES, 0, rows, shared.array());
-        window.scratch().release(tree);
+        slice.scratch().release(tree);
         return results;
     }
 
@@ -84,7 +87,7 @@ final class FoldTree {
     }
 
     private void dispatch(Variant variant, int step, int first, int end, int[] shared) {
-        window.dispatch(
+        slice.dispatch(
                 variant.kernel(),
                 end - first,
                 Cells.parameters(3 + shared.length)

@@ -16,26 +16,26 @@ import java.util.List;
 record Segments(int numbers, int starts) {
     static final int SCRATCH_BYTES_PER_ROW = 2 * Integer.BYTES;
 
-    /** Stands for the address of an order where the rows lie sorted. */
+    /** Passed in place of an order's address when the rows are already sorted. */
     static final int AS_THEY_LIE = 0;
 
     private static final KernelSource MARK_CHANGES = Cells.kernel("window/mark_changes", "");
     private static final KernelSource FIND_STARTS = WgslLibrary.kernel("window/find_starts");
 
     /** {@code order} is the address of the row at each place. */
-    static Segments record(RowSlice window, int order, List<Cells.Column> keys) {
-        int rows = window.rows();
-        int numbers = window.scratch().allocate(rows + 1L);
-        window.commands().clear(window.scratch().since(numbers));
+    static Segments record(RowSlice slice, int order, List<Cells.Column> keys) {
+        int rows = slice.rows();
+        int numbers = slice.scratch().allocate(rows + 1L);
+        slice.commands().clear(slice.scratch().since(numbers));
         for (Cells.Column key : keys) {
-            window.dispatch(
+            slice.dispatch(
                     MARK_CHANGES,
                     rows - 1,
                     Cells.parameters(8).put(key.words()).put(new int[] {key.isFloat() ? 1 : 0, rows, order, numbers}));
         }
-        PrefixSum.record(window.device(), window.commands(), window.scratch(), numbers, rows);
-        int starts = window.scratch().allocate(rows + 1L);
-        window.dispatchOnScratch(FIND_STARTS, rows, numbers, starts);
+        PrefixSum.record(slice.device(), slice.commands(), slice.scratch(), numbers, rows);
+        int starts = slice.scratch().allocate(rows + 1L);
+        slice.dispatchOnScratch(FIND_STARTS, rows, numbers, starts);
         return new Segments(numbers, starts);
     }
 }

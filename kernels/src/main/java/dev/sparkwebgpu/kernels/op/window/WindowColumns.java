@@ -5,16 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Comparison;
+import dev.sparkwebgpu.kernels.expr.Conditional;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Input;
+import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
-import dev.sparkwebgpu.kernels.expr.function.Comparison;
-import dev.sparkwebgpu.kernels.expr.function.Conditional;
-import dev.sparkwebgpu.kernels.expr.function.Logic;
+import dev.sparkwebgpu.kernels.op.aggregate.Combine;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.kernels.op.select.Step;
@@ -35,7 +36,7 @@ public final class WindowColumns {
     private static final Expr ONE = Constant.ofInt(1);
     private static final Expr TWO = Constant.ofInt(2);
 
-    private record Request(Fold.Kind kind, WindowFrame frame, List<Expr> values) {}
+    private record Request(Combine combine, WindowFrame frame, List<Expr> values) {}
 
     private final List<ColumnType> rowTypes;
     private final int rangeColumn;
@@ -45,7 +46,7 @@ public final class WindowColumns {
     private final Map<Bound.Edge, List<Integer>> keys = new EnumMap<>(Bound.Edge.class);
     private final List<Fold> folds = new ArrayList<>();
     private final Map<Origin, ScalarType> origins = new LinkedHashMap<>();
-    // What each column of a carry has, for the row at which it is taken.
+    // For each column of a carry, its value at the row where the carry is taken.
     private final List<Expr> carried = new ArrayList<>();
     private final Map<Ranking, Expr> rankings = new EnumMap<>(Ranking.class);
     private final Map<Request, List<Expr>> states = new HashMap<>();
@@ -98,24 +99,24 @@ public final class WindowColumns {
         return onlyIf(within(row, edge(Bound.Edge.PARTITION, ZERO), edge(Bound.Edge.PARTITION, ONE)), row);
     }
 
-    /** Folds some values over a frame. Returns what stands for them all, in their form, or nulls if the frame has none. */
-    List<Expr> fold(Fold.Kind kind, WindowFrame frame, List<Expr> values) {
-        return states.computeIfAbsent(new Request(kind, frame, values), this::addFold);
+    /** Combines some values over a frame, without checking a sum's bound. The results are null if the frame has no value. */
+    List<Expr> fold(Combine combine, WindowFrame frame, List<Expr> values) {
+        return states.computeIfAbsent(new Request(combine, frame, values), this::addFold);
     }
 
     private List<Expr> addFold(Request request) {
         need(request.frame().lower());
         need(request.frame().upper());
         List<Integer> leaves = leaves(request.values());
-        Fold fold = new Fold(request.kind(), request.frame(), leaves);
+        Fold fold = new Fold(request.combine(), request.frame(), leaves);
         Expr head = read(new Origin.Folded(folds.size(), 0), Primitive.INT, Position.ROW);
         Expr hasValue = Expr.test(Comparison.GREATER, head, ZERO);
         Expr belowHead = onlyIf(hasValue, minus(head, ONE));
         List<Expr> state = new ArrayList<>();
-        if (fold.kind() instanceof Fold.Pick) {
+        if (fold.combine() instanceof Combine.Pick) {
             leaves.forEach(leaf ->
                     state.add(read(new Origin.Operand(leaf), operands.get(leaf).type(), belowHead)));
-        } else if (fold.kind() instanceof Fold.Bins) {
+        } else if (fold.combine() instanceof Combine.BinnedSum) {
             state.add(belowHead);
         }
         for (int part = 0; part < fold.parts().size(); part++) {
@@ -128,7 +129,7 @@ public final class WindowColumns {
         return state;
     }
 
-    /** Operands that are these values, or the next columns of a carry at the rows that have one. */
+    /** Adds an operand for each value. At the chunk's first or last row, a carry that is present replaces the value. */
     private List<Integer> leaves(List<Expr> values) {
         Expr lastRow = (Expr) Input.at(Primitive.INT, rangeColumn, TWO);
         Expr side = (Expr) Terms.ifElse(equal(Position.ROW, ZERO), ZERO, onlyIf(equal(Position.ROW, lastRow), ONE));
