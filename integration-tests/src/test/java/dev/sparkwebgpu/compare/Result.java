@@ -41,7 +41,8 @@ public record Result(
             Throwable cause = ExceptionUtils.getThrowableList(failure).stream()
                     .filter(link -> link instanceof SparkThrowable thrown && thrown.getCondition() != null)
                     // Spark wraps the first error in this one if two stages happen to fail at once.
-                    .filter(link -> !((SparkThrowable) link).getCondition().equals("STAGE_MATERIALIZATION_MULTIPLE_FAILURES"))
+                    .filter(link ->
+                            !((SparkThrowable) link).getCondition().equals("STAGE_MATERIALIZATION_MULTIPLE_FAILURES"))
                     .findFirst()
                     .orElse(ExceptionUtils.getRootCause(failure));
             String condition = cause instanceof SparkThrowable thrown ? thrown.getCondition() : null;

@@ -83,7 +83,7 @@ public enum AggregationRule implements OperatorRule {
         boolean mayFlush = aggregation.isPartial()
                 && plan.mergesExactlyAsBuffers()
                 && !RowChecksums.of(top.conf()).retriesOnMismatch();
-        return StageInputs.compiled(
+        return CompiledStages.of(
                 operators,
                 new AggregateOperator.Factory(
                         plan,

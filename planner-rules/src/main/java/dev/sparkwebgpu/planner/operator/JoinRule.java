@@ -99,7 +99,7 @@ public enum JoinRule implements OperatorRule {
             columns.add(Chains.alias(new Literal(null, column.dataType()), column.name(), NamedExpression.newExprId()));
         }
         columns.addAll(Scala.list(join.right().output()));
-        return StageInputs.compiled(
+        return CompiledStages.of(
                 operators,
                 new FullJoinOperator.Factory(
                         SelectRule.INSTANCE.compile(FusedOperators.of(List.of(leftOuter))),

@@ -62,7 +62,7 @@ public enum SelectRule implements OperatorRule {
 
     @Override
     public CompiledStage compile(FusedOperators operators) {
-        return StageInputs.compiled(
+        return CompiledStages.of(
                 operators,
                 new SelectOperator.Factory(
                         StageTranslator.translate(operators.bottomUp(), true), Replayer.of(operators.top())));

@@ -101,7 +101,7 @@ public enum ShuffleRule implements OperatorRule {
         List<Expression> keys = Scala.list(sort.order()).stream()
                 .map(key -> Chains.bound(key.child(), rows))
                 .toList();
-        return StageInputs.compiled(
+        return CompiledStages.of(
                 operators,
                 new PartitionOperator.Factory(
                         SortTranslator.translate(operators.bottomUp(), true),

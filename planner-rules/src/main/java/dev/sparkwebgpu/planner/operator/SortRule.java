@@ -69,7 +69,7 @@ public enum SortRule implements OperatorRule {
         SparkPlan sparksSort = sort.limit() == SortPlan.NO_LIMIT
                 ? new SortExec(sort.order(), false, input, 0)
                 : new TakeOrderedAndProjectExec(sort.limit(), sort.order(), output, input, 0);
-        return StageInputs.compiled(
+        return CompiledStages.of(
                 operators,
                 new SortOperator.Factory(
                         SortTranslator.translate(operators.bottomUp(), true),

@@ -69,7 +69,7 @@ public enum WindowChainRule implements OperatorRule {
         SparkPlan above = chain.above().isEmpty()
                 ? ReplayInputExec.of(windows.output())
                 : FusedOperators.of(chain.above()).top();
-        return StageInputs.compiled(
+        return CompiledStages.of(
                 operators,
                 new WindowOperator.Factory(
                         WindowTranslator.translate(operators.bottomUp(), true),

@@ -14,14 +14,14 @@ import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.HashJoin;
 import org.apache.spark.sql.types.DataType;
 
-/** Describes a stage's input for its tasks, with a table for each join in the stage. */
-final class StageInputs {
-    private StageInputs() {}
+/** Pairs a stage's operator with its input, which has a table for each join in the stage. */
+final class CompiledStages {
+    private CompiledStages() {}
 
-    static CompiledStage compiled(FusedOperators operators, Operator.Factory operator) {
+    static CompiledStage of(FusedOperators operators, Operator.Factory operator) {
         List<DataType> types = Chains.typesOf(Chains.below(operators.bottomUp().get(0)));
         List<TableSource> tables =
-                operators.joins().stream().map(StageInputs::tableOf).toList();
+                operators.joins().stream().map(CompiledStages::tableOf).toList();
         return new CompiledStage(
                 tables.isEmpty() ? new CompiledStage.OnlyChild(types) : new JoinedChildren(types, tables), operator);
     }
