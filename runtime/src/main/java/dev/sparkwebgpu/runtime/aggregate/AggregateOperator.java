@@ -171,7 +171,7 @@ public final class AggregateOperator extends SteppedOperator {
                 rest,
                 output -> output instanceof Output.Columns states
                         ? buffersOf(states.batch())
-                        : Scala.<InternalRow, InternalRow>mapped(((Output.Rows) output).rows(), toBuffer::apply));
+                        : Scala.<InternalRow, InternalRow>mapped(((Output.Rows) output).rows(), toBuffer));
         giveRows(task.through(
                 stage.merger(), Scala.concat(Scala.concat(List.of(held, later).iterator()))));
     }
