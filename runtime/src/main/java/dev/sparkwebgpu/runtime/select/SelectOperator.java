@@ -19,7 +19,7 @@ public final class SelectOperator {
 
     private SelectOperator() {}
 
-    /** @param replayer Spark's operators for the whole stage */
+    /** The replayer holds Spark's operators for the whole stage. */
     public record Factory(SelectPlan plan, Replayer replayer) implements Operator.Factory {
         @Override
         public Operator open(StageTask task) {
