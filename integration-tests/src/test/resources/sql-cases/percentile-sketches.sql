@@ -6,7 +6,6 @@ CREATE TABLE big USING parquet AS SELECT id, CAST(id % 4 AS INT) g, CAST(id % el
 -- runs: partly on Spark
 SELECT g, percentile(d, array(0, 0.25, 0.5, 1)), median(d), percentile(n, 0.75), percentile(n, 0.5, coalesce(w, 0)), median(CAST(n AS DECIMAL(22, 2))), percentile(d, array()) FROM t GROUP BY g;
 -- runs: partly on Spark
--- The order of ties is open.
 SELECT g, percentile_cont(0.3) WITHIN GROUP (ORDER BY d DESC), percentile_disc(0.5) WITHIN GROUP (ORDER BY d), percentile_disc(0.5) WITHIN GROUP (ORDER BY n DESC), percentile_approx(d, array(0, 0.5, 1)), percentile_approx(n, 0.5) FROM t GROUP BY g;
 -- runs: partly on Spark
 SELECT percentile(d, 0.5), percentile(d, array(0.5)), percentile_approx(d, 0.5), approx_count_distinct(d) FROM t WHERE g % 9 = 8;

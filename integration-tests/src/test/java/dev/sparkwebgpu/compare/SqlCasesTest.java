@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.function.Executable;
@@ -70,12 +71,19 @@ class SqlCasesTest {
                 String statement = commented.replaceAll("(?m)^--.*$", "").strip();
                 if (statement.matches("(?is)(SELECT|WITH)\\b.*")) {
                     List<String> forms = List.of(statement.split("==>", -1));
-                    if (answers.size() == checks.size()) {
+                    boolean isOwnAnswer = answers.size() == checks.size();
+                    if (isOwnAnswer) {
                         answers.add(session.withoutPlugin(() -> session.query(forms.get(forms.size() - 1))));
                     }
                     Result answer = answers.get(checks.size());
                     Supplier<Dataset<Row>> query = () -> session.spark().sql(forms.get(0));
-                    Result result = forms.size() > 1 || commented.contains(ANY_ORDER)
+                    // An answer from another profile had other partitions, which decide the order after a shuffle.
+                    boolean orderIsOpen = forms.size() > 1
+                            || commented.contains(ANY_ORDER)
+                            || (!isOwnAnswer
+                                    && !answer.nodes(ShuffleExchangeExec.class).isEmpty()
+                                    && !endsInOrderBy(statement));
+                    Result result = orderIsOpen
                             ? session.compare(statement, answer, query, false)
                             : session.compare(statement, answer, query);
                     String expected = MARK.matcher(commented)
@@ -95,6 +103,11 @@ class SqlCasesTest {
         }
         assertFalse(checks.isEmpty());
         assertAll(checks);
+    }
+
+    private static boolean endsInOrderBy(String query) {
+        String outer = query.replaceAll("\\([^()]*\\)", "");
+        return outer.equals(query) ? query.contains("ORDER BY") : endsInOrderBy(outer);
     }
 
     private static String onThisDevice(String mark) {
