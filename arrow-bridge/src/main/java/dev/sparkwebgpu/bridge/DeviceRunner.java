@@ -95,7 +95,7 @@ public final class DeviceRunner implements AutoCloseable {
     public void runToResident(Batch input, Object key) {
         run(input, 0, (execution, load) -> (output, end) -> {
             execution.commands().submit();
-            ResidentBatch.keep(device.residents(), key, output.columns(), output.buffer());
+            ResidentBatch.keep(device.bufferCache(), key, output.columns(), output.buffer());
             return true;
         });
     }

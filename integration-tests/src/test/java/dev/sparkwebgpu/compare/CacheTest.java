@@ -90,7 +90,7 @@ class CacheTest {
         assertTrue(uploadedFromCache(session.compare(QUERY)) > 120_000 * 24);
         assertEquals(0, uploadedFromCache(session.compare(QUERY)));
         assertEquals(0, uploadedFromCache(session.compare("SELECT min(d), count(s) FROM t")));
-        assertTrue(Session.device().residents().bytes() > 0);
+        assertTrue(Session.device().bufferCache().bytes() > 0);
         session.run("UNCACHE TABLE t");
         Session.assertNothingIsHeld();
     }

@@ -179,13 +179,13 @@ class JoinTest {
     @ParameterizedTest
     @ValueSource(strings = {"MERGE", "BROADCAST"})
     void aTableThatKeepsLeavingTheDeviceIsSentAgain(String hint) {
-        DeviceBufferCache residents = Session.device().residents();
+        DeviceBufferCache bufferCache = Session.device().bufferCache();
         AtomicBoolean done = new AtomicBoolean();
         CompletableFuture<Integer> dropped = CompletableFuture.supplyAsync(() -> {
             int count = 0;
             for (; !done.get(); LockSupport.parkNanos(100_000)) {
-                List<Object> keys = residents.keys();
-                keys.forEach(residents::drop);
+                List<Object> keys = bufferCache.keys();
+                keys.forEach(bufferCache::drop);
                 count += keys.size();
             }
             return count;

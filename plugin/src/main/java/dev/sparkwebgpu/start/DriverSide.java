@@ -7,6 +7,7 @@ import dev.sparkwebgpu.runtime.cache.ArrowCacheSerializer;
 import dev.sparkwebgpu.runtime.env.MemorySizes;
 import dev.sparkwebgpu.runtime.env.Settings;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
@@ -73,7 +74,7 @@ public final class DriverSide implements DriverPlugin {
 
     private static void append(SparkConf conf, String key, Class<?> type) {
         String present = conf.get(key, "");
-        if (!present.contains(type.getName())) {
+        if (Stream.of(present.split(",")).map(String::strip).noneMatch(type.getName()::equals)) {
             conf.set(key, present.isBlank() ? type.getName() : present + "," + type.getName());
         }
     }

@@ -38,7 +38,7 @@ final class BufferPool implements AutoCloseable {
         this.device = device;
     }
 
-    DeviceBufferCache residents() {
+    DeviceBufferCache bufferCache() {
         return cache;
     }
 

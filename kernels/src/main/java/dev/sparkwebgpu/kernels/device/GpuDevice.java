@@ -112,8 +112,8 @@ public final class GpuDevice implements AutoCloseable {
         return transfers.bytes();
     }
 
-    public DeviceBufferCache residents() {
-        return buffers.residents();
+    public DeviceBufferCache bufferCache() {
+        return buffers.bufferCache();
     }
 
     /** How many kernels have been compiled so far. */
@@ -189,7 +189,7 @@ public final class GpuDevice implements AutoCloseable {
         device.close();
         pipelines.close();
         transfers.close();
-        buffers.residents().shrinkTo(0);
+        buffers.bufferCache().shrinkTo(0);
         buffers.close();
     }
 }

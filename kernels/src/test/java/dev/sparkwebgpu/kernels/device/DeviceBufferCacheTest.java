@@ -22,7 +22,7 @@ class DeviceBufferCacheTest {
                     lease.buffer(0),
                     ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(0, firstWord));
             commands.submit();
-            device.residents().keep(key, "about " + key, lease.buffer(0));
+            device.bufferCache().keep(key, "about " + key, lease.buffer(0));
         }
     }
 
@@ -33,7 +33,7 @@ class DeviceBufferCacheTest {
             keep(device, "b", 18);
             try (Lease lease = device.reserve("A test", 64 * KIB);
                     Commands commands = device.commands()) {
-                assertEquals(Set.of("a"), device.residents().copyTo(commands, Map.of("a", lease.buffer(0))));
+                assertEquals(Set.of("a"), device.bufferCache().copyTo(commands, Map.of("a", lease.buffer(0))));
                 IntSupplier word = commands.readWord(lease.buffer(0), 0);
                 commands.await();
                 assertEquals(17, word.getAsInt());
@@ -46,12 +46,12 @@ class DeviceBufferCacheTest {
     void theLeastRecentlyUsedMakeRoomForOthersAndForBatches() {
         try (GpuDevice device = TestDevices.openWithBudget(256 * KIB)) {
             List.of("a", "b", "c").forEach(key -> keep(device, key, 0));
-            assertEquals(Optional.of("about a"), device.residents().describe("a"));
+            assertEquals(Optional.of("about a"), device.bufferCache().describe("a"));
             keep(device, "d", 0);
-            assertEquals(List.of("c", "a", "d"), device.residents().keys());
+            assertEquals(List.of("c", "a", "d"), device.bufferCache().keys());
             device.reserve("A large batch", 128 * KIB, 64 * KIB).close();
-            assertEquals(List.of("d"), device.residents().keys());
-            device.residents().drop("d");
+            assertEquals(List.of("d"), device.bufferCache().keys());
+            device.bufferCache().drop("d");
             assertEquals(0, device.reservedBytes());
         }
     }

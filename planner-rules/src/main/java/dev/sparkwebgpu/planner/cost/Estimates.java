@@ -69,7 +69,7 @@ public final class Estimates {
             return inputs.getMax() * expand.projections().size();
         } else if (operator instanceof GenerateExec generate) {
             return inputs.getMax()
-                    * Math.max(extent((Expression) generate.generator()).values(), ROWS_PER_GENERATOR);
+                    * Math.max(width((Expression) generate.generator()).values(), ROWS_PER_GENERATOR);
         } else if (operator instanceof TakeOrderedAndProjectExec top) {
             return Math.min(inputs.getMax(), top.limit());
         } else if (operator instanceof LimitExec limit && limit.limit() >= 0) {
@@ -84,27 +84,27 @@ public final class Estimates {
 
     private void rememberWidth(Expression expression) {
         if (expression instanceof Alias alias && varies(alias)) {
-            aliasWidths.put(alias.exprId(), extent(alias.child()));
+            aliasWidths.put(alias.exprId(), width(alias.child()));
         }
     }
 
     /** The width of one output row of an operator. */
-    public RowWidth extent(SparkPlan operator) {
+    public RowWidth width(SparkPlan operator) {
         rows(operator);
-        return Scala.list(operator.output()).stream().map(this::extent).reduce(RowWidth.NONE, RowWidth::plus);
+        return Scala.list(operator.output()).stream().map(this::width).reduce(RowWidth.NONE, RowWidth::plus);
     }
 
     /**
      * The width of one value. Text or an array is assumed to be as wide as the widest column that it is computed from.
      */
-    RowWidth extent(Expression value) {
+    RowWidth width(Expression value) {
         RowWidth usual = new RowWidth(1, value.dataType().defaultSize());
         if (!varies(value)) {
             return usual;
         }
         return Scala.list(value.references().toSeq()).stream()
                 .flatMap(column ->
-                        sources.extent(column).or(() -> Optional.ofNullable(aliasWidths.get(column.exprId()))).stream())
+                        sources.width(column).or(() -> Optional.ofNullable(aliasWidths.get(column.exprId()))).stream())
                 .max(Comparator.comparingDouble(RowWidth::bytes))
                 .orElse(usual);
     }

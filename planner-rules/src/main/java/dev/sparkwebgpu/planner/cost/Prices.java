@@ -93,7 +93,7 @@ public final class Prices {
 
     /** What Spark spends on one row in an operator that no stage can hold. */
     public static double ofRowWithoutRule(SparkPlan operator, Estimates sizes) {
-        RowWidth row = sizes.extent(operator);
+        RowWidth row = sizes.width(operator);
         if (operator.children().isEmpty()) {
             boolean parsesText = operator instanceof FileSourceScanExec scan
                     && scan.relation().fileFormat() instanceof TextBasedFileFormat;
@@ -103,7 +103,7 @@ public final class Prices {
         } else if (operator instanceof EvalPythonExec) {
             return UNKNOWN + WRITING.of(row);
         } else if (operator instanceof WriteFilesExec || operator instanceof V2TableWriteExec) {
-            return WRITING.of(sizes.extent(operator.children().head()));
+            return WRITING.of(sizes.width(operator.children().head()));
         }
         return ofExpressions(operator, sizes) + (operator instanceof BaseJoinExec ? PROBING + JOINING.of(row) : 0);
     }
@@ -146,7 +146,7 @@ public final class Prices {
         } else if (isDecimal) {
             return call instanceof AggregateFunction ? DECIMAL_SUM : DECIMAL;
         } else if (Estimates.varies(operands.get(0)) || Estimates.varies(call)) {
-            return TEXT + READING_COLUMNS.of(sizes.extent(operands.get(0)));
+            return TEXT + READING_COLUMNS.of(sizes.width(operands.get(0)));
         }
         return operand instanceof DatetimeType && !(call instanceof AggregateFunction) ? TIME : PLAIN;
     }

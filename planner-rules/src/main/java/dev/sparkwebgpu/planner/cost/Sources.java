@@ -41,7 +41,7 @@ public final class Sources {
     }
 
     /** The measured width of a leaf's column. Empty until {@link #rows} has been called for that leaf. */
-    Optional<RowWidth> extent(Attribute column) {
+    Optional<RowWidth> width(Attribute column) {
         return Optional.ofNullable(columns.get(column.exprId()));
     }
 

@@ -70,7 +70,7 @@ public final class OperatorRules {
 
     /** What Spark spends in any operator, given how many rows each operator gives. */
     public static double sparksPrice(SparkPlan operator, ToDoubleFunction<SparkPlan> rows, Estimates sizes) {
-        RowWidth row = sizes.extent(operator);
+        RowWidth row = sizes.width(operator);
         double perRow = find(operator)
                 .map(rule -> Prices.ofExpressions(operator, sizes) + rule.pricePerRow(operator, row))
                 .orElseGet(() -> Prices.ofRowWithoutRule(operator, sizes));

@@ -106,6 +106,6 @@ final class TransitionOptimizer {
     }
 
     private double price(Ways output, Prices.Rate rate) {
-        return output.rows() * rate.of(sizes.extent(output.top().operator()));
+        return output.rows() * rate.of(sizes.width(output.top().operator()));
     }
 }

@@ -96,7 +96,7 @@ final class CacheSource implements StageInput {
             bytes += bytesOf(next);
         }
         return new Run(
-                new ResidentBatch(device.residents(), rows, columns(first.reader(), stored, rows)),
+                new ResidentBatch(device.bufferCache(), rows, columns(first.reader(), stored, rows)),
                 first.reader(),
                 stored);
     }

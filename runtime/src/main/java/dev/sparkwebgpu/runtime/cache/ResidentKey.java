@@ -33,14 +33,14 @@ record ResidentKey(RDDBlockId block, List<ByteBuffer> batches, int ordinal) {
     private static void sweep() {
         SparkEnv env = SparkEnv.get();
         for (GpuDevice device : Devices.open()) {
-            for (Object resident : device.residents().keys()) {
+            for (Object resident : device.bufferCache().keys()) {
                 if (resident instanceof ResidentKey key
                         && (env == null
                                 || env.blockManager()
                                         .blockInfoManager()
                                         .get(key.block)
                                         .isEmpty())) {
-                    device.residents().drop(key);
+                    device.bufferCache().drop(key);
                 }
             }
         }

@@ -83,15 +83,15 @@ final class JoinInput implements StageInput {
 
     /** The tables stay on the device from one batch to the next. */
     private Batch with(Batch batch, List<JoinTable> tables) {
-        DeviceBufferCache residents = requireNonNull(maker).device();
-        tables.forEach(table -> table.retain(residents));
+        DeviceBufferCache bufferCache = requireNonNull(maker).bufferCache();
+        tables.forEach(table -> table.retain(bufferCache));
         releaseTables();
         retained.addAll(tables);
-        return new ProbeBatch(batch, tables, residents, HostMemory.allocator());
+        return new ProbeBatch(batch, tables, bufferCache, HostMemory.allocator());
     }
 
     private void releaseTables() {
-        retained.forEach(table -> table.release(requireNonNull(maker).device()));
+        retained.forEach(table -> table.release(requireNonNull(maker).bufferCache()));
         retained.clear();
     }
 

@@ -152,7 +152,7 @@ final class JoinParts implements AutoCloseable {
                     part, () -> maker.read(part.build.input(), part.build.held, requireNonNull(heap)))) {
                 JoinTable made = maker.retained(side, part.build.held);
                 table = made;
-                releaseTable = () -> made.release(maker.device());
+                releaseTable = () -> made.release(maker.bufferCache());
             } else if (part.round < MOST_ROUNDS) {
                 split(part, size, maker);
                 dropFirst();

@@ -15,8 +15,8 @@ public record JoinedChildren(List<DataType> types, List<TableSource> tables) imp
                 types, streamed, tables, tables.get(0) instanceof TableSource.Shuffled ? task.openChild(1) : null);
         task.atEnd(joined::close);
         task.device()
-                .ifPresent(device -> joined.use(
-                        new TableMaker(device.residents(), task::runner, task.spills(), TableMaker.mostBytes(device))));
+                .ifPresent(device -> joined.use(new TableMaker(
+                        device.bufferCache(), task::runner, task.spills(), TableMaker.mostBytes(device))));
         return joined;
     }
 }

@@ -26,7 +26,10 @@ import java.util.function.Function;
  * @param mostBytes the most bytes that all the tables joined with one batch may take together
  */
 public record TableMaker(
-        DeviceBufferCache device, Function<DeviceProgram, DeviceRunner> runnerOf, SpillSpace spills, long mostBytes) {
+        DeviceBufferCache bufferCache,
+        Function<DeviceProgram, DeviceRunner> runnerOf,
+        SpillSpace spills,
+        long mostBytes) {
     /**
      * The limit for a device. Tables share a batch's buffer, and each of their columns needs a second buffer to stay
      * cached on the device.
@@ -43,7 +46,12 @@ public record TableMaker(
     /** Builds a table for this task alone. The caller releases the table. */
     JoinTable retained(TableSource side, List<PackedBatch> rows) {
         return JoinTable.retained(
-                SparkTypes.inputCarriers(side.types()), rows, side.index(), runnerOf, HostMemory.allocator(), device);
+                SparkTypes.inputCarriers(side.types()),
+                rows,
+                side.index(),
+                runnerOf,
+                HostMemory.allocator(),
+                bufferCache);
     }
 
     /**
@@ -78,11 +86,11 @@ public record TableMaker(
 
     /** Returns a maker for a table that one task owns, which must also fit in that task's share of the heap. */
     TableMaker withinItsHeap() {
-        return new TableMaker(device, runnerOf, spills, Math.min(mostBytes, HostMemory.heapBytes()));
+        return new TableMaker(bufferCache, runnerOf, spills, Math.min(mostBytes, HostMemory.heapBytes()));
     }
 
     TableMaker without(long bytes) {
-        return new TableMaker(device, runnerOf, spills, mostBytes - bytes);
+        return new TableMaker(bufferCache, runnerOf, spills, mostBytes - bytes);
     }
 
     DeviceFailure tooLarge(String what) {
