@@ -12,7 +12,7 @@ SELECT id, pow(x, y), pow(x, 0.5D), pow(x, 2), pow(x, 0), pow(1D, y), pow(-1D, y
 SELECT id, sqrt(x), cbrt(x), exp(x), expm1(x), exp(-735D - id), hypot(x, y), atan2(x, y), atan2(y, x), signum(x) FROM t;
 -- runs: on Spark
 SELECT id, sin(x), cos(x), tan(x), cot(x), asin(x), acos(x), tanh(x), asinh(x), acosh(x), atanh(x), degrees(x) FROM t;
--- runs: with a replay
+-- runs: with a replay, or partly on Spark
 SELECT id, rint(x), round(x), bround(x), round(x, 2), bround(x, 2), round(x, -2), bround(x, -2), round(x, 330), round(x, -308), floor(x), ceil(x), round(float(x), 2) FROM r;
 -- runs: on Spark
 SELECT id FROM t WHERE ln(x) IS NULL OR floor(log10(x)) = 3 OR ceil(log2(x)) = 30;

@@ -14,5 +14,5 @@ SELECT unix_micros(to_utc_timestamp(timestamp_micros(us), '-03:00')) FROM t WHER
 SELECT unix_micros(from_utc_timestamp(timestamp_micros(us), 'America/Lima')) FROM t WHERE id = 4;
 SELECT unix_micros(date_trunc('day', timestamp_micros(us))) FROM t WHERE id = 4;
 -- Spark itself wraps here.
--- runs: with a replay
+-- runs: with a replay, or on the GPU
 SELECT unix_micros(date_trunc('second', timestamp_micros(us))) FROM t WHERE id = 4;

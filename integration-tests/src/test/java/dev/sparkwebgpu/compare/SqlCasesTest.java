@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertAll;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.kernels.device.Capability;
 import java.net.URI;
@@ -91,8 +91,13 @@ class SqlCasesTest {
                             .map(mark -> mark.group(1))
                             .findFirst()
                             .orElse(ALL_ON_GPU);
-                    checks.add(() -> assertEquals(
-                            onThisDevice(expected), where(result), () -> statement + "\n" + result.reasons()));
+                    List<String> places = Stream.of(expected.split(", or "))
+                            .map(SqlCasesTest::onThisDevice)
+                            .toList();
+                    checks.add(() -> assertTrue(
+                            places.contains(where(result)),
+                            () -> statement + "\nExpected to run " + expected + ", but ran " + where(result) + "\n"
+                                    + result.reasons()));
                 } else if (statement.matches("(?is)(CACHE|CREATE TABLE|INSERT)\\b.*") && script.contains("==>")) {
                     // Such a case checks what the plugin has stored against its source.
                     session.spark().sql(statement);
