@@ -38,7 +38,10 @@ import org.apache.spark.sql.types.DecimalType;
 public final class Prices {
     /** On each core, the least work for which a query may wait for the device to open and for kernels to compile. */
     public static final double LEAST_QUERY = 50e6;
-    /** What a stage adds on each core. Its compiles are about as long as Spark's warming of its own generated code. */
+    /**
+     * The price of starting a stage, on each core. Compiling kernels takes about as long as Spark takes to warm up its
+     * generated code.
+     */
     public static final double STAGE = 2e6;
     /** The share of an operator's price that the device saves. */
     public static final double SAVED = 0.75;
@@ -67,7 +70,7 @@ public final class Prices {
     private static final double TEXT = 15;
     private static final double TIME = 50;
     public static final double FINDING_A_GROUP = 25;
-    /** A row from a shuffle is seldom of the same group as one near it, so the table is past the CPU's caches. */
+    /** Consecutive rows from a shuffle seldom share a group, so merging misses the CPU's caches. */
     public static final double MERGING_A_GROUP = 300;
 
     public static final double PROBING = 50;
@@ -116,7 +119,7 @@ public final class Prices {
     }
 
     private static double of(Expression tree, Estimates sizes) {
-        // These have no type, and are not computed.
+        // Window specifications and partitionings have no type, and are never evaluated.
         if (tree instanceof WindowSpec || tree instanceof Partitioning) {
             return 0;
         }

@@ -24,11 +24,12 @@ import org.apache.spark.sql.execution.joins.HashJoin;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 
 /**
- * An operator as placement by cost sees it.
+ * An operator as {@link CostBasedPlacement} sees it.
  *
- * @param operator one of the plan's, or a piece of one that is partly supported
- * @param origins the plan's operators that go where this does: its own, and the sorts that only Spark needs for it
- * @param inputs the streamed one first. Empty beneath an exchange
+ * @param operator an operator of the plan, or a piece of a partly supported operator
+ * @param origins the plan's operators that are placed with this candidate: its own operator, and any sorts that only
+ *     Spark needs
+ * @param inputs the streamed input first. The list is empty for an exchange that feeds this part of the plan
  */
 record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> obstacle, List<Candidate> inputs) {
     static Candidate treeOf(SparkPlan operator) {
@@ -82,7 +83,9 @@ record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> o
         return operator instanceof UnionExec || operator instanceof CoalesceExec || operator instanceof BaseLimitExec;
     }
 
-    /** Whether it gives our batches, as the last of its part or as what another part gave. */
+    /**
+     * Whether the operator is an input that already gives the plugin's batches, such as one of the plugin's shuffles.
+     */
     boolean isOurInput() {
         return inputs.isEmpty()
                 && (operator instanceof ShuffleExchangeExec
@@ -90,12 +93,12 @@ record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> o
                         : WebGpuPassExec.givesOurBatches(operator));
     }
 
-    /** Whether it gives rows before it has read all of its streamed input. */
+    /** Whether the operator gives rows before it has read all of its streamed input. */
     boolean streams() {
         return passesBatchesOn() || operator instanceof LimitExec || OperatorRules.streams(operator);
     }
 
-    /** Whether it shares a stage with its streamed input, if both are on the device. */
+    /** Whether the operator would share a stage with its streamed input, if both ran on the device. */
     boolean fusesWith(Candidate input) {
         boolean inputEndsStage =
                 input.inputs.isEmpty() || input.passesBatchesOn() || OperatorRules.endsStage(input.operator);

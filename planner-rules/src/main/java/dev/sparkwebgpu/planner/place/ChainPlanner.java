@@ -111,7 +111,7 @@ final class ChainPlanner {
         return new Run(first, first + fused.size(), placement.objection(fused, child));
     }
 
-    /** Says why some operators are too much for one stage. */
+    /** Says which limit these operators would exceed as one stage. */
     static Optional<String> excess(List<SparkPlan> operators) {
         return OperatorRules.ofStage(operators)
                 .excess(operators)

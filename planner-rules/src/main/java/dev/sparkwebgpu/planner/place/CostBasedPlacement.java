@@ -31,10 +31,10 @@ final class CostBasedPlacement {
     private static final String SMALL =
             "its input is too small, or of unknown size, to pay for compiling a stage" + HINT;
     private static final String SLIGHT = "it is too little work to pay for moving its rows to the GPU and back" + HINT;
-    // The driver's time for a stage does not shrink with its tasks.
+    // A stage counts as at least this many tasks, because the driver's time for a stage does not shrink with fewer.
     private static final int FEWEST_TASKS = 4;
     private static final double KEPT_BY_A_STRICT_FILTER = 0.05;
-    // Under adaptive execution the last rule sees one part at a time, so the early rule leaves this on the leaves.
+    // Marks the leaves of a large query. Under adaptive execution only the early rule sees the whole query.
     private static final TreeNodeTag<Boolean> OF_LARGE_QUERY = new TreeNodeTag<>("webgpu.ofLargeQuery");
 
     private final Sources sources = new Sources();
@@ -78,7 +78,10 @@ final class CostBasedPlacement {
                 || Reasons.inputsOf(operator).stream().anyMatch(CostBasedPlacement::isOfLargeQuery);
     }
 
-    /** How many tasks share a part's work and its waits. The other cores are idle wherever it runs. */
+    /**
+     * How many tasks a part of the plan runs at once. The other cores are idle whether or not the part uses the
+     * device.
+     */
     private int tasksOf(List<SparkPlan> part) {
         int tasks = FEWEST_TASKS;
         for (SparkPlan operator : part) {
@@ -126,7 +129,10 @@ final class CostBasedPlacement {
         }
     }
 
-    /** Each part comes after those that it reads, and has its top first. */
+    /**
+     * Cuts a plan into parts at its exchanges. A part is listed after the parts that it reads, and starts with its top
+     * operator.
+     */
     private static void addParts(SparkPlan top, List<List<SparkPlan>> parts) {
         List<SparkPlan> part = new ArrayList<>();
         collect(top, part, parts);

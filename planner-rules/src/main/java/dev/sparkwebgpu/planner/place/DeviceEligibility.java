@@ -82,7 +82,10 @@ final class DeviceEligibility {
         return operator.output().size() > MOST_COLUMNS;
     }
 
-    /** Says why a join's broadcast, if it has run, cannot become a table. That join alone then stays, not its whole stage. */
+    /**
+     * Says why a join's finished broadcast cannot become a table. Only that join then stays with Spark, and not its
+     * whole stage.
+     */
     Optional<String> objectionToBroadcast(SparkPlan operator) {
         return tablesFit(List.of(operator))
                 ? Optional.empty()
@@ -99,7 +102,7 @@ final class DeviceEligibility {
         long room = executorIsHere && deviceObjection(List.of()).isEmpty()
                 ? TableMaker.mostBytes(Devices.get(settings.deviceOptions()))
                 : DeviceProgram.ADDRESSABLE_BYTES / 2;
-        // A shuffled join keeps half for its own.
+        // A shuffled join reserves half of the room for its own table.
         return bytes <= (operators.get(0) instanceof ShuffledHashJoinExec ? room / 2 : room);
     }
 
@@ -124,7 +127,9 @@ final class DeviceEligibility {
         return Reasons.of(operator).equals(Optional.of(NO_WORK));
     }
 
-    /** An executor replays what its own device cannot run, but that is slower than Spark's own plan. */
+    /**
+     * Says why the executors have no device. They could replay every batch, but that is slower than Spark's own plan.
+     */
     private Optional<String> clusterObjection(boolean waits) {
         Optional<String> absence = settings.placement() == Settings.Placement.AUTO
                 ? ClusterDevices.absence(settings.adapter(), waits)

@@ -173,7 +173,7 @@ public final class FuseStages extends Rule<SparkPlan> {
         List<SparkPlan> chain = new ArrayList<>();
         AlwaysEvaluatedColumns demandBelow = demand;
         SparkPlan below = top;
-        // The operators above one that asks for its file are free, and are planned apart.
+        // The chain stops at an operator that calls input_file_name. The operators above it can still form a stage.
         while (isOpen(below) && ban.isEmpty() && !asksForItsFile(below)) {
             chain.add(
                     0,

@@ -51,7 +51,8 @@ public final class JoinFilters extends Rule<LogicalPlan> {
     private static final long BYTES_PER_BIT = 32;
     private static final long BITS_PER_KEY = 4;
     private static final long FEWEST_BITS = 1 << 16;
-    // One task merges the filters of all others, and each batch takes the result along.
+    // Limits a filter's size, because one task merges the filters of all tasks, and every batch carries the result to
+    // the device.
     private static final long MOST_BITS = 1 << 25;
     private static final long MOST_SOURCE_BYTES = 2 * MOST_BITS * BYTES_PER_BIT;
 
@@ -65,7 +66,7 @@ public final class JoinFilters extends Rule<LogicalPlan> {
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-        // A subquery by itself does not show what is above it.
+        // A subquery is optimized without the operators above it, so nothing can be proved about them.
         if (plan instanceof Subquery
                 || !conf().runtimeFilterBloomFilterEnabled()
                 || !plan.exists(Join.class::isInstance)
@@ -125,7 +126,10 @@ public final class JoinFilters extends Rule<LogicalPlan> {
                         .forall(side -> side.stats().sizeInBytes().doubleValue() > conf().autoBroadcastJoinThreshold());
     }
 
-    /** Whether a test compares a column of one side with one of the other. Either may be cast. */
+    /**
+     * Whether an equality compares a column of the left side with a column of the right side. Either column may be
+     * cast.
+     */
     private static boolean isKeyPair(Join join, EqualTo test) {
         return hashesAsItCompares(test.left().dataType())
                 && test.children().forall(key -> key.references().size() == 1)

@@ -61,7 +61,7 @@ record PlainScan(LogicalPlan top, HadoopFsRelation files, List<Expression> condi
             Count.class,
             Min.class,
             Max.class);
-    // A decimal sum has this many more than its values, which are taken to be enough for any group.
+    // Spark gives a decimal sum this many more digits than its values. That is taken to be enough for any group.
     private static final int SPARE_DIGITS = 10;
 
     /** Whether a plan only filters, joins and groups files, in ways that no row can make fail. Dropping rows then hides no error. */
@@ -105,7 +105,7 @@ record PlainScan(LogicalPlan top, HadoopFsRelation files, List<Expression> condi
                 && Cast.canUpCast(cast.child().dataType(), cast.dataType());
     }
 
-    /** The scan of a harmless plan that has one of its columns as it is stored, if one does. */
+    /** Returns the scan from which a column comes unchanged, if the plan above that scan is harmless. */
     static Optional<PlainScan> of(Attribute column, LogicalPlan plan) {
         List<Expression> conditions = new ArrayList<>();
         LogicalPlan below = plan;
@@ -144,7 +144,7 @@ record PlainScan(LogicalPlan top, HadoopFsRelation files, List<Expression> condi
         return files.sizeInBytes();
     }
 
-    /** Whether it does more than drop nulls. */
+    /** Whether the scan's filters do more than drop nulls. */
     boolean isSelective() {
         return conditions.stream().anyMatch(test -> !(test instanceof IsNotNull));
     }

@@ -219,7 +219,9 @@ final class ShuffledJoins {
                 && operator.getTagValue(ORIGINAL).contains(Form.MERGE);
     }
 
-    /** Spark's own form of a join, and any other operator as it is. */
+    /**
+     * Returns the join that Spark had planned in place of a rewritten join. Any other operator is returned unchanged.
+     */
     static SparkPlan restored(SparkPlan operator) {
         if (!(operator instanceof ShuffledHashJoinExec join)
                 || join.getTagValue(ORIGINAL).isEmpty()) {

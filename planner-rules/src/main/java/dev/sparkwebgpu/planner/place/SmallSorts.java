@@ -17,8 +17,8 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
- * Sorts in one task what little one of our shuffles has left. Spark would spend a job on sampling it and another on
- * shuffling it by ranges, which adaptive execution would then coalesce into one.
+ * Replaces the range shuffle of a small global sort by a sort in one task. Spark would run one job to sample the rows
+ * and another to shuffle them, and adaptive execution would then coalesce the ranges into one.
  */
 final class SmallSorts {
     private SmallSorts() {}

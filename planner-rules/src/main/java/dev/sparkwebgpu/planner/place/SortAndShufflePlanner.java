@@ -160,7 +160,7 @@ final class SortAndShufflePlanner {
                 .allMatch(operator -> StageTranslator.isCandidate(operator) && !OperatorRules.endsStage(operator));
     }
 
-    /** Adds the operators of the stage beneath, or one that only picks columns. */
+    /** Extends the operators downwards, by the stage beneath them or by a projection that only picks columns. */
     private static List<SparkPlan> withMore(List<SparkPlan> operators) {
         SparkPlan next = Chains.below(operators.get(0));
         List<SparkPlan> more = new ArrayList<>();

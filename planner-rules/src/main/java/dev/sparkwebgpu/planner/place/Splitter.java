@@ -37,7 +37,7 @@ final class Splitter {
         this.putOff = putOff;
     }
 
-    /** Returns operators that do the same as this one, from the bottom up, each over the one before. */
+    /** Splits an operator into pieces that together do the same. The pieces are listed from the bottom up. */
     List<Piece> split(SparkPlan operator) {
         Optional<String> obstacle = obstacle(operator);
         if (obstacle.isPresent()) {
@@ -130,7 +130,10 @@ final class Splitter {
                 Scala.seq(upper), new ProjectExec(Scala.seq(List.copyOf(lower.values())), project.child()));
     }
 
-    /** The tests keep their order, so each sees the same rows. Spark gets one run of them. */
+    /**
+     * Splits a filter so that Spark evaluates one run of its tests. The tests keep their order, so each sees the same
+     * rows.
+     */
     private static List<SparkPlan> splitFilter(FilterExec filter) {
         List<Expression> tests = SparkEvaluationOrder.testsInOrder(filter);
         List<Boolean> supported =

@@ -19,7 +19,7 @@ final class TransitionOptimizer {
     private final Estimates sizes;
     private final int idleCores;
 
-    /** A way to run a subtree: what it costs over Spark alone, and the candidates that it has on the device. */
+    /** One placement of a subtree: its cost compared with Spark alone, and the candidates that run on the device. */
     private record Way(double cost, List<Candidate> onDevice) {
         static final Way SPARKS = new Way(0, List.of());
         static final Way NONE = new Way(Double.POSITIVE_INFINITY, List.of());

@@ -40,7 +40,7 @@ final class WindowPlanner {
         return takesLimit ? joined(List.of(operator), child) : Optional.empty();
     }
 
-    /** One stage for some filters and projections and the window's stage beneath them, if that is what they are. */
+    /** Fuses filters and projections into the stage beneath them, if that is a window's stage. */
     static Optional<SparkPlan> withStageBeneath(List<SparkPlan> operators, SparkPlan child) {
         return operators.stream()
                         .allMatch(operator -> operator instanceof FilterExec || operator instanceof ProjectExec)
@@ -63,8 +63,8 @@ final class WindowPlanner {
     }
 
     /**
-     * One sort that stands for a partial group limit and the sort beneath it, if that is what a shuffle's child is. It
-     * limits each batch by itself, and so may keep more rows, which the final limit drops.
+     * Replaces a partial group limit and the sort beneath it by one limited sort, if a shuffle's child has that form.
+     * The sort limits each batch by itself, so it may keep extra rows, which the final limit drops.
      */
     static Optional<SortRowsExec> asLimitedSort(SparkPlan child) {
         return chainOf(child).filter(chain -> chain.size() == 1).flatMap(WindowPlanner::asLimitedSort);

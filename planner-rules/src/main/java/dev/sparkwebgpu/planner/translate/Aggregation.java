@@ -109,7 +109,7 @@ public final class Aggregation {
         return columns;
     }
 
-    /** Whether it gives {@link #bufferColumns}, and not results. */
+    /** Whether the operator outputs {@link #bufferColumns}, and not final results. */
     public boolean givesBuffers() {
         if (operator.aggregateExpressions().isEmpty()) {
             return Scala.list(operator.resultExpressions()).equals(keyColumns());
@@ -121,12 +121,12 @@ public final class Aggregation {
         return expression.mode() instanceof Final$ || expression.mode() instanceof Complete$;
     }
 
-    /** Whether a later operator merges its output, so that it may give a key more than once. */
+    /** Whether a later operator merges this operator's output. If so, this operator may output a key more than once. */
     public boolean isPartial() {
         return operator.requiredChildDistributionExpressions().isEmpty() && givesBuffers();
     }
 
-    /** The same operator over rows of {@link #bufferColumns}. */
+    /** Returns an aggregate with the same output that merges rows of {@link #bufferColumns}. */
     public SparkPlan merger(SparkPlan buffers) {
         List<AggregateExpression> merging = Scala.list(operator.aggregateExpressions()).stream()
                 .map(expression -> expression.copy(
@@ -145,7 +145,10 @@ public final class Aggregation {
                         "child", buffers)));
     }
 
-    /** Makes {@link #bufferColumns} of one row of the child. Merging those is the same as reading the rows. */
+    /**
+     * The expressions that turn one row of the child into {@link #bufferColumns}. Merging such buffers equals
+     * aggregating the rows.
+     */
     public List<Expression> rowToBuffer() {
         List<Expression> columns = new ArrayList<>(keys());
         for (Applied applied : functions()) {
@@ -181,7 +184,10 @@ public final class Aggregation {
         return columns;
     }
 
-    /** The same result, as a projection over an aggregate that gives its keys and its functions' values. */
+    /**
+     * Splits the operator into an aggregate that outputs only keys and function values, and a projection that computes
+     * the results.
+     */
     public ProjectExec withResultsApart() {
         List<NamedExpression> values = new ArrayList<>(keyColumns());
         Map<ExprId, Expression> renamed = new HashMap<>();

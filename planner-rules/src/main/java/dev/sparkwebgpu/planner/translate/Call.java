@@ -41,7 +41,7 @@ public record Call(ColumnType type, List<Term> operands) {
         return new Expr(operation, (ScalarType) type, mode, List.of(others));
     }
 
-    /** The same bits, with this call's type. */
+    /** Gives a value this call's type without changing its bits. */
     public Expr retyped(Expr value) {
         return Conversion.retyped(value, (ScalarType) type);
     }

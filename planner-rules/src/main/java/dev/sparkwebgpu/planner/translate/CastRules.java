@@ -45,7 +45,7 @@ final class CastRules {
 
     private static final int DIGITS_OF_A_DOUBLE = 15;
 
-    /** The casts from some types to some others. */
+    /** A family of casts, chosen by the source type and the target type. */
     private record Kind(Predicate<DataType> from, Predicate<DataType> to, BiFunction<Cast, Call, Expr> translator) {}
 
     private static final Predicate<DataType> BOOLEAN = BooleanType.class::isInstance;

@@ -37,7 +37,8 @@ final class ConditionalRules {
             sameAsOperand(KnownNotNull.class),
             sameAsOperand(KnownNullable.class),
             sameAsOperand(KnownFloatingPointNormalized.class),
-            // These two only change what follows from an error, and a row with an error is replayed.
+            // These two expressions only change what happens after an error, and Spark replays any row that has an
+            // error.
             sameAsOperand(TryEval.class),
             sameAsOperand(CheckOverflowInTableInsert.class));
 

@@ -32,7 +32,7 @@ public record FunctionRule<E extends Expression>(
         SCALAR,
         /** Also arrays and structs. */
         TRANSPARENT,
-        /** Also those that a kernel can only pass on. */
+        /** Any operand type, including the types that a kernel can only pass through. */
         ANY
     }
 

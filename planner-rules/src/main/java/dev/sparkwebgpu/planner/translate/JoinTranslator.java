@@ -92,7 +92,7 @@ public final class JoinTranslator {
         }
     }
 
-    /** A row with no match has one copy, at the place -1. */
+    /** An outer join gives one row for a streamed row that has no match. That row's position in the table is -1. */
     private void addOuter(Probe probe) {
         Expr matches = matches(probe);
         Expr place = stage.fanOut((Expr) Terms.ifElse(matches, probe.count(), Constant.ofInt(1)), (Expr)
@@ -144,7 +144,7 @@ public final class JoinTranslator {
         return new IndexPlan(columns, StageTranslator.carriersOf(read), keysOver(read, join.buildKeys()), listsMatches);
     }
 
-    /** Some keys, over a batch of these columns. */
+    /** Translates join keys for a batch that has these columns. */
     public static List<Expr> keysOver(List<Attribute> columns, Seq<Expression> keys) {
         StageTranslator alone = new StageTranslator(columns, true);
         return Scala.list(keys).stream().map(key -> (Expr) alone.term(key)).toList();

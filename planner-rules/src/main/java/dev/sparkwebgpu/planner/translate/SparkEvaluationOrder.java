@@ -31,7 +31,7 @@ public final class SparkEvaluationOrder {
 
     private SparkEvaluationOrder() {}
 
-    /** Whether an operator's code is fused with its neighbours'. */
+    /** Whether Spark's whole-stage code generation covers an operator. */
     public static boolean isWholeStage(SparkPlan plan) {
         SQLConf conf = SQLConf.get();
         return conf.wholeStageEnabled()
@@ -81,7 +81,7 @@ public final class SparkEvaluationOrder {
         return shares ? sharedFallible(Scala.list(plan.expressions())) : List.of();
     }
 
-    /** The same, for expressions that Spark computes together. */
+    /** The common subexpressions that can fail, among expressions that Spark evaluates together. */
     static List<Expression> sharedFallible(List<Expression> expressions) {
         SQLConf conf = SQLConf.get();
         if (!conf.subexpressionEliminationEnabled()) {

@@ -115,7 +115,10 @@ public final class StageTranslator {
                 .toList();
     }
 
-    /** The same select, with its output in the {@link SparkTypes#inputCarriers}. */
+    /**
+     * Returns the select with its output converted to {@link SparkTypes#inputCarriers}, so that another program can
+     * read it.
+     */
     public static SelectPlan asInput(SelectPlan plan) {
         return new SelectPlan(
                 plan.inputs(),
@@ -181,7 +184,7 @@ public final class StageTranslator {
         List<Term> values = operands.stream().skip(1).map(this::computed).toList();
         List<Attribute> columns = Scala.list(generate.generatorOutput());
         int count = (Integer) operands.get(0).eval(InternalRow.empty());
-        // Every row past the values is all nulls, so one stands for them.
+        // All rows after the last value hold only nulls, so they are translated once.
         int distinct = (int) Math.min(count, Sizes.ceilDiv(values.size(), columns.size()) + 1);
         Expr position = fanOut(Constant.ofInt(count));
         Expr row = distinct == count

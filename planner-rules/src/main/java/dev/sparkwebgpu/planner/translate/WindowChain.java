@@ -55,12 +55,12 @@ public final class WindowChain {
                 .toList();
     }
 
-    /** That of its input: by the partition's keys, and then by the others. */
+    /** The order that the chain needs of its input: by the partition keys, and then by the ordering keys. */
     public List<SortOrder> order() {
         return Scala.list(bottomUp.get(0).requiredChildOrdering().head());
     }
 
-    /** Whether an order is just this one's. */
+    /** Whether another order equals the chain's {@link #order}. */
     public boolean hasOrder(List<SortOrder> other) {
         List<SortOrder> own = order();
         return own.size() == other.size()
@@ -76,7 +76,10 @@ public final class WindowChain {
                                         .equals(other.get(key).nullOrdering()));
     }
 
-    /** Whether a window gives the same for the rows that this keeps, if it also sees those that this drops. */
+    /**
+     * Whether this group limit can share a stage with the window above it. The window then also sees the dropped rows,
+     * which must not change its results for the kept rows.
+     */
     public boolean canGoUnder(WindowExec window) {
         WindowChain upper = new WindowChain(List.of(window));
         return bottomUp.size() == 1

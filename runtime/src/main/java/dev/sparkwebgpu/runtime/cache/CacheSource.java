@@ -27,8 +27,9 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One partition of a cached table. Runs of its batches become device batches, whose columns stay resident. Another
- * serializer's batches, and those too large for one device batch, are gathered as any operator's are.
+ * Reads one partition of a cached table. Consecutive cached batches become one device batch, whose columns stay on the
+ * device. Batches of another serializer, and batches too large for the device, are gathered like any operator's
+ * output.
  */
 final class CacheSource implements StageInput {
     // A resident column takes at least a page of the budget.

@@ -37,7 +37,7 @@ public record FusedOperators(SparkPlan top) implements Serializable {
         return new FusedOperators(plan);
     }
 
-    /** The build sides of some operators. With the child beneath them, they are a stage's children. */
+    /** The build sides of the joins among these operators. They follow the streamed input as a stage's children. */
     static List<SparkPlan> buildSides(List<SparkPlan> bottomUp) {
         return joinsAmong(bottomUp).stream().map(HashJoin::buildPlan).toList();
     }
@@ -79,7 +79,7 @@ public record FusedOperators(SparkPlan top) implements Serializable {
         return Chains.withSorts(operators.get(operators.size() - 1));
     }
 
-    /** The same operators, with the values that a stage's children broadcast. */
+    /** Returns these operators with each broadcast join reading the value that the stage's child broadcast. */
     FusedOperators withBroadcasts(List<SparkPlan> children) {
         List<SparkPlan> leaves = new ArrayList<>(List.of(Chains.below(bottomUp().get(0))));
         for (HashJoin join : joins()) {

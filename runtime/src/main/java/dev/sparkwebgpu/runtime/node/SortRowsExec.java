@@ -44,7 +44,7 @@ public final class SortRowsExec extends SameRowsExec {
         return new SortRowsExec(order, SortPlan.NO_LIMIT, true, Option.empty(), child);
     }
 
-    /** The same group limit, in batches that are ordered for a shuffle by the number of a row's partition. */
+    /** Returns this group limit with the number of a row's partition as its first key, for a hash shuffle. */
     public SortRowsExec partitionedBy(SortOrder number) {
         GroupLimit own = groups.get();
         return new SortRowsExec(

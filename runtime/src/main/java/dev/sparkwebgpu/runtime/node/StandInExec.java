@@ -10,7 +10,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
-/** A node that runs one of Spark's operators in a way of its own, and looks the same to Catalyst. */
+/** A node that replaces one of Spark's operators, and shows Catalyst the same output, partitioning and order. */
 public abstract class StandInExec extends JavaPlan {
     private static final long serialVersionUID = 1L;
 

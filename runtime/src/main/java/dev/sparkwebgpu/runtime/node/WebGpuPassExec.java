@@ -37,7 +37,9 @@ public final class WebGpuPassExec extends StandInExec {
         super(operator, child);
     }
 
-    /** Returns this node in place of an operator, if it can stand for it. */
+    /**
+     * Returns a node that passes batches on in place of an operator, or the operator itself if that is not possible.
+     */
     public static SparkPlan replacing(SparkPlan operator) {
         boolean passes = operator instanceof LocalLimitExec
                 || operator instanceof GlobalLimitExec

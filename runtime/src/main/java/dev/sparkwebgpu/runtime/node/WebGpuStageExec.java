@@ -44,8 +44,9 @@ import scala.collection.immutable.VectorMap;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * A run of Spark operators as one fused program. It reads its child's rows or columns, whichever that gives. It gives
- * Arrow vectors if all its columns are scalars, and otherwise rows, into which whole arrays are copied at once.
+ * A stage: a chain of Spark operators that runs as one program. It reads rows or columns from its child. It outputs
+ * Arrow vectors if all its columns are scalars. Otherwise it outputs rows, because an array can be copied into a row
+ * at once.
  */
 public final class WebGpuStageExec extends JavaPlan {
     private static final long serialVersionUID = 1L;

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CoalescingInputStream extends SeekableInputStream {
     private static final int READ_AHEAD_BYTES = 64 << 10;
-    // One for the column indexes, one for the offset indexes, and some for the dictionaries that filters look at.
+    // One buffer holds the column indexes, one the offset indexes, and the others the dictionaries that filters read.
     private static final int MOST_BUFFERS = 8;
     private static final int WIDEST_GAP = 128 << 10;
     private static final int MOST_MERGED_BYTES = 32 << 20;

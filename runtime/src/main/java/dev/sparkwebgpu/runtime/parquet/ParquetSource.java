@@ -33,8 +33,9 @@ import org.slf4j.LoggerFactory;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * One partition of a Parquet scan, as batches of encoded pages. Whatever goes wrong with a file, Spark's reader takes the
- * rest of it: that gives the rows, which still feed the device, or throws Spark's own exception.
+ * Reads one partition of a Parquet scan as batches of encoded pages. If anything goes wrong with a file, Spark's
+ * reader takes the rest of that file. Spark's reader either throws Spark's own exception, or gives rows that still
+ * feed the device.
  */
 final class ParquetSource implements StageInput {
     private static final Logger LOG = LoggerFactory.getLogger(ParquetSource.class);

@@ -23,7 +23,7 @@ import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.math.BigInt;
 
-/** One exchange as it runs: blocks of Arrow columns, through whichever shuffle manager Spark has. */
+/** One running exchange. It moves blocks of Arrow columns through Spark's shuffle manager. */
 public final class Shuffle {
     private final List<DataType> types;
     private final SQLMetric rows;

@@ -39,7 +39,7 @@ final class StoredMapOutput {
 
     private StoredMapOutput() {}
 
-    /** Whether the shuffle is set up as it is by default, as far as that concerns writing. */
+    /** Whether all the settings that affect how a shuffle is written have their defaults. */
     static boolean suits(ShuffleDependency<?, ?, ?> shuffle) {
         SparkEnv spark = SparkEnv.get();
         String localDisk = LocalDiskShuffleDataIO.class.getName();
@@ -121,7 +121,7 @@ final class StoredMapOutput {
         }
     }
 
-    /** The stream stores a block as it is if compressing does not shorten it. */
+    /** A compressor that never shortens a block, so that LZ4's stream stores each block unchanged. */
     private static final class NoGain extends LZ4Compressor {
         @Override
         public int compress(byte[] source, int start, int length, byte[] target, int targetStart, int room) {

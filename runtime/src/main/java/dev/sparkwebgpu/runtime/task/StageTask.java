@@ -153,7 +153,7 @@ public final class StageTask {
         return opened;
     }
 
-    /** {@code growth} is how many times its size on the host a batch may have on the device. */
+    /** The largest batch to read. On the device a batch may take {@code growth} times its size on the host. */
     public BatchSize batchSize(int growth) {
         GpuDevice open = device.orElseThrow();
         long largest = DeviceProgram.largestBuffer(open) / (input().hasTables() ? 4 : 2);

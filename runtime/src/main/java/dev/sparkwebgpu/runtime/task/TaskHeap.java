@@ -53,7 +53,7 @@ public final class TaskHeap extends MemoryConsumer {
 
     private boolean change(long bytes) {
         if (bytes <= 0) {
-            // The task's end may have freed it already.
+            // Spark may have freed the memory already, at the end of the task.
             freeMemory(Math.min(-bytes, getUsed()));
             return true;
         }
