@@ -116,6 +116,17 @@ public final class Emitter {
         return value.register() == Register.TEXT ? let(text(value.parts())) : value.code();
     }
 
+    /** The pieces that are left of a text value within a range of its bytes, which is a {@code vec2<u32>}. */
+    public List<String> clipped(Value whole, String range) {
+        List<String> pieces = new ArrayList<>();
+        String start = "0u";
+        for (String piece : whole.parts()) {
+            pieces.add(let("piece_clipped($0, $1, $2)", piece, start, range));
+            start = let("$0 + $1.y", start, piece);
+        }
+        return pieces;
+    }
+
     /** The code of a {@code Text} made of these pieces. */
     String text(List<String> pieces) {
         return text.construct(pieces);

@@ -12,16 +12,20 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.types.DataType;
 
 /**
  * How one class of Catalyst expression runs on the device. The reference page is made from these.
  *
+ * @param method for a call of a Java method, its {@link Invocations#nameOf name}; otherwise empty
  * @param written how users write it, in Markdown; empty for what only Spark's optimizer writes, or another rule names
  * @param children those of an expression's children that become the operands of its {@link Call}
  */
 public record FunctionRule<E extends Expression>(
         Class<E> type,
+        String method,
         String written,
         Operands operands,
         Function<E, List<Expression>> children,
@@ -42,7 +46,41 @@ public record FunctionRule<E extends Expression>(
     public static <E extends Expression> FunctionRule<E> of(
             Class<E> type, String written, BiFunction<E, Call, Term> translator) {
         return new FunctionRule<>(
-                type, written, Operands.SCALAR, expression -> Scala.list(expression.children()), List.of(), translator);
+                type,
+                "",
+                written,
+                Operands.SCALAR,
+                expression -> Scala.list(expression.children()),
+                List.of(),
+                translator);
+    }
+
+    /**
+     * The rule for a function that Spark replaces by a call of a static method. The owner is a class's simple name, because a class may be absent from some versions of Spark.
+     */
+    public static FunctionRule<StaticInvoke> ofStatic(
+            String owner, String method, String written, BiFunction<StaticInvoke, Call, Term> translator) {
+        return new FunctionRule<>(
+                StaticInvoke.class,
+                owner + "." + method,
+                written,
+                Operands.SCALAR,
+                call -> Scala.list(call.arguments()),
+                List.of(),
+                translator);
+    }
+
+    /** The rule for a function that Spark replaces by a call of a method of an evaluator. The evaluator is not an operand. */
+    public static FunctionRule<Invoke> ofEvaluator(
+            String evaluator, String method, String written, BiFunction<Invoke, Call, Term> translator) {
+        return new FunctionRule<>(
+                Invoke.class,
+                evaluator + "." + method,
+                written,
+                Operands.SCALAR,
+                call -> Scala.list(call.arguments()),
+                List.of(),
+                translator);
     }
 
     /** The rule for an expression that is just one operation, which raises no error. */
@@ -51,18 +89,18 @@ public record FunctionRule<E extends Expression>(
     }
 
     public FunctionRule<E> over(Operands allowed) {
-        return new FunctionRule<>(type, written, allowed, children, conditions, translator);
+        return new FunctionRule<>(type, method, written, allowed, children, conditions, translator);
     }
 
     /** Leaves out the children that the translator reads as literals, or that Spark never evaluates. */
     public FunctionRule<E> taking(Function<E, List<Expression>> some) {
-        return new FunctionRule<>(type, written, operands, some, conditions, translator);
+        return new FunctionRule<>(type, method, written, operands, some, conditions, translator);
     }
 
     public FunctionRule<E> onlyIf(Predicate<E> test, String otherwise) {
         List<Condition<E>> more = new ArrayList<>(conditions);
         more.add(new Condition<>(test, otherwise));
-        return new FunctionRule<>(type, written, operands, children, List.copyOf(more), translator);
+        return new FunctionRule<>(type, method, written, operands, children, List.copyOf(more), translator);
     }
 
     List<Expression> childrenOf(Expression expression) {

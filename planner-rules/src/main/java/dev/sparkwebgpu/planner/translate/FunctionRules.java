@@ -12,6 +12,7 @@ public final class FunctionRules {
 
     public static final List<Family> FAMILIES = List.of(
             new Family("Arithmetic", ArithmeticRules.ALL),
+            new Family("Mathematics", MathRules.ALL),
             new Family("Bits and hashes", BitRules.ALL),
             new Family("Predicates", PredicateRules.ALL),
             new Family("Conditionals", ConditionalRules.ALL),
@@ -22,18 +23,24 @@ public final class FunctionRules {
             new Family("Formats of time", TimeFormatRules.ALL),
             new Family("Intervals", IntervalRules.ALL),
             new Family("Strings", StringRules.ALL),
+            new Family("Encodings and digests", EncodingRules.ALL),
+            new Family("Regular expressions", RegexRules.ALL),
+            new Family("URLs", UrlRules.ALL),
+            new Family("JSON", JsonRules.ALL),
             new Family("Arrays and structs", NestedRules.ALL),
             new Family("Tensors", TensorRules.ALL),
             new Family("Around aggregates", AggregateHelperRules.ALL));
 
-    // By exact class: a subclass may mean something else.
-    private static final Map<Class<?>, FunctionRule<?>> BY_CLASS = FAMILIES.stream()
+    // The class must match exactly, since a subclass may mean something else.
+    private record Key(Class<?> type, String method) {}
+
+    private static final Map<Key, FunctionRule<?>> BY_KEY = FAMILIES.stream()
             .flatMap(family -> family.rules().stream())
-            .collect(Collectors.toUnmodifiableMap(FunctionRule::type, rule -> rule));
+            .collect(Collectors.toUnmodifiableMap(rule -> new Key(rule.type(), rule.method()), rule -> rule));
 
     private FunctionRules() {}
 
     static Optional<FunctionRule<?>> find(Expression expression) {
-        return Optional.ofNullable(BY_CLASS.get(expression.getClass()));
+        return Optional.ofNullable(BY_KEY.get(new Key(expression.getClass(), Invocations.nameOf(expression))));
     }
 }

@@ -10,7 +10,6 @@ import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
 import dev.sparkwebgpu.kernels.expr.WgslFunction;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Functions of strings and binary values. Those that give text only rearrange pieces. */
@@ -113,13 +112,7 @@ public enum Strings implements StrictOperation {
     }
 
     private static Outcome clipped(Emitter emitter, Value text, String range) {
-        List<String> pieces = new ArrayList<>();
-        String start = "0u";
-        for (String piece : text.parts()) {
-            pieces.add(emitter.let("piece_clipped($0, $1, $2)", piece, start, range));
-            start = emitter.let("$0 + $1.y", start, piece);
-        }
-        return Outcome.of(pieces);
+        return Outcome.of(emitter.clipped(text, range));
     }
 
     private static Outcome inCase(Emitter emitter, Value text, String letterCase) {

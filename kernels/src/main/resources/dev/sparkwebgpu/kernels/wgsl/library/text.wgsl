@@ -27,6 +27,11 @@ fn byte_at(address: u32) -> u32 {
     return select(byte, byte ^ 32u, flips);
 }
 
+// A word of a table that was passed as a binary literal.
+fn table_word(table: Piece, index: u32) -> u32 {
+    return constants[((table.x & ADDRESS_BITS) >> 2u) + index];
+}
+
 fn piece_in_case(piece: Piece, letter_case: u32) -> Piece {
     return Piece((piece.x & (ADDRESS_BITS | IN_CONSTANTS)) | letter_case, piece.y);
 }
