@@ -14,7 +14,10 @@ public enum Flag {
     BAD_VALUE(64, "a stored value that is out of range"),
     OVERFLOW(128, "a sum that may overflow"),
     MANY_MATCHES(256, "a row that fails a join's condition with too many rows of one key"),
-    UNUSUAL_SPELLING(512, "a number or a date in an unusual spelling");
+    UNUSUAL_SPELLING(512, "a number or a date in an unusual spelling"),
+    STEP_BUDGET(1024, "a regular expression that takes too many steps"),
+    UNUSUAL_DOCUMENT(2048, "JSON or a URL in an unusual form"),
+    UNUSUAL_CHARACTER(4096, "a character that needs special treatment");
 
     /** One invocation walks a text byte by byte, so a longer one would stall its batch. */
     public static final int LONGEST_TEXT_BYTES = 256 << 10;
