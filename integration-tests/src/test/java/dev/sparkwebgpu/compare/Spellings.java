@@ -18,8 +18,40 @@ final class Spellings {
     private static final List<String> STRAY =
             List.of(" ", ".", "-", "+", ",", "/", ":", "T", "x", "0", "€", "£", "\u00a0", "円");
     private static final List<String> WORDS = List.of(
-            "", " ", "-", "+", ".", "-.", "N/A", "null", "NaN", "e", "1e", "1e+", "e1", "0e9", "0e-50", "0x1F", "1d",
-            "today");
+            "",
+            " ",
+            "-",
+            "+",
+            ".",
+            "-.",
+            "N/A",
+            "null",
+            "NaN",
+            "e",
+            "1e",
+            "1e+",
+            "e1",
+            "0e9",
+            "0e-50",
+            "0x1F",
+            "1d",
+            "today",
+            "nan",
+            "-nan",
+            "-NaN",
+            "+inf",
+            "-INF",
+            "Infinity",
+            "-infinity",
+            "infinit",
+            "infinity1",
+            "1.5F",
+            "1e3d",
+            "1dd",
+            "d",
+            "1.e2",
+            ".e2",
+            "-\0inf");
 
     private final Random random;
 

@@ -13,6 +13,7 @@ import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Dates;
+import dev.sparkwebgpu.kernels.expr.function.FloatText;
 import dev.sparkwebgpu.kernels.expr.function.Formatting;
 import dev.sparkwebgpu.kernels.expr.function.Parsing;
 import dev.sparkwebgpu.kernels.expr.function.WallClock;
@@ -31,6 +32,8 @@ import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.NumericType;
@@ -51,6 +54,7 @@ final class CastRules {
     private static final Predicate<DataType> BOOLEAN = BooleanType.class::isInstance;
     private static final Predicate<DataType> INTEGER = IntegralType.class::isInstance;
     private static final Predicate<DataType> DECIMAL = DecimalType.class::isInstance;
+    private static final Predicate<DataType> FLOATING = type -> type instanceof FloatType || type instanceof DoubleType;
     private static final Predicate<DataType> NUMBER = BOOLEAN.or(NumericType.class::isInstance);
     private static final Predicate<DataType> STRING = StringType.class::isInstance;
     private static final Predicate<DataType> BYTES = STRING.or(BinaryType.class::isInstance);
@@ -68,6 +72,8 @@ final class CastRules {
                     (cast, call) -> call.apply(
                             modeOf(cast) == ErrorMode.LEGACY ? Parsing.WHOLE_PART : Parsing.INTEGER, modeOf(cast))),
             new Kind(STRING, DECIMAL, (cast, call) -> call.apply(Parsing.DECIMAL, modeOf(cast))),
+            new Kind(STRING, FLOATING, (cast, call) -> call.apply(FloatText.PARSE, modeOf(cast))),
+            new Kind(FLOATING, STRING, (cast, call) -> call.apply(FloatText.FORMAT)),
             new Kind(STRING, DATE, (cast, call) -> call.apply(Parsing.DATE, modeOf(cast))),
             new Kind(
                     INTEGER.or(DECIMAL),

@@ -70,3 +70,8 @@ fn date_text(date: CivilDate, room: u32) -> Piece {
     if (date.year < 0 || date.year > 9999) { heap_prepend(select(PLUS, MINUS, date.year < 0)); }
     return heap_piece(heap_cursor, end);
 }
+
+// Appends a word, in the form that `text_as_word` gives.
+fn append_word(word: u64) {
+    for (var rest = word; rest != 0lu; rest >>= 8u) { heap_append(u32(rest) & 0xFFu); }
+}

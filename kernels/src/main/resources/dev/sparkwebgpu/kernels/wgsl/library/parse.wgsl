@@ -192,3 +192,20 @@ fn parse_by_pattern(text: Text, pattern: Text) -> ParsedReading {
     let exists = date_exists(fields.x, fields.y, fields.z) && all(time < vec3(24u, 60u, 60u));
     return ParsedReading(seconds * 1000000li, exists && text.size == pattern.size, false);
 }
+
+// A word is up to eight bytes of text in a u64, with the first byte lowest. A longer text, or one with a zero byte,
+// gives the empty word.
+fn text_as_word(text: Text, range: vec2<u32>) -> u64 {
+    var word = 0lu;
+    for (var at = range.x; at < range.y; at++) {
+        let byte = text_byte(text, at);
+        if (byte == 0u || at - range.x == 8u) { return 0lu; }
+        word |= u64(byte) << ((at - range.x) * 8u);
+    }
+    return word;
+}
+
+// No byte but a letter becomes a letter, so the result may be compared with a word of letters and digits.
+fn word_in_lower_case(word: u64) -> u64 {
+    return word | ((word & 0x4040404040404040lu) >> 1u);
+}
