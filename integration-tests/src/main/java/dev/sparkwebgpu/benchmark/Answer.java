@@ -2,13 +2,21 @@ package dev.sparkwebgpu.benchmark;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import scala.Option;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * A digest of a result. It depends on every bit of every row, and not on their order or partitioning.
@@ -16,13 +24,37 @@ import org.apache.spark.sql.types.StructType;
  * @param checksum the sum of the rows' hashes, in hexadecimal, since readers of JSON round large numbers
  */
 record Answer(long rows, String checksum) {
-    /** Hashes outside the plan, so that the engine under test neither takes part nor skips producing the rows. */
     static Answer of(Dataset<Row> result) {
-        StructType schema = result.schema();
+        return of(result, columns(result.schema()).toList());
+    }
+
+    /**
+     * A digest for any query. It leaves out some columns, and rounds columns of doubles to floats, since the last bits
+     * of a sum depend on the order in which it was added.
+     */
+    static Answer rounded(Dataset<Row> result, List<String> leftOut) {
+        String[] names = result.columns();
+        return of(
+                result,
+                columns(result.schema())
+                        .filter(column -> !leftOut.contains(names[column.ordinal()]))
+                        .<Expression>map(column -> column.dataType().equals(DataTypes.DoubleType)
+                                ? new Cast(column, DataTypes.FloatType, Option.empty())
+                                : column)
+                        .toList());
+    }
+
+    private static Stream<BoundReference> columns(StructType schema) {
+        return IntStream.range(0, schema.size())
+                .mapToObj(index -> new BoundReference(index, schema.apply(index).dataType(), true));
+    }
+
+    /** Hashes outside the plan, so that the engine under test neither takes part nor skips producing the rows. */
+    private static Answer of(Dataset<Row> result, List<? extends Expression> hashed) {
         List<long[]> partitions = result.queryExecution()
                 .toRdd()
                 .toJavaRDD()
-                .mapPartitions(rows -> List.of(countAndSum(rows, schema)).iterator())
+                .mapPartitions(rows -> List.of(countAndSum(rows, hashed)).iterator())
                 .collect();
         return new Answer(
                 partitions.stream().mapToLong(partition -> partition[0]).sum(),
@@ -30,8 +62,9 @@ record Answer(long rows, String checksum) {
                         partitions.stream().mapToLong(partition -> partition[1]).sum()));
     }
 
-    private static long[] countAndSum(Iterator<InternalRow> rows, StructType schema) {
-        UnsafeProjection toBytes = UnsafeProjection.create(schema);
+    private static long[] countAndSum(Iterator<InternalRow> rows, List<? extends Expression> hashed) {
+        UnsafeProjection toBytes = UnsafeProjection.create(
+                CollectionConverters.asScala(List.<Expression>copyOf(hashed)).toList());
         long count = 0;
         long sum = 0;
         while (rows.hasNext()) {

@@ -12,10 +12,17 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.jdk.javaapi.OptionConverters;
 
-/** How many batches the GPU answered, and how many it handed back to Spark. */
-public record BatchCounts(long gpu, long replayed) {
+/**
+ * How many batches the GPU answered, and how many it handed back to Spark.
+ *
+ * @param hostExpressionRows the rows for which a stage had the CPU evaluate an expression
+ */
+public record BatchCounts(long gpu, long replayed, long hostExpressionRows) {
     public static BatchCounts of(Collection<SparkPlan> plans) {
-        return new BatchCounts(sumMetric(plans, "gpuBatches"), sumMetric(plans, "replayedBatches"));
+        return new BatchCounts(
+                sumMetric(plans, "gpuBatches"),
+                sumMetric(plans, "replayedBatches"),
+                sumMetric(plans, "hostExpressionRows"));
     }
 
     static long sumMetric(Collection<SparkPlan> plans, String name) {

@@ -8,9 +8,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
@@ -24,7 +27,13 @@ import picocli.CommandLine.Spec;
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class BenchmarkJob implements Callable<Integer> {
-    @Option(names = "--data", required = true, paramLabel = "FOLDER", description = "Where generated tables are kept.")
+    private static final String DEFAULT_QUERIES = "select_where,unpivot,pivot,q1,q6";
+
+    @Option(
+            names = "--data",
+            paramLabel = "FOLDER",
+            description = "Where generated tables are kept. Only the steps of --sql need none.")
+    @Nullable
     String dataFolder;
 
     @Option(
@@ -38,10 +47,18 @@ public final class BenchmarkJob implements Callable<Integer> {
             names = "--queries",
             split = ",",
             paramLabel = "NAME",
-            defaultValue = "select_where,unpivot,pivot,q1,q6",
             description =
-                    "'tpch' stands for q1 to q22, 'tpch_cached' for those on cached tables, and 'tpcds' for ds1 to ds99. Default: ${DEFAULT-VALUE}.")
-    List<String> queries;
+                    "'tpch' stands for q1 to q22, 'tpch_cached' for those on cached tables, 'tpcds' for ds1 to ds99, and 'pipelines' for steps of everyday pipelines. Default: the steps of --sql, or else "
+                            + DEFAULT_QUERIES + ".")
+    List<String> queries = new ArrayList<>();
+
+    @Option(
+            names = "--sql",
+            paramLabel = "FILE",
+            description = "Your own SQL to time. A line '-- name' names the step below it, and other statements are"
+                    + " set-up. If no step is named, each query is one.")
+    @Nullable
+    Path sqlFile;
 
     @Option(
             names = "--passes",
@@ -85,7 +102,7 @@ public final class BenchmarkJob implements Callable<Integer> {
         if (passes < 1) {
             throw new UsageException("--passes must be at least 1, but is " + passes + ".");
         }
-        List<Workload> workloads = Workloads.named(queries);
+        List<Workload> workloads = chooseWorkloads();
         List<Run> otherRuns = readOtherRuns(workloads);
         PrintWriter out = command.commandLine().getOut();
 
@@ -118,6 +135,20 @@ public final class BenchmarkJob implements Callable<Integer> {
         return ExitCode.OK;
     }
 
+    private List<Workload> chooseWorkloads() {
+        List<SqlStep> usersSteps =
+                sqlFile == null ? List.of() : SqlSetUp.steps(SqlFile.read(sqlFile), SqlSetUp.Prelude.NONE);
+        if (queries.isEmpty() && sqlFile != null) {
+            return List.copyOf(usersSteps);
+        }
+        List<Workload> workloads =
+                Workloads.named(queries.isEmpty() ? List.of(DEFAULT_QUERIES.split(",", -1)) : queries, usersSteps);
+        if (dataFolder == null && !Set.<Workload>copyOf(usersSteps).containsAll(workloads)) {
+            throw new UsageException("Missing required option: '--data=FOLDER'");
+        }
+        return workloads;
+    }
+
     private static boolean hasPluginInThisProcess(SparkSession spark) {
         return spark.sparkContext().isLocal()
                 && spark.conf().get("spark.plugins", "").contains(Engine.PLUGIN_CLASS);
@@ -145,7 +176,7 @@ public final class BenchmarkJob implements Callable<Integer> {
         // Written from the start and after each run, so a bad path shows early and a stopped job keeps its figures.
         Report.of(spark, engines, scale, runs).write(output);
 
-        var data = new DataFolder(spark, dataFolder, out);
+        var data = new DataFolder(spark, Objects.requireNonNullElse(dataFolder, "."), out);
         Map<Workload, List<Variant>> variants = new LinkedHashMap<>();
         for (Workload workload : workloads) {
             variants.put(workload, engines.get(0).apply(spark, () -> workload.prepare(data, scale, engines)));
@@ -162,7 +193,7 @@ public final class BenchmarkJob implements Callable<Integer> {
                     Report.of(spark, engines, scale, runs).write(output);
                     out.printf(
                             Locale.ROOT,
-                            "[%d/%d] pass %d, %s, %s: %.2f s, %d GPU batches, %d replayed%n",
+                            "[%d/%d] pass %d, %s, %s: %.2f s, %d GPU batches, %d replayed, %d host rows%n",
                             runs.size(),
                             total,
                             pass,
@@ -170,7 +201,8 @@ public final class BenchmarkJob implements Callable<Integer> {
                             run.variant(),
                             run.seconds(),
                             run.gpuBatches(),
-                            run.replayedBatches());
+                            run.replayedBatches(),
+                            run.hostExpressionRows());
                 }
             }
         }

@@ -17,7 +17,7 @@ record Comparison(List<Line> lines) {
         BASELINE,
         SAME,
         DIFFERENT,
-        /** From a job that stopped before it checked this answer. */
+        /** From a job that stopped before it checked this answer, or from a command that leaves nothing to check. */
         UNCHECKED
     }
 

@@ -10,7 +10,15 @@ import java.util.stream.Stream;
 /** A comparison as a Markdown table that is also readable in a terminal. */
 final class ComparisonTable {
     private static final List<String> HEADER = List.of(
-            "Query", "Variant", "First pass, s", "Last pass, s", "Speed-up", "GPU batches", "Replayed", "Answer");
+            "Query",
+            "Variant",
+            "First pass, s",
+            "Last pass, s",
+            "Speed-up",
+            "GPU batches",
+            "Replayed",
+            "Host rows",
+            "Answer");
 
     private ComparisonTable() {}
 
@@ -65,6 +73,9 @@ final class ComparisonTable {
                         .sum()),
                 Long.toString(lines.stream()
                         .mapToLong(line -> line.last().replayedBatches())
+                        .sum()),
+                Long.toString(lines.stream()
+                        .mapToLong(line -> line.last().hostExpressionRows())
                         .sum()),
                 verdict);
     }

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -43,16 +44,15 @@ final class DataFolder {
         boolean isParquet = format.equals("parquet");
         return opened.computeIfAbsent(name, unused -> {
             Path path = new Path(root, name);
-            if (!isComplete(path)) {
-                progress.println("Generating " + path);
-                generator
-                        .get()
-                        .write()
-                        .mode("overwrite")
-                        .option("compression", isParquet ? "snappy" : "none")
-                        .format(format)
-                        .save(path.toString());
-            }
+            generateOnce(
+                    name,
+                    () -> generator
+                            .get()
+                            .write()
+                            .mode("overwrite")
+                            .option("compression", isParquet ? "snappy" : "none")
+                            .format(format)
+                            .save(path.toString()));
             return isParquet
                     ? spark.read().parquet(path.toString())
                     : spark.read()
@@ -60,6 +60,27 @@ final class DataFolder {
                             .format(format)
                             .load(path.toString());
         });
+    }
+
+    /** Has {@code writer} write the table of this name, unless an earlier run finished doing so. */
+    void generateOnce(String name, Runnable writer) {
+        Path path = new Path(root, name);
+        if (!isComplete(path)) {
+            progress.println("Generating " + path);
+            writer.run();
+        }
+    }
+
+    /** Makes a folder in this one, and gives its full path. In SQL, Spark would look for a relative one in its warehouse. */
+    String makeFolder(String name) {
+        Path path = new Path(root, name);
+        try {
+            FileSystem files = path.getFileSystem(spark.sparkContext().hadoopConfiguration());
+            files.mkdirs(path);
+            return files.makeQualified(path).toString();
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot make " + path, e);
+        }
     }
 
     /** Writes a workload's output, and returns it as read again. */

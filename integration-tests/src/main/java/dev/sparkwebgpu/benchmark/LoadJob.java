@@ -88,10 +88,7 @@ public final class LoadJob implements Callable<Integer> {
                             .map(workload -> {
                                 Variant variant =
                                         workload.prepare(data, scale, engines).get(0);
-                                return new Case(
-                                        workload.name(),
-                                        variant,
-                                        Answer.of(variant.query().get()));
+                                return new Case(workload.name(), variant, sparksAnswer(variant, spark));
                             })
                             .toList());
             runAll(cases, out);
@@ -101,6 +98,14 @@ public final class LoadJob implements Callable<Integer> {
                 "%d queries, %d wrong or failed, %d GPU batches, %d replayed%n",
                 answered.sum(), faults.size(), gpuBatches.sum(), replayedBatches.sum());
         return faults.isEmpty() && gpuBatches.sum() > 0 ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private static Answer sparksAnswer(Variant variant, SparkSession spark) {
+        return Engine.SPARK
+                .apply(
+                        variant.session().orElse(spark),
+                        () -> variant.check().apply(variant.query().get()))
+                .orElseThrow();
     }
 
     private void runAll(List<Case> cases, PrintWriter out) throws InterruptedException {
@@ -132,7 +137,7 @@ public final class LoadJob implements Callable<Integer> {
             Case chosen = cases.get(random.nextInt(cases.size()));
             try {
                 Dataset<Row> result = chosen.variant().query().get();
-                Answer answer = Answer.of(result);
+                Answer answer = chosen.variant().check().apply(result).orElseThrow();
                 if (!answer.equals(chosen.expected())) {
                     faults.add(chosen.name() + " gave " + answer + ", but Spark gave " + chosen.expected());
                 }

@@ -17,10 +17,21 @@ record Run(
         double seconds,
         long gpuBatches,
         long replayedBatches,
+        long hostExpressionRows,
         @Nullable Answer answer,
         Map<String, Double> profile,
         OperatorCounts operators) {
     Run withVariant(String name) {
-        return new Run(query, name, pass, seconds, gpuBatches, replayedBatches, answer, profile, operators);
+        return new Run(
+                query,
+                name,
+                pass,
+                seconds,
+                gpuBatches,
+                replayedBatches,
+                hostExpressionRows,
+                answer,
+                profile,
+                operators);
     }
 }

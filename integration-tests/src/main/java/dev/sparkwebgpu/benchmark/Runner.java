@@ -11,17 +11,18 @@ import org.apache.spark.sql.execution.SparkPlan;
 /** Times a variant, from building its query to its last row. */
 record Runner(SparkSession spark, int passes) {
     Run run(String query, Sink sink, Variant variant, int pass) {
-        return variant.engine().apply(spark, () -> measure(query, sink, variant, pass));
+        SparkSession session = variant.session().orElse(spark);
+        return variant.engine().apply(session, () -> measure(session, query, sink, variant, pass));
     }
 
-    private Run measure(String query, Sink sink, Variant variant, int pass) {
+    private Run measure(SparkSession session, String query, Sink sink, Variant variant, int pass) {
         Dataset<Row> result;
         Optional<List<Row>> rows;
         double seconds;
         BatchCounts batches;
         OperatorCounts operators;
         Map<String, Double> profile;
-        try (var recorder = new PlanRecorder(spark);
+        try (var recorder = new PlanRecorder(session);
                 var times = new TimeProfile(spark.sparkContext())) {
             long start = System.nanoTime();
             result = variant.query().get();
@@ -32,14 +33,23 @@ record Runner(SparkSession spark, int passes) {
             operators = OperatorCounts.of(plans);
             profile = times.seconds(plans, seconds);
         }
-        Answer answer = null;
+        Optional<Answer> answer = Optional.empty();
         if (rows.isPresent()) {
-            answer = Answer.of(spark.createDataFrame(rows.get(), result.schema()));
+            answer = variant.check().apply(session.createDataFrame(rows.get(), result.schema()));
         } else if (pass == passes) {
             // Only now, since the extra run would warm up a later pass.
-            answer = Answer.of(result);
+            answer = variant.check().apply(result);
         }
         return new Run(
-                query, variant.name(), pass, seconds, batches.gpu(), batches.replayed(), answer, profile, operators);
+                query,
+                variant.name(),
+                pass,
+                seconds,
+                batches.gpu(),
+                batches.replayed(),
+                batches.hostExpressionRows(),
+                answer.orElse(null),
+                profile,
+                operators);
     }
 }

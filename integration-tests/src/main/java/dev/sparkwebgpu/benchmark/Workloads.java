@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.benchmark;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -32,25 +34,38 @@ final class Workloads {
     private Workloads() {}
 
     static List<Workload> named(List<String> names) {
-        return names.stream()
-                .<Workload>flatMap(
-                        name -> GROUPS.containsKey(name) ? GROUPS.get(name).stream() : Stream.of(named(name)))
-                .distinct()
-                .toList();
+        return named(names, List.of());
     }
 
-    private static Workload named(String name) {
-        return Stream.of(TPCH, CACHED, TPCDS, OTHERS, AwkwardQuery.ALL)
+    /** {@code usersSteps} hide the workloads of the same names. */
+    static List<Workload> named(List<String> names, List<SqlStep> usersSteps) {
+        // Made anew, since these steps remember their set-up.
+        List<SqlStep> pipelines = Pipelines.steps();
+        Map<String, List<? extends Workload>> byName = new HashMap<>(GROUPS);
+        byName.put("pipelines", pipelines);
+        Stream.of(TPCH, CACHED, TPCDS, OTHERS, AwkwardQuery.ALL, pipelines, usersSteps)
                 .<Workload>flatMap(List::stream)
-                .filter(workload -> workload.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new UsageException(
-                        "There is no query '%s'. Choose from q1 to q22 or tpch for all, q1_cached to q22_cached or tpch_cached for all, ds1 to ds99 or tpcds for all, %s or awkward for all, and %s."
-                                .formatted(
-                                        name,
-                                        AwkwardQuery.ALL.stream()
-                                                .map(Workload::name)
-                                                .toList(),
-                                        OTHERS.stream().map(Workload::name).toList())));
+                .forEach(workload -> byName.put(workload.name(), List.of(workload)));
+        List<Workload> chosen = new ArrayList<>();
+        for (String name : names) {
+            List<? extends Workload> found = byName.get(name);
+            if (found == null) {
+                throw new UsageException("There is no query '%s'. %s"
+                        .formatted(
+                                name,
+                                usersSteps.isEmpty() ? choices(pipelines) : "The file has " + names(usersSteps) + "."));
+            }
+            chosen.addAll(found);
+        }
+        return chosen.stream().distinct().toList();
+    }
+
+    private static String choices(List<SqlStep> pipelines) {
+        return "Choose from q1 to q22 or tpch for all, q1_cached to q22_cached or tpch_cached for all, ds1 to ds99 or tpcds for all, %s or pipelines for all, %s or awkward for all, and %s."
+                .formatted(names(pipelines), names(AwkwardQuery.ALL), names(OTHERS));
+    }
+
+    private static List<String> names(List<? extends Workload> workloads) {
+        return workloads.stream().map(Workload::name).toList();
     }
 }

@@ -57,7 +57,7 @@ class BenchmarkJobTest {
                 3,
                 answers.stream().distinct().filter(answer -> answer.rows() > 0).count());
 
-        var wrong = new Run("select_where", "wrong", 1, 1, 0, 0, new Answer(1, "1"), Map.of(), OperatorCounts.NONE);
+        var wrong = new Run("select_where", "wrong", 1, 1, 0, 0, 0, new Answer(1, "1"), Map.of(), OperatorCounts.NONE);
         new Report("", Map.of(), List.of(), 0.002, List.of(wrong)).write(folder.resolve("other.json"));
         SparkSubmit second = SparkSubmit.run(
                         folder,
@@ -84,6 +84,7 @@ class BenchmarkJobTest {
             --data=d --queries=q1,q23      | There is no query 'q23'
             --data=d --engine=a=b          | 'a=b' does not have the form NAME
             --data=d --engine=a:b          | 'b' does not have the form KEY=VALUE
+            --sql=absent.sql               | There is no SQL file absent.sql
             --data=d --compare=absent.json | Cannot read the report absent.json
             """)
     void namesTheMistake(String arguments, String message) {

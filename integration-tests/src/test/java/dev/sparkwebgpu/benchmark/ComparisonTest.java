@@ -17,30 +17,30 @@ class ComparisonTest {
     @Test
     void tabulatesEachVariantAndItsTotal() {
         Comparison comparison = Comparison.of(List.of(
-                new Run("q1", "spark", 1, 9, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
-                new Run("q1", "webgpu", 1, 5, 7, 0, RIGHT, Map.of(), OperatorCounts.NONE),
-                new Run("q1", "spark", 2, 8, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
-                new Run("q1", "webgpu", 2, 2, 7, 1, RIGHT, Map.of(), OperatorCounts.NONE),
-                new Run("q6", "spark", 1, 1, 0, 0, WRONG, Map.of(), OperatorCounts.NONE),
-                new Run("q6", "webgpu", 1, 4, 3, 0, WRONG, Map.of(), OperatorCounts.NONE)));
+                new Run("q1", "spark", 1, 9, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "webgpu", 1, 5, 7, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "spark", 2, 8, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "webgpu", 2, 2, 7, 1, 40, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q6", "spark", 1, 1, 0, 0, 0, WRONG, Map.of(), OperatorCounts.NONE),
+                new Run("q6", "webgpu", 1, 4, 3, 0, 0, WRONG, Map.of(), OperatorCounts.NONE)));
         assertEquals("""
-                | Query     | Variant | First pass, s | Last pass, s | Speed-up | GPU batches | Replayed | Answer   |
-                |-----------|---------|---------------|--------------|----------|-------------|----------|----------|
-                | q1        | spark   | 9.00          | 8.00         | 1.00x    | 0           | 0        | baseline |
-                | q1        | webgpu  | 5.00          | 2.00         | 4.00x    | 7           | 1        | same     |
-                | q6        | spark   | 1.00          | 1.00         | 1.00x    | 0           | 0        | baseline |
-                | q6        | webgpu  | 4.00          | 4.00         | 0.25x    | 3           | 0        | same     |
-                | 2 queries | spark   | 10.00         | 9.00         | 1.00x    | 0           | 0        |          |
-                | 2 queries | webgpu  | 9.00          | 6.00         | 1.50x    | 10          | 1        |          |""", ComparisonTable.format(comparison));
+                | Query     | Variant | First pass, s | Last pass, s | Speed-up | GPU batches | Replayed | Host rows | Answer   |
+                |-----------|---------|---------------|--------------|----------|-------------|----------|-----------|----------|
+                | q1        | spark   | 9.00          | 8.00         | 1.00x    | 0           | 0        | 0         | baseline |
+                | q1        | webgpu  | 5.00          | 2.00         | 4.00x    | 7           | 1        | 40        | same     |
+                | q6        | spark   | 1.00          | 1.00         | 1.00x    | 0           | 0        | 0         | baseline |
+                | q6        | webgpu  | 4.00          | 4.00         | 0.25x    | 3           | 0        | 0         | same     |
+                | 2 queries | spark   | 10.00         | 9.00         | 1.00x    | 0           | 0        | 0         |          |
+                | 2 queries | webgpu  | 9.00          | 6.00         | 1.50x    | 10          | 1        | 40        |          |""", ComparisonTable.format(comparison));
     }
 
     @Test
     void oneWrongPassIsADifference() {
         Comparison comparison = Comparison.of(List.of(
-                new Run("q1", "spark", 1, 1, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
-                new Run("q1", "webgpu", 1, 1, 0, 0, WRONG, Map.of(), OperatorCounts.NONE),
-                new Run("q1", "webgpu", 2, 1, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
-                new Run("q1", "stopped", 1, 1, 0, 0, null, Map.of(), OperatorCounts.NONE)));
+                new Run("q1", "spark", 1, 1, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "webgpu", 1, 1, 0, 0, 0, WRONG, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "webgpu", 2, 1, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "stopped", 1, 1, 0, 0, 0, null, Map.of(), OperatorCounts.NONE)));
         assertEquals(
                 List.of(BASELINE, DIFFERENT, UNCHECKED),
                 comparison.lines().stream().map(Comparison.Line::verdict).toList());
