@@ -1,7 +1,10 @@
 -- What a kernel cannot answer exactly, Spark answers.
 CREATE TABLE t USING parquet AS SELECT * FROM VALUES (1, 'straße', CAST(x'ff41' AS STRING), 0.1234567890123456789012345678901234567BD, repeat('ab', 200000)), (2, 'abc', 'A', 0.5BD, 'b') AS v(id, s, broken, d, big);
--- runs: with a replay
 SELECT upper(s), lower(s) FROM t;
+-- runs: with a replay
+SELECT lower(s || 'Σ') FROM t;
+-- runs: with a replay
+SELECT upper(broken) FROM t;
 -- runs: with a replay
 SELECT broken LIKE '_A', id + 1 FROM t;
 SELECT length(broken), CAST(substring(broken, 2) AS BINARY), broken < 'z' FROM t;

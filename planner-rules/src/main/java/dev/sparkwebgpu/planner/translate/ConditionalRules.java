@@ -1,16 +1,23 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Comparison;
 import dev.sparkwebgpu.kernels.expr.Conditional;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.WgslFunction;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.Elt;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Greatest;
 import org.apache.spark.sql.catalyst.expressions.If;
@@ -19,9 +26,15 @@ import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
 import org.apache.spark.sql.catalyst.expressions.KnownNullable;
 import org.apache.spark.sql.catalyst.expressions.Least;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
+import org.apache.spark.sql.catalyst.expressions.UnBase64;
+import org.apache.spark.sql.catalyst.expressions.Unhex;
+import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
 
 /** Expressions that give one of their operands. */
 final class ConditionalRules {
+    private static final WgslFunction REQUIRE = WgslFunction.of("$0").errorIf("!$0");
+    private static final WgslFunction FROM_ONE_UP_TO = WgslFunction.of("$0").invalidIf("$0 < 1 || $0 > $1");
+
     static final List<FunctionRule<?>> ALL = List.of(
             FunctionRule.of(
                             If.class,
@@ -37,9 +50,15 @@ final class ConditionalRules {
             sameAsOperand(KnownNotNull.class),
             sameAsOperand(KnownNullable.class),
             sameAsOperand(KnownFloatingPointNormalized.class),
-            // These two expressions only change what happens after an error, and Spark replays any row that has an
-            // error.
-            sameAsOperand(TryEval.class),
+            FunctionRule.of(Elt.class, "`elt`", ConditionalRules::numbered),
+            FunctionRule.of(
+                            AssertNotNull.class,
+                            "",
+                            (assertion, call) ->
+                                    Terms.onlyIf(Expr.test(REQUIRE, Terms.isPresent(call.term(0))), call.term(0)))
+                    .over(Operands.ANY),
+            FunctionRule.of(TryEval.class, "", ConditionalRules::attempted).over(Operands.ANY),
+            // This only changes the error, and Spark replays any row that has one.
             sameAsOperand(CheckOverflowInTableInsert.class));
 
     private ConditionalRules() {}
@@ -54,6 +73,30 @@ final class ConditionalRules {
         }
         values.add(call.operands().size() > 2 * arms ? call.term(2 * arms) : Terms.nullOf(call.type()));
         return Terms.caseWhen(conditions, values);
+    }
+
+    private static Term numbered(Elt elt, Call call) {
+        int count = call.operands().size() - 1;
+        Expr number = new Expr(
+                FROM_ONE_UP_TO,
+                Primitive.INT,
+                Call.ansiIf(elt.failOnError()),
+                List.of(call.scalar(0), Constant.ofInt(count)));
+        List<Expr> conditions = IntStream.rangeClosed(1, count)
+                .mapToObj(each -> Expr.test(Comparison.EQUAL, number, Constant.ofInt(each)))
+                .toList();
+        List<Term> values = new ArrayList<>(call.operands().subList(1, count + 1));
+        values.add(Terms.nullOf(call.type()));
+        return Terms.caseWhen(conditions, values);
+    }
+
+    /** A decoder knows exactly when it fails, so it can give the null itself. Spark replays any other error. */
+    private static Term attempted(TryEval attempt, Call call) {
+        if (attempt.child() instanceof Unhex || attempt.child() instanceof UnBase64) {
+            Expr decoded = call.scalar(0);
+            return new Expr(decoded.operation(), decoded.type(), ErrorMode.TRY, decoded.arguments());
+        }
+        return call.term(0);
     }
 
     private static Term coalesce(Call call) {

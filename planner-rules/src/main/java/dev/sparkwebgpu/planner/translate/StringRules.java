@@ -2,52 +2,74 @@ package dev.sparkwebgpu.planner.translate;
 
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Comparison;
+import dev.sparkwebgpu.kernels.expr.Conditional;
 import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.kernels.expr.function.EditDistance;
 import dev.sparkwebgpu.kernels.expr.function.Joining;
 import dev.sparkwebgpu.kernels.expr.function.Strings;
 import dev.sparkwebgpu.kernels.expr.function.TextEditing;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Ascii;
+import org.apache.spark.sql.catalyst.expressions.BitLength;
+import org.apache.spark.sql.catalyst.expressions.Chr;
 import org.apache.spark.sql.catalyst.expressions.Concat;
 import org.apache.spark.sql.catalyst.expressions.ConcatWs;
 import org.apache.spark.sql.catalyst.expressions.Contains;
+import org.apache.spark.sql.catalyst.expressions.Empty2Null;
 import org.apache.spark.sql.catalyst.expressions.EndsWith;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.FindInSet;
 import org.apache.spark.sql.catalyst.expressions.Length;
+import org.apache.spark.sql.catalyst.expressions.Levenshtein;
 import org.apache.spark.sql.catalyst.expressions.Like;
-import org.apache.spark.sql.catalyst.expressions.Lower;
 import org.apache.spark.sql.catalyst.expressions.OctetLength;
+import org.apache.spark.sql.catalyst.expressions.Overlay;
+import org.apache.spark.sql.catalyst.expressions.Reverse;
 import org.apache.spark.sql.catalyst.expressions.StartsWith;
-import org.apache.spark.sql.catalyst.expressions.String2TrimExpression;
 import org.apache.spark.sql.catalyst.expressions.StringInstr;
 import org.apache.spark.sql.catalyst.expressions.StringLPad;
+import org.apache.spark.sql.catalyst.expressions.StringLocate;
 import org.apache.spark.sql.catalyst.expressions.StringRPad;
+import org.apache.spark.sql.catalyst.expressions.StringRepeat;
 import org.apache.spark.sql.catalyst.expressions.StringReplace;
+import org.apache.spark.sql.catalyst.expressions.StringSpace;
 import org.apache.spark.sql.catalyst.expressions.StringSplitSQL;
 import org.apache.spark.sql.catalyst.expressions.StringTrim;
 import org.apache.spark.sql.catalyst.expressions.StringTrimLeft;
 import org.apache.spark.sql.catalyst.expressions.StringTrimRight;
 import org.apache.spark.sql.catalyst.expressions.Substring;
-import org.apache.spark.sql.catalyst.expressions.Upper;
+import org.apache.spark.sql.catalyst.expressions.SubstringIndex;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Functions of strings and binary values. */
 final class StringRules {
     private static final int ASCII_END = 128;
+    private static final String CHAR_CHECKS = "CharVarcharCodegenUtils";
+    private static final Expr ZERO = Constant.ofInt(0);
+    private static final Expr ONE = Constant.ofInt(1);
+    private static final Expr UNLIMITED = Constant.ofInt(Integer.MAX_VALUE);
+    private static final Expr SPACE = Constant.of(Primitive.STRING, Datum.of(new byte[] {' '}));
 
-    static final List<FunctionRule<?>> ALL = List.of(
+    private static final List<FunctionRule<?>> GENERAL = List.of(
             FunctionRule.plain(Length.class, "`length`", Strings.LENGTH),
+            FunctionRule.of(OctetLength.class, "`octet_length`", (length, call) -> byteCount(call.scalar(0))),
             FunctionRule.of(
-                    OctetLength.class,
-                    "`octet_length`",
+                    BitLength.class,
+                    "`bit_length`",
                     (length, call) -> call.applyTo(
-                            Strings.LENGTH,
+                            Arithmetic.MULTIPLY,
                             ErrorMode.LEGACY,
-                            Expr.of(Conversion.REINTERPRET, Primitive.BINARY, call.scalar(0)))),
+                            byteCount(call.scalar(0)),
+                            Constant.ofInt(Byte.SIZE))),
             FunctionRule.plain(StartsWith.class, "`startswith`", Strings.STARTS_WITH),
             FunctionRule.plain(EndsWith.class, "`endswith`", Strings.ENDS_WITH),
             FunctionRule.plain(Contains.class, "`contains`", Strings.CONTAINS),
@@ -68,11 +90,58 @@ final class StringRules {
             FunctionRule.plain(StringRPad.class, "`rpad`", TextEditing.PAD_RIGHT),
             FunctionRule.of(StringSplitSQL.class, "`split_part`", (split, call) -> fields(call))
                     .over(Operands.TRANSPARENT),
-            FunctionRule.plain(Upper.class, "`upper`", Strings.UPPER),
-            FunctionRule.plain(Lower.class, "`lower`", Strings.LOWER),
-            trim(StringTrim.class, "`trim`", Strings.TRIM),
-            trim(StringTrimLeft.class, "`ltrim`", Strings.TRIM_LEADING),
-            trim(StringTrimRight.class, "`rtrim`", Strings.TRIM_TRAILING));
+            FunctionRule.plain(SubstringIndex.class, "`substring_index`", Strings.SUBSTRING_INDEX),
+            FunctionRule.of(StringLocate.class, "`locate`, `position`", (locate, call) -> locate(call)),
+            FunctionRule.plain(FindInSet.class, "`find_in_set`", Strings.FIND_IN_SET),
+            FunctionRule.of(Levenshtein.class, "`levenshtein`", (distance, call) -> editDistance(call))
+                    // For a null threshold, Spark's generated code gives null and its interpreter does not.
+                    .onlyIf(
+                            distance -> distance.threshold().isEmpty()
+                                    || !distance.threshold().get().nullable(),
+                            "the threshold may be null"),
+            FunctionRule.of(Overlay.class, "`overlay`", (overlay, call) -> overlay(call)),
+            FunctionRule.plain(Reverse.class, "`reverse` of a string", TextEditing.REVERSE),
+            FunctionRule.plain(StringRepeat.class, "`repeat`", TextEditing.REPEAT),
+            FunctionRule.of(
+                    StringSpace.class,
+                    "`space`",
+                    (space, call) -> call.applyTo(TextEditing.REPEAT, ErrorMode.LEGACY, SPACE, call.scalar(0))),
+            FunctionRule.plain(Ascii.class, "`ascii`", Strings.FIRST_CODE_POINT),
+            FunctionRule.plain(Chr.class, "`chr`", TextEditing.CHARACTER),
+            FunctionRule.plain(StringTrim.class, "`trim`", Strings.TRIM),
+            FunctionRule.plain(StringTrimLeft.class, "`ltrim`", Strings.TRIM_LEADING),
+            FunctionRule.plain(StringTrimRight.class, "`rtrim`", Strings.TRIM_TRAILING));
+
+    /** What Spark adds to the reads and writes of tables. */
+    private static final List<FunctionRule<?>> FOR_TABLES = List.of(
+            FunctionRule.of(
+                    Empty2Null.class,
+                    "",
+                    (conversion, call) ->
+                            Terms.onlyIf(Expr.test(Comparison.GREATER, byteCount(call.scalar(0)), ZERO), call.term(0))),
+            FunctionRule.ofStatic(
+                    CHAR_CHECKS,
+                    "charTypeWriteSideCheck",
+                    "`CHAR` columns",
+                    (check, call) -> Terms.onlyIf(fits(call), padded(call.scalar(0), call.scalar(1)))),
+            FunctionRule.ofStatic(
+                    CHAR_CHECKS,
+                    "varcharTypeWriteSideCheck",
+                    "`VARCHAR` columns",
+                    (check, call) -> Terms.onlyIf(
+                            fits(call),
+                            call.applyTo(Strings.SUBSTRING, ErrorMode.LEGACY, call.scalar(0), ONE, call.scalar(1)))),
+            FunctionRule.ofStatic(
+                    CHAR_CHECKS,
+                    "readSidePadding",
+                    "",
+                    (padding, call) -> padded(
+                            call.scalar(0),
+                            Expr.of(Conditional.GREATEST, Primitive.INT, call.scalar(1), length(call.scalar(0))))));
+
+    static final List<FunctionRule<?>> ALL = Stream.of(GENERAL, CharacterMappingRules.ALL, FOR_TABLES)
+            .flatMap(List::stream)
+            .toList();
 
     private StringRules() {}
 
@@ -95,14 +164,47 @@ final class StringRules {
         }
     }
 
-    private static <E extends Expression & String2TrimExpression> FunctionRule<E> trim(
-            Class<E> type, String written, Strings operation) {
-        return FunctionRule.plain(type, written, operation)
-                .onlyIf(
-                        trim -> trim.trimStr().isEmpty()
-                                || Literals.valueOf(trim.trimStr().get(), UTF8String.class)
-                                        .filter(UTF8String::isFullAscii)
-                                        .isPresent(),
-                        "the characters to remove are not an ASCII literal");
+    private static Expr length(Expr text) {
+        return Expr.of(Strings.LENGTH, Primitive.INT, text);
+    }
+
+    private static Expr byteCount(Expr text) {
+        return length(Conversion.retyped(text, Primitive.BINARY));
+    }
+
+    /** A null start gives 0, and Spark then evaluates nothing else. */
+    private static Term locate(Call call) {
+        Expr start = call.scalar(2);
+        Expr position = call.applyTo(Strings.POSITION_FROM, ErrorMode.LEGACY, call.scalar(1), call.scalar(0), start);
+        return Terms.ifElse(Terms.isPresent(start), position, ZERO);
+    }
+
+    private static Expr editDistance(Call call) {
+        Expr threshold = call.operands().size() > 2 ? call.scalar(2) : UNLIMITED;
+        return call.applyTo(EditDistance.LEVENSHTEIN, ErrorMode.LEGACY, call.scalar(0), call.scalar(1), threshold);
+    }
+
+    private static Expr overlay(Call call) {
+        Expr text = call.scalar(0);
+        Expr replacement = call.scalar(1);
+        Expr position = call.scalar(2);
+        Expr replaced = (Expr)
+                Terms.ifElse(Expr.test(Comparison.LESS, call.scalar(3), ZERO), length(replacement), call.scalar(3));
+        Expr before = Expr.of(Arithmetic.SUBTRACT, Primitive.INT, position, ONE);
+        Expr after = Expr.of(Strings.POSITION_AFTER, Primitive.INT, position, replaced);
+        return call.applyTo(
+                Strings.CONCAT,
+                ErrorMode.LEGACY,
+                call.applyTo(Strings.SUBSTRING, ErrorMode.LEGACY, text, ONE, before),
+                replacement,
+                call.applyTo(Strings.SUBSTRING, ErrorMode.LEGACY, text, after, UNLIMITED));
+    }
+
+    private static Expr fits(Call call) {
+        return Expr.test(Strings.REQUIRE_FIT, call.scalar(0), call.scalar(1));
+    }
+
+    private static Expr padded(Expr text, Expr length) {
+        return Expr.of(TextEditing.PAD_RIGHT, Primitive.STRING, text, length, SPACE);
     }
 }

@@ -22,20 +22,46 @@ public enum Strings implements StrictOperation {
     LIKE,
     SUBSTRING,
     CONCAT,
-    UPPER,
-    LOWER,
-    /** A second operand has the characters to remove, which must be ASCII. Without it they are spaces. */
+    /** The text, a delimiter, and how many fields to keep: from the start, or if negative from the end. */
+    SUBSTRING_INDEX,
+    /** A second operand has the characters to remove. Without it they are spaces. */
     TRIM,
     TRIM_LEADING,
     TRIM_TRAILING;
 
-    private static final String EITHER_IS_NOT_UTF8 = "!text_is_utf8($0) || !text_is_utf8($1)";
+    static final String EITHER_IS_NOT_UTF8 = "!text_is_utf8($0) || !text_is_utf8($1)";
 
     public static final WgslFunction STARTS_WITH = WgslFunction.of("text_matches_at($0, 0u, $1)");
     public static final WgslFunction ENDS_WITH = WgslFunction.of("text_matches_at($0, $0.size - $1.size, $1)");
     public static final WgslFunction CONTAINS = WgslFunction.of("text_contains($0, $1)");
     /** Where the second operand first occurs, in characters from 1, or else 0. */
     public static final WgslFunction POSITION = WgslFunction.of("text_position($0, $1)");
+    /** Like {@link #POSITION}, from the character that a third operand names. */
+    public static final WgslFunction POSITION_FROM =
+            WgslFunction.of("text_locate($0, $1, $2)").withCodeSize(5);
+
+    /** Which field of the second operand, a list with commas, equals the first. It counts from 1, and 0 is none. */
+    public static final WgslFunction FIND_IN_SET =
+            WgslFunction.of("text_find_in_set($0, $1)").withCodeSize(5);
+
+    public static final WgslFunction IS_UTF8 = WgslFunction.of("text_is_utf8($0)");
+
+    /** True, with a doubt about text that is not valid UTF-8. */
+    public static final WgslFunction EXPECT_UTF8 =
+            WgslFunction.of("true").replayIf(Flag.INVALID_UTF8, "!text_is_utf8($0)");
+
+    /** True, or an error unless only spaces follow as many characters as the second operand says. */
+    public static final WgslFunction REQUIRE_FIT = WgslFunction.of("true").errorIf("!text_fits($0, $1)");
+
+    /** The first code point, or 0 for an empty string. */
+    public static final WgslFunction FIRST_CODE_POINT = WgslFunction.of(
+                    "select(0, i32(text_code_point($0, 0u)), $0.size > 0u)")
+            .replayIf(Flag.INVALID_UTF8, "!text_is_utf8($0)");
+
+    /** A position plus a length. Spark's versions differ where that sum or the previous position overflows. */
+    public static final WgslFunction POSITION_AFTER =
+            WgslFunction.of("$0 + $1").replayIf(Flag.TOO_LONG, "$1 > 2147483647 - max($0, 0) || $0 < -2147483647");
+
     /** How many fields the second operand divides the first into. */
     public static final WgslFunction FIELD_COUNT = WgslFunction.of("i32(text_occurrences($0, $1)) + 1")
             // Spark splits Java strings, in which bytes that are not valid have been replaced.
@@ -43,7 +69,11 @@ public enum Strings implements StrictOperation {
 
     @Override
     public boolean failsInAnyMode(List<Expr> arguments) {
-        return this == LIKE && !(arguments.get(1).operation() instanceof Constant);
+        return switch (this) {
+            case LIKE -> !(arguments.get(1).operation() instanceof Constant);
+            case SUBSTRING_INDEX -> Constant.intValue(arguments.get(2)).orElse(Integer.MIN_VALUE) == Integer.MIN_VALUE;
+            default -> false;
+        };
     }
 
     @Override
@@ -72,8 +102,10 @@ public enum Strings implements StrictOperation {
                 Outcome.of(operands.stream()
                         .flatMap(operand -> operand.parts().stream())
                         .toList());
-            case UPPER -> inCase(emitter, text, "AS_UPPER");
-            case LOWER -> inCase(emitter, text, "AS_LOWER");
+            // Some versions of Spark fail to negate the smallest count.
+            case SUBSTRING_INDEX ->
+                clipped(emitter, text, emitter.let("text_substring_index($0, $1, $2)", arguments))
+                        .doubtIf(Flag.ERROR, emitter.let("$2 < -2147483647", arguments));
             case TRIM, TRIM_LEADING, TRIM_TRAILING -> trimmed(emitter, text, operands);
         };
     }
@@ -99,26 +131,21 @@ public enum Strings implements StrictOperation {
     }
 
     private Outcome trimmed(Emitter emitter, Value text, List<Value> operands) {
-        boolean spaces = operands.size() == 1;
-        String range = emitter.let(
-                "text_trim($0, $1, $2, $3)",
-                text,
-                spaces ? "vec4(0u, 1u, 0u, 0u)" : emitter.let("ascii_set($0)", operands.get(1)),
-                this != TRIM_TRAILING,
-                this != TRIM_LEADING);
-        Outcome outcome = clipped(emitter, text, range);
-        // With a set of its own, Spark walks characters instead of bytes.
-        return spaces ? outcome : outcome.doubtIf(Flag.INVALID_UTF8, emitter.let("!text_is_utf8($0)", text));
+        boolean leading = this != TRIM_TRAILING;
+        boolean trailing = this != TRIM_LEADING;
+        if (operands.size() == 1) {
+            return clipped(
+                    emitter, text, emitter.let("text_trim($0, vec4(0u, 1u, 0u, 0u), $1, $2)", text, leading, trailing));
+        }
+        Value characters = operands.get(1);
+        return clipped(
+                        emitter,
+                        text,
+                        emitter.let("text_trim_characters($0, $1, $2, $3)", text, characters, leading, trailing))
+                .doubtIf(Flag.INVALID_UTF8, emitter.let(EITHER_IS_NOT_UTF8, text, characters));
     }
 
     private static Outcome clipped(Emitter emitter, Value text, String range) {
         return Outcome.of(emitter.clipped(text, range));
-    }
-
-    private static Outcome inCase(Emitter emitter, Value text, String letterCase) {
-        return Outcome.of(text.parts().stream()
-                        .map(piece -> emitter.let("piece_in_case($0, $1)", piece, letterCase))
-                        .toList())
-                .doubtIf(Flag.NON_ASCII, emitter.let("!text_is_ascii($0)", text));
     }
 }

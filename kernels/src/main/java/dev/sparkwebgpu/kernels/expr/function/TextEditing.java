@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Emitter;
@@ -17,20 +18,34 @@ public enum TextEditing implements StrictOperation {
     REPLACE,
     /** The text, the number of characters to cut or fill it to, and the filler. */
     PAD_LEFT,
-    PAD_RIGHT;
+    PAD_RIGHT,
+    /** The text, and how many times to write it. */
+    REPEAT,
+    /** By characters for a string, by bytes for a binary value. */
+    REVERSE,
+    /** The character whose code point is the low byte of a long. */
+    CHARACTER;
 
     private static final int USUAL_BYTES = 32;
 
+    private boolean pads() {
+        return this == PAD_LEFT || this == PAD_RIGHT;
+    }
+
+    /** Spark fails on a repetition whose size overflows an int. */
+    @Override
+    public boolean failsInAnyMode(List<Expr> arguments) {
+        return this == REPEAT;
+    }
+
     @Override
     public int pieces(List<Expr> arguments) {
-        return this == REPLACE ? 1 : arguments.get(0).pieces() + 1;
+        return pads() ? arguments.get(0).pieces() + 1 : 1;
     }
 
     @Override
     public int heapBytes(List<Expr> arguments) {
-        int characters = this == REPLACE
-                ? USUAL_BYTES
-                : Constant.intValue(arguments.get(1)).orElse(USUAL_BYTES);
+        int characters = pads() ? Constant.intValue(arguments.get(1)).orElse(USUAL_BYTES) : USUAL_BYTES;
         return Math.max(1, Math.min(characters, Flag.LONGEST_TEXT_BYTES));
     }
 
@@ -41,25 +56,43 @@ public enum TextEditing implements StrictOperation {
 
     @Override
     public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
-        Value text = operands.get(0);
-        String made = emitter.let(
-                this == REPLACE ? "text_replaced($0, $1, $2, $3u)" : "text_padding($2, text_length($0), $1, $3u)",
-                text,
-                // A null length may have any bits, which would fill the heap.
-                this == REPLACE
-                        ? operands.get(1)
-                        : emitter.pick(operands.get(1).valid(), operands.get(1).code(), "0"),
-                operands.get(2),
-                Flag.LONGEST_TEXT_BYTES);
-        String piece = emitter.let("$0.piece", made);
-        Outcome outcome = this == REPLACE ? Outcome.of(piece) : padded(emitter, text, operands.get(1), piece);
-        return outcome.doubtIf(Flag.TOO_LONG, emitter.let("$0.too_long", made));
+        Value first = operands.get(0);
+        int most = Flag.LONGEST_TEXT_BYTES;
+        return switch (this) {
+            case REPLACE ->
+                made(
+                        emitter,
+                        emitter.let("text_replaced($0, $1, $2, $3u)", first, operands.get(1), operands.get(2), most));
+            case PAD_LEFT, PAD_RIGHT -> padded(emitter, first, operands.get(1), operands.get(2));
+            case REPEAT ->
+                made(
+                        emitter,
+                        emitter.let("text_repeated($0, $1, $2u)", first, zeroIfNull(emitter, operands.get(1)), most));
+            case REVERSE -> Outcome.of(emitter.let("text_reversed($0, $1)", first, type == Primitive.BINARY));
+            case CHARACTER -> Outcome.of(emitter.let("latin1_text($0)", first));
+        };
     }
 
-    private Outcome padded(Emitter emitter, Value text, Value length, String padding) {
+    /** A null length may have any bits, which would fill the heap. */
+    private static String zeroIfNull(Emitter emitter, Value length) {
+        return emitter.pick(length.valid(), length.code(), "0");
+    }
+
+    private static Outcome made(Emitter emitter, String made) {
+        return Outcome.of(emitter.let("$0.piece", made)).doubtIf(Flag.TOO_LONG, emitter.let("$0.too_long", made));
+    }
+
+    private Outcome padded(Emitter emitter, Value text, Value length, Value filler) {
+        String padding = emitter.let(
+                "text_padding($0, text_length($1), $2, $3u)",
+                filler,
+                text,
+                zeroIfNull(emitter, length),
+                Flag.LONGEST_TEXT_BYTES);
         Outcome kept = Strings.characters(emitter, text, "1", length.code());
         List<String> pieces = new ArrayList<>(kept.parts());
-        pieces.add(this == PAD_LEFT ? 0 : pieces.size(), padding);
-        return new Outcome(pieces, kept.overflow(), kept.invalid(), kept.doubts());
+        pieces.add(this == PAD_LEFT ? 0 : pieces.size(), emitter.let("$0.piece", padding));
+        return new Outcome(pieces, kept.overflow(), kept.invalid(), kept.doubts())
+                .doubtIf(Flag.TOO_LONG, emitter.let("$0.too_long", padding));
     }
 }

@@ -32,6 +32,12 @@ fn heap_append(byte: u32) {
     heap_cursor++;
 }
 
+// Four bytes at once. The cursor must be at the start of a word.
+fn heap_append_word(word: u32) {
+    scratch[heap_cursor >> 2u] = word;
+    heap_cursor += 4u;
+}
+
 // For text that is written from its end. The cursor must first be moved to the end of the room.
 fn heap_prepend(byte: u32) {
     heap_cursor--;

@@ -137,16 +137,7 @@ fn text_substring(text: Text, position: i32, count: i32) -> vec2<u32> {
     return vec2(start, text_skip(text, start, units.y - units.x));
 }
 
-// One bit for each ASCII character of a text.
-fn ascii_set(characters: Text) -> vec4<u32> {
-    var bits = vec4(0u);
-    for (var at = 0u; at < characters.size; at++) {
-        let byte = text_byte(characters, at);
-        bits |= select(vec4(0u), vec4(1u << (byte & 31u)), vec4(0u, 1u, 2u, 3u) == vec4(byte >> 5u));
-    }
-    return bits;
-}
-
+// A set has one bit for each ASCII character.
 fn ascii_set_has(bits: vec4<u32>, byte: u32) -> bool {
     return byte < 0x80u && ((bits[(byte >> 5u) & 3u] >> (byte & 31u)) & 1u) != 0u;
 }

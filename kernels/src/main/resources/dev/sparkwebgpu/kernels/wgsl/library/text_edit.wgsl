@@ -1,4 +1,4 @@
-// Searching, splitting, replacing and padding text.
+// Searching, splitting, replacing, padding, repeating and reversing text.
 
 // Counts characters from 1, and gives 0 if the part is absent.
 fn text_position(text: Text, part: Text) -> i32 {
@@ -90,4 +90,47 @@ fn text_padding(filler: Text, has: i32, wanted: i32, most_bytes: u32) -> MadeTex
         heap_append(text_byte(filler, u32_remainder(at, filler.size)));
     }
     return MadeText(heap_piece(origin, heap_cursor), false);
+}
+
+// Whether nothing but spaces follows the first `limit` characters.
+fn text_fits(text: Text, limit: i32) -> bool {
+    for (var at = text_skip(text, 0u, u32(limit)); at < text.size; at++) {
+        if (text_byte(text, at) != 32u) { return false; }
+    }
+    return true;
+}
+
+fn text_repeated(text: Text, times: i32, most_bytes: u32) -> MadeText {
+    if (times <= 0 || text.size == 0u) { return MadeText(); }
+    let size = size_up_to(0u, u32(times), text.size, most_bytes);
+    if (size > most_bytes) { return MadeText(Piece(), true); }
+    if (!heap_reserve(size)) { return MadeText(); }
+    let origin = heap_cursor;
+    for (var done = 0; done < times; done++) {
+        heap_append_text(text, 0u, text.size);
+    }
+    return MadeText(heap_piece(origin, heap_cursor), false);
+}
+
+fn text_reversed(text: Text, in_bytes: bool) -> Piece {
+    if (!heap_reserve(text.size)) { return Piece(); }
+    heap_cursor += text.size;
+    let end = heap_cursor;
+    for (var at = 0u; at < text.size;) {
+        let size = min(select(character_size(text_byte(text, at)), 1u, in_bytes), text.size - at);
+        for (var left = size; left > 0u; left--) {
+            heap_prepend(text_byte(text, at + left - 1u));
+        }
+        at += size;
+    }
+    return heap_piece(heap_cursor, end);
+}
+
+// The character whose code point is the low byte of a number. A negative number gives no character.
+fn latin1_text(number: i64) -> Piece {
+    if (number < 0li) { return Piece(); }
+    if (!heap_reserve(2u)) { return Piece(); }
+    let origin = heap_cursor;
+    heap_append_code_point(i64_words(number).x & 0xFFu);
+    return heap_piece(origin, heap_cursor);
 }
