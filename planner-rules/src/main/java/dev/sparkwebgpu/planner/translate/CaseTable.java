@@ -12,7 +12,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.spark.sql.catalyst.util.CollationFactory;
 import org.apache.spark.sql.catalyst.util.CollationSupport;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -98,11 +97,13 @@ record CaseTable(Kind kind, boolean usesIcu) implements Operation {
     }
 
     private UTF8String mapped(UTF8String text) {
-        int collation = CollationFactory.UTF8_BINARY_COLLATION_ID;
         return switch (kind) {
-            case UPPER -> CollationSupport.Upper.exec(text, collation, usesIcu);
-            case LOWER -> CollationSupport.Lower.exec(text, collation, usesIcu);
-            case START_OF_WORD, REST_OF_WORD -> CollationSupport.InitCap.exec(text, collation, usesIcu);
+            case UPPER ->
+                usesIcu ? CollationSupport.Upper.execBinaryICU(text) : CollationSupport.Upper.execBinary(text);
+            case LOWER ->
+                usesIcu ? CollationSupport.Lower.execBinaryICU(text) : CollationSupport.Lower.execBinary(text);
+            case START_OF_WORD, REST_OF_WORD ->
+                usesIcu ? CollationSupport.InitCap.execBinaryICU(text) : CollationSupport.InitCap.execBinary(text);
         };
     }
 }
