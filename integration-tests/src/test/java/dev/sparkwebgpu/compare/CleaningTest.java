@@ -1,13 +1,19 @@
 package dev.sparkwebgpu.compare;
 
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.catalyst.expressions.ToPrettyString;
+import org.apache.spark.sql.classic.ExpressionUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import scala.Option;
 
 /** Casts to and from strings, and the functions that edit them. {@code -Dsparkwebgpu.rows=N} tries more values. */
 class CleaningTest {
@@ -99,6 +105,22 @@ class CleaningTest {
                     .map(value -> "string(" + value + ")")
                     .toList());
             comparison.assertAgreementWithoutDoubt(false);
+        }
+    }
+
+    @Test
+    void valuesAreShownAsSparkShowsThem() {
+        try (Session session = new Session().set("spark.sql.ansi.enabled", false)) {
+            Result shown = session.compare("show", () -> {
+                Dataset<Row> values = session.spark().sql("""
+                        SELECT nullif(id, 3) / 7 ratio, nullif(id, 4) > 9 large, CAST(id * 1e-9BD AS DECIMAL(12, 10)) tiny,
+                          timestamp_millis(id * 99) time, nullif(string(id), '5') text FROM range(0, 30, 1, 1)""");
+                return values.select(
+                        Scala.list(values.queryExecution().analyzed().output()).stream()
+                                .map(column -> ExpressionUtils.column(new ToPrettyString(column, Option.empty())))
+                                .toArray(Column[]::new));
+            });
+            shown.assertAllOnGpu();
         }
     }
 

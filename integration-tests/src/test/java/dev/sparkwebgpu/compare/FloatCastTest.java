@@ -38,6 +38,17 @@ class FloatCastTest {
     }
 
     @Test
+    void numbersBecomeDecimalsOfAnyScale() {
+        RowByRow comparison = new RowByRow(session, rows(() -> numbers(ordinary())), NUMBERS);
+        comparison.check(List.of(
+                "try_cast(wide AS decimal(10, 2))",
+                "try_cast(wide AS decimal(38, 0))",
+                "try_cast(wide AS decimal(38, 38))",
+                "try_cast(narrow AS decimal(30, 15))"));
+        comparison.assertAgreementWithoutDoubt(false);
+    }
+
+    @Test
     void numbersAtTheEdgesAreWrittenRightOrHandedBack() {
         Stream<Double> powers = Stream.concat(
                 IntStream.rangeClosed(-1074, 1023).mapToObj(exponent -> Math.scalb(1.0, exponent)),
@@ -46,7 +57,10 @@ class FloatCastTest {
                 numbers(power),
                 RowFactory.create(Math.nextUp(power), Math.nextUp(power.floatValue())),
                 RowFactory.create(Math.nextDown(power), Math.nextDown(power.floatValue()))));
-        RowByRow comparison = new RowByRow(session, neighbours.toList(), NUMBERS);
+        Stream<Row> smallest = IntStream.range(0, 3000)
+                .mapToObj(bits -> RowFactory.create(Double.longBitsToDouble(bits), Float.intBitsToFloat(bits)));
+        RowByRow comparison =
+                new RowByRow(session, Stream.concat(neighbours, smallest).toList(), NUMBERS);
         comparison.check(WRITTEN);
         comparison.assertAgreement(false);
     }
@@ -90,7 +104,7 @@ class FloatCastTest {
     private Row numbers(double value) {
         float narrow = (float) value;
         boolean isInRange = value == narrow || (Float.isFinite(narrow) && Math.abs(narrow) >= Float.MIN_NORMAL);
-        return RowFactory.create(value, isInRange ? narrow : Float.intBitsToFloat(random.nextInt() | 1 << 12));
+        return RowFactory.create(value, isInRange ? narrow : Float.intBitsToFloat(random.nextInt()));
     }
 
     private double ordinary() {

@@ -10,12 +10,11 @@ import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.expr.Outcome;
 import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
-import java.math.BigInteger;
 import java.util.List;
 
 /** Changes a value's type. */
 public enum Conversion implements StrictOperation {
-    /** SQL's cast among booleans, integers, floating point and decimals. */
+    /** SQL's cast among booleans, integers, floating point and decimals, except {@link FloatText#TO_DECIMAL}. */
     NUMERIC,
     /**
      * Like {@link #NUMERIC}, for a decimal that Spark converts to a double first, which can round it up to the next
@@ -118,9 +117,6 @@ public enum Conversion implements StrictOperation {
         if (FloatMath.handles(type)) {
             return Outcome.of(new FloatMath(emitter, type).narrow(wide));
         }
-        if (type instanceof FixedPoint decimal) {
-            return floatToDecimal(emitter, decimal, wide);
-        }
         String whole = emitter.let("double_to_i64($0, DOWN)", wide);
         if (type == Primitive.LONG) {
             // Spark compares as doubles, where the largest long is 2^63.
@@ -132,24 +128,5 @@ public enum Conversion implements StrictOperation {
         Outcome narrowed = new IntegerMath(emitter, type).narrow(saturated, Register.INT);
         return narrowed.overflowIf(
                 emitter.let("i64_of_i32($0) != $1 || double_is_nan($2)", narrowed.code(), whole, wide));
-    }
-
-    /** NaN and the infinities must be made null first. */
-    private static Outcome floatToDecimal(Emitter emitter, FixedPoint type, String wide) {
-        DecimalMath math = new DecimalMath(emitter);
-        String rounded = emitter.let(
-                "double_round_units($0, $1, $2, HALF_UP)", wide, type.scale(), FloatMath.unitScale(type.scale()));
-        Outcome fraction = math.fit(
-                new DecimalMath.Exact(emitter.let("$0.units", rounded), FixedPoint.LONG_DIGITS, type.scale()), type);
-        // Up to 2^53 an integer is its own shortest decimal form.
-        String isInteger = emitter.let("double_exponent($0) <= 0 && double_is_integer($0)", wide);
-        Outcome integer = math.fit(
-                new DecimalMath.Exact(emitter.let("double_to_i64($0, DOWN)", wide), FixedPoint.LONG_DIGITS, 0), type);
-        double bound = BigInteger.TEN.pow(type.precision() - type.scale()).doubleValue();
-        String tooLarge = emitter.let("double_abs($0) > $1lu", wide, Double.doubleToLongBits(bound));
-        return Outcome.of(emitter.pick(isInteger, integer.code(), fraction.code()))
-                .invalidIf(
-                        emitter.any(List.of(tooLarge, emitter.pick(isInteger, integer.invalid(), fraction.invalid()))))
-                .doubtIf(Flag.PRECISION, emitter.let("!($0 || $1 || $2.known)", tooLarge, isInteger, rounded));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
+import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Emitter;
@@ -10,10 +11,12 @@ import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
 import java.util.List;
 
-/** SQL's casts between text and a double or a float. */
+/** SQL's casts that read or write the decimal digits of a double or a float. */
 public enum FloatText implements StrictOperation {
     PARSE,
-    FORMAT;
+    FORMAT,
+    /** Spark makes a decimal from a double's text. The double must be finite. */
+    TO_DECIMAL;
 
     /**
      * Whether this JVM writes the shortest digits that identify a number. It is the argument {@code shortest} in
@@ -23,6 +26,8 @@ public enum FloatText implements StrictOperation {
 
     /** The same as {@code MOST_FLOATING_BYTES} in library/float_format.wgsl. */
     public static final int MOST_BYTES = 28;
+
+    private static final int MOST_UNSCALED_DIGITS = 57;
 
     @Override
     public int heapBytes(List<Expr> arguments) {
@@ -37,17 +42,28 @@ public enum FloatText implements StrictOperation {
     @Override
     public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
         Value operand = operands.get(0);
-        if (this == FORMAT) {
-            String text = emitter.let(
-                    "floating_text(u64($0), $1, $2)",
-                    operand,
-                    operand.type() == Primitive.DOUBLE,
-                    JAVA_WRITES_SHORTEST);
-            return Outcome.of(emitter.let("$0.piece", text)).doubtIf(Flag.PRECISION, emitter.let("!$0.known", text));
-        }
-        String parsed = emitter.let("cast_to_floating($0, $1)", operand, type == Primitive.DOUBLE);
-        return Outcome.of(emitter.let("$0($1.bits)", type.register().wgsl(), parsed))
-                .invalidIf(emitter.let("!$0.valid", parsed))
-                .doubtIf(Flag.UNUSUAL_SPELLING, emitter.let("!$0.known", parsed));
+        return switch (this) {
+            case PARSE -> {
+                String parsed = emitter.let("cast_to_floating($0, $1)", operand, type == Primitive.DOUBLE);
+                yield Outcome.of(emitter.let("$0($1.bits)", type.register().wgsl(), parsed))
+                        .invalidIf(emitter.let("!$0.valid", parsed))
+                        .doubtIf(Flag.UNUSUAL_SPELLING, emitter.let("!$0.known", parsed));
+            }
+            case FORMAT -> {
+                boolean isDouble = operand.type() == Primitive.DOUBLE;
+                String text = emitter.let("floating_text(u64($0), $1, $2)", operand, isDouble, JAVA_WRITES_SHORTEST);
+                yield Outcome.of(emitter.let("$0.piece", text)).doubtIf(Flag.PRECISION, emitter.let("!$0.known", text));
+            }
+            case TO_DECIMAL -> {
+                int scale = ((FixedPoint) type).scale();
+                String rounded = emitter.let("double_to_decimal($0, $1, $2)", operand, scale, JAVA_WRITES_SHORTEST);
+                Outcome fitted = new DecimalMath(emitter)
+                        .fit(
+                                new DecimalMath.Exact(emitter.let("$0.unscaled", rounded), MOST_UNSCALED_DIGITS, scale),
+                                type);
+                yield fitted.invalidIf(emitter.let("!$0.valid || $1", rounded, fitted.invalid()))
+                        .doubtIf(Flag.PRECISION, emitter.let("!$0.known", rounded));
+            }
+        };
     }
 }

@@ -11,15 +11,20 @@ import dev.sparkwebgpu.kernels.expr.StrictOperation;
 import dev.sparkwebgpu.kernels.expr.Value;
 import java.util.List;
 
-/** SQL's casts to text, which is made on the heap. */
+/** SQL's casts to text and to binary, which are made on the heap. */
 public enum Formatting implements StrictOperation {
     /** An integer, or a decimal with all its places. */
     PLAIN_NUMBER,
     /** Like {@link #PLAIN_NUMBER}, but a decimal under a millionth gets an exponent. */
     JAVA_NUMBER,
-    DATE;
+    /** The bytes of an integer, the most significant first. */
+    BIG_ENDIAN,
+    DATE,
+    /** A timestamp without a time zone. */
+    READING;
 
     private static final String LONGEST_DATE = "-5877641-06-23";
+    private static final String LONGEST_READING = "-290308-12-21 19:59:05.224192";
 
     @Override
     public int heapBytes(List<Expr> arguments) {
@@ -28,16 +33,26 @@ public enum Formatting implements StrictOperation {
 
     @Override
     public int codeSize() {
-        return 30;
+        return this == READING ? 60 : 30;
     }
 
     @Override
     public Outcome apply(Emitter emitter, ScalarType type, List<Value> operands) {
         Value value = operands.get(0);
         int room = room(value.type());
-        if (this == DATE) {
-            return Outcome.of(emitter.let("date_text(civil_date($0), $1u)", value, room));
-        }
+        return switch (this) {
+            case PLAIN_NUMBER, JAVA_NUMBER -> number(emitter, value, room);
+            case BIG_ENDIAN ->
+                Outcome.of(emitter.let(
+                        "big_endian_bytes($0, $1u)",
+                        IntegerMath.asLong(emitter, value.code(), value.register()),
+                        room));
+            case DATE -> Outcome.of(emitter.let("date_text(civil_date($0), $1u)", value, room));
+            case READING -> Outcome.of(emitter.let("reading_text($0, $1u)", value, room));
+        };
+    }
+
+    private Outcome number(Emitter emitter, Value value, int room) {
         boolean isBig = value.register() == Register.BIG;
         String text = emitter.let(
                 "number_text("
@@ -52,11 +67,14 @@ public enum Formatting implements StrictOperation {
 
     /** The most bytes of any value. A form with an exponent is never longer than the plain one. */
     private int room(ScalarType type) {
-        if (this == DATE) {
-            return LONGEST_DATE.length();
-        }
-        return type instanceof FixedPoint decimal
-                ? "-0.".length() + decimal.precision()
-                : Long.toString(-1L << (type.bits() - 1)).length();
+        return switch (this) {
+            case PLAIN_NUMBER, JAVA_NUMBER ->
+                type instanceof FixedPoint decimal
+                        ? "-0.".length() + decimal.precision()
+                        : Long.toString(-1L << (type.bits() - 1)).length();
+            case BIG_ENDIAN -> type.bits() / Byte.SIZE;
+            case DATE -> LONGEST_DATE.length();
+            case READING -> LONGEST_READING.length();
+        };
     }
 }

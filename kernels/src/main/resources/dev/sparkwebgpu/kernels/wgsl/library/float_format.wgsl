@@ -4,6 +4,7 @@
 const NAN_WORD = 0x4E614Elu;
 const INFINITY_WORD = 0x7974696E69666E49lu;
 const MOST_FLOATING_BYTES = 28u;
+const BELOW_ANY_PLACE = -400;
 
 // A magnitude: `digits` times ten to the power of `exponent`.
 struct FloatingDigits {
@@ -18,8 +19,8 @@ fn log10_of_power_of_two(exponent: i32) -> i32 {
     return (exponent * 315653) >> 20u;
 }
 
-// Twice the whole part of `factor * power / 2^128`, plus one if there is a fraction. The power is a little too small, so
-// a product within 2^-56 of a whole number counts as that number.
+// Twice the whole part of `factor * power / 2^128`, plus one if there is a fraction. The power is a little too small,
+// so a product within 2^-56 of a whole number counts as that number.
 fn doubled_product(factor: u64, power: vec2<u64>) -> u64 {
     let top = u64_multiply_wide(factor, power.y);
     let exact = limb_add(top.x, u64_multiply_wide(factor, power.x).y, 0lu);
@@ -27,27 +28,35 @@ fn doubled_product(factor: u64, power: vec2<u64>) -> u64 {
     return ((top.y + exact.y + raised_fraction.y) << 1u) | select(1lu, 0lu, raised_fraction.x < 512lu);
 }
 
-// Of the decimals around `mantissa * 2^exponent`, those with the fewest digits but at least two, and of those the
-// nearest. `margins` says how far below and above they may lie, in quarters of the mantissa's last bit, and
-// `excluded` whether they must lie short of those ends.
-fn fewest_digits(mantissa: u64, exponent: i32, margins: vec2<u64>, excluded: vec2<bool>) -> FloatingDigits {
+// The decimals that may stand for a number.
+struct Candidates {
+    // How far below and above the number they may lie, in quarters of its mantissa's last bit.
+    margins: vec2<u64>,
+    // Whether they must lie short of each of those ends.
+    excluded: vec2<bool>,
+    // They have at least two digits, counted from their first digit or from this power of ten, whichever is higher.
+    first_place: i32,
+}
+
+// Of the candidates around `mantissa * 2^exponent`, those with the fewest digits, and of those the nearest.
+fn fewest_digits(mantissa: u64, exponent: i32, candidates: Candidates) -> FloatingDigits {
     // In units of 10^tens, the mantissa's last bit is worth from 10 to 100.
     let tens = log10_of_power_of_two(exponent) - 1;
     let power = wide_power_of_five(0 - tens);
     let twos = exponent - 1 - tens;
     let shift = u32(power.exponent + twos + 128);
     // These three are in quarters of a unit, and odd unless they are exact.
-    let lower = doubled_product(((mantissa << 2u) - margins.x) << shift, power.mantissa);
+    let lower = doubled_product(((mantissa << 2u) - candidates.margins.x) << shift, power.mantissa);
     let middle = doubled_product((mantissa << 2u) << shift, power.mantissa);
-    let upper = doubled_product(((mantissa << 2u) + margins.y) << shift, power.mantissa);
+    let upper = doubled_product(((mantissa << 2u) + candidates.margins.y) << shift, power.mantissa);
     // With a denominator under 2^55, a product that is close to a whole number is that number.
     let known = (twos >= -54 && tens <= 23) || (lower & middle & upper & 1lu) != 0lu;
-    var least = (lower + select(3lu, 4lu, excluded.x)) >> 2u;
-    var most = (upper - select(0lu, 1lu, excluded.y)) >> 2u;
+    var least = (lower + select(3lu, 4lu, candidates.excluded.x)) >> 2u;
+    var most = (upper - select(0lu, 1lu, candidates.excluded.y)) >> 2u;
     var digits = middle >> 2u;
     var unit = 4lu;
-    var dropped = 0;
-    for (; digits >= 100lu && (most / 10lu) * 10lu >= least; dropped++) {
+    var place = tens;
+    for (; (digits >= 100lu || place + 1 < candidates.first_place) && (most / 10lu) * 10lu >= least; place++) {
         least = (least + 9lu) / 10lu;
         most /= 10lu;
         digits /= 10lu;
@@ -56,7 +65,7 @@ fn fewest_digits(mantissa: u64, exponent: i32, margins: vec2<u64>, excluded: vec
     let twice_rest = (middle - digits * unit) << 1u;
     let upper_is_nearer = twice_rest > unit || (twice_rest == unit && (digits & 1lu) != 0lu);
     let rounds_up = digits < least || (digits < most && upper_is_nearer);
-    return without_last_zeros(FloatingDigits(digits + select(0lu, 1lu, rounds_up), tens + dropped, known));
+    return without_last_zeros(FloatingDigits(digits + select(0lu, 1lu, rounds_up), place, known));
 }
 
 fn without_last_zeros(number: FloatingDigits) -> FloatingDigits {
@@ -73,8 +82,8 @@ fn log2_of_power_of_five(exponent: i32) -> i32 {
 }
 
 // Java 17 divides out one digit at a time until the rest is within a margin of either end. Where its estimate says that
-// the operands fit an int or a long, it uses those, and the margin may wrap. This does the same, and gives no digits
-// for other numbers. `margin_exponent` is the margin's power of two.
+// the operands fit an int or a long, it uses those, and the margin may wrap. This does the same. For other numbers
+// it gives no digits, and Java's estimate of the first place as the exponent. The margin is 2^margin_exponent.
 fn java17_narrow_digits(mantissa: u64, exponent: i32, margin_exponent: i32) -> FloatingDigits {
     let leading = u64_leading_zeros(mantissa);
     let top = exponent + 63 - i32(leading);
@@ -87,7 +96,7 @@ fn java17_narrow_digits(mantissa: u64, exponent: i32, margin_exponent: i32) -> F
     let cancelled = min(fives.y, fives.x + margin_exponent);
     let dividend_bits = top + 1 + fives.x - cancelled + log2_of_power_of_five(fives.x);
     let bits = max(dividend_bits, fives.y - cancelled + 1 + log2_of_power_of_five(fives.y + 1));
-    if (bits >= 64) { return FloatingDigits(0lu, 0, known); }
+    if (bits >= 64) { return FloatingDigits(0lu, tens, known); }
     // An int wraps as the upper half of a long does.
     let shift = select(0, 32, bits < 32) - cancelled;
     let divisor = u64_power_of_five(u32(fives.y)) << u32(fives.y + shift);
@@ -137,8 +146,8 @@ fn floating_digits(bits: u64, is_double: bool, shortest: bool) -> FloatingDigits
     let mantissa = (bits & (hidden_bit - 1lu)) | select(hidden_bit, 0lu, biased == 0);
     let exponent = max(biased, 1) - select(150, 1075, is_double);
     if (mantissa == 0lu) { return FloatingDigits(0lu, 0, true); }
-    var margins = vec2(select(2lu, 1lu, mantissa == hidden_bit && biased > 1), 2lu);
-    var excluded = vec2((mantissa & 1lu) != 0lu);
+    let margin_below = select(2lu, 1lu, mantissa == hidden_bit && biased > 1);
+    var candidates = Candidates(vec2(margin_below, 2lu), vec2((mantissa & 1lu) != 0lu), BELOW_ANY_PLACE);
     var known = true;
     if (!shortest) {
         let down = u32(clamp(0 - exponent, 0, 63));
@@ -148,12 +157,10 @@ fn floating_digits(bits: u64, is_double: bool, shortest: bool) -> FloatingDigits
         let is_power_of_two = (mantissa & (mantissa - 1lu)) == 0lu;
         let narrow = java17_narrow_digits(mantissa, exponent, exponent - 1 - i32(is_power_of_two));
         if (narrow.digits != 0lu) { return narrow; }
-        margins = vec2(select(2lu, 1lu, is_power_of_two));
-        excluded = vec2(true, false);
-        // Among the very smallest numbers, Java 17 may count a leading zero as one of its two digits.
-        known = narrow.known && (mantissa == 1lu || mantissa >= 1024lu);
+        candidates = Candidates(vec2(select(2lu, 1lu, is_power_of_two)), vec2(true, false), narrow.exponent);
+        known = narrow.known;
     }
-    let fewest = fewest_digits(mantissa, exponent, margins, excluded);
+    let fewest = fewest_digits(mantissa, exponent, candidates);
     return FloatingDigits(fewest.digits, fewest.exponent, fewest.known && known);
 }
 

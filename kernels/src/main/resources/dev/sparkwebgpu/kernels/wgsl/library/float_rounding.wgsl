@@ -37,7 +37,8 @@ struct CheckedDouble {
 fn double_round(bits: u64, digits: i32, unit_scale: u64, mode: u32) -> CheckedDouble {
     if (!double_is_finite(bits)) { return CheckedDouble(bits, true); }
     // Seventeen digits identify a double, so rounding past them changes nothing.
-    let past_all_digits = double_to_i64(double_in_units(double_abs(bits), digits, unit_scale), DOWN) >= 100000000000000000li;
+    let whole_units = double_to_i64(double_in_units(double_abs(bits), digits, unit_scale), DOWN);
+    let past_all_digits = whole_units >= 100000000000000000li;
     if (past_all_digits || (digits >= 0 && double_is_integer(bits))) {
         return CheckedDouble(double_canonical(bits), true);
     }
@@ -48,4 +49,25 @@ fn double_round(bits: u64, digits: i32, unit_scale: u64, mode: u32) -> CheckedDo
 // Whether a double lies halfway between two floats. If it was itself rounded, narrowing it may go the wrong way.
 fn double_is_float_tie(bits: u64) -> bool {
     return (u32(bits) & 0x1FFFFFFFu) == 0x10000000u;
+}
+
+struct RoundedDecimal {
+    // It has at most 57 digits.
+    unscaled: Big,
+    // False if it would have more than 38 zeros at its end.
+    valid: bool,
+    known: bool,
+}
+
+// A finite double's digits, as Java writes them, rounded half up to a scale.
+fn double_to_decimal(bits: u64, scale: i32, shortest: bool) -> RoundedDecimal {
+    let number = floating_digits(bits, true, shortest);
+    let zeros = number.exponent + scale;
+    // This far out, the choice of digits makes no difference.
+    if (zeros < -40 || zeros > 40) { return RoundedDecimal(Big(), zeros < 0, true); }
+    if (zeros < -19 || zeros > 38) { return RoundedDecimal(Big(), zeros < 0, number.known); }
+    let unit = u64_power_of_ten(u32(max(0 - zeros, 0)));
+    let product = u64_multiply_wide((number.digits + (unit >> 1u)) / unit, u64_power_of_ten(u32(clamp(zeros, 0, 19))));
+    let magnitude = big_multiply_limb(Big(product.x, product.y, 0lu, 0lu), u64_power_of_ten(u32(max(zeros - 19, 0))));
+    return RoundedDecimal(big_with_sign(magnitude, bits >= DOUBLE_SIGN), true, number.known);
 }

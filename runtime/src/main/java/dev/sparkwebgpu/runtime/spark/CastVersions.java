@@ -1,0 +1,23 @@
+package dev.sparkwebgpu.runtime.spark;
+
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
+import scala.Option;
+
+/** Where the versions of Spark differ about casts. */
+public final class CastVersions {
+    /** Whether a timestamp becomes a decimal exactly. In Spark 4.0 it becomes a double first. */
+    public static final boolean TIMESTAMP_TO_DECIMAL_IS_EXACT = timestampToDecimalIsExact();
+
+    private CastVersions() {}
+
+    private static boolean timestampToDecimalIsExact() {
+        long micros = 999_999_999_999_999_999L;
+        Cast cast = new Cast(
+                new Literal(micros, DataTypes.TimestampType), DataTypes.createDecimalType(19, 6), Option.apply("UTC"));
+        return ((Decimal) cast.eval(InternalRow.empty())).toUnscaledLong() == micros;
+    }
+}
