@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
+import com.ibm.icu.lang.UCharacter;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Datum;
@@ -96,12 +97,17 @@ record CaseTable(Kind kind, boolean usesIcu) implements Operation {
         return UTF8String.fromString(sample.toString());
     }
 
+    /** Spark's wrapper of ICU takes seconds to load, so this calls ICU itself wherever the wrapper adds nothing. */
     private UTF8String mapped(UTF8String text) {
         return switch (kind) {
             case UPPER ->
-                usesIcu ? CollationSupport.Upper.execBinaryICU(text) : CollationSupport.Upper.execBinary(text);
+                usesIcu
+                        ? UTF8String.fromString(UCharacter.toUpperCase(text.toString()))
+                        : CollationSupport.Upper.execBinary(text);
             case LOWER ->
-                usesIcu ? CollationSupport.Lower.execBinaryICU(text) : CollationSupport.Lower.execBinary(text);
+                usesIcu
+                        ? UTF8String.fromString(UCharacter.toLowerCase(text.toString()))
+                        : CollationSupport.Lower.execBinary(text);
             case START_OF_WORD, REST_OF_WORD ->
                 usesIcu ? CollationSupport.InitCap.execBinaryICU(text) : CollationSupport.InitCap.execBinary(text);
         };
