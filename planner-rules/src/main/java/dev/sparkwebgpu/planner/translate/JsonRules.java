@@ -1,10 +1,122 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.function.WallClock;
+import dev.sparkwebgpu.kernels.expr.json.JsonPath;
+import dev.sparkwebgpu.kernels.expr.json.JsonReader;
+import dev.sparkwebgpu.kernels.expr.json.JsonSchema;
+import dev.sparkwebgpu.kernels.expr.json.JsonWriter;
+import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetJsonObject;
+import org.apache.spark.sql.catalyst.expressions.JsonToStructs;
+import org.apache.spark.sql.catalyst.expressions.JsonTuple;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.json.StructsToJsonEvaluator;
+import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** Functions that read and write JSON. */
 final class JsonRules {
-    static final List<FunctionRule<?>> ALL = List.of();
+    private static final String HAS_OPTIONS = "it has options";
+    private static final String UNCOVERED_TYPE = "it has a binary value or an interval";
+    private static final String UNUSUAL_FIELD = "a field has a default value, or the name of another";
+    private static final String OLD_TIME_POLICY =
+            "it has a date or a timestamp under a time parser policy other than the default";
+
+    static final List<FunctionRule<?>> ALL = List.of(
+            FunctionRule.of(
+                            GetJsonObject.class,
+                            "`get_json_object`",
+                            (get, call) -> JsonPaths.select(call.scalar(0), get.path()))
+                    .taking(get -> List.of(get.json()))
+                    .onlyIf(get -> get.path() instanceof Literal, "the path is not a literal")
+                    .onlyIf(
+                            get -> JsonPaths.isCovered(get.path()),
+                            "the path has more than one wildcard, a wildcard for a name, or an index beyond a long"),
+            FunctionRule.ofStatic(
+                    "JsonExpressionUtils",
+                    "lengthOfJsonArray",
+                    "`json_array_length`",
+                    (length, call) -> JsonPath.ROOT.sizeIn(call.scalar(0))),
+            FunctionRule.of(
+                            JsonToStructs.class,
+                            "`from_json`",
+                            (read, call) -> new JsonReader(new WallClock(read.zoneId()))
+                                    .read(call.scalar(0), JsonSchemas.of(read.dataType())))
+                    .over(Operands.TRANSPARENT)
+                    .onlyIf(read -> read.options().isEmpty(), HAS_OPTIONS)
+                    .onlyIf(read -> JsonSchemas.hasCoveredTypes(read.dataType()), UNCOVERED_TYPE)
+                    .onlyIf(read -> JsonSchemas.hasPlainFields(read.dataType()), UNUSUAL_FIELD)
+                    .onlyIf(read -> JsonSchemas.followsTimePolicy(read.dataType()), OLD_TIME_POLICY)
+                    .onlyIf(read -> !JsonSchemas.keepsCorruptRecords(read.dataType()), "it keeps corrupt records")
+                    .onlyIf(
+                            read -> JsonSchemas.depth(read.dataType()) <= JsonSchema.MOST_DEPTH,
+                            "the schema is nested more than " + JsonSchema.MOST_DEPTH + " deep"),
+            FunctionRule.ofEvaluator("StructsToJsonEvaluator", "evaluate", "`to_json`", JsonRules::write)
+                    .over(Operands.TRANSPARENT)
+                    .onlyIf(
+                            write -> writer(write)
+                                    .filter(own -> own.options().isEmpty())
+                                    .isPresent(),
+                            HAS_OPTIONS)
+                    .onlyIf(write -> JsonSchemas.hasCoveredTypes(writtenType(write)), UNCOVERED_TYPE)
+                    .onlyIf(write -> !writtenType(write).catalogString().contains("timestamp"), "it has a timestamp")
+                    .onlyIf(write -> JsonSchemas.hasPlainFields(writtenType(write)), UNUSUAL_FIELD)
+                    .onlyIf(write -> JsonSchemas.followsTimePolicy(writtenType(write)), OLD_TIME_POLICY));
 
     private JsonRules() {}
+
+    /** Says why {@code json_tuple} cannot be translated, whatever its document is made of. */
+    static Optional<String> tupleObstacle(JsonTuple tuple) {
+        Optional<String> collated = Scala.list(tuple.children()).stream()
+                .map(Expression::dataType)
+                .filter(SparkTypes::isOpaque)
+                .findFirst()
+                .map(type -> "the type " + type.catalogString() + " is not supported here");
+        boolean hasLiteralNames = names(tuple).allMatch(Literal.class::isInstance);
+        return collated.or(() -> hasLiteralNames ? Optional.empty() : Optional.of("a field's name is not a literal"))
+                .map(reason -> tuple.prettyName() + ": " + reason);
+    }
+
+    /** The columns of the one row that {@code json_tuple} gives for each document, even for a null one. */
+    static List<Term> tupleFields(JsonTuple tuple, Function<Expression, Term> translator) {
+        Expr document = (Expr) translator.apply(tuple.children().head());
+        return names(tuple)
+                .<Term>map(name -> Literals.valueOf(name, UTF8String.class)
+                        .map(text -> JsonPath.ROOT.member(text.toString()).textIn(document))
+                        .orElseGet(() -> JsonPaths.nothingIn(document)))
+                .toList();
+    }
+
+    private static Stream<Expression> names(JsonTuple tuple) {
+        return Scala.list(tuple.children()).stream().skip(1);
+    }
+
+    private static Expr write(Invoke write, Call call) {
+        ZoneId zone =
+                DateTimeUtils.getZoneId(writer(write).orElseThrow().timeZoneId().get());
+        return new JsonWriter(!SQLConf.get().jsonGeneratorIgnoreNullFields(), zone)
+                .write(call.term(0), JsonSchemas.of(writtenType(write)));
+    }
+
+    private static Optional<StructsToJsonEvaluator> writer(Invoke write) {
+        return Literals.valueOf(write.targetObject(), StructsToJsonEvaluator.class);
+    }
+
+    /** The optimizer may change the names of the operand's fields, so those in the evaluator count. */
+    private static DataType writtenType(Invoke write) {
+        return writer(write).orElseThrow().inputSchema();
+    }
 }

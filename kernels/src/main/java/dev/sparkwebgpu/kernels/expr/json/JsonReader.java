@@ -1,0 +1,103 @@
+package dev.sparkwebgpu.kernels.expr.json;
+
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.column.StructOf;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Flag;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.WgslFunction;
+import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.kernels.expr.function.FloatText;
+import dev.sparkwebgpu.kernels.expr.function.Parsing;
+import dev.sparkwebgpu.kernels.expr.function.WallClock;
+import java.util.stream.IntStream;
+
+/**
+ * Builds the terms of a document that is read by a schema. The witness checks the whole document against the schema and
+ * raises every doubt, so each field needs only to convert its own node.
+ *
+ * @param clock the time zone of a timestamp that has no offset
+ */
+public record JsonReader(WallClock clock) {
+    private static final int INTEGER_CODE_SIZE = 4;
+    private static final int TIME_CODE_SIZE = 30;
+    private static final WgslFunction PRESENCE = WgslFunction.of("$0 != 0").invalidIf(Nodes.IS_ABSENT);
+    private static final WgslFunction TRUTH =
+            WgslFunction.of("json_value(u32($0)).kind == JSON_TRUE").invalidIf(Nodes.IS_ABSENT);
+
+    public Term read(Expr document, JsonSchema schema) {
+        Expr root = schema.uses(JsonSchema.Kind.STRING) ? JsonPath.respelledRoot(document) : JsonPath.root(document);
+        WgslFunction conforming = WgslFunction.of("$0")
+                .replayIf(Flag.UNUSUAL_DOCUMENT, "!json_conforms(u32($0), $1.p0, " + schema.usedKinds() + "u)")
+                .withCodeSize(10);
+        Expr checked = Expr.of(conforming, Primitive.INT, root, Tables.constant(schema.words()));
+        Term term = term(root, JsonPath.ROOT, schema);
+        return term instanceof Term.StructTerm struct
+                ? new Term.StructTerm(struct.type(), Expr.test(PRESENCE, checked), struct.fields())
+                : new Term.ListTerm(
+                        (ListOf) term.type(),
+                        Expr.of(Nodes.SIZE, Primitive.INT, checked),
+                        ((Term.ListTerm) term).element());
+    }
+
+    private Term term(Expr start, JsonPath path, JsonSchema schema) {
+        Expr node = path.from(start);
+        return switch (schema.kind()) {
+            case STRUCT ->
+                new Term.StructTerm(
+                        (StructOf) schema.type(),
+                        Expr.test(PRESENCE, node),
+                        IntStream.range(0, schema.names().size())
+                                .mapToObj(field -> term(
+                                        start,
+                                        path.member(schema.names().get(field)),
+                                        schema.children().get(field)))
+                                .toList());
+            case ARRAY ->
+                new Term.ListTerm(
+                        (ListOf) schema.type(),
+                        Expr.of(Nodes.SIZE, Primitive.INT, node),
+                        index -> term(
+                                Expr.of(Nodes.ELEMENT, Primitive.INT, node, index),
+                                JsonPath.ROOT,
+                                schema.children().get(0)));
+            case BOOLEAN -> Expr.test(TRUTH, node);
+            case INTEGER -> converted("json_integer(u32($0))", INTEGER_CODE_SIZE, schema.type(), node);
+            case FLOAT, DOUBLE ->
+                converted(
+                        "json_floating_bits(u32($0), " + (schema.type() == Primitive.DOUBLE) + ")",
+                        FloatText.PARSE.codeSize(),
+                        schema.type(),
+                        node);
+            case DECIMAL ->
+                Expr.of(Parsing.DECIMAL, (ScalarType) schema.type(), Expr.of(Nodes.NUMBER, Primitive.STRING, node));
+            case STRING -> Expr.of(Nodes.TEXT, Primitive.STRING, node);
+            case DATE -> time("json_time(u32($0)).days", Primitive.DATE, node);
+            case TIMESTAMP_NTZ -> reading(node);
+            case TIMESTAMP ->
+                Terms.ifElse(
+                        time("json_time(u32($0)).has_offset", Primitive.BOOLEAN, node),
+                        Conversion.retyped(reading(node), Primitive.TIMESTAMP),
+                        clock.instant(reading(node)));
+        };
+    }
+
+    /** With an offset, this is the reading in UTC. */
+    private static Expr reading(Expr node) {
+        return time("json_micros(json_time(u32($0)))", Primitive.TIMESTAMP_NTZ, node);
+    }
+
+    private static Expr time(String value, Primitive type, Expr node) {
+        return converted(value, TIME_CODE_SIZE, type, node);
+    }
+
+    private static Expr converted(String value, int codeSize, ColumnType type, Expr node) {
+        ScalarType scalar = (ScalarType) type;
+        WgslFunction conversion = WgslFunction.of(scalar.register().wgsl() + "(" + value + ")");
+        return Expr.of(conversion.invalidIf(Nodes.IS_ABSENT).withCodeSize(codeSize), scalar, node);
+    }
+}
