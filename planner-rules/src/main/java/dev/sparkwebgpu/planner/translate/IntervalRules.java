@@ -31,6 +31,8 @@ import org.apache.spark.sql.catalyst.expressions.ExtractANSIIntervalMinutes;
 import org.apache.spark.sql.catalyst.expressions.ExtractANSIIntervalMonths;
 import org.apache.spark.sql.catalyst.expressions.ExtractANSIIntervalSeconds;
 import org.apache.spark.sql.catalyst.expressions.ExtractANSIIntervalYears;
+import org.apache.spark.sql.catalyst.expressions.MakeDTInterval;
+import org.apache.spark.sql.catalyst.expressions.MakeYMInterval;
 import org.apache.spark.sql.catalyst.expressions.MultiplyDTInterval;
 import org.apache.spark.sql.catalyst.expressions.MultiplyYMInterval;
 import org.apache.spark.sql.catalyst.expressions.SubtractDates;
@@ -80,6 +82,11 @@ final class IntervalRules {
                             ErrorMode.ANSI,
                             TimestampRules.clockOf(subtract).reading(call.scalar(0)),
                             TimestampRules.clockOf(subtract).reading(call.scalar(1)))),
+            FunctionRule.of(MakeDTInterval.class, "`make_dt_interval`", (make, call) -> dayTimeInterval(call)),
+            FunctionRule.of(
+                    MakeYMInterval.class,
+                    "`make_ym_interval`",
+                    (make, call) -> call.retyped(plus(product(MONTHS_PER_YEAR, call.scalar(0)), call.scalar(1)))),
             scaled(MultiplyDTInterval.class, "a day-time interval times a number", IntervalRules::product),
             scaled(MultiplyYMInterval.class, "a year-month interval times a number", IntervalRules::product),
             scaled(DivideDTInterval.class, "a day-time interval over a number", IntervalRules::share),
@@ -121,6 +128,15 @@ final class IntervalRules {
         return ((YearMonthIntervalType) type).endField() == YearMonthIntervalType.YEAR()
                 ? MONTHS_PER_YEAR
                 : Constant.ofInt(1);
+    }
+
+    /** The seconds are a decimal with six places, so their digits are microseconds. */
+    private static Expr dayTimeInterval(Call call) {
+        Expr micros = call.retyped(call.scalar(DayTimeIntervalType.SECOND()));
+        for (int field = 0; field < DayTimeIntervalType.SECOND(); field++) {
+            micros = plus(micros, product(DAY_TIME_FIELDS.get(field), call.scalar(field)));
+        }
+        return micros;
     }
 
     /** No kernel holds a calendar interval, but the parts of a literal are plain numbers. */

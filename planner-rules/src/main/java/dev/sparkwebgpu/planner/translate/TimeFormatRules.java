@@ -1,40 +1,49 @@
 package dev.sparkwebgpu.planner.translate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.expr.Constant;
-import dev.sparkwebgpu.kernels.expr.Datum;
+import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.expr.function.Parsing;
+import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
+import dev.sparkwebgpu.kernels.expr.function.TimeFormatting;
+import dev.sparkwebgpu.kernels.expr.function.TimeParsing;
 import dev.sparkwebgpu.kernels.expr.function.WallClock;
 import java.time.temporal.ChronoUnit;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
+import org.apache.spark.sql.catalyst.expressions.DateFormatClass;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.FromUnixTime;
 import org.apache.spark.sql.catalyst.expressions.GetTimestamp;
+import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
 import org.apache.spark.sql.catalyst.expressions.ToTimestamp;
 import org.apache.spark.sql.catalyst.expressions.ToUnixTimestamp;
 import org.apache.spark.sql.catalyst.expressions.UnixTimestamp;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.unsafe.types.UTF8String;
 
-/** Functions that read a string by a format. Given a date or a timestamp, they ignore the format. */
+/** Functions that write or read a time by a format. Given a date or a timestamp, those that read ignore the format. */
 final class TimeFormatRules {
-    private static final Pattern PART = Pattern.compile("yyyy|MM|dd|HH|mm|ss|[-/.:_, ]|'T'");
-    // A format must have at least the first three fields, each once. Java then fills the missing fields with zeros.
-    private static final List<String> FIELDS = List.of("yyyy", "MM", "dd", "HH", "mm", "ss");
-    private static final int DATE_FIELDS = 3;
+    private static final String LEGACY_POLICY = "the time parser policy is `LEGACY`";
 
     static final List<FunctionRule<?>> ALL = List.of(
-            rule(GetTimestamp.class, "`to_date` and `to_timestamp` with a format", Call::retyped),
-            rule(UnixTimestamp.class, "`unix_timestamp`", TimeFormatRules::seconds),
-            rule(ToUnixTimestamp.class, "`to_unix_timestamp`", TimeFormatRules::seconds));
+            writing(DateFormatClass.class, "`date_format`", UnaryOperator.identity())
+                    .onlyIf(write -> write.left().dataType() instanceof TimestampType, "it writes a time of day"),
+            writing(
+                    FromUnixTime.class,
+                    "`from_unixtime`",
+                    seconds -> Expr.of(
+                            Arithmetic.MULTIPLY, Primitive.TIMESTAMP, seconds, Literals.micros(ChronoUnit.SECONDS))),
+            reading(
+                    GetTimestamp.class,
+                    "`to_date`, `to_timestamp` and their other forms, with a format",
+                    Call::retyped),
+            reading(UnixTimestamp.class, "`unix_timestamp`", TimeFormatRules::seconds),
+            reading(ToUnixTimestamp.class, "`to_unix_timestamp`", TimeFormatRules::seconds));
 
     private TimeFormatRules() {}
 
@@ -45,16 +54,32 @@ final class TimeFormatRules {
                 .equalsIgnoreCase(policy);
     }
 
-    private static <E extends ToTimestamp> FunctionRule<E> rule(
+    private static <E extends BinaryExpression> FunctionRule<E> writing(
+            Class<E> type, String written, UnaryOperator<Expr> toInstant) {
+        return FunctionRule.<E>of(
+                        type,
+                        written,
+                        (write, call) -> writer(write).orElseThrow().apply(toInstant.apply(call.scalar(0))))
+                .taking(write -> List.of(write.left()))
+                .onlyIf(
+                        write -> writer(write).isPresent(),
+                        "the format is not a valid literal, or has `F` or the name of a time zone whose offset changes")
+                .onlyIf(write -> !policyIs("LEGACY"), LEGACY_POLICY);
+    }
+
+    private static Optional<UnaryOperator<Expr>> writer(BinaryExpression write) {
+        return pattern(write.right())
+                .flatMap(pattern -> TimeFormatting.by(pattern, ((TimeZoneAwareExpression) write).zoneId()));
+    }
+
+    private static <E extends ToTimestamp> FunctionRule<E> reading(
             Class<E> type, String written, BiFunction<Call, Expr, Expr> result) {
         return FunctionRule.<E>of(type, written, (read, call) -> result.apply(call, timestamp(read, call.scalar(0))))
                 .taking(read -> List.of(read.left()))
                 .onlyIf(
-                        read -> !readsString(read) || pattern(read).isPresent(),
-                        "a string's format is not a literal of `yyyy`, `MM`, `dd`, perhaps `HH`, `mm` and `ss`, and punctuation")
-                .onlyIf(
-                        read -> !readsString(read) || policyIs("CORRECTED"),
-                        "a string is read under a time parser policy other than the default");
+                        read -> !readsString(read) || steps(read).isPresent(),
+                        "a string's format is not a valid literal, or has a rare part such as an era or a time zone's name")
+                .onlyIf(read -> !readsString(read) || !policyIs("LEGACY"), LEGACY_POLICY);
     }
 
     private static Expr timestamp(ToTimestamp read, Expr operand) {
@@ -62,14 +87,12 @@ final class TimeFormatRules {
         if (!readsString(read)) {
             return operand.type() == Primitive.DATE ? clock.startOfDay(operand) : operand;
         }
-        Expr pattern = Constant.of(
-                Primitive.STRING, Datum.of(pattern(read).orElseThrow().getBytes(UTF_8)));
-        Expr reading = new Expr(
-                Parsing.BY_PATTERN,
-                Primitive.TIMESTAMP_NTZ,
-                Call.ansiIf(read.failOnError()),
-                List.of(operand, pattern));
-        return read.forTimestampNTZ() ? reading : clock.instant(reading);
+        Expr steps = steps(read).orElseThrow();
+        // Under this policy, bad text is an error in any mode if the old parser could read it.
+        ErrorMode mode = Call.ansiIf(read.failOnError() || policyIs("EXCEPTION"));
+        return read.forTimestampNTZ()
+                ? TimeParsing.reading(operand, steps, mode)
+                : TimeParsing.instant(operand, steps, mode, clock);
     }
 
     /** Unlike a cast, this drops the fraction toward zero. */
@@ -81,25 +104,11 @@ final class TimeFormatRules {
         return read.left().dataType() instanceof StringType;
     }
 
-    /** The format without its quotes, if {@link Parsing#BY_PATTERN} can follow it. */
-    private static Optional<String> pattern(ToTimestamp read) {
-        return Literals.valueOf(read.right(), UTF8String.class)
-                .map(UTF8String::toString)
-                .filter(TimeFormatRules::hasOnlyFixedFields)
-                .map(format -> format.replace("'", ""));
+    private static Optional<Expr> steps(ToTimestamp read) {
+        return pattern(read.right()).flatMap(TimeParsing::steps);
     }
 
-    private static boolean hasOnlyFixedFields(String format) {
-        List<String> parts =
-                PART.matcher(format).results().map(MatchResult::group).toList();
-        List<String> fields = parts.stream()
-                .filter(FIELDS::contains)
-                .sorted(Comparator.comparing(FIELDS::indexOf))
-                .toList();
-        // Two quotes in a row are a quote.
-        return String.join("", parts).equals(format)
-                && !format.contains("''")
-                && IntStream.rangeClosed(DATE_FIELDS, FIELDS.size())
-                        .anyMatch(count -> fields.equals(FIELDS.subList(0, count)));
+    private static Optional<String> pattern(Expression format) {
+        return Literals.valueOf(format, UTF8String.class).map(UTF8String::toString);
     }
 }

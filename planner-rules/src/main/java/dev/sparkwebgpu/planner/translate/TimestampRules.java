@@ -17,9 +17,11 @@ import org.apache.spark.sql.catalyst.expressions.ConvertTimezone;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.FromUTCTimestamp;
 import org.apache.spark.sql.catalyst.expressions.Hour;
+import org.apache.spark.sql.catalyst.expressions.MakeTimestamp;
 import org.apache.spark.sql.catalyst.expressions.MicrosToTimestamp;
 import org.apache.spark.sql.catalyst.expressions.MillisToTimestamp;
 import org.apache.spark.sql.catalyst.expressions.Minute;
+import org.apache.spark.sql.catalyst.expressions.MonthsBetween;
 import org.apache.spark.sql.catalyst.expressions.PreciseTimestampConversion;
 import org.apache.spark.sql.catalyst.expressions.Second;
 import org.apache.spark.sql.catalyst.expressions.SecondWithFraction;
@@ -62,6 +64,13 @@ final class TimestampRules {
                             convert -> zone(convert.sourceTz()).isPresent()
                                     && zone(convert.targetTz()).isPresent(),
                             NO_ZONE),
+            FunctionRule.of(
+                            MakeTimestamp.class,
+                            "`make_timestamp`, with its `try_`, `_ntz` and `_ltz` forms",
+                            TimestampRules::make)
+                    .taking(make -> List.of(make.year(), make.month(), make.day(), make.hour(), make.min(), make.sec()))
+                    .onlyIf(make -> zoneOf(make).isPresent(), NO_ZONE),
+            FunctionRule.of(MonthsBetween.class, "`months_between`", TimestampRules::monthsBetween),
             toCount(UnixSeconds.class, "`unix_seconds`", ChronoUnit.SECONDS),
             toCount(UnixMillis.class, "`unix_millis`", ChronoUnit.MILLIS),
             FunctionRule.plain(UnixMicros.class, "`unix_micros`", Conversion.REINTERPRET),
@@ -104,6 +113,36 @@ final class TimestampRules {
                         Call.ansiIf(unit != ChronoUnit.MICROS),
                         Conversion.toLong(call.scalar(0)),
                         Literals.micros(unit)));
+    }
+
+    private static Expr make(MakeTimestamp make, Call call) {
+        Expr reading = new Expr(
+                Dates.MAKE_TIMESTAMP, Primitive.TIMESTAMP_NTZ, Call.ansiIf(make.failOnError()), call.scalars());
+        return call.type() == Primitive.TIMESTAMP
+                ? new WallClock(zoneOf(make).orElseThrow()).instant(reading)
+                : reading;
+    }
+
+    private static Optional<ZoneId> zoneOf(MakeTimestamp make) {
+        return make.timezone().isDefined() ? zone(make.timezone().get()) : Optional.of(make.zoneId());
+    }
+
+    private static Expr monthsBetween(MonthsBetween between, Call call) {
+        WallClock clock = clockOf(between);
+        Expr end = call.scalar(0);
+        Expr start = call.scalar(1);
+        return call.applyTo(
+                Dates.FRACTIONAL_MONTHS,
+                ErrorMode.LEGACY,
+                clock.date(end),
+                sinceStartOfDay(clock, end),
+                clock.date(start),
+                sinceStartOfDay(clock, start),
+                call.scalar(2));
+    }
+
+    private static Expr sinceStartOfDay(WallClock clock, Expr instant) {
+        return Expr.of(Arithmetic.SUBTRACT, Primitive.LONG, instant, clock.startOfDay(clock.date(instant)));
     }
 
     private static WallClock clock(Expression name) {

@@ -54,5 +54,20 @@ public final class Dates {
             .invalidIf("!date_exists($0, $1, $2)")
             .errorIf("!year_is_in_range($0)");
 
+    /** The year, month, day, hour, minute and microseconds. Spark's answer varies if the last do not fit an int. */
+    public static final WgslFunction MAKE_TIMESTAMP = WgslFunction.of(
+                    "timestamp_of(epoch_day($0, $1, $2), u32(($3 * 60 + $4) * 60)) + $5")
+            .invalidIf("!date_exists($0, $1, $2) || !time_exists($3, $4, $5)")
+            .errorIf("!year_has_timestamps($0) || i64_of_i32(i32($5)) != $5")
+            .withCodeSize(8);
+
+    /** The first date after {@code $0} that is on the day of the week {@code $1}, where Thursday is 0. */
+    public static final WgslFunction NEXT_DAY =
+            WgslFunction.of("$0 + 1 + i32_remainder(i32_remainder($1 - 1 - $0, 7) + 7, 7)");
+
+    /** The end's date and time of day, the same of the start, and whether to round to eight places. */
+    public static final WgslFunction FRACTIONAL_MONTHS =
+            WgslFunction.of("fractional_months($0, $1, $2, $3, $4)").withCodeSize(40);
+
     private Dates() {}
 }

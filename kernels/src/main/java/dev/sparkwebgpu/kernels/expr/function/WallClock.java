@@ -73,7 +73,7 @@ public record WallClock(ZoneId zone) {
         return Expr.of(Dates.MIDNIGHT, Primitive.TIMESTAMP_NTZ, date);
     }
 
-    private boolean isUtc() {
+    boolean isUtc() {
         return zone.normalized().equals(ZoneOffset.UTC);
     }
 }

@@ -118,3 +118,29 @@ fn whole_months_between(start: i64, end: i64) -> i32 {
     let last = civil_date(last_day);
     return i32_divide(((last.year - first.year) * 12 + last.month - first.month) * 32 + last.day - first.day, 32);
 }
+
+fn timestamp_of(days: i32, seconds_into_day: u32) -> i64 {
+    return i64_of_i32(days) * MICROS_PER_DAY + i64_of(seconds_into_day, 0u) * 1000000li;
+}
+
+// The 60th second, without a fraction, is the start of the next minute.
+fn time_exists(hour: i32, minute: i32, micros: i64) -> bool {
+    return hour >= 0 && hour < 24 && minute >= 0 && minute < 60 && micros >= 0li && micros <= 60000000li;
+}
+
+// Spark's months_between, as the bits of a double. Each time is a date and the microseconds since that day began. The
+// same day of two months, or their last days, are whole months apart. Otherwise a month counts as 31 days.
+fn fractional_months(end_day: i32, end_time: i64, start_day: i32, start_time: i64, rounds: bool) -> u64 {
+    let end = civil_date(end_day);
+    let start = civil_date(start_day);
+    let months = i64_to_double(i64_of_i32((end.year - start.year) * 12 + end.month - start.month));
+    let are_last = end.day == month_length(end.year, end.month) && start.day == month_length(start.year, start.month);
+    if (end.day == start.day || are_last) { return months; }
+    let in_day = i64_divide(end_time, 1000000li) - i64_divide(start_time, 1000000li);
+    let seconds = i64_of_i32((end.day - start.day) * 86400) + in_day;
+    let exact = double_add(months, double_divide(i64_to_double(seconds), i64_to_double(2678400li)));
+    if (!rounds) { return exact; }
+    let scale = i64_to_double(100000000li);
+    let half = 0x3FE0000000000000lu;
+    return double_divide(i64_to_double(double_to_i64(double_add(double_multiply(exact, scale), half), FLOOR)), scale);
+}
