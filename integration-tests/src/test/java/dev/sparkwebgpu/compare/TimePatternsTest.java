@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -119,6 +120,25 @@ class TimePatternsTest {
                 comparison.check(List.of(call(function, "text", pattern)));
                 assertAll(pattern, () -> comparison.assertAgreement(false));
             }
+        }
+    }
+
+    @Test
+    void noCharacterThatJavaTakesForALetterGivesNull() {
+        List<Row> rows = IntStream.range(' ', Character.MIN_SURROGATE)
+                .filter(point -> point < 0x80
+                        || Character.toString(point)
+                                        .toUpperCase(Locale.ROOT)
+                                        .toLowerCase(Locale.ROOT)
+                                        .charAt(0)
+                                < 0x80)
+                .mapToObj(Character::toString)
+                .map(letter -> RowFactory.create(letter + "2024"))
+                .toList();
+        try (Session session = new Session()) {
+            RowByRow comparison = new RowByRow(session, rows, TEXT);
+            comparison.check(List.of(call("try_to_timestamp", "text", "['i']['S']['k']['T']yyyy")));
+            comparison.assertAgreement(false);
         }
     }
 

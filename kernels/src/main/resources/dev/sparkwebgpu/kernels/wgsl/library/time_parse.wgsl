@@ -28,8 +28,9 @@ fn time_name_token(text: Text, start: u32, steps: Piece, action: TimeStep) -> Ti
             let byte = time_byte(text, start + count);
             let is_letter = (wanted | 0x20u) - 0x61u < 26u;
             matched = byte == wanted || (is_letter && byte == (wanted ^ 0x20u));
-            // A dotless or dotted I, a long S and the Kelvin sign begin with these bytes, and equal ASCII letters.
-            unusual = unusual || (is_letter && (byte == 0xC4u || byte == 0xC5u || byte == 0xE2u));
+            // A dotless or dotted I, a long S and the Kelvin sign begin with these bytes, and equal i, s and k.
+            let may_be_twin = vec3(byte) == vec3(0xC4u, 0xC5u, 0xE2u);
+            unusual = unusual || any(select(vec3(0u), vec3(0x69u, 0x73u, 0x6Bu), may_be_twin) == vec3(wanted | 0x20u));
         }
         if (matched) { return TimeToken(true, unusual, value, start + count); }
     }
