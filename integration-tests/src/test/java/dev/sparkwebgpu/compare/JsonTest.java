@@ -70,6 +70,15 @@ class JsonTest {
     }
 
     @Test
+    void indexesThatOutgrowTheHeapAreMadeForFewerRowsAtATime() {
+        try (Session session = new Session()) {
+            session.run("CREATE TABLE t USING parquet AS SELECT concat('{\"a\": [', repeat('1, ', int(id % 400)),"
+                    + " id, '.50], \"b\": 2}') j FROM range(0, 1500, 1, 1)");
+            session.compare("SELECT get_json_object(j, '$.a') FROM t").assertAllOnGpu();
+        }
+    }
+
+    @Test
     void pathsOverOneDocumentShareItsScan() {
         Expr document = (Expr) Input.at(Primitive.STRING, 0, Position.ROW);
         List<Expr> fields = Stream.of("a", "b", "c", "d", "e", "f")
@@ -132,6 +141,7 @@ class JsonTest {
             RowByRow comparison = new RowByRow(session, new EdgeValues(SEED, false).rows(ROWS));
             comparison.check(List.of(
                     "to_json(struct(bool0, byte0, long0, dec0, try_cast(dec6 AS decimal(9, 9)) tiny, date0))",
+                    "to_json(struct(ts0, ntz0))",
                     "to_json(named_struct('a\\\"\\n\\u001fé', str0 || str1, 'in', if(bool0, struct(int0), null)))",
                     "to_json(array(array(double0, null), if(bool0, array(double1), null), array()))",
                     "to_json(array(struct(float0), null))"));

@@ -10,7 +10,6 @@ import dev.sparkwebgpu.kernels.expr.json.JsonWriter;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Scala;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -22,13 +21,14 @@ import org.apache.spark.sql.catalyst.expressions.JsonTuple;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.json.StructsToJsonEvaluator;
 import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.catalyst.json.JSONOptions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Functions that read and write JSON. */
 final class JsonRules {
+    // One kernel has the code for all the fields, and its compile time grows faster than its size.
+    private static final int MOST_WRITTEN_FIELDS = 64;
     private static final String HAS_OPTIONS = "it has options";
     private static final String UNCOVERED_TYPE = "it has a binary value or an interval";
     private static final String UNUSUAL_FIELD = "a field has a default value, or the name of another";
@@ -72,9 +72,11 @@ final class JsonRules {
                                     .isPresent(),
                             HAS_OPTIONS)
                     .onlyIf(write -> JsonSchemas.hasCoveredTypes(writtenType(write)), UNCOVERED_TYPE)
-                    .onlyIf(write -> !writtenType(write).catalogString().contains("timestamp"), "it has a timestamp")
                     .onlyIf(write -> JsonSchemas.hasPlainFields(writtenType(write)), UNUSUAL_FIELD)
-                    .onlyIf(write -> JsonSchemas.followsTimePolicy(writtenType(write)), OLD_TIME_POLICY));
+                    .onlyIf(write -> JsonSchemas.followsTimePolicy(writtenType(write)), OLD_TIME_POLICY)
+                    .onlyIf(
+                            write -> JsonSchemas.scalarCount(writtenType(write)) <= MOST_WRITTEN_FIELDS,
+                            "it has more than " + MOST_WRITTEN_FIELDS + " fields"));
 
     private JsonRules() {}
 
@@ -105,9 +107,15 @@ final class JsonRules {
     }
 
     private static Expr write(Invoke write, Call call) {
-        ZoneId zone =
-                DateTimeUtils.getZoneId(writer(write).orElseThrow().timeZoneId().get());
-        return new JsonWriter(!SQLConf.get().jsonGeneratorIgnoreNullFields(), zone)
+        StructsToJsonEvaluator writer = writer(write).orElseThrow();
+        // The default patterns differ among Spark's versions.
+        JSONOptions defaults =
+                new JSONOptions(writer.options(), writer.timeZoneId().get(), "");
+        return new JsonWriter(
+                        !defaults.ignoreNullFields(),
+                        defaults.zoneId(),
+                        defaults.timestampFormatInWrite(),
+                        defaults.timestampNTZFormatInWrite())
                 .write(call.term(0), JsonSchemas.of(writtenType(write)));
     }
 

@@ -27,6 +27,10 @@ final class JsonSchemas {
         return children(type).mapToInt(child -> depth(child) + 1).max().orElse(0);
     }
 
+    static long scalarCount(DataType type) {
+        return parts(type).filter(part -> SparkTypes.scalar(part).isPresent()).count();
+    }
+
     static boolean hasCoveredTypes(DataType type) {
         return parts(type).flatMap(part -> SparkTypes.scalar(part).stream()).allMatch(JsonSchema::covers);
     }

@@ -12,8 +12,11 @@ import dev.sparkwebgpu.kernels.expr.Operation;
 import dev.sparkwebgpu.kernels.expr.Requirement;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Formatting;
+import dev.sparkwebgpu.kernels.expr.function.TimeFormatting;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -23,8 +26,9 @@ import java.util.List;
  *
  * @param keepsNullFields whether a field that is null is written, as an element that is null always is
  * @param zone the time zone in which an instant is written
+ * @param instantPattern one that {@link TimeFormatting} can follow, as {@code readingPattern} is
  */
-public record JsonWriter(boolean keepsNullFields, ZoneId zone) {
+public record JsonWriter(boolean keepsNullFields, ZoneId zone, String instantPattern, String readingPattern) {
     private static final String SHORT_ESCAPES = "\"\\\b\t\n\f\r";
     private static final String ESCAPE_LETTERS = "\"\\btnfr";
 
@@ -46,7 +50,9 @@ public record JsonWriter(boolean keepsNullFields, ZoneId zone) {
             case FLOAT, DOUBLE -> text(Encoding.FLOATING_POINT, (Expr) term);
             case STRING -> text(Encoding.STRING, (Expr) term);
             case DATE -> text(Encoding.STRING, text(Formatting.DATE, (Expr) term));
-            case TIMESTAMP, TIMESTAMP_NTZ -> throw new IllegalStateException("A timestamp cannot be written");
+            case TIMESTAMP -> time(instantPattern, zone, (Expr) term);
+            case TIMESTAMP_NTZ ->
+                time(readingPattern, ZoneOffset.UTC, Conversion.retyped((Expr) term, Primitive.TIMESTAMP));
         };
     }
 
@@ -58,6 +64,10 @@ public record JsonWriter(boolean keepsNullFields, ZoneId zone) {
             operands.add(keepsNullFields ? orNull(value) : value);
         }
         return new Expr(ObjectText.OF_MEMBERS, Primitive.STRING, ErrorMode.LEGACY, operands);
+    }
+
+    private static Expr time(String pattern, ZoneId zone, Expr instant) {
+        return TimeFormatting.by('"' + pattern + '"', zone).orElseThrow().apply(instant);
     }
 
     private static String key(String name) {
