@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.bridge;
 
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import java.util.List;
@@ -30,6 +31,9 @@ public interface Batch extends AutoCloseable {
         }
 
         DeviceBatch write(DeviceProgram.Execution execution, GpuBuffer target);
+
+        /** Says that the same batch will soon be loaded again. The load may take the target that it wrote from its lease. */
+        default void keepForAnotherRun(Commands commands, GpuBuffer target) {}
     }
 
     int rows();

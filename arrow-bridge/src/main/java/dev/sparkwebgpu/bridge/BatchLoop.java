@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a program on the batches of one partition, and gives the results in the order of the input. A batch that does not
- * fit the device is halved. A batch that the device cannot answer is handed back to the caller, to be replayed.
+ * fit the device is halved. The host answers the rows that kernels doubt. Any other batch that the device cannot answer is handed back to the caller, to be replayed.
  *
  * @param <T> what the caller makes of a batch of output
  */
@@ -42,8 +42,9 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
         T read(DeviceProgram.Execution execution, DeviceBatch output, long rowsConsumed);
     }
 
-    private static final class Input {
+    private final class Input {
         final Batch batch;
+        final AnsweredBatch answered;
         long position;
 
         @Nullable
@@ -51,10 +52,17 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
 
         Input(Batch batch) {
             this.batch = batch;
+            answered = host.view(batch);
+        }
+
+        void close() {
+            answered.close();
+            batch.close();
         }
     }
 
     private final DeviceRunner runner;
+    private final HostEvaluator host;
     private final BatchSource source;
     private final IntFunction<BatchSize> sizes;
     private final boolean replayIsFinal;
@@ -71,19 +79,21 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
     private boolean sourceEnded;
 
     /**
-     * The loop closes the runner.
+     * The loop closes the runner and the evaluator.
      *
      * @param sizes the bounds for the input batch of each number, counted from 0
      * @param replayIsFinal whether all that follows a replayed batch must be replayed too
      */
     public BatchLoop(
             DeviceRunner runner,
+            HostEvaluator host,
             BatchSource source,
             IntFunction<BatchSize> sizes,
             boolean replayIsFinal,
             Reader<T> reader,
             BufferAllocator allocator) {
         this.runner = runner;
+        this.host = host;
         this.source = source;
         this.sizes = sizes;
         this.replayIsFinal = replayIsFinal;
@@ -102,7 +112,7 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
             } else if (!inputs.isEmpty()) {
                 Input input = inputs.getFirst();
                 if (input.failure == null) {
-                    compute(input);
+                    computeWithHost(input);
                 } else if (!halve(input, input.failure)) {
                     return fail(input, input.failure);
                 }
@@ -129,7 +139,7 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
             gaveUp = new BatchResult.GaveUp<>(null);
         } else {
             try {
-                batch = source.next(sizes.apply(batchesRead++));
+                batch = source.next(host.bound(sizes.apply(batchesRead++)));
             } catch (DeviceFailure refusal) {
                 gaveUp = new BatchResult.GaveUp<>(refusal);
             }
@@ -148,20 +158,43 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
         if (halves.isEmpty()) {
             return false;
         }
-        inputs.removeFirst().batch.close();
+        inputs.removeFirst().close();
         inputs.addFirst(new Input(halves.get(1)));
         inputs.addFirst(new Input(halves.get(0)));
         return true;
     }
 
     private BatchResult<T> fail(Input input, DeviceFailure failure) {
-        given = inputs.removeFirst().batch::close;
+        inputs.removeFirst().answered.close();
+        given = input.batch::close;
         replaysInARow++;
         if (replayIsFinal) {
             replaysInARow = MOST_REPLAYS_IN_A_ROW;
             inputs.forEach(waiting -> waiting.failure = failure);
         }
         return new BatchResult.Failed<>(input.batch, input.position, failure);
+    }
+
+    /** The host answers on the task's own thread, where users' functions expect to run, and while no device memory is reserved. */
+    private void computeWithHost(Input input) {
+        if (!answers(input, () -> host.answerExpected(input.answered))) {
+            return;
+        }
+        compute(input);
+        DeviceFailure failure = input.failure;
+        if (failure != null && answers(input, () -> host.answerRequests(input.answered, failure))) {
+            input.failure = null;
+        }
+    }
+
+    private boolean answers(Input input, Runnable evaluation) {
+        try {
+            evaluation.run();
+            return true;
+        } catch (DeviceFailure failure) {
+            input.failure = failure;
+            return false;
+        }
     }
 
     private void compute(Input input) {
@@ -173,7 +206,7 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
                 && sourceError == null
                 && replaysInARow == 0;
         if (readsAhead ? runWhileReading(input) : run(input)) {
-            inputs.removeFirst().batch.close();
+            inputs.removeFirst().close();
             replaysInARow = 0;
             batchesComputed++;
         }
@@ -203,7 +236,7 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
     /** Returns whether the device has given all of the batch's output. */
     private boolean run(Input input) {
         try {
-            return runner.run(input.batch, input.position, 2 * sizes.apply(0).bytes(), (execution, output, end) -> {
+            return runner.run(input.answered, input.position, 2 * sizes.apply(0).bytes(), (execution, output, end) -> {
                 outputs.add(reader.read(execution, output, end - input.position));
                 input.position = end;
             });
@@ -227,8 +260,9 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
         closeWhatWasGiven();
         outputs.forEach(Closeable::close);
         outputs.clear();
-        inputs.forEach(input -> input.batch.close());
+        inputs.forEach(Input::close);
         inputs.clear();
+        host.close();
         runner.close();
     }
 }

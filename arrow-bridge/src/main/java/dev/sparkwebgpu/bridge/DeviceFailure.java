@@ -16,6 +16,11 @@ public final class DeviceFailure extends RuntimeException {
         return getCause() instanceof FlaggedException;
     }
 
+    /** The rows' requests for answers from the host, as bits. */
+    int requests() {
+        return getCause() instanceof FlaggedException flagged ? flagged.requests() : 0;
+    }
+
     boolean didNotFit() {
         return getCause() instanceof DoesNotFitException;
     }

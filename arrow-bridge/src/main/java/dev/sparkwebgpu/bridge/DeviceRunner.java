@@ -28,6 +28,7 @@ public final class DeviceRunner implements AutoCloseable {
     private final DeviceProgram program;
     private final Downloader downloader;
     private final Timings timings;
+    private boolean keepsInput;
     private boolean outputWasLarge;
     private long uploadedBytes;
     private long readBackBytes;
@@ -39,6 +40,12 @@ public final class DeviceRunner implements AutoCloseable {
         downloader = new Downloader(allocator);
         // Compiling then overlaps with reading the first batch, and with the stages beneath.
         device.compileAhead(program.kernels());
+    }
+
+    /** Says that each batch will be run again by another program. */
+    DeviceRunner keepingItsInput() {
+        keepsInput = true;
+        return this;
     }
 
     /** Returns all of the output, which the caller closes, or throws {@link DeviceFailure}. */
@@ -136,10 +143,21 @@ public final class DeviceRunner implements AutoCloseable {
             List<GpuBuffer> buffers =
                     IntStream.range(0, sizes.length).mapToObj(lease::buffer).toList();
             var execution = new DeviceProgram.Execution(device, commands, buffers.subList(0, workspace.size()));
-            DeviceBatch batch = load.write(
-                    execution.with(buffers.subList(workspace.size() + 1, sizes.length)), buffers.get(workspace.size()));
+            GpuBuffer target = buffers.get(workspace.size());
+            DeviceBatch batch = load.write(execution.with(buffers.subList(workspace.size() + 1, sizes.length)), target);
             uploadedBytes += load.uploadedBytes();
-            return program.run(execution, batch, position, receiver.apply(execution, load));
+            try {
+                boolean ended = program.run(execution, batch, position, receiver.apply(execution, load));
+                if (keepsInput) {
+                    load.keepForAnotherRun(commands, target);
+                }
+                return ended;
+            } catch (FlaggedException flagged) {
+                if (flagged.requests() != 0) {
+                    load.keepForAnotherRun(commands, target);
+                }
+                throw flagged;
+            }
         }
     }
 

@@ -44,7 +44,7 @@ record AwkwardQuery(String name, Table table, Sink sink, String sql) implements 
                     "unsupported",
                     LARGE,
                     Sink.NOOP,
-                    "select id, length(text) + 1 from (select id, reverse(text) text from t where amount <> 1) where text rlike '[0-9]'"),
+                    "select id, length(text) + 1 from (select id, soundex(text) text from t where amount <> 1) where luhn_check(text) = false"),
             new AwkwardQuery(
                     "wide_strings",
                     new Table("wide", "parquet", 1e5, LARGE_FILE_ROWS / 40, 2048),

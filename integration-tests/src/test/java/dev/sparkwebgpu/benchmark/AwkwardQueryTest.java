@@ -26,7 +26,7 @@ class AwkwardQueryTest {
         "first_rows, 1000, too small",
         "csv, 1000, too",
         "json, 1000, too",
-        "unsupported, 1000, not supported",
+        "unsupported, 1000, too little work",
         "wide_strings, 1000, too",
         "small_files, 10, too small",
         "keep_all_write, 1000, too"

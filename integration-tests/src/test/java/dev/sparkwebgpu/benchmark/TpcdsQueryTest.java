@@ -3,6 +3,7 @@ package dev.sparkwebgpu.benchmark;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sparkwebgpu.compare.Detours;
 import dev.sparkwebgpu.compare.Result;
 import dev.sparkwebgpu.compare.Session;
 import java.io.PrintWriter;
@@ -44,10 +45,10 @@ class TpcdsQueryTest {
             assertEquals(
                     Map.of(), OperatorCounts.of(result.nodes().subList(0, 1)).left());
 
-            Result mixed =
-                    session.compare("SELECT reverse(i_brand), count(*) FROM item WHERE i_manager_id > 3 GROUP BY 1");
+            Result mixed = session.compare(
+                    "SELECT " + Detours.onSpark("i_brand") + ", count(*) FROM item WHERE i_manager_id > 3 GROUP BY 1");
             assertEquals(
-                    new OperatorCounts(5, Map.of("reverse is not supported", 1)),
+                    new OperatorCounts(5, Map.of(Detours.TOO_DEEP, 1)),
                     OperatorCounts.of(mixed.nodes().subList(0, 1)));
         }
     }

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.build;
 
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -18,6 +19,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -66,9 +68,33 @@ class ReferencePagesTest {
         }
         tables.append(row("Aggregates", listed(AggregateRules.ALL.stream().map(AggregateRule::written))));
         tables.append(row("Window functions", WindowRules.WRITTEN));
-        tables.append("\n| Expression | Stays with Spark when |\n|---|---|\n");
+        tables.append("\n| Expression | Has no kernel when |\n|---|---|\n");
         byCondition.forEach((condition, names) -> tables.append(row(String.join(", ", names), condition)));
         assertCurrent("supported.md", tables.toString());
+    }
+
+    @Test
+    void functions() throws IOException {
+        List<FunctionCall> calls = FunctionCall.all();
+        Map<FunctionCall, String> blockers = FunctionCall.blockersOf(calls);
+        // Spark has replaced many of these by calls of Java methods, which a user would not recognise.
+        blockers.forEach((call, reason) -> assertFalse(reason.matches(".*(invoke|evaluate).*"), call + ": " + reason));
+        for (String name : List.of("aes_decrypt", "luhn_check", "sentences", "xpath", "xpath_int", "parse_json")) {
+            assertTrue(blockers.containsValue(name + " is not supported"), name);
+        }
+        int onGpu = calls.size() - blockers.size();
+        StringBuilder page = new StringBuilder(
+                "Of %d functions, **%d (%d%%) run on the GPU**.\n\n| Family | On the GPU | On the CPU |\n|---|---|---|\n"
+                        .formatted(calls.size(), onGpu, Math.round(100.0 * onGpu / calls.size())));
+        calls.stream()
+                .collect(Collectors.groupingBy(FunctionCall::family, TreeMap::new, Collectors.toList()))
+                .forEach((family, members) -> page.append(row(
+                        family,
+                        listed(members.stream()
+                                .filter(call -> !blockers.containsKey(call))
+                                .map(call -> "`" + call.name() + "`")),
+                        listed(members.stream().filter(blockers::containsKey).map(call -> "`" + call.name() + "`")))));
+        assertCurrent("functions.md", page.toString());
     }
 
     private static String listed(Stream<String> names) {

@@ -149,9 +149,9 @@ class AggregateTest {
     @ValueSource(strings = {"sum(id), avg(id), first(id), count(s)", "max(s), last(s), count(DISTINCT id % 3)"})
     void sparkGoesOnFromTheStatesSoFar(String functions) {
         try (Session session = new Session().set(Setting.BATCH_ROWS.key(), 1000)) {
-            session.run("CREATE TABLE t USING parquet AS SELECT id, IF(id = 4500, 'ß', chr(97 + id % 3)) s"
-                    + " FROM range(0, 9000, 1, 1)");
-            Result result = session.compare("SELECT upper(s), " + functions + " FROM t WHERE id % 7 > 0 GROUP BY 1");
+            session.run("CREATE TABLE t USING parquet AS SELECT id, chr(97 + id % 3) s" + " FROM range(0, 9000, 1, 1)");
+            Result result = session.compare("SELECT " + Detours.replayedIf("id = 4500", "s") + ", " + functions
+                    + " FROM t WHERE id % 7 > 0 GROUP BY 1");
             assertTrue(result.gpuBatches() >= 4 && result.replayedBatches() > 0, result::plan);
         }
     }
@@ -242,11 +242,9 @@ class AggregateTest {
     @Test
     void eitherHalfRunsOnTheCpu() {
         try (Session session = withEdgeValues(DeviceProfile.ADAPTERS_OWN)) {
-            Result partialOnSpark =
-                    session.compare("SELECT bool0, sum(length(reverse(str0))), avg(dec1) FROM t GROUP BY 1");
-            assertEquals(
-                    List.of("reverse is not supported"),
-                    partialOnSpark.assertOnGpu().reasons());
+            Result partialOnSpark = session.compare(
+                    "SELECT bool0, sum(length(" + Detours.onSpark("str0") + ")), avg(dec1) FROM t GROUP BY 1");
+            assertEquals(List.of(Detours.TOO_DEEP), partialOnSpark.assertOnGpu().reasons());
             // The shuffle is then found to be too small for a stage.
             session.placeByCost(Session.HUGE).set("spark.sql.adaptive.enabled", true);
             Result finalOnSpark = session.compare("SELECT bool0, sum(dec3), avg(dec1), max(str0) FROM t GROUP BY 1");

@@ -139,10 +139,11 @@ class CacheTest {
     @CsvSource({"batch.rows, 25000", "batch.rows, 3000", "memory.limit, 512k"})
     void replaysAndSmallBatches(String setting, String value) {
         session.set(Setting.PREFIX + setting, value)
-                .run("CACHE TABLE t AS SELECT id, IF(id = 31000, 'ß', 'a') s FROM range(0, 70000, 1, 1)");
+                .run("CACHE TABLE t AS SELECT id, IF(id = 31000, 'b', 'a') s FROM range(0, 70000, 1, 1)");
         assertEquals(
                 1,
-                session.compare("SELECT id, upper(s) FROM t WHERE id % 50 = 0").replayedBatches());
+                session.compare("SELECT id, " + Detours.replayedIf("s = 'b'", "s") + " FROM t WHERE id % 50 = 0")
+                        .replayedBatches());
     }
 
     @Test

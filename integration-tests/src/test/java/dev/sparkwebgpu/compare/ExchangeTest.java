@@ -94,7 +94,7 @@ class ExchangeTest {
     void theDevicePacksALargeBatch() {
         session.set(Setting.BATCH_ROWS.key(), 100_000).run("""
                 CREATE TABLE large USING parquet AS SELECT id, nullif(int(id % 50), 7) few, CAST(id - 999 AS decimal(24, 2)) wide,
-                  id / 8 real, IF(id % 11 = 0, NULL, string(id % 90)) text, IF(id = 150000, 'é', 'e') odd FROM range(0, 230000, 1, 1)""");
+                  id / 8 real, IF(id % 11 = 0, NULL, string(id % 90)) text FROM range(0, 230000, 1, 1)""");
         String query = "SELECT /*+ REPARTITION(9, id) */ id, few, wide, real, text FROM large";
 
         assertEquals(shuffledBySpark(query), shuffledOnGpu(query));
@@ -102,7 +102,8 @@ class ExchangeTest {
         long plain = session.set(Setting.BATCH_ROWS.key(), 10_000).query(query).total("readBackBytes");
         assertTrue(packed < plain * 0.7, packed + " against " + plain);
 
-        String flagged = "SELECT /*+ REPARTITION(9, id) */ id, wide, upper(odd), text FROM large";
+        String flagged = "SELECT /*+ REPARTITION(9, id) */ id, wide, " + Detours.replayedIf("id = 150000", "few")
+                + ", text FROM large";
         Result result = session.set(Setting.BATCH_ROWS.key(), 100_000)
                 .set(Setting.STRICT.key(), false)
                 .query(flagged);
@@ -144,7 +145,8 @@ class ExchangeTest {
         Result result = session.set("spark.sql.autoBroadcastJoinThreshold", -1)
                 .set("spark.sql.shuffle.partitions", 9)
                 .set("spark.sql.adaptive.coalescePartitions.enabled", false)
-                .compare("SELECT a.n, b.n FROM t a JOIN t b ON a.str0 = reverse(b.str1) AND a.dec0 % 2 = b.dec0 % 2");
+                .compare("SELECT a.n, b.n FROM t a JOIN t b ON a.str0 = " + Detours.onSpark("b.str1")
+                        + " AND a.dec0 % 2 = b.dec0 % 2");
         assertEquals(1, result.nodes(ShuffleExchangeExec.class).size(), result::plan);
         assertEquals(1, result.nodes(WebGpuExchangeExec.class).size(), result::plan);
         assertFalse(result.rows().isEmpty());

@@ -76,7 +76,7 @@ class FewerTasksTest {
     void mergedFilesAreReplayedToo() {
         session.set(Setting.BATCH_ROWS.key(), 700);
         Result result = session.compare(
-                "SELECT k, sum(length(upper(s || IF(id % 1300 = 0, 'é', '')))), count(*) FROM t GROUP BY k");
+                "SELECT k, sum(length(" + Detours.replayedIf("id % 1300 = 0", "s") + ")), count(*) FROM t GROUP BY k");
         assertTrue(result.replayedBatches() > 0);
         assertEquals(4, mostMappers(result));
         session.compareWithNoDevice(GROUPS + " ORDER BY k");

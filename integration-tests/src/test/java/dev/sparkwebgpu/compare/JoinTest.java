@@ -234,9 +234,10 @@ class JoinTest {
     @CsvSource({"MERGE, bigint", "SHUFFLE_HASH, 'decimal(20)'", "BROADCAST, bigint", "BROADCAST, 'decimal(20)'"})
     void aReplayGoesOnFromTheMiddleOfABatch(String hint, String keyType) {
         session.set(Setting.MEMORY_LIMIT.key(), "1m").set(Setting.BATCH_ROWS.key(), 400);
-        Result result = session.compare("""
-                SELECT /*+ %s(y) */ x.id, y.id, upper(substr('aß', IF(x.id + y.id * 1000 = 33391, 2, 1), 1))
-                FROM range(0, 900, 1, 2) x JOIN range(0, 130, 1, 2) y ON CAST(x.id & 1 AS %2$s) = CAST(y.id & 1 AS %2$s)""".formatted(hint, keyType));
+        Result result =
+                session.compare("""
+                SELECT /*+ %s(y) */ x.id, y.id, %3$s
+                FROM range(0, 900, 1, 2) x JOIN range(0, 130, 1, 2) y ON CAST(x.id & 1 AS %2$s) = CAST(y.id & 1 AS %2$s)""".formatted(hint, keyType, Detours.replayedIf("x.id + y.id * 1000 = 33391", "1")));
         assertTrue(result.replayedBatches() > 0, result::plan);
     }
 
@@ -268,8 +269,9 @@ class JoinTest {
                 .assertAllOnGpu();
         session.compare("SELECT byte0, count(*) OVER (PARTITION BY byte0) FROM a JOIN b USING (byte0)")
                 .assertOnGpu();
-        Result underSparksJoin = session.compare(
-                "SELECT a.n, c.n FROM a JOIN b USING (byte0) JOIN b c ON a.byte0 = c.byte0 AND reverse(a.str0) < c.str0");
+        Result underSparksJoin =
+                session.compare("SELECT a.n, c.n FROM a JOIN b USING (byte0) JOIN b c ON a.byte0 = c.byte0 AND "
+                        + Detours.onSpark("a.str0") + " < c.str0");
         assertEquals(
                 1, underSparksJoin.assertOnGpu().nodes(SortMergeJoinExec.class).size());
     }

@@ -51,7 +51,9 @@ class LargeQueriesTest {
         IntFunction<String> query = count ->
                 "SELECT id FROM range(3000) WHERE id IN (" + listed(count, ", ", value -> 7 * value + "L") + ")";
         assertRunsOnGpu(query.apply(20_000));
-        assertStaysOnSpark("inset: the list has more than 65536 values", query.apply(100_000));
+        try (Session session = new Session()) {
+            session.query(query.apply(100_000)).assertOnGpuBut(3000);
+        }
     }
 
     @Test

@@ -214,14 +214,15 @@ class ParquetTest {
     @Test
     void rowGroupsAndPagesArePrunedAndAReplayFindsItsRows() {
         write(
-                "SELECT id, IF(id = 15500, 'ß', 'a') s, array_repeat(id, int(id % 3)) l FROM range(0, 30000, 1, 1)",
+                "SELECT id, 'a' s, array_repeat(id, int(id % 3)) l FROM range(0, 30000, 1, 1)",
                 "parquet.block.size=200000 parquet.page.size=3000");
         session.set(Setting.BATCH_ROWS.key(), 300);
         String wanted = "id BETWEEN 100 AND 200 OR id BETWEEN 15000 AND 16000 OR id > 29990";
         Result pruned = read(GPU, () -> files().where(wanted));
         long read = pruned.total("gpuDecodedRows");
         assertTrue(read < 5000, () -> read + " rows were read");
-        Result replayed = session.compare("replay", () -> files().where(wanted).selectExpr("*", "upper(s)"));
+        Result replayed = session.compare(
+                "replay", () -> files().where(wanted).selectExpr("*", Detours.replayedIf("id = 15500", "s")));
         assertEquals(List.of(1L, read), List.of(replayed.replayedBatches(), replayed.total("gpuDecodedRows")));
     }
 

@@ -143,10 +143,10 @@ class PlacementTest {
 
     @Test
     void thePartOfAnOperatorThatPaysIsStillTaken() {
-        Result result = session.compare("SELECT price * price * price * price, reverse(s) FROM t")
+        Result result = session.compare("SELECT price * price * price * price, " + Detours.onSpark("s") + " FROM t")
                 .assertOnGpu();
 
-        assertEquals(List.of("reverse is not supported"), result.reasons());
+        assertEquals(List.of(Detours.TOO_DEEP), result.reasons());
     }
 
     @ParameterizedTest
@@ -199,8 +199,8 @@ class PlacementTest {
         session.set("spark.sql.adaptive.enabled", adaptive)
                 .set(Setting.PLACEMENT.key(), "explain")
                 .set(Setting.ADAPTER.key(), "no such card");
-        String sql =
-                "SELECT reverse(s), n FROM (SELECT s, sum(price * price) n FROM t WHERE id > 5 GROUP BY s) JOIN t USING (s)";
+        String sql = "SELECT " + Detours.onSpark("s")
+                + ", n FROM (SELECT s, sum(price * price) n FROM t WHERE id > 5 GROUP BY s) JOIN t USING (s)";
         Function<Result, List<String>> operators =
                 result -> result.nodes().stream().map(SparkPlan::nodeName).toList();
 
@@ -213,8 +213,8 @@ class PlacementTest {
         }
         assertEquals(
                 Optional.of(DryRun.WOULD_RUN),
-                Reasons.of(result.nodes(FilterExec.class).get(0)),
+                Reasons.forUser(result.nodes(FilterExec.class).get(0)),
                 result::plan);
-        assertTrue(result.reasons().contains("reverse is not supported"), result::plan);
+        assertTrue(result.reasons().contains(Detours.TOO_DEEP), result::plan);
     }
 }

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is fused, what is split, and how stages live among Spark's other rules. */
@@ -56,12 +57,12 @@ class PlanningTest {
     }
 
     @Test
-    void oneUnsupportedExpressionLeavesTheRestOnTheGpu() {
-        Result result = session.compare(
-                        "SELECT id * 2, k + 1, reverse(s) FROM t WHERE k > 2 AND s RLIKE '7' AND id % 3 = 0")
+    void oneExpressionThatStaysWithSparkLeavesTheRestOnTheGpu() {
+        Result result = session.compare("SELECT id * 2, k + 1, " + Detours.onSpark("s") + " FROM t WHERE k > 2 AND "
+                        + Detours.onSpark("s") + " LIKE '%7%' AND id % 3 = 0")
                 .assertOnGpu();
 
-        assertEquals(List.of("reverse is not supported", "rlike is not supported"), result.reasons());
+        assertEquals(List.of(Detours.TOO_DEEP, Detours.TOO_DEEP), result.reasons());
         assertEquals(2, result.stages().size(), result::plan);
         assertTrue(
                 result.stages()
@@ -77,11 +78,29 @@ class PlanningTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "EXTENDED", "FORMATTED"})
     void explainShowsStagesAndReasons(String mode) {
-        String text = session.query("EXPLAIN " + mode + " SELECT reverse(s), id + 1 FROM t WHERE k > 2 ORDER BY 1")
+        String text = session.query("EXPLAIN " + mode + " SELECT soundex(s), id + 1 FROM t WHERE k > 2 ORDER BY 1")
                 .rows()
                 .get(0);
 
-        assertTrue(text.contains("WebGpuStage") && text.contains("reverse is not supported"), text);
+        assertTrue(
+                text.contains("WebGpuStage") && text.contains("has the CPU evaluate a part: soundex is not supported"),
+                text);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            SELECT kurtosis(id), skewness(k) FROM t | kurtosis is not supported; skewness is not supported
+            SELECT rand() + length(soundex(s)) FROM t | rand is not supported; soundex is not supported
+            SELECT string(map(id, k)) FROM t | cast from map<bigint,bigint> to string
+            SELECT luhn_check(s) FROM t | luhn_check is not supported
+            SELECT * FROM t JOIN t u ON t.id < u.k | a join without equal keys is not supported
+            SELECT * FROM t | no stage reads it
+            """)
+    void explainNamesEveryBlockerOfEveryOperator(String sql, String reason) {
+        String text = session.query("EXPLAIN " + sql).rows().get(0);
+
+        assertTrue(text.contains(reason), text);
+        assertFalse(text.contains("only picks columns"), text);
     }
 
     @Test
@@ -110,7 +129,7 @@ class PlanningTest {
         assertTrue(plain.total("uploadedBytes") > 0 && plain.total("readBackBytes") >= 3000 * Long.BYTES);
 
         Map.of(
-                        "replaysForValues", "SELECT upper(s || 'é') FROM t",
+                        "replaysForValues", "SELECT (s || string(X'FF')) LIKE lag(s) OVER (ORDER BY id) FROM t",
                         "replaysForErrors", "SELECT try_sum(id + 9000000000000000000) FROM t",
                         "replaysForRoom",
                                 "SELECT length(text) FROM (SELECT repeat(s, 30000) text, rand() FROM t WHERE id = 77 ORDER BY 2)")
@@ -124,7 +143,7 @@ class PlanningTest {
 
     @Test
     void aColumnThatCanFailRunsAboveAnUnsupportedOneBeforeIt() {
-        Result result = session.compare("SELECT id * 2, reverse(s), k + 1, length(s) FROM t")
+        Result result = session.compare("SELECT id * 2, " + Detours.onSpark("s") + ", k + 1, length(s) FROM t")
                 .assertOnGpu();
 
         assertEquals(

@@ -11,17 +11,33 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.api.java.UDF2;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Replays, and the ways in which a task ends early. Closing the session asserts that no memory is left held. */
 class ReplayTest {
+    private static final String FLAGGED = Detours.replayedIf("id = 4500", "s");
+
     private final Session session = new Session()
             .set(Setting.BATCH_ROWS.key(), 1000)
             .run(
-                    "CREATE TABLE t USING parquet AS SELECT id, IF(id = 4500, 'ß', 'a') s, string(IF(id = 300, 'x', string(id))) n FROM range(0, 10000, 1, 1)");
+                    "CREATE TABLE t USING parquet AS SELECT id, IF(id = 4500, 'b', 'a') s, string(id) n FROM range(0, 10000, 1, 1)");
+
+    /** Under a limit, Spark's own filter evaluates this function, and the stage above reads ahead of the limit. */
+    @BeforeEach
+    void register() {
+        session.spark()
+                .udf()
+                .register(
+                        "failing",
+                        (UDF2<Long, Integer, Boolean>) (id, at) -> 1 / (id - at) <= 1,
+                        DataTypes.BooleanType);
+    }
 
     @AfterEach
     void close() {
@@ -29,9 +45,9 @@ class ReplayTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"upper(s)", "array(upper(s))"})
+    @ValueSource(strings = {"%s", "array(%s)"})
     void onlyTheFlaggedBatchIsReplayed(String column) {
-        Result result = session.compare("SELECT id, " + column + " FROM t WHERE id % 3 = 0");
+        Result result = session.compare("SELECT id, " + column.formatted(FLAGGED) + " FROM t WHERE id % 3 = 0");
 
         assertEquals(List.of(9L, 1L), List.of(result.gpuBatches(), result.replayedBatches()));
         assertEquals(3334, result.stages().get(0).longMetric("numOutputRows").value());
@@ -39,11 +55,10 @@ class ReplayTest {
 
     @Test
     void readingAheadKeepsTheOrderOfRowsAndErrors() {
-        Result result = session.compare("SELECT id + 1, upper(s), n FROM t");
+        Result result = session.compare("SELECT id + 1, " + FLAGGED + ", n FROM t");
         assertEquals(List.of(9L, 1L), List.of(result.gpuBatches(), result.replayedBatches()));
 
-        String overAnError =
-                "SELECT explode(array(id, 1)) FROM t WHERE CAST(IF(id = 3000, s, '1') AS DOUBLE) > 0 LIMIT ";
+        String overAnError = "SELECT explode(array(id, 1)) FROM t WHERE failing(id, 3000) LIMIT ";
         assertEquals(
                 6000, session.compare(overAnError + 6000).assertOnGpu().rows().size());
         assertTrue(session.compare(overAnError + 6001).error().isPresent());
@@ -55,18 +70,19 @@ class ReplayTest {
         session.set("spark.sql.codegen.hugeMethodLimit", 1);
         assertEquals(
                 1,
-                session.compare("SELECT upper(s), id + 1 FROM t WHERE id > 5").replayedBatches());
+                session.compare("SELECT " + FLAGGED + ", id + 1 FROM t WHERE id > 5")
+                        .replayedBatches());
     }
 
     @Test
     void aFlagOnADroppedRowCostsNothing() {
-        session.compare("SELECT upper(s), 1 div (id - 4500) FROM t WHERE id <> 4500")
+        session.compare("SELECT " + FLAGGED + ", 1 div (id - 4500) FROM t WHERE id <> 4500")
                 .assertAllOnGpu();
     }
 
     @Test
     void afterAFewReplaysSparkTakesTheRest() {
-        Result result = session.compare("SELECT id, upper(s || 'é') FROM t");
+        Result result = session.compare("SELECT id, " + Detours.replayedIf("id >= 0", "s") + " FROM t");
 
         assertEquals(List.of(0L, 4L), List.of(result.gpuBatches(), result.replayedBatches()));
     }
@@ -78,7 +94,7 @@ class ReplayTest {
 
         assertEquals(
                 1,
-                session.compare("SELECT id, upper(s || string(x'41')), e FROM t LATERAL VIEW explode(array(" + copies
+                session.compare("SELECT id, " + FLAGGED + ", e FROM t LATERAL VIEW explode(array(" + copies
                                 + ")) x AS e WHERE id BETWEEN 4000 AND 4999")
                         .replayedBatches());
     }
@@ -102,10 +118,9 @@ class ReplayTest {
                 session.compare("SELECT 1 div (id - 300) FROM t LIMIT 300")
                         .rows()
                         .size());
-        Result overSpark =
-                session.compare("SELECT explode(array(id, 1)) FROM t WHERE CAST(n AS DOUBLE) >= 0 LIMIT 600");
+        Result overSpark = session.compare("SELECT explode(array(id, 1)) FROM t WHERE failing(id, 300) LIMIT 600");
         assertEquals(600, overSpark.assertOnGpu().rows().size());
-        assertTrue(session.compare("SELECT explode(array(id, 1)) FROM t WHERE CAST(n AS DOUBLE) >= 0 LIMIT 601")
+        assertTrue(session.compare("SELECT explode(array(id, 1)) FROM t WHERE failing(id, 300) LIMIT 601")
                 .error()
                 .isPresent());
     }

@@ -104,6 +104,10 @@ public record Result(
         return total("replayedBatches");
     }
 
+    public long hostExpressionRows() {
+        return total("hostExpressionRows");
+    }
+
     public long total(String metric) {
         return nodes.stream()
                 .flatMap(node -> Scala.optional(node.metrics().get(metric)).stream())
@@ -122,10 +126,7 @@ public record Result(
 
     /** Why operators that compute something were left to Spark. */
     public List<String> reasons() {
-        return nodes.stream()
-                .flatMap(node -> Reasons.of(node).stream())
-                .filter(reason -> !reason.equals("it computes nothing"))
-                .toList();
+        return nodes.stream().flatMap(node -> Reasons.forUser(node).stream()).toList();
     }
 
     public String plan() {
@@ -138,10 +139,16 @@ public record Result(
         return assertOnGpu();
     }
 
-    /** Asserts that the GPU answered every batch of its stages. */
+    /** Asserts that the GPU answered every row of its stages. */
     public Result assertOnGpu() {
+        return assertOnGpuBut(0);
+    }
+
+    /** Asserts that the GPU answered every batch of its stages, with the CPU evaluating expressions for this many rows. */
+    public Result assertOnGpuBut(long hostRows) {
         assertEquals(Optional.empty(), error, message);
         assertEquals(0, replayedBatches(), () -> "Batches were replayed:\n" + plan());
+        assertEquals(hostRows, hostExpressionRows(), () -> "Rows for the CPU:\n" + plan());
         assertTrue(gpuBatches() > 0, () -> "No batch ran on the GPU:\n" + plan());
         return this;
     }

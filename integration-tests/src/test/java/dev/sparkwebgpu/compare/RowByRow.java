@@ -11,7 +11,9 @@ import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Timings;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
+import dev.sparkwebgpu.planner.translate.Blockers;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
+import dev.sparkwebgpu.planner.translate.Translator;
 import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.env.Devices;
@@ -77,14 +79,18 @@ final class RowByRow {
             return;
         }
         for (; plan instanceof ProjectExec; plan = plan.children().head()) {
-            assertEquals(Optional.empty(), StageTranslator.obstacle(plan), sql);
+            assertEquals(
+                    Optional.empty(),
+                    Blockers.all(Scala.list(plan.expressions()).stream().map(Translator::obstacle)),
+                    sql);
             projections.add(0, plan);
         }
         // The optimizer can reduce an expression to the columns themselves.
         if (projections.isEmpty()) {
             return;
         }
-        DeviceProgram program = SelectProgram.of(StageTranslator.translate(projections, true));
+        DeviceProgram program =
+                SelectProgram.of(StageTranslator.withoutHost(projections).translate(projections));
         program.kernels().forEach(WgslTraps::assertAbsent);
         GpuDevice device =
                 Devices.get(Settings.of(session.spark().sessionState().conf()).deviceOptions(), program);

@@ -10,6 +10,7 @@ import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.Closeable;
 import java.io.File;
+import java.io.IOError;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -89,7 +90,8 @@ class ShuffleRetryTest {
 
     private static Long faulty(Long id) {
         if (BEFORE_FAILURE.decrementAndGet() == 0) {
-            throw new IllegalStateException("A task is lost");
+            // An exception would only have Spark replay the batch.
+            throw new IOError(new IOException("A task is lost"));
         }
         if (BEFORE_LOSS.decrementAndGet() == 0) {
             Scala.list(SparkEnv.get().blockManager().diskBlockManager().getAllFiles()).stream()
@@ -120,7 +122,8 @@ class ShuffleRetryTest {
         try (WatchedDriver driver = new WatchedDriver(session)) {
             for (String sql : QUERIES) {
                 Result expected = session.withoutPlugin(() -> session.query(sql));
-                Result plain = session.query(() -> withFaults(sql)).assertOnGpu();
+                Result plain = session.query(() -> withFaults(sql));
+                plain.assertOnGpuBut(plain.hostExpressionRows());
                 assertEquals(List.of(), plain.nodes(ShuffleExchangeExec.class), plain::plan);
                 for (int trial = 0; trial < TRIALS; trial++) {
                     // Some readers have finished by then, and some have yet to start.
@@ -149,8 +152,9 @@ class ShuffleRetryTest {
             String reading = sql.replace("max(d)", "max(d + id)");
             Result expected = session.withoutPlugin(() -> session.query(reading));
             BEFORE_FAILURE.set(1 + random.nextInt(ROWS));
-            session.compare(reading, expected, () -> session.spark().sql(reading))
-                    .assertOnGpu();
+            Result result =
+                    session.compare(reading, expected, () -> session.spark().sql(reading));
+            result.assertOnGpuBut(result.hostExpressionRows());
             assertTrue(BEFORE_FAILURE.get() <= 0, reading);
         }
     }

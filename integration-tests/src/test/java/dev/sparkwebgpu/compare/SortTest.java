@@ -122,8 +122,8 @@ class SortTest {
     @ValueSource(strings = {"SORT BY s, n % 9", "ORDER BY s DESC, n LIMIT 600", "ORDER BY s, n"})
     void sparkGoesOnFromTheRunsSoFar(String order) {
         session.set(Setting.BATCH_ROWS.key(), 200);
-        Result result =
-                session.compare("SELECT n, upper(substr('ßaz', IF(n = 900, 1, IF(bool0, 2, 3)), 1)) s FROM t " + order);
+        Result result = session.compare(
+                "SELECT n, " + Detours.replayedIf("n = 900", "IF(bool0, 'a', 'z')") + " s FROM t " + order);
         assertTrue(result.gpuBatches() >= 4 && result.replayedBatches() > 0, result::plan);
     }
 

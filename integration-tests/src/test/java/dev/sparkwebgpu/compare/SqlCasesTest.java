@@ -35,6 +35,7 @@ class SqlCasesTest {
     private static final Pattern MARK = Pattern.compile("(?m)^-- runs: (.*)$");
     private static final String ANY_ORDER = "-- The order of ties is open.";
     private static final String KEEPS_SUBNORMALS = "on a GPU that keeps subnormals";
+    private static final String WITH_HOST_ROWS = "with host rows";
     private static final String ALL_ON_GPU = "on the GPU";
 
     @TestFactory
@@ -122,7 +123,7 @@ class SqlCasesTest {
         String place = mark.equals(KEEPS_SUBNORMALS)
                 ? ALL_ON_GPU
                 : mark.replace(KEEPS_SUBNORMALS, "").strip();
-        return Session.device().capabilities().contains(Capability.SUBNORMALS) ? place : "with a replay";
+        return Session.device().capabilities().contains(Capability.SUBNORMALS) ? place : WITH_HOST_ROWS;
     }
 
     private static String where(Result result) {
@@ -138,8 +139,9 @@ class SqlCasesTest {
             return "on no rows";
         }
         // A case's marks hold for all versions of Spark.
-        return result.reasons().stream().allMatch(reason -> reason.startsWith("this version of Spark"))
-                ? ALL_ON_GPU
-                : "partly on Spark";
+        if (!result.reasons().stream().allMatch(reason -> reason.startsWith("this version of Spark"))) {
+            return "partly on Spark";
+        }
+        return counted && result.hostExpressionRows() > 0 ? WITH_HOST_ROWS : ALL_ON_GPU;
     }
 }

@@ -37,7 +37,7 @@ class TaskMetricsTest {
 
     /** Spark's reader takes a file of the second version's delta encoding, and reads again the rows of a replay. */
     @ParameterizedTest
-    @CsvSource({"v1, v1, e", "v1, v2, e", "v2, v1, e", "v1, v1, é"})
+    @CsvSource({"v1, v1, e", "v1, v2, e", "v2, v1, e", "v1, v1, odd"})
     void inputIsCountedWhicheverReaderTakesAFile(String first, String second, String odd) throws IOException {
         Path table = folder.resolve("t");
         session.withoutPlugin(() -> {
@@ -55,7 +55,7 @@ class TaskMetricsTest {
         session.set("spark.sql.files.minPartitionNum", 1)
                 .set(Setting.BATCH_ROWS.key(), 20_000)
                 .view(table);
-        String sql = "SELECT n FROM t WHERE hash(n, upper(s)) = 7";
+        String sql = "SELECT n FROM t WHERE hash(" + Detours.replayedIf("s = 'odd'", "n") + ") = 7";
         long valueBytes = 2L * ROWS * Long.BYTES;
         // Spark does not count what it reads with Hadoop's vectored reads.
         session.set("parquet.hadoop.vectored.io.enabled", false);

@@ -141,7 +141,7 @@ class ToRowsTest {
 
     @Test
     void generatedCodeStillReadsTheVectors() {
-        Result result = session.compare("SELECT reverse(str0) FROM edges WHERE n % 7 = 1")
+        Result result = session.compare("SELECT " + Detours.onSpark("str0") + " FROM edges WHERE n % 7 = 1")
                 .assertOnGpu();
         assertEquals(1, result.nodes(ColumnarToRowExec.class).size(), result::plan);
         assertEquals(List.of(), result.nodes(ToRowsExec.class), result::plan);

@@ -154,15 +154,14 @@ class VarianceTest {
     /** The values are such that Spark's own halves round nothing. */
     @ParameterizedTest
     @ValueSource(
-            strings = {
-                "SELECT k, var_samp(x + length(reverse(string(k)))) FROM t GROUP BY k",
-                "SELECT k, var_samp(x) FROM t GROUP BY k"
+            strings = {"SELECT k, var_samp(x + length(%s)) FROM t GROUP BY k", "SELECT k, var_samp(x) FROM t GROUP BY k"
             })
-    void eitherHalfRunsOnTheCpu(String sql) {
+    void eitherHalfRunsOnTheCpu(String template) {
+        String sql = template.replace("%s", Detours.onSpark("string(k)"));
         session.run(
                         "CREATE TABLE t USING parquet AS SELECT id % 5 k, double(hash(id) % 1000) x FROM range(0, 20, 1, 2)")
                 .set("spark.sql.files.maxPartitionNum", 2);
-        if (!sql.contains("reverse")) {
+        if (!template.contains("%s")) {
             // The shuffle is then found to be too small for a stage.
             session.placeByCost(Session.HUGE).set("spark.sql.adaptive.enabled", true);
         }

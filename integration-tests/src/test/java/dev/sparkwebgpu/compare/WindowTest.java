@@ -279,8 +279,8 @@ class WindowTest {
     @Test
     void onlyTheFlaggedPartitionsAreReplayed() {
         session.set(Setting.BATCH_ROWS.key(), 100);
-        Result result = session.compare("""
-                SELECT n, upper(lag(IF(n = 603, 'ß', 'a')) OVER (PARTITION BY n DIV 10 ORDER BY n)) FROM t""");
+        Result result = session.compare("SELECT n, " + Detours.replayedIf("m = 603", "m")
+                + " FROM (SELECT n, lag(n) OVER (PARTITION BY n DIV 10 ORDER BY n) m FROM t)");
         assertEquals(1, result.replayedBatches(), result::plan);
     }
 

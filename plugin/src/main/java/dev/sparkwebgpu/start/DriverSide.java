@@ -55,7 +55,7 @@ public final class DriverSide implements DriverPlugin {
     @Override
     public void registerMetrics(String application, PluginContext plugin) {
         if (isOn && Utils.isLocalMaster(plugin.conf())) {
-            ExecutorSide.publishGauges(plugin);
+            ExecutorSide.publishMetrics(plugin);
         }
     }
 

@@ -7,6 +7,7 @@ import dev.sparkwebgpu.kernels.warmup.CommonKernels;
 import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.planner.place.ClusterDevices;
 import dev.sparkwebgpu.runtime.env.AssignedGpu;
+import dev.sparkwebgpu.runtime.env.CpuCounters;
 import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.env.MemoryGauges;
@@ -33,9 +34,9 @@ public final class ExecutorSide implements ExecutorPlugin {
         }
         HostMemory.use(MemorySizes.of(plugin.conf()));
         AssignedGpu.setForExecutor(plugin.resources());
-        // In local mode the application has no id yet, and Spark would warn. DriverSide publishes the gauges later.
+        // In local mode the application has no id yet, and Spark would warn. DriverSide publishes the metrics later.
         if (!Utils.isLocalMaster(plugin.conf())) {
-            publishGauges(plugin);
+            publishMetrics(plugin);
         }
         if (Settings.isEnabled(plugin.conf())) {
             // Opening the device and compiling the common kernels take about a second each, so overlap them with
@@ -46,7 +47,8 @@ public final class ExecutorSide implements ExecutorPlugin {
         }
     }
 
-    static void publishGauges(PluginContext plugin) {
+    static void publishMetrics(PluginContext plugin) {
+        CpuCounters.ALL.forEach(plugin.metricRegistry()::register);
         MemoryGauges.ALL.forEach(
                 (name, bytes) -> plugin.metricRegistry().register(name, (Gauge<Long>) bytes::getAsLong));
     }

@@ -20,7 +20,9 @@ public final class Timings {
         KERNEL("kernel"),
         /** Emptying staging buffers. */
         READ_BACK("read-back"),
-        COMPILE("compile");
+        COMPILE("compile"),
+        /** Evaluating expressions on the CPU. */
+        HOST_EXPRESSION("host expression");
 
         private final String label;
 

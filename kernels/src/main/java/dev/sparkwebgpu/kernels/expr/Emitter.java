@@ -4,6 +4,7 @@ import dev.sparkwebgpu.kernels.column.Register;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,11 @@ public final class Emitter {
     private final Set<String> functions = new LinkedHashSet<>();
     private final List<Integer> words = new ArrayList<>();
     private final TextType text = new TextType();
+    // The flags that are known to hold no doubt.
+    private final Set<String> undoubted = new HashSet<>(List.of(NO_FLAGS, Flag.ERROR.wgsl()));
+    // For each text that the current operation has read, the condition that it is too long.
+    private List<String> overlong = new ArrayList<>();
+    private int openBlocks;
     private long heapBytes;
 
     /** The first {@code reservedWords} parameters are left for the caller to fill at each dispatch. */
@@ -36,10 +42,16 @@ public final class Emitter {
         words.addAll(Collections.nCopies(reservedWords, 0));
     }
 
+    /** Whether an expression's kernel may doubt a row, as opposed to finding an error in it. */
+    public static boolean mayDoubt(Expr expr) {
+        Emitter trial = new Emitter(new ConstantPool(0), 0);
+        return !trial.undoubted.contains(trial.value(expr).flags());
+    }
+
     public Value value(Expr expr) {
         Value value = values.get(expr);
         if (value == null) {
-            value = expr.operation().emit(this, expr);
+            value = emit(expr);
             int made = expr.operation().heapBytes(expr.arguments());
             if (made > 0) {
                 heapBytes += made;
@@ -51,6 +63,15 @@ public final class Emitter {
             }
         }
         return value;
+    }
+
+    private Value emit(Expr expr) {
+        List<String> outer = overlong;
+        overlong = new ArrayList<>();
+        Value value = expr.operation().emit(this, expr);
+        String tooLong = onlyIf(any(overlong), Flag.TOO_LONG.wgsl());
+        overlong = outer;
+        return value.with(value.valid(), union(List.of(value.flags(), tooLong)));
     }
 
     public List<Value> values(List<Expr> exprs) {
@@ -89,7 +110,9 @@ public final class Emitter {
         Set<String> outerNames = Set.copyOf(names.keySet());
         Set<Expr> outerValues = Set.copyOf(values.keySet());
         statement(header + " {");
+        openBlocks++;
         contents.run();
+        openBlocks--;
         statement("}");
         // What the body declared has gone out of scope.
         names.keySet().retainAll(outerNames);
@@ -127,8 +150,15 @@ public final class Emitter {
         return pieces;
     }
 
-    /** The code of a {@code Text} made of these pieces. */
+    /** The code of a {@code Text} made of these pieces. It is empty, and the row is doubted, if they are too long. */
     String text(List<String> pieces) {
+        String isTooLong = let(text.isTooLong(pieces));
+        if (openBlocks == 0) {
+            overlong.add(isTooLong);
+        } else {
+            // A loop's names are out of scope when its value is made, so the whole batch is flagged.
+            statement("raised |= $0;", onlyIf(isTooLong, Flag.TOO_LONG.wgsl()));
+        }
         return text.construct(pieces);
     }
 
@@ -167,7 +197,7 @@ public final class Emitter {
     }
 
     public String union(List<String> flags) {
-        return join(flags, " | ", NO_FLAGS);
+        return noting(join(flags, " | ", NO_FLAGS), flags);
     }
 
     public String onlyIf(String condition, String flags) {
@@ -178,7 +208,17 @@ public final class Emitter {
         if (condition.equals(TRUE) || ifTrue.equals(ifFalse)) {
             return ifTrue;
         }
-        return condition.equals(FALSE) ? ifFalse : let("select($0, $1, $2)", ifFalse, ifTrue, condition);
+        return condition.equals(FALSE)
+                ? ifFalse
+                : noting(let("select($0, $1, $2)", ifFalse, ifTrue, condition), List.of(ifTrue, ifFalse));
+    }
+
+    /** Returns a name, and notes that it holds no doubt if none of its sources does. */
+    private String noting(String name, List<String> sources) {
+        if (undoubted.containsAll(sources)) {
+            undoubted.add(name);
+        }
+        return name;
     }
 
     public Value pick(String condition, Value ifTrue, Value ifFalse) {

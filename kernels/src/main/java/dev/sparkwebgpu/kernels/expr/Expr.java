@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A scalar expression over a batch's columns. Equal expressions are computed once in a kernel. */
@@ -110,6 +111,13 @@ public final class Expr implements Term, Serializable {
     /** Whether Spark could raise an error here for some row. */
     public boolean mayRaise() {
         return mayRaise;
+    }
+
+    /** Adds this expression and all within it to a set, without entering those that the set has already. */
+    public void addPartsTo(Set<Expr> parts) {
+        if (parts.add(this)) {
+            arguments.forEach(argument -> argument.addPartsTo(parts));
+        }
     }
 
     /** Swaps subexpressions for others of the same type. A shared one is walked at each use, so keep this expression small. */

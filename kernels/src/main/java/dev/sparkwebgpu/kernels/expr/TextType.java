@@ -17,6 +17,10 @@ final class TextType {
         return "text_of_" + pieces.size() + "(" + String.join(", ", pieces) + ")";
     }
 
+    String isTooLong(List<String> pieces) {
+        return "text_size_" + pieces.size() + "(" + String.join(", ", pieces) + ") > " + Flag.LONGEST_TEXT_BYTES + "u";
+    }
+
     String declarations() {
         if (pieceCounts.isEmpty()) {
             return "";
@@ -39,21 +43,20 @@ final class TextType {
                                 """.formatted(piece, piece + 1))));
         for (int count : pieceCounts) {
             wgsl.append("""
-
-                    fn text_of_%s(%s) -> Text {
-                        let size = %s;
-                        if (size > %su) {
-                            raised |= %s;
-                            return Text();
-                        }
-                        return Text(size, %s);
+                    fn text_size_%1$s(%2$s) -> u32 {
+                        return %3$s;
+                    }
+                    fn text_of_%1$s(%2$s) -> Text {
+                        let size = text_size_%1$s(%4$s);
+                        if (size > %5$su) { return Text(); }
+                        return Text(size, %6$s);
                     }
                     """.formatted(
                     count,
                     each(count, ", ", piece -> "p" + piece + ": Piece"),
                     each(count, " + ", piece -> "min(p" + piece + ".y, " + (Flag.LONGEST_TEXT_BYTES + 1) + "u)"),
+                    each(count, ", ", piece -> "p" + piece),
                     Flag.LONGEST_TEXT_BYTES,
-                    Flag.TOO_LONG.wgsl(),
                     each(most, ", ", piece -> piece < count ? "p" + piece : "Piece()")));
         }
         return wgsl.toString();

@@ -3,9 +3,10 @@ package dev.sparkwebgpu.kernels.op;
 import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.expr.Flag;
+import dev.sparkwebgpu.kernels.expr.HostAnswer;
 import java.util.function.IntSupplier;
 
-/** A kernel met a row that it cannot answer exactly. The batch must be replayed. */
+/** A kernel met a row that it cannot answer exactly. The host must answer its requests, or the batch must be replayed. */
 public final class FlaggedException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -18,6 +19,11 @@ public final class FlaggedException extends RuntimeException {
 
     public boolean has(Flag flag) {
         return (flags & flag.bit()) != 0;
+    }
+
+    /** The {@linkplain HostAnswer requests} among the flags. While there are any, the other flags are arbitrary. */
+    public int requests() {
+        return HostAnswer.requestsIn(flags);
     }
 
     /** Waits for the work so far, and throws this if the first word of a buffer has flags. */

@@ -73,10 +73,10 @@ public final class Prices {
     /** Consecutive rows from a shuffle seldom share a group, so merging misses the CPU's caches. */
     public static final double MERGING_A_GROUP = 300;
 
-    public static final double PROBING = 50;
-    public static final Rate JOINING = new Rate(PLAIN, 0);
+    private static final double PROBING = 50;
+    private static final Rate JOINING = new Rate(PLAIN, 0);
     public static final double SORTING = 300;
-    public static final double SHUFFLING = 300;
+    private static final double SHUFFLING = 300;
     public static final double WINDOW_FUNCTION = 150;
     /** A guess for what is not measured, such as a user's function. */
     private static final double UNKNOWN = 500;
@@ -102,13 +102,29 @@ public final class Prices {
                     && scan.relation().fileFormat() instanceof TextBasedFileFormat;
             return (parsesText ? READING_TEXT : READING_COLUMNS).of(row);
         } else if (operator instanceof Exchange) {
-            return SHUFFLING + MOVING_ROWS.of(row);
+            return ofShuffling(row);
         } else if (operator instanceof EvalPythonExec) {
             return UNKNOWN + WRITING.of(row);
         } else if (operator instanceof WriteFilesExec || operator instanceof V2TableWriteExec) {
             return WRITING.of(sizes.width(operator.children().head()));
         }
-        return ofExpressions(operator, sizes) + (operator instanceof BaseJoinExec ? PROBING + JOINING.of(row) : 0);
+        return ofExpressions(operator, sizes) + (operator instanceof BaseJoinExec ? ofJoining(row) : 0);
+    }
+
+    public static double ofShuffling(RowWidth row) {
+        return SHUFFLING + MOVING_ROWS.of(row);
+    }
+
+    public static double ofJoining(RowWidth row) {
+        return PROBING + JOINING.of(row);
+    }
+
+    /** What a stage spends on bringing one row's inputs of an expression to the host, and its value back. */
+    public static double ofMovingToHost(Expression expression, Estimates sizes) {
+        double inputs = Scala.list(expression.references()).stream()
+                .mapToDouble(input -> VECTORS.of(sizes.width(input)))
+                .sum();
+        return inputs + FROM_ROWS.of(sizes.width(expression));
     }
 
     /** What Spark spends on evaluating an operator's expressions for one row. */
@@ -118,7 +134,8 @@ public final class Prices {
                 .sum();
     }
 
-    private static double of(Expression tree, Estimates sizes) {
+    /** What Spark spends on evaluating an expression for one row. */
+    public static double of(Expression tree, Estimates sizes) {
         // Window specifications and partitionings have no type, and are never evaluated.
         if (tree instanceof WindowSpec || tree instanceof Partitioning) {
             return 0;

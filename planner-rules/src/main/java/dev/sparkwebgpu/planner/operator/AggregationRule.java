@@ -8,6 +8,7 @@ import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.cost.RowWidth;
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.aggregate.AggregateOperator;
 import dev.sparkwebgpu.runtime.node.FusedOperators;
 import dev.sparkwebgpu.runtime.replay.ReplayInputExec;
@@ -59,12 +60,14 @@ public enum AggregationRule implements OperatorRule {
 
     @Override
     public Optional<String> excess(List<SparkPlan> bottomUp) {
-        return AggregateTranslator.translate(bottomUp, false).excess();
+        return AggregateTranslator.translate(bottomUp, StageTranslator.beneath(bottomUp, false))
+                .excess();
     }
 
     @Override
     public DeviceProgram program(List<SparkPlan> bottomUp) {
-        return AggregateProgram.overRows(AggregateTranslator.translate(bottomUp, false));
+        return AggregateProgram.overRows(
+                AggregateTranslator.translate(bottomUp, StageTranslator.beneath(bottomUp, false)));
     }
 
     @Override
@@ -78,7 +81,8 @@ public enum AggregationRule implements OperatorRule {
         Supplier<Replayer> ofAggregate = BackgroundPreparation.start(() -> Replayer.of(Chains.withSorts(alone)));
         Supplier<Replayer> ofMerger = BackgroundPreparation.start(
                 () -> Replayer.of(aggregation.merger(ReplayInputExec.of(Scala.seq(buffers)))));
-        AggregatePlan plan = AggregateTranslator.translate(operators.bottomUp(), true);
+        StageTranslator stage = StageTranslator.beneath(operators.bottomUp(), true);
+        AggregatePlan plan = AggregateTranslator.translate(operators.bottomUp(), stage);
         // Where a task flushes depends on its memory and its batches, so a retry would have other checksums.
         boolean mayFlush = aggregation.isPartial()
                 && plan.mergesExactlyAsBuffers()
@@ -93,6 +97,7 @@ public enum AggregationRule implements OperatorRule {
                         ofBeneath.get(),
                         ofAggregate.get(),
                         ofMerger.get(),
-                        aggregation.rowToBuffer()));
+                        aggregation.rowToBuffer()),
+                stage.hostExpressions());
     }
 }

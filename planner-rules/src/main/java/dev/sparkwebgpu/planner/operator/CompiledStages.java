@@ -7,6 +7,7 @@ import dev.sparkwebgpu.runtime.node.FusedOperators;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.CompiledStage;
+import dev.sparkwebgpu.runtime.task.HostExpression;
 import dev.sparkwebgpu.runtime.task.Operator;
 import java.util.List;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -18,12 +19,14 @@ import org.apache.spark.sql.types.DataType;
 final class CompiledStages {
     private CompiledStages() {}
 
-    static CompiledStage of(FusedOperators operators, Operator.Factory operator) {
+    static CompiledStage of(FusedOperators operators, Operator.Factory operator, List<HostExpression> onHost) {
         List<DataType> types = Chains.typesOf(Chains.below(operators.bottomUp().get(0)));
         List<TableSource> tables =
                 operators.joins().stream().map(CompiledStages::tableOf).toList();
         return new CompiledStage(
-                tables.isEmpty() ? new CompiledStage.OnlyChild(types) : new JoinedChildren(types, tables), operator);
+                tables.isEmpty() ? new CompiledStage.OnlyChild(types) : new JoinedChildren(types, tables),
+                operator,
+                onHost);
     }
 
     private static TableSource tableOf(HashJoin join) {

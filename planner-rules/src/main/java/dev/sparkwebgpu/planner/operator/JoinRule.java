@@ -59,7 +59,7 @@ public enum JoinRule implements OperatorRule {
 
     @Override
     public double pricePerRow(SparkPlan operator, RowWidth row) {
-        return Prices.JOINING.of(row) + Prices.PROBING;
+        return Prices.ofJoining(row);
     }
 
     @Override
@@ -105,6 +105,7 @@ public enum JoinRule implements OperatorRule {
                         SelectRule.INSTANCE.compile(FusedOperators.of(List.of(leftOuter))),
                         SelectRule.INSTANCE.compile(
                                 FusedOperators.of(List.of(anti, new ProjectExec(Scala.seq(columns), anti)))),
-                        Replayer.of(join)));
+                        Replayer.of(join)),
+                List.of());
     }
 }

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.operator;
 
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.kernels.op.user.UserKernel.Slot;
 import dev.sparkwebgpu.planner.cost.Prices;
@@ -12,10 +13,7 @@ import dev.sparkwebgpu.runtime.select.SelectOperator;
 import dev.sparkwebgpu.runtime.task.CompiledStage;
 import java.util.List;
 import java.util.Optional;
-import org.apache.spark.sql.execution.ExpandExec;
-import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
-import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /** Filters, projections, and the operators that make several rows of one. */
@@ -24,10 +22,7 @@ public enum SelectRule implements OperatorRule {
 
     @Override
     public boolean matches(SparkPlan operator) {
-        return operator instanceof FilterExec
-                || operator instanceof ProjectExec
-                || operator instanceof ExpandExec
-                || operator instanceof GenerateExec;
+        return StageTranslator.isRowByRow(operator);
     }
 
     @Override
@@ -52,19 +47,23 @@ public enum SelectRule implements OperatorRule {
 
     @Override
     public Optional<String> excess(List<SparkPlan> bottomUp) {
-        return StageTranslator.translate(bottomUp, false).excess();
+        return plan(bottomUp).excess();
     }
 
     @Override
     public DeviceProgram program(List<SparkPlan> bottomUp) {
-        return SelectProgram.of(StageTranslator.translate(bottomUp, false));
+        return SelectProgram.of(plan(bottomUp));
+    }
+
+    private static SelectPlan plan(List<SparkPlan> bottomUp) {
+        return StageTranslator.beneath(bottomUp, false).translate(bottomUp);
     }
 
     @Override
     public CompiledStage compile(FusedOperators operators) {
+        StageTranslator stage = StageTranslator.beneath(operators.bottomUp(), true);
+        SelectPlan plan = stage.translate(operators.bottomUp());
         return CompiledStages.of(
-                operators,
-                new SelectOperator.Factory(
-                        StageTranslator.translate(operators.bottomUp(), true), Replayer.of(operators.top())));
+                operators, new SelectOperator.Factory(plan, Replayer.of(operators.top())), stage.hostExpressions());
     }
 }

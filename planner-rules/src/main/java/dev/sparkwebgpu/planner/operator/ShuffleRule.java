@@ -1,10 +1,12 @@
 package dev.sparkwebgpu.planner.operator;
 
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.sort.SortPlan;
 import dev.sparkwebgpu.kernels.op.user.UserKernel.Slot;
 import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.cost.RowWidth;
 import dev.sparkwebgpu.planner.translate.SortTranslator;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.planner.translate.UnsafeRowBytes;
 import dev.sparkwebgpu.runtime.node.FusedOperators;
 import dev.sparkwebgpu.runtime.node.SortRowsExec;
@@ -81,7 +83,7 @@ public enum ShuffleRule implements OperatorRule {
 
     @Override
     public double pricePerRow(SparkPlan operator, RowWidth row) {
-        return Prices.SHUFFLING + Prices.MOVING_ROWS.of(row);
+        return Prices.ofShuffling(row);
     }
 
     @Override
@@ -101,14 +103,11 @@ public enum ShuffleRule implements OperatorRule {
         List<Expression> keys = Scala.list(sort.order()).stream()
                 .map(key -> Chains.bound(key.child(), rows))
                 .toList();
+        StageTranslator stage = StageTranslator.beneath(operators.bottomUp(), true);
+        SortPlan plan = SortTranslator.translate(operators.bottomUp(), stage);
         return CompiledStages.of(
                 operators,
-                new PartitionOperator.Factory(
-                        SortTranslator.translate(operators.bottomUp(), true),
-                        sort.groups().orElse(null),
-                        Replayer.of(rows),
-                        keys,
-                        1,
-                        null));
+                new PartitionOperator.Ordering(plan, sort.groups().orElse(null), Replayer.of(rows), keys),
+                stage.hostExpressions());
     }
 }

@@ -7,6 +7,7 @@ import dev.sparkwebgpu.kernels.op.user.UserKernel.Slot;
 import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.cost.RowWidth;
 import dev.sparkwebgpu.planner.translate.SortTranslator;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.node.FusedOperators;
 import dev.sparkwebgpu.runtime.node.SortRowsExec;
 import dev.sparkwebgpu.runtime.replay.ReplayInputExec;
@@ -52,12 +53,14 @@ public enum SortRule implements OperatorRule {
 
     @Override
     public Optional<String> excess(List<SparkPlan> bottomUp) {
-        return SortTranslator.translate(bottomUp, false).rows().excess();
+        return SortTranslator.translate(bottomUp, StageTranslator.beneath(bottomUp, false))
+                .rows()
+                .excess();
     }
 
     @Override
     public DeviceProgram program(List<SparkPlan> bottomUp) {
-        return new SortProgram(SortTranslator.translate(bottomUp, false));
+        return new SortProgram(SortTranslator.translate(bottomUp, StageTranslator.beneath(bottomUp, false)));
     }
 
     @Override
@@ -69,13 +72,16 @@ public enum SortRule implements OperatorRule {
         SparkPlan sparksSort = sort.limit() == SortPlan.NO_LIMIT
                 ? new SortExec(sort.order(), false, input, 0)
                 : new TakeOrderedAndProjectExec(sort.limit(), sort.order(), output, input, 0);
+        StageTranslator stage = StageTranslator.beneath(operators.bottomUp(), true);
+        SortPlan plan = SortTranslator.translate(operators.bottomUp(), stage);
         return CompiledStages.of(
                 operators,
                 new SortOperator.Factory(
-                        SortTranslator.translate(operators.bottomUp(), true),
+                        plan,
                         sort.groups().orElse(null),
                         new InterpretedOrdering(sort.order(), rows.output()),
                         Replayer.of(rows),
-                        Replayer.of(sparksSort)));
+                        Replayer.of(sparksSort)),
+                stage.hostExpressions());
     }
 }

@@ -76,6 +76,7 @@ public enum WindowChainRule implements OperatorRule {
                         new InterpretedOrdering(
                                 Scala.seq(partitionOrder), chain.input().output()),
                         Replayer.of(windows),
-                        Replayer.of(above)));
+                        Replayer.of(above)),
+                List.of());
     }
 }

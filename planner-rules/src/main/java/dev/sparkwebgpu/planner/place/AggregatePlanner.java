@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.place;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.planner.translate.SparkEvaluationOrder;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.spark.Chains;
@@ -50,6 +51,7 @@ final class AggregatePlanner {
             return fuse(aggregate, aggregate, demand, keepsOrder);
         }
         ProjectExec results = aggregation.withResultsApart();
+        HostEvaluation.markStopsEarly(results, HostEvaluation.stopsEarly(aggregate));
         if (!raisesTheSame(aggregate, results, demand)) {
             return leave(aggregate, demand, resultObstacle.get());
         }

@@ -125,9 +125,12 @@ final class ChainPlanner {
 
     /** Makes a stage of one operator over its planned child, or leaves the operator to Spark with a reason. */
     static SparkPlan alone(SparkPlan operator, DeviceEligibility placement) {
-        SparkPlan child = Chains.below(operator);
-        return build(
-                List.of(operator), obstacle(operator).or(() -> placement.objection(List.of(operator), child)), child);
+        return build(List.of(operator), refusalAlone(operator, placement), Chains.below(operator));
+    }
+
+    /** Says why an operator over its planned child cannot be a stage by itself, or is better not. */
+    static Optional<String> refusalAlone(SparkPlan operator, DeviceEligibility placement) {
+        return obstacle(operator).or(() -> placement.objection(List.of(operator), Chains.below(operator)));
     }
 
     static SparkPlan build(List<SparkPlan> operators, Optional<String> obstacle, SparkPlan child) {

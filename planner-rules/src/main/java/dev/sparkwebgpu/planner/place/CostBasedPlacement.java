@@ -160,6 +160,6 @@ final class CostBasedPlacement {
     }
 
     private static void leave(SparkPlan operator, String reason) {
-        Reasons.set(operator, DeviceEligibility.onlyPicksColumns(operator) ? DeviceEligibility.NO_WORK : reason);
+        Reasons.set(operator, DeviceEligibility.onlyPicksColumns(operator) ? Reasons.IDLE : reason);
     }
 }

@@ -28,7 +28,7 @@ import scala.math.BigInt;
 
 /** Whether a stage that has been translated can go to the device. {@link CostBasedPlacement} says whether it would pay. */
 final class DeviceEligibility {
-    static final String NO_WORK = "it computes nothing";
+
     // Wider rows work, but planning, compiling and packing them costs more than the device saves.
     private static final int MOST_COLUMNS = 2048;
     private static final String TOO_WIDE = "it has more than " + MOST_COLUMNS + " columns";
@@ -61,7 +61,7 @@ final class DeviceEligibility {
     /** Says why these operators, from the bottom up, are better left to Spark. */
     Optional<String> objection(List<SparkPlan> operators, SparkPlan child) {
         if (operators.stream().allMatch(DeviceEligibility::onlyPicksColumns)) {
-            return Optional.of(NO_WORK);
+            return Optional.of(Reasons.IDLE);
         }
         if (isTooWide(child) || operators.stream().anyMatch(DeviceEligibility::isTooWide)) {
             return Optional.of(TOO_WIDE);
@@ -120,11 +120,6 @@ final class DeviceEligibility {
                         type -> type instanceof ScalarType scalar && scalar.bits() > 0 ? scalar.bits() : Integer.SIZE)
                 .sum();
         return rows * (bits / Byte.SIZE + IndexProgram.BYTES_PER_ROW);
-    }
-
-    /** Whether an operator was left to Spark only because it computes nothing. */
-    static boolean foundIdle(SparkPlan operator) {
-        return Reasons.of(operator).equals(Optional.of(NO_WORK));
     }
 
     /**

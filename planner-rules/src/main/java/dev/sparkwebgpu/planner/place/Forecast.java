@@ -24,7 +24,6 @@ import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.scheduler.StageInfo;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
@@ -116,7 +115,7 @@ public final class Forecast extends SparkListener {
 
     private static void add(
             SparkPlan operator, Optional<String> consumerVerdict, Part part, List<Part> parts, Estimates sizes) {
-        Optional<String> own = Reasons.of(operator);
+        Optional<String> own = Reasons.forUser(operator);
         if (!(operator instanceof QueryStageExec
                 || operator instanceof AdaptiveSparkPlanExec
                 || operator instanceof ReusedExchangeExec)) {
@@ -125,9 +124,12 @@ public final class Forecast extends SparkListener {
                 Scala.list(operator.metrics().values())
                         .forEach(metric -> part.metrics().add(metric.id()));
             }
-            boolean followsConsumer = ParquetScan.decodes(operator) || operator instanceof InMemoryTableScanExec;
+            boolean followsConsumer = ParquetScan.decodes(operator)
+                    || operator instanceof InMemoryTableScanExec
+                    || Reasons.isIdle(operator);
             String verdict = own.or(() -> consumerVerdict.filter(reason -> followsConsumer))
-                    .orElseGet(() -> nameOf(operator) + " is Spark's");
+                    .or(() -> OtherOperators.reason(operator))
+                    .orElseGet(() -> operator.nodeName().strip() + " is Spark's");
             part.prices().merge(verdict, OperatorRules.sparksPrice(operator, Forecast::outputRows, sizes), Double::sum);
         }
         Scala.list(operator.subqueries()).forEach(subquery -> addPart(subquery, parts, sizes));
@@ -141,12 +143,6 @@ public final class Forecast extends SparkListener {
                 add(child, own.or(() -> consumerVerdict), part, parts, sizes);
             }
         }
-    }
-
-    private static String nameOf(SparkPlan operator) {
-        return operator instanceof FileSourceScanExec scan
-                ? "reading " + scan.relation().fileFormat()
-                : operator.nodeName().strip();
     }
 
     private static double outputRows(SparkPlan operator) {

@@ -107,8 +107,8 @@ public final class FuseStages extends Rule<SparkPlan> {
         }
         SparkPlan planned = plan(open, AlwaysEvaluatedColumns.ALL, ban, placement, false);
         return isLast
-                ? planned.transformUp(Scala.everywhere(
-                        node -> DeviceEligibility.foundIdle(node) ? WebGpuPassExec.replacing(node) : node))
+                ? planned.transformUp(
+                        Scala.everywhere(node -> Reasons.isIdle(node) ? WebGpuPassExec.replacing(node) : node))
                 : planned;
     }
 

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.place.Reliance.Order;
+import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.planner.translate.PossibleErrors;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.planner.translate.WindowChain;
@@ -57,6 +58,8 @@ final class OrderSensitiveOperators {
 
     private static void mark(SparkPlan operator, Reliance reliance) {
         operator.setTagValue(RELIANCE, reliance);
+        // The reader of an RDD or of whole partitions may stop anywhere.
+        HostEvaluation.markStopsEarly(operator, reliance.stopsEarly() || reliance.has(Order.EXACT));
         if (!FuseStages.isFinished(operator)) {
             List<SparkPlan> children = Scala.list(operator.children());
             for (int index = 0; index < children.size(); index++) {

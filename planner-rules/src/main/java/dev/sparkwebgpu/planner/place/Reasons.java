@@ -1,10 +1,14 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.operator.OperatorRules;
+import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.node.ScanFormats;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +22,9 @@ import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 
 /** Why each operator was left to Spark. EXPLAIN shows this after the plan. */
 public final class Reasons implements ExtendedExplainGenerator {
+    /** Marks a projection that only picks columns. That costs nothing, so users are not shown this. */
+    static final String IDLE = "it only picks columns";
+
     private static final TreeNodeTag<String> TAG = new TreeNodeTag<>("webgpu.reason");
 
     static void set(SparkPlan operator, String reason) {
@@ -35,8 +42,18 @@ public final class Reasons implements ExtendedExplainGenerator {
         operator.unsetTagValue(TAG);
     }
 
-    public static Optional<String> of(SparkPlan operator) {
+    /** The reason that the planner gave, if it has decided against an operator. */
+    static Optional<String> of(SparkPlan operator) {
         return Scala.optional(operator.getTagValue(TAG));
+    }
+
+    static boolean isIdle(SparkPlan operator) {
+        return of(operator).equals(Optional.of(IDLE));
+    }
+
+    /** Why an operator that a stage could take, and that computes something, has stayed with Spark. */
+    public static Optional<String> forUser(SparkPlan operator) {
+        return isIdle(operator) ? Optional.empty() : of(operator);
     }
 
     @Override
@@ -49,8 +66,19 @@ public final class Reasons implements ExtendedExplainGenerator {
         List<SparkPlan> nodes = new ArrayList<>();
         collect(plan, nodes);
         Set<String> lines = new LinkedHashSet<>();
-        nodes.forEach(node -> of(node).ifPresent(reason ->
-                lines.add(node.simpleString(node.conf().maxToStringFields()) + "\n    " + reason + "\n")));
+        Set<SparkPlan> decoded = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (SparkPlan node : nodes) {
+            if (node instanceof WebGpuStageExec stage) {
+                Optional.of(stage.child()).filter(ScanFormats::decodeOnDevice).ifPresent(decoded::add);
+                for (SparkPlan operator : stage.operators().bottomUp()) {
+                    HostEvaluation.describe(operator)
+                            .ifPresent(blockers -> lines.add(line(
+                                    operator, "it runs in a stage, which has the CPU evaluate a part: " + blockers)));
+                }
+            } else if (!decoded.contains(node)) {
+                forUser(node).or(() -> OtherOperators.reason(node)).ifPresent(reason -> lines.add(line(node, reason)));
+            }
+        }
         String reasons = lines.isEmpty() ? "Nothing.\n" : String.join("", lines);
         List<WebGpuStageExec> stages = nodes.stream()
                 .filter(WebGpuStageExec.class::isInstance)
@@ -60,6 +88,10 @@ public final class Reasons implements ExtendedExplainGenerator {
                 ? reasons
                 : reasons + "\n== spark-webgpu: WGSL ==\n"
                         + stages.stream().map(Reasons::wgsl).distinct().collect(Collectors.joining());
+    }
+
+    private static String line(SparkPlan operator, String reason) {
+        return operator.simpleString(operator.conf().maxToStringFields()) + "\n    " + reason + "\n";
     }
 
     private static void collect(SparkPlan plan, List<SparkPlan> nodes) {

@@ -2,6 +2,7 @@ package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.translate.PossibleErrors;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
@@ -29,10 +30,22 @@ final class RowPositions {
     // Users' code gets whole partitions from these. Logical and physical nodes have the same names.
     private static final Pattern GIVES_PARTITIONS_AWAY =
             Pattern.compile("Sample|MapPartitions|MapIn|(Spark|Hive)?ScriptTransformation|AttachDistributedSequence");
-    private static final Pattern MAKES_RDD = Pattern.compile("org\\.apache\\.spark\\.sql\\.("
-            + "classic\\.Dataset\\.(rdd|materializedRdd|checkpoint)"
-            + "|execution\\.QueryExecution\\.toRdd"
-            + "|execution\\.columnar\\.(InMemoryRelation\\$\\.apply|CachedRDDBuilder\\.buildBuffers))");
+    private static final String SQL = "org.apache.spark.sql.";
+
+    // The methods that plan a query for an RDD, with their classes.
+    private static final Map<String, String> MAKES_RDD = Map.of(
+            "rdd",
+            SQL + "classic.Dataset",
+            "materializedRdd",
+            SQL + "classic.Dataset",
+            "checkpoint",
+            SQL + "classic.Dataset",
+            "toRdd",
+            SQL + "execution.QueryExecution",
+            "apply",
+            SQL + "execution.columnar.InMemoryRelation$",
+            "buildBuffers",
+            SQL + "execution.columnar.CachedRDDBuilder");
     // Sums and moments of floating point may differ in their last bits in any case.
     private static final List<Class<?>> IGNORE_ORDER = List.of(
             Count.class,
@@ -61,9 +74,8 @@ final class RowPositions {
      */
     static boolean outliveQuery() {
         return StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> MAKES_RDD
-                        .matcher(frame.getClassName() + "." + frame.getMethodName())
-                        .matches()));
+                .walk(frames ->
+                        frames.anyMatch(frame -> frame.getClassName().equals(MAKES_RDD.get(frame.getMethodName()))));
     }
 
     /** Whether an aggregate's values, or the keys that it keeps, depend on the order of its input. */

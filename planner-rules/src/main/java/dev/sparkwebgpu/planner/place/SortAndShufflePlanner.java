@@ -166,7 +166,7 @@ final class SortAndShufflePlanner {
         List<SparkPlan> more = new ArrayList<>();
         if (OperatorRules.beginsStage(operators.get(0))) {
             return operators;
-        } else if (DeviceEligibility.foundIdle(next)) {
+        } else if (Reasons.isIdle(next)) {
             more.add(next);
         } else if (next instanceof WebGpuStageExec stage && isSelect(stage)) {
             more.addAll(stage.operators().bottomUpOver(Scala.list(stage.children())));

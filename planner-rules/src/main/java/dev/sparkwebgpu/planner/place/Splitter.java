@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.planner.translate.SparkEvaluationOrder;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.planner.translate.Translator;
@@ -79,18 +80,19 @@ final class Splitter {
                         column instanceof Alias alias && isComputed(alias, project) ? Stream.of(alias) : Stream.empty())
                 .toList();
         List<Alias> fallible = computed.stream().filter(Translator::mayFail).toList();
-        List<Boolean> onDevice = fallible.stream().map(this::runsOnDevice).toList();
+        List<Boolean> onDevice =
+                fallible.stream().map(alias -> runsInStage(alias, project)).toList();
         Set<Alias> overtaking = new HashSet<>();
         Set<Alias> later = new HashSet<>();
         if (onDevice.contains(false)) {
             // Spark begins with the subexpressions that columns share.
             boolean sparkIsFirst = SparkEvaluationOrder.sharedFallible(project).stream()
-                    .anyMatch(shared -> Translator.obstacle(shared).isPresent());
+                    .anyMatch(shared -> HostEvaluation.obstacle(project, shared).isPresent());
             overtaking.addAll(fallible.subList(sparkIsFirst ? 0 : onDevice.indexOf(false), fallible.size()));
             later.addAll(fallible.subList(onDevice.lastIndexOf(false) + 1, fallible.size()));
         }
         Predicate<Alias> goesFirst =
-                alias -> computed.contains(alias) && runsOnDevice(alias) && !overtaking.contains(alias);
+                alias -> computed.contains(alias) && runsInStage(alias, project) && !overtaking.contains(alias);
         if (later.isEmpty()) {
             ProjectExec sparks = movingDown(project, goesFirst);
             return List.of(sparks.child(), sparks);
@@ -105,8 +107,9 @@ final class Splitter {
                 && !project.inputSet().contains(alias.toAttribute());
     }
 
-    private boolean runsOnDevice(Alias alias) {
-        return !putOff.contains(alias.exprId()) && Translator.obstacle(alias).isEmpty();
+    private boolean runsInStage(Alias alias, ProjectExec project) {
+        return !putOff.contains(alias.exprId())
+                && HostEvaluation.obstacle(project, alias).isEmpty();
     }
 
     /** The same projection, over another that computes some of its columns and passes on what the others need. */
@@ -136,8 +139,9 @@ final class Splitter {
      */
     private static List<SparkPlan> splitFilter(FilterExec filter) {
         List<Expression> tests = SparkEvaluationOrder.testsInOrder(filter);
-        List<Boolean> supported =
-                tests.stream().map(test -> Translator.obstacle(test).isEmpty()).toList();
+        List<Boolean> supported = tests.stream()
+                .map(test -> HostEvaluation.obstacle(filter, test).isEmpty())
+                .toList();
         if (!supported.contains(false)) {
             return List.of();
         }

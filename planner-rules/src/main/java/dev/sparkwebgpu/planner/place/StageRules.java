@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.place;
 
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import dev.sparkwebgpu.functions.table.TableCallExec;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.Aggregation;
@@ -69,6 +70,10 @@ public final class StageRules extends ColumnarRule {
 
     /** Whether an operator over two partitions end to end leads to the same result as over each by itself. */
     private static boolean allowsMerging(SparkPlan operator) {
+        // A user's function can ask its task for the number of the partition.
+        if (operator.expressions().exists(tree -> tree.exists(UserDefinedExpression.class::isInstance))) {
+            return false;
+        }
         if (operator instanceof SortRowsExec sort) {
             return sort.isFinishedAfterShuffle();
         }

@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.place;
 import dev.sparkwebgpu.planner.cost.Estimates;
 import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
+import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.runtime.node.ScanFormats;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import java.util.Collections;
@@ -10,6 +11,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
@@ -88,12 +90,20 @@ final class TransitionOptimizer {
     }
 
     private double saving(Candidate candidate) {
-        return Prices.SAVED
-                * Stream.concat(
-                                Stream.of(candidate.operator()),
-                                candidate.origins().stream().skip(1))
-                        .mapToDouble(operator -> OperatorRules.sparksPrice(operator, sizes::rows, sizes))
-                        .sum();
+        double sparks = Stream.concat(
+                        Stream.of(candidate.operator()),
+                        candidate.origins().stream().skip(1))
+                .mapToDouble(operator -> OperatorRules.sparksPrice(operator, sizes::rows, sizes))
+                .sum();
+        List<Expression> onHost = HostEvaluation.neededBy(candidate.operator());
+        double rows = Prices.rowsRead(candidate.operator(), sizes::rows);
+        double unchanged = onHost.stream()
+                .mapToDouble(expression -> Prices.of(expression, sizes))
+                .sum();
+        double moving = onHost.stream()
+                .mapToDouble(expression -> Prices.ofMovingToHost(expression, sizes))
+                .sum();
+        return Prices.SAVED * (sparks - rows * unchanged) - rows * moving;
     }
 
     private static Prices.Rate wayIn(Candidate source) {

@@ -4,6 +4,7 @@ import dev.sparkwebgpu.kernels.op.sort.SortPlan;
 import dev.sparkwebgpu.kernels.op.window.GroupLimit;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.operator.WindowChainRule;
+import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.planner.translate.WindowChain;
 import dev.sparkwebgpu.planner.translate.WindowRules;
 import dev.sparkwebgpu.runtime.node.SortRowsExec;
@@ -34,16 +35,15 @@ final class WindowPlanner {
         boolean takesLimit = chainOf(child)
                         .filter(limit -> new WindowChain(limit).canGoUnder(window))
                         .isPresent()
-                && ChainPlanner.obstacle(window)
-                        .or(() -> placement.objection(List.of(operator), child))
-                        .isEmpty();
+                && ChainPlanner.refusalAlone(window, placement).isEmpty();
         return takesLimit ? joined(List.of(operator), child) : Optional.empty();
     }
 
     /** Fuses filters and projections into the stage beneath them, if that is a window's stage. */
     static Optional<SparkPlan> withStageBeneath(List<SparkPlan> operators, SparkPlan child) {
         return operators.stream()
-                        .allMatch(operator -> operator instanceof FilterExec || operator instanceof ProjectExec)
+                        .allMatch(operator -> (operator instanceof FilterExec || operator instanceof ProjectExec)
+                                && HostEvaluation.neededBy(operator).isEmpty())
                 ? joined(operators, child)
                 : Optional.empty();
     }

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
@@ -35,36 +36,36 @@ public final class AggregateTranslator {
         if (aggregation.operator().isStreaming()) {
             return Optional.of("it keeps the state of a stream");
         }
-        return Stream.concat(
-                        aggregation.functions().stream().map(applied -> obstacle(applied, !aggregation.givesBuffers())),
-                        aggregation.keys().stream().map(Translator::keyObstacle))
-                .flatMap(Optional::stream)
-                .findFirst();
+        return Blockers.all(Stream.concat(
+                aggregation.functions().stream()
+                        .map(applied -> obstacle(applied, !aggregation.givesBuffers(), HostEvaluation::obstacle)),
+                aggregation.keys().stream().map(HostEvaluation::keyObstacle)));
     }
 
-    static Optional<String> obstacle(Aggregation.Applied applied, boolean givesResult) {
+    /** @param ofOperand says why the function's operand or filter cannot be computed */
+    static Optional<String> obstacle(
+            Aggregation.Applied applied, boolean givesResult, Function<Expression, Optional<String>> ofOperand) {
         AggregateFunction function = applied.function();
+        String name = Blockers.nameOf(function);
+        List<Optional<String>> obstacles = new ArrayList<>();
         Optional<AggregateRule<?>> rule = AggregateRules.find(function);
         if (rule.isEmpty()) {
-            return Optional.of(function.prettyName() + " is not supported");
+            obstacles.add(Optional.of(name + " is not supported"));
+        } else {
+            obstacles.add(Scala.list(function.aggBufferAttributes()).stream()
+                    .flatMap(column -> flatness(column, name).stream())
+                    .findFirst()
+                    .or(() -> givesResult ? Translator.obstacle(evaluation(function)) : Optional.empty())
+                    .or(() -> applied.merges()
+                            ? Optional.empty()
+                            : rule.get().obstacleOf(function).map(reason -> name + ": " + reason)));
         }
-        List<Expression> computed = new ArrayList<>();
         if (!applied.merges()) {
-            computed.addAll(Scala.list(function.children()));
-            applied.filter().ifPresent(computed::add);
+            Stream.concat(Scala.list(function.children()).stream(), applied.filter().stream())
+                    .map(ofOperand)
+                    .forEach(obstacles::add);
         }
-        if (givesResult) {
-            computed.add(evaluation(function));
-        }
-        return Scala.list(function.aggBufferAttributes()).stream()
-                .flatMap(column -> flatness(column, function.prettyName()).stream())
-                .findFirst()
-                .or(() -> computed.stream()
-                        .flatMap(expression -> Translator.obstacle(expression).stream())
-                        .findFirst())
-                .or(() -> applied.merges()
-                        ? Optional.empty()
-                        : rule.get().obstacleOf(function).map(reason -> function.prettyName() + ": " + reason));
+        return Blockers.all(obstacles.stream());
     }
 
     private static Optional<String> flatness(Expression value, String user) {
@@ -75,40 +76,49 @@ public final class AggregateTranslator {
 
     /** Says why the expressions over the functions' values cannot be translated. */
     public static Optional<String> resultObstacle(Aggregation aggregation) {
-        return results(aggregation).stream()
-                .flatMap(result -> Translator.obstacle(result).stream())
-                .findFirst()
+        return Blockers.all(results(aggregation).stream().map(Translator::obstacle))
                 .or(() -> finish(aggregation, false).flatMap(SelectPlan::excess));
     }
 
     /** Translates operators that have no obstacle, the last of which is an aggregate. */
-    public static AggregatePlan translate(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
-        StageTranslator stage = StageTranslator.beneath(bottomUp, subqueriesHaveRun);
+    public static AggregatePlan translate(List<SparkPlan> bottomUp, StageTranslator stage) {
         bottomUp.subList(0, bottomUp.size() - 1).forEach(stage::add);
         Aggregation aggregation = new Aggregation(bottomUp.get(bottomUp.size() - 1));
-        List<Expression> updates = new ArrayList<>();
+        List<Expression> updates = aggregation.functions().stream()
+                .filter(applied -> !applied.merges())
+                .flatMap(applied -> Aggregation.firstUpdate(applied).stream())
+                .toList();
+        // The other expressions with no kernel are the buffer's additions, which cannot fail for one row.
+        stage.begin(
+                aggregation.plan(),
+                SparkEvaluationOrder.sharedFallible(updates).stream()
+                        .filter(shared -> Translator.obstacle(shared).isEmpty() || isInOperand(shared, aggregation))
+                        .toList());
         List<Aggregate> aggregates = new ArrayList<>();
         for (Aggregation.Applied applied : aggregation.functions()) {
-            if (applied.merges()) {
-                aggregates.addAll(
-                        ruleOf(applied).overBuffers(applied.function(), stage.scalars(applied.inputBuffer())));
-            } else {
-                aggregates.addAll(overRows(applied, stage));
-                updates.addAll(Aggregation.firstUpdate(applied));
-            }
+            aggregates.addAll(
+                    applied.merges()
+                            ? ruleOf(applied).overBuffers(applied.function(), stage.scalars(applied.inputBuffer()))
+                            : overRows(applied, stage));
         }
-        // The expressions with no translation are the buffer's additions, which cannot fail for one row.
-        SparkEvaluationOrder.sharedFallible(updates).stream()
-                .filter(shared -> Translator.obstacle(shared).isEmpty())
-                .forEach(stage::computed);
-        return new AggregatePlan(stage.inputs(), stage.steps(), stage.scalars(aggregation.keys()), aggregates);
+        List<Expr> keys = stage.scalars(aggregation.keys());
+        return new AggregatePlan(stage.inputs(), stage.steps(), keys, aggregates);
+    }
+
+    private static boolean isInOperand(Expression expression, Aggregation aggregation) {
+        return aggregation.functions().stream()
+                .anyMatch(applied -> applied.function().exists(expression::semanticEquals));
     }
 
     /** The buffer of a function that reads rows. */
     static List<Aggregate> overRows(Aggregation.Applied applied, StageTranslator stage) {
         Optional<Expr> filter = applied.filter()
                 .map(condition -> Expr.test(Logic.IS_SAME, (Expr) stage.term(condition), Constant.TRUE));
-        return ruleOf(applied).overRows(applied.function(), new AggregateRule.Rows(stage::term, filter));
+        return ruleOf(applied)
+                .overRows(
+                        applied.function(),
+                        new AggregateRule.Rows(
+                                operand -> stage.termWhere(filter.orElse(Constant.TRUE), operand), filter));
     }
 
     private static AggregateRule<?> ruleOf(Aggregation.Applied applied) {

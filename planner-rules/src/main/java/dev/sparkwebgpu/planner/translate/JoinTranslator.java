@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Comparison;
 import dev.sparkwebgpu.kernels.expr.Constant;
@@ -54,13 +55,28 @@ public final class JoinTranslator {
                 || type instanceof LeftAnti$)) {
             return Optional.of("a " + type.sql() + " join is not supported");
         }
-        List<Expression> keys = Scala.list(join.leftKeys());
-        keys.addAll(Scala.list(join.rightKeys()));
-        return Stream.concat(
-                        keys.stream().map(Translator::keyObstacle),
-                        Scala.optional(join.condition()).map(Translator::obstacle).stream())
-                .flatMap(Optional::stream)
-                .findFirst();
+        Stream<Optional<String>> ofKeys = join instanceof BroadcastHashJoinExec broadcast
+                ? Stream.concat(
+                        Scala.list(broadcast.buildKeys()).stream().map(Translator::keyObstacle),
+                        Scala.list(broadcast.streamedKeys()).stream()
+                                .map(key -> Translator.keyTypeObstacle(key)
+                                        .or(() -> HostEvaluation.obstacle(broadcast, key))))
+                : Stream.of(join.leftKeys(), join.rightKeys())
+                        .flatMap(keys -> Scala.list(keys).stream())
+                        .map(Translator::keyObstacle);
+        // Other joins than inner ones test their condition in a loop over the matches, where the host cannot answer.
+        Stream<Optional<String>> ofCondition = Scala.optional(join.condition()).stream()
+                .map(condition -> type instanceof InnerLike
+                        ? HostEvaluation.obstacle((SparkPlan) join, condition)
+                        : Translator.obstacle(condition));
+        return Blockers.all(Stream.concat(ofKeys, ofCondition));
+    }
+
+    /** How many columns a join adds to the input of its stage: those of its table, and the index. */
+    static int columnsOf(HashJoin join) {
+        return ColumnType.flatCount(
+                        StageTranslator.carriersOf(Scala.list(join.buildPlan().output())))
+                + 1;
     }
 
     private static boolean isOuter(JoinType type) {
@@ -79,7 +95,8 @@ public final class JoinTranslator {
             Expr row = probe.row(stage.fanOut(probe.count(), probe.start()));
             defineAt(row);
             if (join.condition().isDefined()) {
-                stage.keep(conditionAt(row));
+                stage.evaluateShared(sharedInCondition());
+                stage.keep((Expr) stage.term(join.condition().get()));
             }
         } else if (isOuter(type)) {
             addOuter(probe);
@@ -108,22 +125,23 @@ public final class JoinTranslator {
         return join.condition().isDefined() ? probe.anyRow(this::conditionAt) : probe.hasEqualKeys();
     }
 
-    /** Outside generated code, Spark computes a condition's repeated parts first, even from inside a branch. */
     private Expr conditionAt(Expr row) {
-        List<Expression> condition = List.of(join.condition().get());
         return Terms.after(
-                at(
-                        row,
-                        SparkEvaluationOrder.isWholeStage((SparkPlan) join)
-                                ? List.of()
-                                : SparkEvaluationOrder.sharedFallible(condition)),
-                at(row, condition).get(0));
+                at(row, sharedInCondition()),
+                at(row, List.of(join.condition().get())).get(0));
+    }
+
+    /** Outside generated code, Spark computes a condition's repeated parts first, even from inside a branch. */
+    private List<Expression> sharedInCondition() {
+        return SparkEvaluationOrder.isWholeStage((SparkPlan) join)
+                ? List.of()
+                : SparkEvaluationOrder.sharedFallible(List.of(join.condition().get()));
     }
 
     private List<Expr> at(Expr row, List<Expression> expressions) {
         defineAt(row);
         return expressions.stream()
-                .map(expression -> stage.term(expression).witness())
+                .map(expression -> stage.inKernels(expression).witness())
                 .toList();
     }
 

@@ -35,15 +35,21 @@ public final class Literals {
 
     private Literals() {}
 
-    static Translation translate(@Nullable Object value, DataType type) {
-        int bytes =
-                value instanceof UTF8String text ? text.numBytes() : value instanceof byte[] binary ? binary.length : 0;
-        if (bytes > LONGEST_STRING) {
-            return new Translation.Unsupported("a literal has more than " + LONGEST_STRING + " bytes");
+    /** Says why a kernel cannot take a literal. */
+    static Optional<String> obstacle(Literal literal) {
+        Object value = literal.value();
+        if (isHuge(literal)) {
+            return Optional.of("a literal has more than " + LONGEST_STRING + " bytes");
         }
-        return value != null && SparkTypes.isOpaque(type)
-                ? new Translation.Unsupported("a literal of the type " + type.catalogString() + " is not supported")
-                : new Translation.Supported(term(value, type));
+        return value != null && SparkTypes.isOpaque(literal.dataType())
+                ? Optional.of("a literal of the type " + literal.dataType().catalogString() + " is not supported")
+                : Optional.empty();
+    }
+
+    static boolean isHuge(Literal literal) {
+        Object value = literal.value();
+        return (value instanceof UTF8String text ? text.numBytes() : value instanceof byte[] binary ? binary.length : 0)
+                > LONGEST_STRING;
     }
 
     static Term term(@Nullable Object value, DataType type) {

@@ -26,16 +26,14 @@ public final class SortTranslator {
     public static Optional<String> obstacle(Seq<SortOrder> order) {
         return order.size() > MergeSort.MOST_KEYS
                 ? Optional.of("it has more than " + MergeSort.MOST_KEYS + " keys")
-                : Scala.list(order).stream()
-                        .flatMap(key -> Translator.keyObstacle(key.child()).stream())
-                        .findFirst();
+                : Blockers.all(Scala.list(order).stream().map(key -> HostEvaluation.keyObstacle(key.child())));
     }
 
     /**
      * The plan gives the child's columns, and then the keys that are computed, from the last to the first. So the number
      * of a row's partition is the last column.
      */
-    public static SortPlan translate(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
+    public static SortPlan translate(List<SparkPlan> bottomUp, StageTranslator stage) {
         SortRowsExec sort = (SortRowsExec) bottomUp.get(bottomUp.size() - 1);
         List<NamedExpression> columns = new ArrayList<>(Scala.list(sort.output()));
         List<SortPlan.Key> keys = new ArrayList<>();
@@ -50,8 +48,7 @@ public final class SortTranslator {
         }
         List<SparkPlan> operators = new ArrayList<>(bottomUp);
         operators.set(operators.size() - 1, new ProjectExec(Scala.seq(columns), Chains.below(sort)));
-        return new SortPlan(
-                StageTranslator.asInput(StageTranslator.translate(operators, subqueriesHaveRun)), keys, sort.limit());
+        return new SortPlan(StageTranslator.asInput(stage.translate(operators)), keys, sort.limit());
     }
 
     public static Seq<SortOrder> ascending(List<? extends Expression> keys) {

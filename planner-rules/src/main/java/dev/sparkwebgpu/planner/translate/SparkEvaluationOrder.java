@@ -9,13 +9,20 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.DivModLike;
 import org.apache.spark.sql.catalyst.expressions.EquivalentExpressions;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.LeafExpression;
+import org.apache.spark.sql.catalyst.expressions.Pmod;
+import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.FilterExec;
@@ -72,6 +79,20 @@ public final class SparkEvaluationOrder {
                 .filter(test -> ordered.stream().noneMatch(test::semanticEquals))
                 .forEach(ordered::add);
         return ordered;
+    }
+
+    /** Whether Spark evaluates a child whenever it evaluates the expression. False if that is not known. */
+    static boolean alwaysEvaluates(Expression expression, int child) {
+        if (expression instanceof BinaryOperator operator) {
+            // A division begins with its divisor. AND and OR stop at a decided result, and the others at a null.
+            boolean beginsAtRight = operator instanceof DivModLike || operator instanceof Pmod;
+            return child == (beginsAtRight ? 1 : 0);
+        }
+        return child == 0
+                && (expression instanceof UnaryExpression
+                        || expression instanceof If
+                        || expression instanceof Coalesce
+                        || expression instanceof In);
     }
 
     /** The repeated subexpressions that can fail. Spark computes them first, for every row, even from inside a branch. */

@@ -20,21 +20,29 @@ import dev.sparkwebgpu.kernels.op.select.Step;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.HostExpression;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Explode;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Inline;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.PosExplode;
 import org.apache.spark.sql.catalyst.expressions.Stack;
+import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
@@ -53,27 +61,51 @@ public final class StageTranslator {
     private final Map<ExprId, Term> attributes;
     private final List<Step> steps = new ArrayList<>();
     private final List<ColumnType> inputs;
+    private final @Nullable HostCalls host;
+    // Columns with no kernel that Spark's generated code has not yet had to evaluate.
+    private final Set<ExprId> putOff = new HashSet<>();
+
     private int fanOuts;
     private int joins;
 
+    /** A translator for expressions that all have kernels. A row that a kernel doubts flags its batch. */
     StageTranslator(List<Attribute> input, boolean subqueriesHaveRun) {
+        this(input, subqueriesHaveRun, OptionalInt.empty());
+    }
+
+    private StageTranslator(List<Attribute> input, boolean subqueriesHaveRun, OptionalInt firstAnswer) {
         this.subqueriesHaveRun = subqueriesHaveRun;
         attributes = Translator.inputs(input);
         inputs = new ArrayList<>(carriersOf(input));
+        host = firstAnswer.isPresent() ? new HostCalls(attributes, subqueriesHaveRun, firstAnswer.getAsInt()) : null;
     }
 
-    /** A translator over the input of a chain. */
-    static StageTranslator beneath(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
-        return new StageTranslator(Scala.list(Chains.below(bottomUp.get(0)).output()), subqueriesHaveRun);
+    /** A translator over the input of a chain, which has the host evaluate what kernels cannot. */
+    public static StageTranslator beneath(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
+        List<Attribute> input = Scala.list(Chains.below(bottomUp.get(0)).output());
+        int tableColumns = bottomUp.stream()
+                .mapToInt(operator -> operator instanceof HashJoin join ? JoinTranslator.columnsOf(join) : 0)
+                .sum();
+        return new StageTranslator(
+                input, subqueriesHaveRun, OptionalInt.of(ColumnType.flatCount(carriersOf(input)) + tableColumns));
     }
 
-    /** Whether operators of this kind can be part of a stage. */
+    /** A translator over the input of a chain that uses kernels alone. */
+    public static StageTranslator withoutHost(List<SparkPlan> bottomUp) {
+        return new StageTranslator(Scala.list(Chains.below(bottomUp.get(0)).output()), true);
+    }
+
+    /** Whether operators of this kind become steps of a select. */
     public static boolean isCandidate(SparkPlan plan) {
+        return isRowByRow(plan) || plan instanceof HashJoin;
+    }
+
+    /** Whether an operator has one child, and gives rows for each of its rows by itself. */
+    public static boolean isRowByRow(SparkPlan plan) {
         return plan instanceof FilterExec
                 || plan instanceof ProjectExec
                 || plan instanceof ExpandExec
-                || plan instanceof GenerateExec
-                || plan instanceof HashJoin;
+                || plan instanceof GenerateExec;
     }
 
     /** Says why a candidate cannot be translated. */
@@ -97,16 +129,19 @@ public final class StageTranslator {
                         generator.prettyName() + ": the type " + first.catalogString() + " is not supported here");
             }
         }
-        return expressions.stream()
-                .flatMap(expression -> Translator.obstacle(expression).stream())
-                .findFirst();
+        return Blockers.all(expressions.stream().map(expression -> HostEvaluation.obstacle(operator, expression)));
     }
 
     /** Translates operators that have no {@link #obstacle}. */
-    public static SelectPlan translate(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
-        StageTranslator stage = beneath(bottomUp, subqueriesHaveRun);
-        bottomUp.forEach(stage::add);
-        return new SelectPlan(stage.inputs(), stage.steps(), stage.outputsOf(bottomUp.get(bottomUp.size() - 1)));
+    public SelectPlan translate(List<SparkPlan> bottomUp) {
+        bottomUp.forEach(this::add);
+        List<Output> outputs = outputsOf(bottomUp.get(bottomUp.size() - 1));
+        return new SelectPlan(inputs(), steps(), outputs);
+    }
+
+    /** What the host evaluates for all that has been translated. The subqueries must have run. */
+    public List<HostExpression> hostExpressions() {
+        return host == null ? List.of() : host.expressions(inputs(), steps());
     }
 
     List<Output> outputsOf(SparkPlan top) {
@@ -135,8 +170,11 @@ public final class StageTranslator {
         return SparkTypes.inputCarriers(input.stream().map(Attribute::dataType).toList());
     }
 
+    /** Is complete only once all expressions are translated, since the host's answers are inputs too. */
     List<ColumnType> inputs() {
-        return List.copyOf(inputs);
+        return host == null
+                ? List.copyOf(inputs)
+                : Stream.concat(inputs.stream(), host.columns().stream()).toList();
     }
 
     /** Adds columns to the input, and returns the number of the first. */
@@ -155,16 +193,19 @@ public final class StageTranslator {
     }
 
     void add(SparkPlan operator) {
-        SparkEvaluationOrder.sharedFallible(operator).forEach(this::computed);
+        begin(operator, SparkEvaluationOrder.sharedFallible(operator));
         if (operator instanceof FilterExec filter) {
-            SparkEvaluationOrder.testsInOrder(filter).forEach(test -> keep((Expr) term(test)));
+            for (Expression test : SparkEvaluationOrder.testsInOrder(filter)) {
+                evaluatePutOff(test.references());
+                keep((Expr) term(test));
+            }
         } else if (operator instanceof HashJoin join) {
             new JoinTranslator(this, join).add(joins++);
         } else if (operator instanceof ProjectExec project) {
             define(
                     project.output(),
                     Scala.list(project.projectList()).stream()
-                            .map(column -> computed((Expression) column))
+                            .map(column -> projected(column, project))
                             .toList());
         } else if (operator instanceof ExpandExec expand) {
             List<List<Term>> rows = Scala.list(expand.projections()).stream()
@@ -177,6 +218,49 @@ public final class StageTranslator {
                     generate.generatorOutput(),
                     generate.generator() instanceof Stack stack ? stack(stack, generate) : explode(generate));
         }
+    }
+
+    /** Evaluates what Spark's code for an operator begins with: the columns that it needs, and its common subexpressions. */
+    void begin(SparkPlan operator, List<Expression> shared) {
+        if (!putOff.isEmpty()) {
+            evaluatePutOff(
+                    SparkEvaluationOrder.isWholeStage(operator)
+                            ? ((CodegenSupport) operator).usedInputs()
+                            : operator.inputSet());
+        }
+        if (host != null) {
+            host.forgetShared();
+        }
+        evaluateShared(shared);
+    }
+
+    void evaluateShared(List<Expression> shared) {
+        for (Expression expression : shared) {
+            if (host == null || Translator.obstacle(expression).isEmpty()) {
+                computed(expression);
+            } else if (!Blockers.isObject(expression)) {
+                host.share(expression, computed(expression));
+            }
+        }
+    }
+
+    private void evaluatePutOff(AttributeSet columns) {
+        Scala.list(columns).stream()
+                .filter(column -> putOff.remove(column.exprId()))
+                .forEach(column -> checked(term(column)));
+    }
+
+    /** Spark's generated code evaluates a column at its first use, so a user's function never sees a row that is dropped before. */
+    private Term projected(NamedExpression column, ProjectExec project) {
+        Expression value = (Expression) column;
+        boolean needsHost = host != null
+                && (value.references().exists(read -> putOff.contains(read.exprId()))
+                        || Blockers.in(value).isPresent());
+        if (needsHost && SparkEvaluationOrder.isWholeStage(project)) {
+            putOff.add(column.exprId());
+            return term(value);
+        }
+        return computed(value);
     }
 
     private List<Term> stack(Stack stack, GenerateExec generate) {
@@ -274,10 +358,23 @@ public final class StageTranslator {
     }
 
     Term term(Expression expression) {
-        Translation translation = new Translator(attributes, subqueriesHaveRun).translate(expression);
-        if (translation instanceof Translation.Supported supported) {
-            return supported.term();
+        return termWhere(Constant.TRUE, expression);
+    }
+
+    /** The term of an expression that Spark evaluates only for the rows for which a condition is true. */
+    Term termWhere(Expr condition, Expression expression) {
+        return host == null
+                ? inKernels(expression)
+                : host.translate(expression, new HostCalls.Place(fanOuts, condition));
+    }
+
+    /** The term of an expression that the host cannot answer for, such as one inside a kernel's loop. */
+    Term inKernels(Expression expression) {
+        Translator translator = new Translator(attributes, subqueriesHaveRun);
+        Term term = translator.translate(expression);
+        if (!translator.isComplete()) {
+            throw new IllegalStateException("A stage was planned with " + Translator.obstacle(expression));
         }
-        throw new IllegalStateException("A stage was planned with " + translation);
+        return term;
     }
 }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.HostAnswer;
 import dev.sparkwebgpu.kernels.expr.Input;
 import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.expr.Term;
@@ -25,13 +27,14 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.execution.ScalarSubquery;
-import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 
-/** Translates Catalyst expressions over some attributes. */
+/** Translates Catalyst expressions over some attributes. A part that has no kernel becomes an {@linkplain HostAnswer#unknown unknown}. */
 public final class Translator {
     private final Map<ExprId, Term> attributes;
     private final boolean subqueriesHaveRun;
+    private boolean metUnknown;
+    private boolean wasTooDeep;
 
     /** Until the subqueries have run, null stands for the value of each. */
     public Translator(Map<ExprId, Term> attributes, boolean subqueriesHaveRun) {
@@ -49,95 +52,104 @@ public final class Translator {
         Map<ExprId, Term> terms = new HashMap<>();
         int number = firstNumber;
         for (Attribute column : columns) {
-            ColumnType type = SparkTypes.carrier(column.dataType());
-            Term read = Input.at(SparkTypes.inputCarrier(column.dataType()), number, index);
-            terms.putIfAbsent(
-                    column.exprId(),
-                    read.type().equals(type) ? read : Expr.of(Conversion.REINTERPRET, (ScalarType) type, (Expr) read));
-            number += type.flatCount();
+            terms.putIfAbsent(column.exprId(), input(column.dataType(), number, index));
+            number += SparkTypes.carrier(column.dataType()).flatCount();
         }
         return terms;
     }
 
-    /** Translates an expression by itself, as if each attribute in it were an input column. */
-    public static Translation alone(Expression expression) {
-        return new Translator(inputs(Scala.list(expression.references().toSeq())), false).translate(expression);
+    /** The term that reads a column of a Spark type at a row index. */
+    static Term input(DataType sparkType, int number, Expr index) {
+        ColumnType type = SparkTypes.carrier(sparkType);
+        Term read = Input.at(SparkTypes.inputCarrier(sparkType), number, index);
+        return read.type().equals(type) ? read : Expr.of(Conversion.REINTERPRET, (ScalarType) type, (Expr) read);
     }
 
-    /** Says why no kernel can compute an expression, even by itself. */
+    /** A translator for an expression by itself, as if each attribute in it were an input column. */
+    private static Translator over(Expression expression) {
+        return new Translator(inputs(Scala.list(expression.references().toSeq())), false);
+    }
+
+    /** Says why no kernel can compute an expression, even by itself. It names every part that has no kernel. */
     public static Optional<String> obstacle(Expression expression) {
-        Translation translation = alone(expression);
-        if (translation instanceof Translation.Supported supported) {
-            return Output.of(supported.term(), 0)
-                    .exprs()
-                    .flatMap(expr -> SelectPlan.excess(expr).stream())
-                    .findFirst()
-                    .map(excess -> "an expression is too large: " + excess);
-        }
-        return Optional.of(((Translation.Unsupported) translation).reason());
+        Translator translator = over(expression);
+        Term term = translator.translate(expression);
+        return translator.metUnknown ? Blockers.in(expression) : translator.excess(term);
     }
 
-    /** Says why rows cannot be grouped, joined or sorted by an expression. */
-    public static Optional<String> keyObstacle(Expression key) {
+    /** Says which limit of a kernel an expression exceeds, leaving aside the parts that have no kernel. */
+    static Optional<String> excess(Expression expression) {
+        Translator translator = over(expression);
+        return translator.excess(translator.translate(expression));
+    }
+
+    private Optional<String> excess(Term term) {
+        return wasTooDeep
+                ? Optional.of("an expression is nested more than " + SelectPlan.MOST_DEPTH + " deep")
+                : Output.of(term, 0)
+                        .exprs()
+                        .flatMap(expr -> SelectPlan.excess(expr).stream())
+                        .findFirst()
+                        .map(excess -> "an expression is too large: " + excess);
+    }
+
+    /** Says why rows cannot be grouped, joined or sorted by a value of an expression's type. */
+    public static Optional<String> keyTypeObstacle(Expression key) {
         return SparkTypes.scalar(key.dataType()).isPresent()
-                ? obstacle(key)
+                ? Optional.empty()
                 : Optional.of("a key: the type " + key.dataType().catalogString() + " is not supported here");
+    }
+
+    /** Says why rows cannot be grouped, joined or sorted by an expression that the host may not evaluate. */
+    public static Optional<String> keyObstacle(Expression key) {
+        return keyTypeObstacle(key).or(() -> obstacle(key));
     }
 
     /** Whether Spark might raise an error for some row. An expression with no rule is assumed to. */
     public static boolean mayFail(Expression expression) {
-        return !(alone(expression) instanceof Translation.Supported supported)
-                || supported.term().witness().mayRaise();
+        Translator translator = over(expression);
+        return translator.translate(expression).witness().mayRaise() || !translator.isComplete();
     }
 
-    public Translation translate(Expression expression) {
+    /** Whether kernels may doubt a row of an expression, for a reason other than its attributes' own. */
+    static boolean mayDoubt(Expression expression) {
+        return Emitter.mayDoubt(over(expression).translate(expression).witness());
+    }
+
+    /** Whether every part of the expressions so far had a kernel. */
+    boolean isComplete() {
+        return !metUnknown && !wasTooDeep;
+    }
+
+    Term translate(Expression expression) {
         return translate(expression, 0);
     }
 
-    private Translation translate(Expression expression, int depth) {
+    private Term translate(Expression expression, int depth) {
         if (expression instanceof Attribute attribute) {
-            return new Translation.Supported(requireNonNull(attributes.get(attribute.exprId()), attribute::toString));
+            return requireNonNull(attributes.get(attribute.exprId()), attribute::toString);
         }
         if (expression instanceof Alias alias) {
             return translate(alias.child(), depth);
         }
+        boolean isTooDeep =
+                depth > SelectPlan.MOST_DEPTH && expression.children().nonEmpty();
+        if (isTooDeep || Blockers.ofNode(expression).isPresent()) {
+            wasTooDeep |= isTooDeep;
+            metUnknown |= !isTooDeep;
+            return HostAnswer.unknown(SparkTypes.carrier(expression.dataType()));
+        }
         if (expression instanceof Literal literal) {
-            return Literals.translate(literal.value(), literal.dataType());
+            return Literals.term(literal.value(), literal.dataType());
         }
         if (expression instanceof ScalarSubquery subquery) {
-            return subquery(subquery);
+            return Literals.term(subqueriesHaveRun ? subquery.eval(InternalRow.empty()) : null, subquery.dataType());
         }
-        if (depth > SelectPlan.MOST_DEPTH) {
-            return new Translation.Unsupported("an expression is nested more than " + SelectPlan.MOST_DEPTH + " deep");
-        }
-        return FunctionRules.find(expression)
-                .map(rule -> apply(rule, expression, depth))
-                .orElseGet(() -> new Translation.Unsupported(expression.prettyName() + " is not supported"));
-    }
-
-    private Translation apply(FunctionRule<?> rule, Expression expression, int depth) {
-        Optional<String> obstacle = rule.obstacle(expression);
-        if (obstacle.isPresent()) {
-            return new Translation.Unsupported(expression.prettyName() + ": " + obstacle.get());
-        }
+        FunctionRule<?> rule = FunctionRules.find(expression).orElseThrow();
         List<Term> operands = new ArrayList<>();
         for (Expression child : rule.childrenOf(expression)) {
-            Translation operand = translate(child, depth + 1);
-            if (!(operand instanceof Translation.Supported supported)) {
-                return operand;
-            }
-            operands.add(supported.term());
+            operands.add(translate(child, depth + 1));
         }
-        return new Translation.Supported(rule.translate(expression, operands));
-    }
-
-    private Translation subquery(ScalarSubquery subquery) {
-        DataType type = subquery.dataType();
-        // A kernel's size must be known before the subquery's value is.
-        if (SparkTypes.isOpaque(type) || type.existsRecursively(part -> part instanceof ArrayType)) {
-            return new Translation.Unsupported("a subquery of the type " + type.catalogString() + " is not supported");
-        }
-        return new Translation.Supported(
-                Literals.term(subqueriesHaveRun ? subquery.eval(InternalRow.empty()) : null, type));
+        return rule.translate(expression, operands);
     }
 }

@@ -66,7 +66,8 @@ public final class WindowRules {
                             || !AGGREGATES.contains(
                                     aggregate.aggregateFunction().getClass())
                     ? unsupported(aggregate.aggregateFunction())
-                    : frameObstacle(call).or(() -> AggregateTranslator.obstacle(applied(aggregate), true));
+                    : frameObstacle(call)
+                            .or(() -> AggregateTranslator.obstacle(applied(aggregate), true, Translator::obstacle));
         }
         return unsupported(function);
     }

@@ -51,9 +51,7 @@ public final class WindowTranslator {
     public static Optional<String> obstacle(SparkPlan operator) {
         Stream<Optional<String>> ofKeys = new WindowChain(List.of(operator))
                 .order().stream().map(SortOrder::child).map(WindowTranslator::keyObstacle);
-        return Stream.concat(ofKeys, functionObstacles(operator))
-                .flatMap(Optional::stream)
-                .findFirst();
+        return Blockers.all(Stream.concat(ofKeys, functionObstacles(operator)));
     }
 
     private static Optional<String> keyObstacle(Expression key) {
@@ -65,7 +63,8 @@ public final class WindowTranslator {
         if (operator instanceof WindowExec window) {
             return Stream.concat(
                     WindowChain.calls(window).stream().map(WindowRules::obstacle),
-                    Stream.of(StageTranslator.obstacle(results(window, WindowTranslator::standIn))));
+                    Scala.list(results(window, WindowTranslator::standIn).expressions()).stream()
+                            .map(Translator::obstacle));
         }
         Expression function = ((WindowGroupLimitExec) operator).rankLikeFunction();
         return Stream.of(Optional.of(function.prettyName() + " is not supported")

@@ -125,6 +125,11 @@ public abstract class Gatherer implements StageInput {
 
     @Override
     public final @Nullable HostBatch next(BatchSize size) {
+        return next(size.rows(), Math.min(size.bytes(), LARGEST_BYTES));
+    }
+
+    /** Gathers a batch that may be larger than one that streams. */
+    public final @Nullable HostBatch next(int mostRows, long mostBytes) {
         throwDeferred();
         if (builder.isShared()) {
             BatchBuilder busy = builder;
@@ -134,9 +139,9 @@ public abstract class Gatherer implements StageInput {
         builder.start();
         int rows = 0;
         long bytes = 0;
-        long mostBytes = Math.min(size.bytes(), LARGEST_BYTES);
+
         // Stopping a little short keeps most batches within a buffer of that size.
-        while (rows < size.rows() && bytes < mostBytes / 8 * 7 && fetchOrDefer()) {
+        while (rows < mostRows && bytes < mostBytes / 8 * 7 && fetchOrDefer()) {
             if (!gathersWideRows && isAtWideRow()) {
                 if (rows == 0) {
                     throw WideRow.refusal();
@@ -144,7 +149,7 @@ public abstract class Gatherer implements StageInput {
                 break;
             }
             long likelyToFit = (mostBytes - bytes) / 2 * rows / Math.max(bytes, 1);
-            rows += addSome((int) Math.min(size.rows() - rows, Math.max(1, Math.min(likelyToFit, 8L * rows))));
+            rows += addSome((int) Math.min(mostRows - rows, Math.max(1, Math.min(likelyToFit, 8L * rows))));
             bytes = Math.max(builder.bytes(), rows);
         }
         if (rows == 0) {

@@ -59,7 +59,7 @@ public final class Devices {
             task.addTaskCompletionListener((TaskCompletionListener) ended -> release(slot));
         }
         try {
-            GpuDevice device = Futures.join(opening(options));
+            GpuDevice device = Futures.join(deviceOf(slot));
             device.requireUsable();
             markLatest(options);
             return options.memoryLimit().isPresent()
@@ -70,6 +70,10 @@ public final class Devices {
                 release(slot);
             }
         }
+    }
+
+    private static synchronized CompletableFuture<GpuDevice> deviceOf(DeviceSlot slot) {
+        return slot.device();
     }
 
     private static synchronized DeviceSlot hold(DeviceOptions options) {

@@ -9,6 +9,7 @@ import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.Scan;
 import dev.sparkwebgpu.runtime.task.ShuffleBlock;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -78,7 +79,7 @@ public record ShuffleMapSide(RDD<ShuffleBlock> blocks, int partitions) {
     private static RDD<ShuffleBlock> dealt(SparkPlan child, int partitions) {
         List<DataType> types = Chains.typesOf(child);
         boolean columnar = child.supportsColumnar();
-        RDD<?> input = columnar ? child.executeColumnar() : child.execute();
+        RDD<?> input = Scan.outputOf(child);
         RDD<ShuffleBlock> blocks = Scala.mapPartitions(input, ShuffleBlock.class, (partition, units) -> {
             Gatherer gatherer = Gatherer.of(types, columnar, units);
             BatchSize size = new BatchSize(Integer.MAX_VALUE, HostMemory.batchBytes());

@@ -117,7 +117,9 @@ public final class WebGpuStageExec extends JavaPlan {
                 ShuffleBlock.class,
                 StageOutputs::toBlocks,
                 stage -> new CompiledStage(
-                        stage.input(), ((PartitionOperator.Factory) stage.operator()).into(partitions, ranges))));
+                        stage.input(),
+                        ((PartitionOperator.Ordering) stage.operator()).into(partitions, ranges),
+                        stage.hostExpressions())));
     }
 
     /** Returns only the keys by which the stage orders its rows, for a range shuffle to sample. */

@@ -13,19 +13,19 @@ import scala.reflect.ClassTag;
  * A value that few tasks need. It travels as bytes and is deserialized on first use, which saves every other task some
  * milliseconds.
  */
-final class LazilyDeserialized<T> implements Serializable {
+public final class LazilyDeserialized<T> implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final byte[] bytes;
     // On the driver, this reference keeps Spark from cleaning up the value's broadcasts and metrics.
     private transient @Nullable T value;
 
-    LazilyDeserialized(T value) {
+    public LazilyDeserialized(T value) {
         this.value = value;
         bytes = JavaUtils.bufferToArray(serializer().serialize(value, Scala.tag(Object.class)));
     }
 
-    T get() {
+    public T get() {
         if (value == null) {
             value = serializer()
                     .deserialize(

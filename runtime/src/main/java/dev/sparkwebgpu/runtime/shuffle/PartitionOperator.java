@@ -46,13 +46,25 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PartitionOperator implements Operator {
     /**
-     * A stage that ends by ordering its batches for a shuffle.
+     * A stage that ends by ordering its batches for a shuffle. It can run once the exchange above it has chosen the partitions, which for ranges takes a sample of the keys.
      *
      * @param beneath Spark's operators up to that ordering
      * @param keys the keys of the order, bound to the stage's output
-     * @param ranges null if the first key is the number of a row's partition
      */
-    public record Factory(
+    public record Ordering(SortPlan plan, @Nullable GroupLimit groups, Replayer beneath, List<Expression> keys)
+            implements Operator.Factory {
+        /** @param ranges null if the first key is the number of a row's partition */
+        public Operator.Factory into(int partitions, @Nullable Partitioner ranges) {
+            return new Factory(plan, groups, beneath, keys, partitions, ranges);
+        }
+
+        @Override
+        public Operator open(StageTask task) {
+            throw new IllegalStateException("A stage that feeds a shuffle was run without one");
+        }
+    }
+
+    private record Factory(
             SortPlan plan,
             @Nullable GroupLimit groups,
             Replayer beneath,
@@ -60,11 +72,6 @@ public final class PartitionOperator implements Operator {
             int partitions,
             @Nullable Partitioner ranges)
             implements Operator.Factory {
-        /** The exchange above the stage decides the partitions, and for ranges only after it has sampled the keys. */
-        public Factory into(int otherPartitions, @Nullable Partitioner otherRanges) {
-            return new Factory(plan, groups, beneath, keys, otherPartitions, otherRanges);
-        }
-
         private SlicedProgram program() {
             if (groups != null) {
                 return new GroupLimitProgram(plan, groups, OptionalInt.of(partitions));

@@ -85,8 +85,12 @@ public final class Chains {
 
     /** An expression over the rows that an operator gives. */
     public static Expression bound(Expression value, SparkPlan operator) {
-        List<ExprId> input =
-                Scala.list(operator.output()).stream().map(Attribute::exprId).toList();
+        return bound(value, Scala.list(operator.output()));
+    }
+
+    /** An expression over rows of these columns. */
+    public static Expression bound(Expression value, List<Attribute> columns) {
+        List<ExprId> input = columns.stream().map(Attribute::exprId).toList();
         return value.transformUp(Scala.everywhere(part -> part instanceof Attribute attribute
                 ? new BoundReference(input.indexOf(attribute.exprId()), attribute.dataType(), true)
                 : part));

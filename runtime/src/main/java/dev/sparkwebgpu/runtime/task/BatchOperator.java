@@ -5,6 +5,7 @@ import dev.sparkwebgpu.bridge.BatchResult;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.HostEvaluator;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.runtime.column.StageInput;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class BatchOperator implements Operator {
     private final StageTask task;
     private final DeviceRunner runner;
+    private final HostEvaluator host;
     private final Replayer replayer;
     private final BatchLoop<Output> loop;
 
@@ -40,8 +42,10 @@ public final class BatchOperator implements Operator {
         this.task = task;
         this.runner = runner;
         this.replayer = replayer;
+        host = task.hostEvaluator();
         loop = new BatchLoop<>(
                 runner,
+                host,
                 task.input(),
                 sizes,
                 replayIsFinal || task.input().replayIsFinal(),
@@ -78,6 +82,7 @@ public final class BatchOperator implements Operator {
     public @Nullable Output next() {
         for (BatchResult<Output> result = loop.next(); result != null; result = loop.next()) {
             if (result instanceof BatchResult.Computed<Output> computed) {
+                task.resumeOnDevice();
                 return computed.value();
             }
             Iterator<InternalRow> rows = result instanceof BatchResult.Failed<Output> failed
@@ -107,6 +112,6 @@ public final class BatchOperator implements Operator {
     public void close() {
         loop.close();
         task.work().metrics().gpuBatches().add(loop.batchesComputed());
-        task.work().details().uploadedBytes().add(runner.uploadedBytes());
+        task.work().details().uploadedBytes().add(runner.uploadedBytes() + host.uploadedBytes());
     }
 }

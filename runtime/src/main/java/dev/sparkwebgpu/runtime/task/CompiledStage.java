@@ -5,8 +5,13 @@ import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 
-/** What the planner makes of a stage's operators: how the stage gets its input, and what it computes. */
-public record CompiledStage(Input input, Operator.Factory operator) implements Serializable {
+/**
+ * What the planner makes of a stage's operators: how the stage gets its input, and what it computes.
+ *
+ * @param hostExpressions those whose answers follow the input's columns, in the operator's first program
+ */
+public record CompiledStage(Input input, Operator.Factory operator, List<HostExpression> hostExpressions)
+        implements Serializable {
     /** Makes a stage's input of the task's children. */
     public interface Input extends Serializable {
         /** The types of the rows that stream through the stage. */

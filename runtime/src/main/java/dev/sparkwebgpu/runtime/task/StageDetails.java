@@ -17,6 +17,7 @@ import org.apache.spark.sql.execution.metric.SQLMetrics;
 public record StageDetails(
         SQLMetric gpuDecodedRows,
         SQLMetric sparkDecodedRows,
+        SQLMetric hostExpressionRows,
         SQLMetric uploadedBytes,
         SQLMetric readBackBytes,
         SQLMetric spilledBytes,
@@ -35,6 +36,7 @@ public record StageDetails(
         return new StageDetails(
                 SQLMetrics.createMetric(context, "Parquet rows decoded on the GPU"),
                 SQLMetrics.createMetric(context, "Parquet rows decoded by Spark"),
+                SQLMetrics.createMetric(context, "expression rows evaluated on the CPU"),
                 SQLMetrics.createSizeMetric(context, "input sent to the GPU", -1),
                 SQLMetrics.createSizeMetric(context, "output read from the GPU", -1),
                 SQLMetrics.createSizeMetric(context, "spill size", -1),
@@ -53,6 +55,7 @@ public record StageDetails(
     public Map<String, SQLMetric> byName() {
         Map<String, SQLMetric> metrics = new LinkedHashMap<>();
         replays.forEach((cause, metric) -> metrics.put(cause.metricName(), metric));
+        metrics.put("hostExpressionRows", hostExpressionRows);
         metrics.put("gpuDecodedRows", gpuDecodedRows);
         metrics.put("sparkDecodedRows", sparkDecodedRows);
         metrics.put("uploadedBytes", uploadedBytes);

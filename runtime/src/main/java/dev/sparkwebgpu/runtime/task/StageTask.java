@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.DeviceRunner;
+import dev.sparkwebgpu.bridge.HostEvaluator;
+import dev.sparkwebgpu.bridge.HostFunction;
 import dev.sparkwebgpu.bridge.spill.SpillSpace;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Grid;
@@ -48,7 +50,9 @@ public final class StageTask {
     private final List<Child> children;
     private final Timings timings = new Timings();
     private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final CpuWork cpuWork;
     private ReplayCause lastCause = ReplayCause.NO_DEVICE;
+    private String lastMessage = "there is no usable device";
     private Optional<GpuDevice> device = Optional.empty();
     private @Nullable StageInput input;
     private @Nullable Operator operator;
@@ -58,7 +62,9 @@ public final class StageTask {
         this.work = work;
         this.partition = partition;
         this.children = children;
+        cpuWork = new CpuWork(work);
         atEnd(() -> work.details().add(timings));
+        atEnd(() -> cpuWork.warnIfMost(timings));
     }
 
     /**
@@ -171,6 +177,24 @@ public final class StageTask {
         return runner;
     }
 
+    /** The evaluator for the expressions of the stage's first program. The caller closes it. */
+    HostEvaluator hostEvaluator() {
+        GpuDevice open = device.orElseThrow();
+        return new HostEvaluator(
+                work.stage().hostExpressions().stream()
+                        .<HostFunction>map(expression -> new HostProjection(expression, timings, cpuWork))
+                        .toList(),
+                open,
+                this::runner,
+                // A batch and its tables leave at least a quarter of a buffer free.
+                Math.min(DeviceProgram.largestBuffer(open) / 4, HostMemory.batchBytes()));
+    }
+
+    /** Says that the device has given output again, so that any replay before it is over. */
+    void resumeOnDevice() {
+        cpuWork.endReplay();
+    }
+
     /** Counts and reports that Spark takes over some rows from the device, or throws if strict mode forbids that. */
     public void giveUp(DeviceFailure cause) {
         report(cause);
@@ -179,6 +203,7 @@ public final class StageTask {
 
     void report(DeviceFailure cause) {
         lastCause = ReplayCause.of(cause);
+        lastMessage = String.valueOf(cause.getMessage());
         if (cause.wasFlagged()) {
             LOG.info("Spark replays a batch: {}", cause.getMessage());
         } else {
@@ -187,8 +212,7 @@ public final class StageTask {
     }
 
     private void countReplay() {
-        work.metrics().replayedBatches().add(1);
-        work.details().count(lastCause);
+        cpuWork.beginReplay(lastCause, lastMessage);
     }
 
     /** Runs Spark's operators on all the input that no batch has held. */

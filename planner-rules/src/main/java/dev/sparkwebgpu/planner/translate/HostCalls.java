@@ -1,0 +1,263 @@
+package dev.sparkwebgpu.planner.translate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.HostAnswer;
+import dev.sparkwebgpu.kernels.expr.Position;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.op.select.Output;
+import dev.sparkwebgpu.kernels.op.select.SelectPlan;
+import dev.sparkwebgpu.kernels.op.select.Step;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.replay.LazilyDeserialized;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.HostExpression;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.LeafExpression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.execution.ScalarSubquery;
+
+/**
+ * Translates the expressions of one stage so that the host answers where kernels cannot, as {@link HostAnswer} describes.
+ *
+ * <p>The host evaluates a whole expression of an operator, so Spark's own code decides which branches a row takes. A part that is evaluated for every row anyway is taken by itself, and the rest stays in kernels.
+ */
+final class HostCalls {
+    // Each costs the driver some work for every run of the stage. A row that any further one doubts replays its batch.
+    private static final int MOST_WITH_KERNELS = 64;
+
+    /** An expression as the host evaluates it, over the values of its attributes, for the rows that pass a guard. */
+    private record Request(Expression bound, List<Expr> inputs, Expr guard) {}
+
+    /** @param index the lookup of the row's answer, which no other call shares */
+    private record Pending(
+            Expression bound,
+            List<Attribute> columns,
+            List<Term> inputs,
+            List<Expr> key,
+            Expr guard,
+            Expr witness,
+            Expr index,
+            Optional<String> blockers,
+            String name) {}
+
+    private final Map<ExprId, Term> attributes;
+    private final boolean isFinal;
+    private final int firstColumn;
+    private final List<ColumnType> columns = new ArrayList<>();
+    private final List<Pending> calls = new ArrayList<>();
+    private final Map<Request, Term> translated = new HashMap<>();
+    private final Map<Expression, Expression> shared = new HashMap<>();
+    private int withKernels;
+
+    /**
+     * @param attributes the stage's own map, which this reads and adds to
+     * @param isFinal whether the stage is about to run. Until then its subqueries have no values, and doubts are of no interest
+     * @param firstColumn the number of the first column of answers
+     */
+    HostCalls(Map<ExprId, Term> attributes, boolean isFinal, int firstColumn) {
+        this.attributes = attributes;
+        this.isFinal = isFinal;
+        this.firstColumn = firstColumn;
+    }
+
+    /** Where an expression is evaluated: after so many fan-outs, for the rows for which a guard is true. */
+    record Place(int fanOuts, Expr guard) {}
+
+    Term translate(Expression expression, Place place) {
+        Expression value = expression instanceof Alias alias ? alias.child() : expression;
+        if (!shared.isEmpty()) {
+            value = value.transformDown(Scala.everywhere(part -> shared.getOrDefault(part.canonicalized(), part)));
+        }
+        Translator translator = new Translator(attributes, isFinal);
+        Term term = translator.translate(value);
+        if (translator.isComplete() && (!isFinal || value instanceof LeafExpression)) {
+            return term;
+        }
+        if (translator.isComplete() && !isConstructor(value)) {
+            return withDoubtsAnswered(value, term, place);
+        }
+        Expression rest = withPartsApart(value, place);
+        translator = new Translator(attributes, isFinal);
+        term = translator.translate(rest);
+        return translator.isComplete()
+                ? withDoubtsAnswered(rest, term, place)
+                : answered(rest, term, place, Blockers.in(rest));
+    }
+
+    /** Lets the expressions that follow reuse one that has no kernel, as Spark's code does with a common subexpression. */
+    void share(Expression expression, Term term) {
+        shared.put(expression.canonicalized(), column(expression, term));
+    }
+
+    void forgetShared() {
+        shared.clear();
+    }
+
+    private static boolean isConstructor(Expression expression) {
+        return expression instanceof CreateNamedStruct || expression instanceof CreateArray;
+    }
+
+    /** Replaces by columns the parts that are evaluated for every row and have no kernel, and the parts of a struct or an array. */
+    private Expression withPartsApart(Expression expression, Place place) {
+        if (Blockers.ofNode(expression).isPresent()) {
+            return expression;
+        }
+        List<Expression> children = Scala.list(expression.children());
+        for (int index = 0; index < children.size(); index++) {
+            Expression child = children.get(index);
+            if (child instanceof LeafExpression || Blockers.isObject(child)) {
+                continue;
+            }
+            boolean isEvaluated = SparkEvaluationOrder.alwaysEvaluates(expression, index)
+                    && Blockers.operandsOf(expression).contains(child);
+            if (isConstructor(expression)
+                    || (isEvaluated && Blockers.ofNode(child).isPresent())) {
+                children.set(index, column(child, translate(child, place)));
+            } else if (isEvaluated && Blockers.in(child).isPresent()) {
+                children.set(index, withPartsApart(child, place));
+            }
+        }
+        return expression.withNewChildren(Scala.seq(children));
+    }
+
+    private Attribute column(Expression value, Term term) {
+        Attribute column =
+                Chains.alias(value, "value", NamedExpression.newExprId()).toAttribute();
+        attributes.put(column.exprId(), term);
+        return column;
+    }
+
+    private Term withDoubtsAnswered(Expression expression, Term term, Place place) {
+        // A list that is chosen between two would lose its faster way to the elements.
+        boolean isPlain = !(term instanceof Term.ListTerm list && list.transposed() != null);
+        if (!isFinal || !isPlain || withKernels == MOST_WITH_KERNELS || !Translator.mayDoubt(expression)) {
+            return term;
+        }
+        withKernels++;
+        return answered(expression, term, place, Optional.empty());
+    }
+
+    private Term answered(Expression expression, Term kernels, Place place, Optional<String> blockers) {
+        List<Attribute> read = Scala.list(expression.references().toSeq());
+        List<Term> inputs = read.stream()
+                .map(column -> requireNonNull(attributes.get(column.exprId())))
+                .toList();
+        Expression bound = Chains.bound(expression, read);
+        return translated.computeIfAbsent(
+                new Request(
+                        bound.canonicalized(),
+                        Output.allOf(inputs).stream().flatMap(Output::exprs).toList(),
+                        place.guard()),
+                request -> {
+                    List<Expr> key = IntStream.range(-1, place.fanOuts())
+                            .mapToObj(Position::of)
+                            .toList();
+                    int keyColumn = firstColumn + ColumnType.flatCount(columns);
+                    Expr index = HostAnswer.index(keyColumn, key);
+                    columns.addAll(List.of(Primitive.INT, SparkTypes.inputCarrier(expression.dataType())));
+                    calls.add(new Pending(
+                            bound,
+                            read,
+                            inputs,
+                            key,
+                            place.guard(),
+                            kernels.witness(),
+                            index,
+                            blockers,
+                            Blockers.nameOf(expression)));
+                    Term answer = Translator.input(expression.dataType(), keyColumn + 1, index);
+                    return HostAnswer.orKernels(index, answer, kernels, calls.size() - 1);
+                });
+    }
+
+    /** The columns of answers, which follow all other inputs. */
+    List<ColumnType> columns() {
+        return List.copyOf(columns);
+    }
+
+    /** The expressions of a finished stage. Each is evaluated for the rows that reach the first step which uses it. */
+    List<HostExpression> expressions(List<ColumnType> inputs, List<Step> steps) {
+        if (calls.isEmpty()) {
+            return List.of();
+        }
+        Map<Expr, Integer> firstUses = new HashMap<>();
+        Set<Expr> used = new HashSet<>();
+        for (int step = 0; step < steps.size(); step++) {
+            steps.get(step).expr().addPartsTo(used);
+            noteUses(used, step, firstUses);
+        }
+        Deque<HostExpression> expressions = new ArrayDeque<>();
+        for (int number = calls.size() - 1; number >= 0; number--) {
+            Pending call = calls.get(number);
+            int firstUse = firstUses.getOrDefault(call.index(), steps.size());
+            SelectPlan selector = selector(call, inputs, steps.subList(0, firstUse));
+            // The calls that this one reads are needed no later than it is.
+            Set<Expr> read = new HashSet<>();
+            selector.outputs().stream().flatMap(Output::exprs).forEach(expr -> expr.addPartsTo(read));
+            noteUses(read, firstUse, firstUses);
+            expressions.addFirst(expression(call, selector));
+        }
+        return List.copyOf(expressions);
+    }
+
+    private void noteUses(Set<Expr> used, int step, Map<Expr, Integer> firstUses) {
+        calls.stream()
+                .map(Pending::index)
+                .filter(used::contains)
+                .forEach(index -> firstUses.merge(index, step, Math::min));
+    }
+
+    private static SelectPlan selector(Pending call, List<ColumnType> inputs, List<Step> before) {
+        // The stage's own program raises the errors of the checks.
+        List<Step> steps = new ArrayList<>(
+                before.stream().filter(step -> !(step instanceof Step.Check)).toList());
+        int fanOuts = (int) steps.stream().filter(Step.FanOut.class::isInstance).count();
+        steps.add(new Step.Keep(call.guard()));
+        steps.add(new Step.Keep(Expr.test(HostAnswer.IS_DOUBTED, call.witness())));
+        return new SelectPlan(
+                inputs,
+                steps,
+                Stream.concat(call.inputs().stream(), call.key().stream())
+                        .map(term -> Output.of(term, fanOuts))
+                        .toList());
+    }
+
+    private static HostExpression expression(Pending call, SelectPlan selector) {
+        Expression bound = call.bound()
+                .transformUp(Scala.everywhere(part -> part instanceof ScalarSubquery
+                        ? new Literal(part.eval(InternalRow.empty()), part.dataType())
+                        : part));
+        return new HostExpression(
+                UUID.randomUUID(),
+                selector,
+                Chains.typesOf(Scala.seq(call.columns())),
+                new LazilyDeserialized<>(bound),
+                bound.dataType(),
+                call.blockers().isEmpty(),
+                call.blockers().orElse(call.name() + " meets values that its kernel leaves to Spark"));
+    }
+}
