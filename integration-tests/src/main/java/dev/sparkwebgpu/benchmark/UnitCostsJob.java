@@ -33,6 +33,9 @@ public final class UnitCostsJob implements Callable<Integer> {
               cast(hash(id) % 100000 * 0.01 as decimal(12, 2)) price, cast(id % 10 * 0.01 as decimal(12, 2)) rate,
               timestamp_seconds(1600000000 + id * 7) at, 'item ' || id % 5000 s, repeat(sha2(string(id), 256), 4) text
             from range(0, :rows, 1, 1)""";
+    private static final String REGEX = "select regexp_extract(%s, '([0-9]+)$') from t";
+    private static final String JSON_PATH =
+            "select get_json_object(concat('{\"a\":\"', %s, '\",\"b\":1}'), '$.b') from t";
     private static final String ROWS = "(select id a, id + 1 b, id + 2 c, id + 3 d, id + 4 e from range(0, %d, 1, 1))";
 
     @Option(names = "--data", required = true, paramLabel = "FOLDER", description = "Where the table is generated.")
@@ -93,6 +96,18 @@ public final class UnitCostsJob implements Callable<Integer> {
                 bySpark("Decimal arithmetic", 3, "select price, price * (1 - rate) * rate from t", money),
                 bySpark("A function of text", 3, "select upper(concat(substr(s, 2), 'x')) from t", "select s from t"),
                 bySpark("A function of time", 2, "select year(at), hour(at) from t", "select at from t"),
+                bySpark("A function of doubles", 2, "select ln(sin(b)) from t", "select b from t"),
+                bySpark(
+                        "Writing a time by a pattern",
+                        1,
+                        "select date_format(at, 'yyyy-MM-dd HH:mm') from t",
+                        "select at from t"),
+                bySpark("A regular expression on 10 bytes", 1, REGEX.formatted("s"), "select s from t"),
+                bySpark("A regular expression on 256 bytes", 1, REGEX.formatted("text"), "select text from t"),
+                bySpark("A digest of 10 bytes", 1, "select sha2(s, 256) from t", "select s from t"),
+                bySpark("A digest of 256 bytes", 1, "select sha2(text, 256) from t", "select text from t"),
+                bySpark("A JSON path in 25 bytes", 1, JSON_PATH.formatted("s"), "select s from t"),
+                bySpark("A JSON path in 270 bytes", 1, JSON_PATH.formatted("text"), "select text from t"),
                 bySpark("Finding a group", 1, "select k, max(b) from t group by k", "select max(k), max(b) from t"),
                 bySpark(
                         "A decimal sum",

@@ -14,6 +14,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Expressions that the CPU evaluates inside a stage: those with no kernel, and the rows that a kernel doubts. */
@@ -151,6 +153,28 @@ FROM range(0, %d, 1, 2)""".formatted(folder.resolve("t"), ROWS),
         assertEquals(Optional.empty(), result.error());
         assertEquals(0, result.replayedBatches());
         assertTrue(result.hostExpressionRows() > 0, result::plan);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MERGE, INNER", "MERGE, LEFT", "MERGE, FULL", "MERGE, ANTI", "SHUFFLE_HASH, RIGHT"})
+    void aShuffledJoinTakesKeysWithNoKernel(String hint, String kind) {
+        String sql =
+                "SELECT /*+ %s(u) */ count(*), sum(hash(*)) FROM (SELECT id, n FROM t) %s JOIN (SELECT k, id v FROM t) u ON seen(n) = seen(v)";
+        Result result = session.compare(sql.formatted(hint, kind));
+
+        assertEquals(
+                List.of(), result.assertOnGpuBut(result.hostExpressionRows()).reasons(), result::plan);
+        assertEquals(List.of(), result.nodes(BaseJoinExec.class), result::plan);
+    }
+
+    @Test
+    void aJoinByKeysWithNoKernelKeepsSparksOrder() {
+        session.set("spark.sql.shuffle.partitions", 1);
+        String sql = "SELECT /*+ MERGE(u) */ id, v FROM t JOIN (SELECT id v FROM t) u ON seen(-id) = seen(-v)";
+
+        assertEquals(
+                List.of(),
+                session.compareInOrder(sql, () -> session.spark().sql(sql)).reasons());
     }
 
     @Test

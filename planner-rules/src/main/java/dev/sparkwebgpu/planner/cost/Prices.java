@@ -1,8 +1,12 @@
 package dev.sparkwebgpu.planner.cost;
 
+import dev.sparkwebgpu.planner.translate.FunctionRules;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
@@ -27,9 +31,11 @@ import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.python.EvalPythonExec;
+import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DatetimeType;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StringType;
 
 /**
  * What work costs, in nanoseconds of one core. The benchmark's {@code UnitCostsJob} measures most of these, and
@@ -69,6 +75,21 @@ public final class Prices {
     private static final double DECIMAL_SUM = 25;
     private static final double TEXT = 15;
     private static final double TIME = 50;
+    private static final double MATHEMATICS = 20;
+
+    /** The families whose functions parse or build text, with a price for each call and for each byte of that text. */
+    private static final Map<FunctionRules.Family, Rate> SLOW_ON_TEXT = Map.of(
+            FunctionRules.TIME_FORMATS,
+            new Rate(250, 0),
+            FunctionRules.ENCODINGS,
+            new Rate(100, 2),
+            FunctionRules.REGEXES,
+            new Rate(150, 3),
+            FunctionRules.URLS,
+            new Rate(150, 3),
+            FunctionRules.JSON,
+            new Rate(400, 3));
+
     public static final double FINDING_A_GROUP = 25;
     /** Consecutive rows from a shuffle seldom share a group, so merging misses the CPU's caches. */
     public static final double MERGING_A_GROUP = 300;
@@ -156,6 +177,18 @@ public final class Prices {
         }
         if (call instanceof UserDefinedExpression) {
             return UNKNOWN;
+        }
+        if (FunctionRules.MATHEMATICS.has(call)) {
+            return MATHEMATICS;
+        }
+        Optional<Expression> text = Stream.concat(operands.stream(), Stream.of(call))
+                .filter(value -> value.dataType() instanceof StringType || value.dataType() instanceof BinaryType)
+                .filter(value -> !value.foldable())
+                .findFirst();
+        for (Map.Entry<FunctionRules.Family, Rate> family : SLOW_ON_TEXT.entrySet()) {
+            if (text.isPresent() && family.getKey().has(call)) {
+                return family.getValue().of(sizes.width(text.get()));
+            }
         }
         DataType operand = operands.get(0).dataType();
         boolean isDecimal = operand instanceof DecimalType || call.dataType() instanceof DecimalType;

@@ -158,21 +158,26 @@ final class ShuffledJoins {
         boolean buildsLeft = join.joinType() instanceof InnerLike
                 ? (form == Form.MERGE ? !orderShows && maySwapSides(plan) : form == Form.BUILD_LEFT)
                 : join.joinType() instanceof RightOuter$;
+        JoinSide left = JoinSide.withKernelKeys(input(plan, 0), join.leftKeys());
+        JoinSide right = JoinSide.withKernelKeys(input(plan, 1), join.rightKeys());
         SparkPlan hashed = new ShuffledHashJoinExec(
-                join.leftKeys(),
-                join.rightKeys(),
+                left.keys(),
+                right.keys(),
                 join.joinType(),
                 buildsLeft ? BuildLeft$.MODULE$ : BuildRight$.MODULE$,
                 join.condition(),
-                input(plan, 0),
-                input(plan, 1),
+                left.plan(),
+                right.plan(),
                 join.isSkewJoin());
         hashed.copyTagsFrom(plan);
         hashed.setTagValue(ORIGINAL, form);
         Seq<SortOrder> order = orderShows ? orderOf(plan) : isRequired ? plan.outputOrdering() : NO_ORDER;
-        return SortOrder.orderingSatisfies(sortedLater, order)
+        SparkPlan joined = hashed.output().size() == plan.output().size()
                 ? hashed
-                : SortAndShufflePlanner.restoringOrder(order, hashed);
+                : new ProjectExec(Scala.seq(Scala.list(plan.output())), hashed);
+        return SortOrder.orderingSatisfies(sortedLater, order)
+                ? joined
+                : SortAndShufflePlanner.restoringOrder(order, joined);
     }
 
     private static SparkPlan input(SparkPlan join, int side) {

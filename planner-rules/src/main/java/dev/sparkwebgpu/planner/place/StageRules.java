@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.planner.place;
 
-import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import dev.sparkwebgpu.functions.table.TableCallExec;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.Aggregation;
@@ -15,6 +14,7 @@ import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.CodegenSupport;

@@ -8,11 +8,23 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /** Every rule, by family. */
 public final class FunctionRules {
-    public record Family(String name, List<FunctionRule<?>> rules) {}
+    public record Family(String name, List<FunctionRule<?>> rules) {
+        /** Whether one of the rules is for an expression's function. Its conditions need not hold. */
+        public boolean has(Expression expression) {
+            return find(expression).filter(rules::contains).isPresent();
+        }
+    }
+
+    public static final Family MATHEMATICS = new Family("Mathematics", MathRules.ALL);
+    public static final Family TIME_FORMATS = new Family("Formats of time", TimeFormatRules.ALL);
+    public static final Family ENCODINGS = new Family("Encodings and digests", EncodingRules.ALL);
+    public static final Family REGEXES = new Family("Regular expressions", RegexRules.ALL);
+    public static final Family URLS = new Family("URLs", UrlRules.ALL);
+    public static final Family JSON = new Family("JSON", JsonRules.ALL);
 
     public static final List<Family> FAMILIES = List.of(
             new Family("Arithmetic", ArithmeticRules.ALL),
-            new Family("Mathematics", MathRules.ALL),
+            MATHEMATICS,
             new Family("Bits and hashes", BitRules.ALL),
             new Family("Predicates", PredicateRules.ALL),
             new Family("Conditionals", ConditionalRules.ALL),
@@ -20,13 +32,13 @@ public final class FunctionRules {
             new Family("Dates", DateRules.ALL),
             new Family("Timestamps", TimestampRules.ALL),
             new Family("Units of time", TimeUnitRules.ALL),
-            new Family("Formats of time", TimeFormatRules.ALL),
+            TIME_FORMATS,
             new Family("Intervals", IntervalRules.ALL),
             new Family("Strings", StringRules.ALL),
-            new Family("Encodings and digests", EncodingRules.ALL),
-            new Family("Regular expressions", RegexRules.ALL),
-            new Family("URLs", UrlRules.ALL),
-            new Family("JSON", JsonRules.ALL),
+            ENCODINGS,
+            REGEXES,
+            URLS,
+            JSON,
             new Family("Arrays and structs", NestedRules.ALL),
             new Family("Tensors", TensorRules.ALL),
             new Family("Around aggregates", AggregateHelperRules.ALL));

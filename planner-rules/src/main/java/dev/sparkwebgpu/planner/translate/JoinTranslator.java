@@ -55,6 +55,7 @@ public final class JoinTranslator {
                 || type instanceof LeftAnti$)) {
             return Optional.of("a " + type.sql() + " join is not supported");
         }
+        // The planner moves a shuffled join's keys that have no kernel into projections beneath it.
         Stream<Optional<String>> ofKeys = join instanceof BroadcastHashJoinExec broadcast
                 ? Stream.concat(
                         Scala.list(broadcast.buildKeys()).stream().map(Translator::keyObstacle),
@@ -63,7 +64,7 @@ public final class JoinTranslator {
                                         .or(() -> HostEvaluation.obstacle(broadcast, key))))
                 : Stream.of(join.leftKeys(), join.rightKeys())
                         .flatMap(keys -> Scala.list(keys).stream())
-                        .map(Translator::keyObstacle);
+                        .map(HostEvaluation::keyObstacle);
         // Other joins than inner ones test their condition in a loop over the matches, where the host cannot answer.
         Stream<Optional<String>> ofCondition = Scala.optional(join.condition()).stream()
                 .map(condition -> type instanceof InnerLike
