@@ -46,7 +46,7 @@ public final class WgslLibrary {
             "bloom",
             "host",
             "utf8",
-            "exponential",
+            "float_formula", "math", "exponential", "logarithm", "power",
             "trigonometry",
             "hyperbolic",
             "float_parse",

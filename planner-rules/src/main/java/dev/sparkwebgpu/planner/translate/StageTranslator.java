@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
@@ -253,14 +254,13 @@ public final class StageTranslator {
     /** Spark's generated code evaluates a column at its first use, so a user's function never sees a row that is dropped before. */
     private Term projected(NamedExpression column, ProjectExec project) {
         Expression value = (Expression) column;
-        boolean needsHost = host != null
-                && (value.references().exists(read -> putOff.contains(read.exprId()))
-                        || Blockers.in(value).isPresent());
-        if (needsHost && SparkEvaluationOrder.isWholeStage(project)) {
-            putOff.add(column.exprId());
-            return term(value);
-        }
-        return computed(value);
+        boolean isRenaming = (value instanceof Alias alias ? alias.child() : value) instanceof Attribute read && putOff.contains(read.exprId());
+if (!isRenaming) { evaluatePutOff(value.references()); }
+if (host != null && (isRenaming || Blockers.in(value).isPresent()) && SparkEvaluationOrder.isWholeStage(project)) {
+putOff.add(column.exprId());
+return term(value);
+}
+return computed(value);
     }
 
     private List<Term> stack(Stack stack, GenerateExec generate) {
