@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
  */
 public enum Flag {
     ERROR(1, "a row may raise an error"),
-    
+
     INVALID_UTF8(4, "text that is not valid UTF-8"),
     PRECISION(8, "a number with too many digits"),
     SUBNORMAL(16, "a subnormal double, which this device flushes to zero"),

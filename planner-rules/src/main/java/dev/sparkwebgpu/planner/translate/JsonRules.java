@@ -1,7 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
 import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.function.WallClock;
 import dev.sparkwebgpu.kernels.expr.json.JsonPath;
 import dev.sparkwebgpu.kernels.expr.json.JsonReader;
@@ -12,8 +11,6 @@ import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetJsonObject;
 import org.apache.spark.sql.catalyst.expressions.JsonToStructs;
@@ -45,6 +42,8 @@ final class JsonRules {
                     .onlyIf(
                             get -> JsonPaths.isCovered(get.path()),
                             "the path has more than one wildcard, a wildcard for a name, or an index beyond a long"),
+            FunctionRule.of(JsonTupleField.class, "`json_tuple`", JsonRules::tupleField)
+                    .taking(field -> List.of(field.document())),
             FunctionRule.ofStatic(
                     "JsonExpressionUtils",
                     "lengthOfJsonArray",
@@ -87,23 +86,15 @@ final class JsonRules {
                 .filter(SparkTypes::isOpaque)
                 .findFirst()
                 .map(type -> "the type " + type.catalogString() + " is not supported here");
-        boolean hasLiteralNames = names(tuple).allMatch(Literal.class::isInstance);
+        boolean hasLiteralNames = tuple.children().tail().forall(Literal.class::isInstance);
         return collated.or(() -> hasLiteralNames ? Optional.empty() : Optional.of("a field's name is not a literal"))
                 .map(reason -> tuple.prettyName() + ": " + reason);
     }
 
-    /** The columns of the one row that {@code json_tuple} gives for each document, even for a null one. */
-    static List<Term> tupleFields(JsonTuple tuple, Function<Expression, Term> translator) {
-        Expr document = (Expr) translator.apply(tuple.children().head());
-        return names(tuple)
-                .<Term>map(name -> Literals.valueOf(name, UTF8String.class)
-                        .map(text -> JsonPath.ROOT.member(text.toString()).textIn(document))
-                        .orElseGet(() -> JsonPaths.nothingIn(document)))
-                .toList();
-    }
-
-    private static Stream<Expression> names(JsonTuple tuple) {
-        return Scala.list(tuple.children()).stream().skip(1);
+    private static Expr tupleField(JsonTupleField field, Call call) {
+        return Literals.valueOf(field.name(), UTF8String.class)
+                .map(name -> JsonPath.ROOT.member(name.toString()).textIn(call.scalar(0)))
+                .orElseGet(() -> JsonPaths.nothingIn(call.scalar(0)));
     }
 
     private static Expr write(Invoke write, Call call) {

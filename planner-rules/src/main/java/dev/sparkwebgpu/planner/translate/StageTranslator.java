@@ -1,19 +1,13 @@
 package dev.sparkwebgpu.planner.translate;
 
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
-import dev.sparkwebgpu.kernels.expr.Comparison;
-import dev.sparkwebgpu.kernels.expr.Conditional;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Position;
-import dev.sparkwebgpu.kernels.expr.Requirement;
 import dev.sparkwebgpu.kernels.expr.Term;
-import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
@@ -30,19 +24,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.Explode;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Inline;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.PosExplode;
-import org.apache.spark.sql.catalyst.expressions.Stack;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
@@ -50,13 +38,11 @@ import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.HashJoin;
-import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /** Turns a chain of Spark operators into one select, whose expressions are all over the chain's input. */
 public final class StageTranslator {
-    private static final Expr ONE = Constant.ofInt(1);
 
     private final boolean subqueriesHaveRun;
     private final Map<ExprId, Term> attributes;
@@ -114,23 +100,11 @@ public final class StageTranslator {
         if (operator instanceof HashJoin join) {
             return JoinTranslator.obstacle(join);
         }
-        List<Expression> expressions = Scala.list(operator.expressions());
         if (operator instanceof GenerateExec generate) {
-            Expression generator = (Expression) generate.generator();
-            if (!(generator instanceof Stack
-                    || generator instanceof Explode
-                    || generator instanceof PosExplode
-                    || generator instanceof Inline)) {
-                return Optional.of(generator.prettyName() + " is not supported");
-            }
-            expressions = Scala.list(generator.children());
-            DataType first = expressions.get(0).dataType();
-            if (SparkTypes.isOpaque(first)) {
-                return Optional.of(
-                        generator.prettyName() + ": the type " + first.catalogString() + " is not supported here");
-            }
+            return FanOutTranslator.obstacle(generate);
         }
-        return Blockers.all(expressions.stream().map(expression -> HostEvaluation.obstacle(operator, expression)));
+        return Blockers.all(Scala.list(operator.expressions()).stream()
+                .map(expression -> HostEvaluation.obstacle(operator, expression)));
     }
 
     /** Translates operators that have no {@link #obstacle}. */
@@ -209,15 +183,10 @@ public final class StageTranslator {
                             .map(column -> projected(column, project))
                             .toList());
         } else if (operator instanceof ExpandExec expand) {
-            List<List<Term>> rows = Scala.list(expand.projections()).stream()
-                    .map(row -> Scala.list(row).stream().map(this::term).toList())
-                    .toList();
-            define(expand.output(), fanOutTo(rows));
+            define(expand.output(), new FanOutTranslator(this).expanded(expand));
         } else {
             GenerateExec generate = (GenerateExec) operator;
-            define(
-                    generate.generatorOutput(),
-                    generate.generator() instanceof Stack stack ? stack(stack, generate) : explode(generate));
+            define(generate.generatorOutput(), new FanOutTranslator(this).generated(generate));
         }
     }
 
@@ -254,75 +223,21 @@ public final class StageTranslator {
     /** Spark's generated code evaluates a column at its first use, so a user's function never sees a row that is dropped before. */
     private Term projected(NamedExpression column, ProjectExec project) {
         Expression value = (Expression) column;
-        boolean isRenaming = (value instanceof Alias alias ? alias.child() : value) instanceof Attribute read && putOff.contains(read.exprId());
-if (!isRenaming) { evaluatePutOff(value.references()); }
-if (host != null && (isRenaming || Blockers.in(value).isPresent()) && SparkEvaluationOrder.isWholeStage(project)) {
-putOff.add(column.exprId());
-return term(value);
-}
-return computed(value);
-    }
-
-    private List<Term> stack(Stack stack, GenerateExec generate) {
-        List<Expression> operands = Scala.list(stack.children());
-        List<Term> values = operands.stream().skip(1).map(this::computed).toList();
-        List<Attribute> columns = Scala.list(generate.generatorOutput());
-        int count = (Integer) operands.get(0).eval(InternalRow.empty());
-        // All rows after the last value hold only nulls, so they are translated once.
-        int distinct = (int) Math.min(count, Sizes.ceilDiv(values.size(), columns.size()) + 1);
-        Expr position = fanOut(Constant.ofInt(count));
-        Expr row = distinct == count
-                ? position
-                : Expr.of(Conditional.LEAST, Primitive.INT, position, Constant.ofInt(distinct - 1));
-        return columnsOf(
-                row,
-                distinct,
-                columns.size(),
-                (at, column) -> at * columns.size() + column < values.size()
-                        ? values.get(at * columns.size() + column)
-                        : Terms.nullOf(SparkTypes.carrier(columns.get(column).dataType())));
-    }
-
-    private List<Term> fanOutTo(List<List<Term>> rows) {
-        Expr position = fanOut(Constant.ofInt(rows.size()));
-        return columnsOf(
-                position,
-                rows.size(),
-                rows.get(0).size(),
-                (row, column) -> rows.get(row).get(column));
-    }
-
-    private List<Term> columnsOf(Expr row, int rows, int columns, BiFunction<Integer, Integer, Term> cell) {
-        return IntStream.range(0, columns)
-                .mapToObj(column -> checked(Terms.choose(
-                        row,
-                        IntStream.range(0, rows)
-                                .mapToObj(at -> cell.apply(at, column))
-                                .toList())))
-                .toList();
-    }
-
-    private List<Term> explode(GenerateExec generate) {
-        Expression generator = (Expression) generate.generator();
-        Term.ListTerm list = (Term.ListTerm) term(generator.children().head());
-        Expr position =
-                fanOut(generate.outer() ? Expr.of(Conditional.GREATEST, Primitive.INT, list.size(), ONE) : list.size());
-        Term element = Requirement.assumed(list.element().apply(position));
-        List<Term> columns;
-        if (generator instanceof Inline) {
-            columns = IntStream.range(0, generate.generatorOutput().size())
-                    .mapToObj(field -> Terms.field(element, field))
-                    .toList();
-        } else {
-            columns = generator instanceof PosExplode ? List.of(position, element) : List.of(element);
+        boolean isRenaming = (value instanceof Alias alias ? alias.child() : value) instanceof Attribute read
+                && putOff.contains(read.exprId());
+        if (!isRenaming) {
+            evaluatePutOff(value.references());
         }
-        Expr exists = Expr.test(Comparison.LESS, position, Requirement.assumed(list.size()));
-        return generate.outer()
-                ? columns.stream().map(column -> Terms.onlyIf(exists, column)).toList()
-                : columns;
+        if (host != null
+                && (isRenaming || Blockers.in(value).isPresent())
+                && SparkEvaluationOrder.isWholeStage(project)) {
+            putOff.add(column.exprId());
+            return term(value);
+        }
+        return computed(value);
     }
 
-    private Expr fanOut(Expr copies) {
+    Expr fanOut(Expr copies) {
         return fanOut(copies, null);
     }
 

@@ -23,9 +23,7 @@ public enum Parsing implements StrictOperation {
     /** Like {@link #READING}, for a timestamp with a time zone, which may also be given as a time of today. */
     ZONED_READING,
     /** The offset from UTC at the end of a timestamp, in microseconds. It is invalid if the text has none. */
-    OFFSET,
-    /** A timestamp without a time zone. A second operand has a letter of its field in place of each digit. */
-    BY_PATTERN;
+    OFFSET;
 
     @Override
     public int codeSize() {
@@ -55,10 +53,7 @@ public enum Parsing implements StrictOperation {
                         new DecimalMath.Exact(emitter.let("$0.unscaled", parsed), DecimalMath.MOST_DIGITS + 1, scale);
                 yield checked(emitter, parsed, new DecimalMath(emitter).fit(rounded, type));
             }
-            case BY_PATTERN -> {
-                String parsed = emitter.let("parse_by_pattern($0, $1)", text, operands.get(1));
-                yield checked(emitter, parsed, Outcome.of(emitter.let("$0.micros", parsed)));
-            }
+
             case DATE -> {
                 String parsed = emitter.let("parse_date($0)", text);
                 yield checked(emitter, parsed, Outcome.of(emitter.let("$0.days", parsed)));

@@ -1,0 +1,99 @@
+package dev.sparkwebgpu.planner.translate;
+
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.JsonTuple;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/** One column of the one row that {@code json_tuple} gives. Unlike the generator, the host can evaluate this for a row. */
+public final class JsonTupleField extends Expression implements CodegenFallback, Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final Seq<Expression> operands;
+    private final int ordinal;
+    private transient @Nullable JsonTuple tuple;
+
+    /** @param operands the document, and then the names of all the fields */
+    public JsonTupleField(Seq<Expression> operands, int ordinal) {
+        this.operands = operands;
+        this.ordinal = ordinal;
+    }
+
+    Expression document() {
+        return operands.head();
+    }
+
+    Expression name() {
+        return operands.apply(ordinal + 1);
+    }
+
+    @Override
+    public @Nullable Object eval(InternalRow row) {
+        tuple = tuple == null ? new JsonTuple(operands) : tuple;
+        return tuple.eval(row).iterator().next().get(ordinal, dataType());
+    }
+
+    @Override
+    public ExprCode doGenCode(CodegenContext context, ExprCode result) {
+        return CodegenFallback.super.doGenCode(context, result);
+    }
+
+    @Override
+    public DataType dataType() {
+        return DataTypes.StringType;
+    }
+
+    @Override
+    public boolean nullable() {
+        return true;
+    }
+
+    @Override
+    public String prettyName() {
+        return "json_tuple";
+    }
+
+    @Override
+    public Seq<Expression> children() {
+        return operands;
+    }
+
+    @Override
+    public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+        return new JsonTupleField(children.toList(), ordinal);
+    }
+
+    @Override
+    public int productArity() {
+        return 2;
+    }
+
+    @Override
+    public Object productElement(int index) {
+        return List.of(operands, ordinal).get(index);
+    }
+
+    @Override
+    public boolean canEqual(Object other) {
+        return other instanceof JsonTupleField;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof JsonTupleField that && operands.equals(that.operands) && ordinal == that.ordinal;
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * operands.hashCode() + ordinal;
+    }
+}
