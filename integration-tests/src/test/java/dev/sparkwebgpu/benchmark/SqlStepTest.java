@@ -60,10 +60,9 @@ class SqlStepTest {
         List<Workload> steps = Workloads.named(List.of("pipelines"));
         for (Workload step : steps) {
             if (step.sink() == Sink.NOOP) {
-                step.prepare(data(), SCALE, List.of(Engine.SPARK))
-                        .get(0)
-                        .query()
-                        .get();
+                Variant variant =
+                        step.prepare(data(), SCALE, List.of(Engine.SPARK)).get(0);
+                assertTrue(variant.query().get().columns().length > 0, step.name());
             }
         }
         dropTables();

@@ -86,7 +86,7 @@ final class JsonRules {
                 .filter(SparkTypes::isOpaque)
                 .findFirst()
                 .map(type -> "the type " + type.catalogString() + " is not supported here");
-        boolean hasLiteralNames = tuple.children().tail().forall(Literal.class::isInstance);
+        boolean hasLiteralNames = Scala.list(tuple.children()).stream().skip(1).allMatch(Literal.class::isInstance);
         return collated.or(() -> hasLiteralNames ? Optional.empty() : Optional.of("a field's name is not a literal"))
                 .map(reason -> tuple.prettyName() + ": " + reason);
     }

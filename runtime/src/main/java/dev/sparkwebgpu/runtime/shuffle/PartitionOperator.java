@@ -53,7 +53,7 @@ public final class PartitionOperator implements Operator {
      */
     public record Ordering(SortPlan plan, @Nullable GroupLimit groups, Replayer beneath, List<Expression> keys)
             implements Operator.Factory {
-        /** @param ranges null if the first key is the number of a row's partition */
+        /** Returns the stage for these partitions. {@code ranges} is null if the first key is the number of a row's partition. */
         public Operator.Factory into(int partitions, @Nullable Partitioner ranges) {
             return new Factory(plan, groups, beneath, keys, partitions, ranges);
         }

@@ -98,6 +98,7 @@ record TimeStep(Kind kind, Field field, int least, int most, int operand, List<S
     }
 
     /** The table of some steps, as a binary literal. {@code note} is a word for the function that follows them. */
+    @SuppressWarnings("EnumOrdinal") // The kernels number kinds and fields in the same order.
     static Expr table(List<Placed> steps, int note) {
         int namesStart = HEADER_BYTES + steps.size() * STEP_BYTES;
         ByteBuffer names = ByteBuffer.allocate(steps.stream()
