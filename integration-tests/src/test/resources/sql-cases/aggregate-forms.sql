@@ -15,7 +15,6 @@ SELECT 100 div (count(*) - 72) FROM t GROUP BY k;
 -- runs: with a replay
 SELECT * FROM (SELECT k, 100 div (count(*) - 72) r FROM t GROUP BY k HAVING count(*) < 72);
 SELECT sum(id + (SELECT max(k) FROM t)) - (SELECT min(id) + 1 FROM t) FROM t;
--- runs: partly on Spark
 SELECT k, reverse(max(s)), count(*) FROM t GROUP BY k;
 SELECT k, avg(months) FROM t GROUP BY k;
 -- runs: partly on Spark

@@ -14,7 +14,7 @@ SELECT id, CAST(nothing AS INT), CAST(nothing AS STRING), CAST(nothing AS ARRAY<
 SELECT CAST(word AS BOOLEAN) FROM t;
 SELECT CAST(time AS TIMESTAMP) FROM t;
 SELECT CAST(d AS TIMESTAMP) FROM t;
--- runs: with a replay
+-- runs: with host rows
 SELECT id, try_cast(time AS TIMESTAMP), try_cast(span AS INTERVAL DAY TO SECOND) FROM t;
 SET spark.sql.ansi.enabled=false;
 SELECT id, CAST(l AS BINARY), CAST(id AS BINARY), CAST(CAST(l AS SMALLINT) AS BINARY), CAST(CAST(l AS TINYINT) AS BINARY), CAST(word AS BOOLEAN) FROM t;

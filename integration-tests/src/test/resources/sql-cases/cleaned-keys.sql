@@ -12,15 +12,15 @@ SELECT /*+ REPARTITION(3, k) */ * FROM (SELECT lpad(id % 50, 4, '0') k, id FROM 
 CREATE TABLE notes USING parquet AS SELECT id, repeat('a b', 200) || id note FROM range(0, 500, 1, 1);
 SELECT /*+ BROADCAST(b) */ a.id, b.id FROM notes a JOIN notes b ON replace(a.note, ' ', '_') = replace(b.note, ' b', '_b');
 SELECT w.start, w.end FROM (SELECT window(ts, '90 minutes') w FROM t);
--- runs: with a replay
+-- runs: with host rows
 SELECT try_to_timestamp('+1' || split_part(line, '|', 3), 'yyyy-MM-dd'), try_cast(id || 'e99999' AS DECIMAL(9, 2)) FROM t WHERE id < 2;
--- runs: on Spark
+-- runs: with host rows
 SELECT instr(line COLLATE UTF8_LCASE, 'N/A'), CAST(id AS STRING COLLATE UTF8_LCASE) FROM t;
 SET spark.sql.legacy.timeParserPolicy=LEGACY;
--- runs: on Spark
+-- runs: with host rows
 SELECT try_to_timestamp(split_part(line, '|', 3), 'yyyy-MM-dd'), string(date_from_unix_date(-800000 - int(id))) FROM t;
 SET spark.sql.legacy.timeParserPolicy=CORRECTED;
--- runs: with a replay
+-- runs: with host rows
 SELECT length(lpad(line, 300000 - int(id), '.')) FROM t WHERE id < 2;
--- runs: with a replay
+-- runs: with host rows
 SELECT split_part(CAST(x'ff7c' AS STRING) || line, '|', 1) = CAST(x'ff' AS STRING) FROM t WHERE id < 2;

@@ -8,16 +8,16 @@ CREATE TABLE s USING parquet AS SELECT * FROM VALUES
   (9, '2022-03-27 02:30:00'), (10, '2022-10-30 02:30:00'), (11, '+12024-01-01 00:00:00'), (12, '20240229'), (13, '3 mAR 68 12:15 am -0330'), (14, ''), (15, NULL) AS v(id, s);
 SELECT id, date_format(ts, 'yyyy-MM-dd HH:mm:ss'), date_format(ts, 'yyyyMMdd'), date_format(ts, 'y/M/d G'), date_format(ts, 'yy'), date_format(ts, 'S SSS SSSSSS SSSSSSSSS'), date_format(ts, 'D DDD Q QQQ') FROM t;
 SELECT id, date_format(ts, 'h K k a'), date_format(ts, 'E EEEE MMM MMMM'), date_format(ts, 'XXX xxxxx Z VV'), date_format(ts, "HH'h''s' 'at' yyyy年"), date_format(CAST(ts AS DATE), 'dd HH'), from_unixtime(unix_seconds(ts), 'yyyy-MM-dd HH:mm') FROM t;
--- runs: with a replay
+-- runs: with host rows
 SELECT id, unix_micros(try_to_timestamp(s, 'yyyy-MM-dd HH:mm:ss')), unix_micros(try_to_timestamp(s, 'y-M-d H:m:s')), unix_micros(try_to_timestamp(s, 'yyyy-MM-dd HH:mm:ss.SSS')), unix_micros(try_to_timestamp(s, 'yyyy-MM-dd HH:mm:ss[.SSSSSS]')),
   unix_micros(try_to_timestamp(s, 'yyyyMMdd')), unix_micros(try_to_timestamp(s, 'd MMM yy hh:mm a Z')), unix_micros(try_to_timestamp(s)) FROM s;
 SET spark.sql.ansi.enabled=false;
--- runs: with a replay
+-- runs: with host rows
 SELECT id, unix_timestamp(s), unix_date(to_date(s, 'yyyy-MM-dd')), unix_date(to_date(s, 'yyyyMMdd')), CAST(to_timestamp_ntz(s, 'yyyy-MM-dd HH:mm:ss') AS STRING) FROM s;
 SET spark.sql.legacy.timeParserPolicy=LEGACY;
--- runs: on Spark
+-- runs: with host rows
 SELECT id, unix_timestamp(s), unix_micros(to_timestamp(s, 'yyyy-MM-dd HH:mm:ss.SSS')), unix_date(to_date(s, 'yyyy-MM-dd')) FROM s;
--- runs: on Spark
+-- runs: with host rows
 SELECT id, date_format(ts, 'yyyy-MM-dd YYYY ww u') FROM t;
 -- The rest fail on purpose.
 SET spark.sql.legacy.timeParserPolicy=EXCEPTION;

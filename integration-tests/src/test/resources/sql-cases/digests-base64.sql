@@ -8,7 +8,7 @@ SELECT n, sha2(b, 0), sha2(b, 224), sha2(s, 256), sha2(b, 384), sha2(b, 512), sh
 SELECT n, base64(b), length(base64(b)), base64(s), unbase64(base64(b)) = b FROM t;
 SELECT id, hex(unbase64(s)) FROM e WHERE id <= 10;
 SELECT id, hex(try_to_binary(s, 'base64')), hex(unhex(substr(hex(s), 2))), hex(unhex(s)) FROM e WHERE id <> 6;
--- runs: with a replay
+-- runs: with host rows
 SELECT id, hex(try_to_binary(s, 'base64')) FROM e;
 SET spark.sql.chunkBase64String.enabled=false;
 SELECT n, base64(b) FROM t;

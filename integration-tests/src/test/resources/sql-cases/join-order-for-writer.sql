@@ -16,7 +16,7 @@ SELECT k, count(*), max(CAST(id AS STRING)) FROM buckets GROUP BY k ==> SELECT l
 SELECT id, rid, percent_rank() OVER (PARTITION BY r.k ORDER BY r.k), count(*) OVER (PARTITION BY l.k) FROM l JOIN r ON l.k = r.k;
 -- runs: partly on Spark
 SELECT r.k, max_by(s, id), max(array(s)) FROM l JOIN r ON l.k = r.k GROUP BY r.k;
--- runs: partly on Spark
+-- runs: with host rows
 SELECT count(*), sum(x.rid) FROM l JOIN r ON l.k = r.k JOIN r x ON r.k = x.k AND s RLIKE concat(x.rid, '$');
 CACHE TABLE joined AS SELECT l.id, rid, l.k, s FROM l JOIN r ON l.k = r.k;
 -- runs: on Spark

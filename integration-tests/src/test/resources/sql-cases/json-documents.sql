@@ -11,11 +11,10 @@ SELECT p.coupon, sum(p.qty), max(p.item.name) FROM (SELECT from_json(payload, 'i
 SELECT id, from_json(j, 'lines ARRAY<STRUCT<sku: STRING, n: INT, tags: ARRAY<STRING>>>, day DATE') FROM orders;
 SELECT id, line.n FROM orders LATERAL VIEW OUTER explode(from_json(j, 'lines ARRAY<STRUCT<n: INT>>').lines) AS line;
 SELECT id, to_json(from_json(j, 'lines ARRAY<STRUCT<sku: STRING, n: INT>>')), get_json_object(j, 'no path'), get_json_object(j, NULL) FROM orders;
--- runs: on Spark
 SELECT id, json_tuple(j, 'day', 'lines', CAST(NULL AS STRING), 'day') FROM orders;
--- runs: with a replay
+-- runs: with host rows
 SELECT j, from_json(j, 'a INT') FROM dirty;
--- runs: on Spark
+-- runs: with host rows
 SELECT from_json(j, 'a INT', map('allowComments', 'true')), from_json(j, 'a INT, _corrupt_record STRING'), from_json(j, 'MAP<STRING, INT>') FROM dirty;
 SET spark.sql.jsonGenerator.ignoreNullFields = false;
 SELECT to_json(named_struct('id', nullif(id, 2), 'in', IF(id > 3, struct(nullif(id, 4) n), NULL))) FROM orders;

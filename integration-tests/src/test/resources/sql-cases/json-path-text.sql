@@ -6,14 +6,14 @@ CREATE TABLE t USING parquet AS SELECT * FROM VALUES
 CREATE TABLE p USING parquet AS SELECT * FROM VALUES
   (1, '{"r":[{"v":1},{"v":"two"},{"w":3},null,{"v":null}],"a.b":5,"a b":6}', '$.r[*].v'), (2, '{"r":[{"v":"only"}]}', '$.r[*].v'), (3, '{"r":[[1,2],[],["x"]]}', '$.r[*][*]'),
   (4, '[{"v":1},{"v":2}]', '$[1].v'), (5, '{"r":[]}', '$.r[*]'), (6, '{"r":{"v":9}}', '$.r[0]'), (7, '"bare"', '$'), (8, '{"r":[4]}', 'r'), (9, '{"r":[4]}', '$.r[-1]'), (10, '{"r":[4]}', '$. r'), (11, '{"r":4}', NULL) AS v(id, j, path);
--- runs: with a replay
+-- runs: with host rows
 SELECT id, get_json_object(j, '$.k'), get_json_object(j, '$.k') IS NULL, get_json_object(j, '$'), get_json_object(j, '$.K'), get_json_object(j, '$.k[0]'), get_json_object(j, '$.k[1]'), get_json_object(j, '$.k.in') FROM t;
--- runs: on Spark
+-- runs: with host rows
 SELECT id, a, b FROM t LATERAL VIEW json_tuple(j, 'k', 'K') x AS a, b;
 SELECT id, get_json_object(j, '$.r[*].v'), get_json_object(j, '$.r[*]'), get_json_object(j, '$.r[*][0]'), get_json_object(j, '$.r[3]'), get_json_object(j, '$[*].v'), get_json_object(j, '$.r.v') FROM p;
--- runs: partly on Spark
+-- runs: with host rows
 SELECT id, get_json_object(j, "$['a.b']"), get_json_object(j, '$.a b'), get_json_object(j, '$["r"]'), get_json_object(j, '$.*'), get_json_object(j, '$..v'), get_json_object(j, '$.r['), get_json_object(j, path) FROM p;
--- runs: with a replay
+-- runs: with host rows
 SELECT id, json_array_length(get_json_object(j, '$.k')), json_object_keys(j) FROM t;
 SELECT id, length(get_json_object(concat('{"k":', repeat('[', id * 20), id, repeat(']', id * 20), '}'), '$.k')) FROM t;
 SELECT id, get_json_object(j, '$.k'), get_json_object(j, '$.k[1]'), json_array_length(get_json_object(j, '$.k')) FROM t WHERE id NOT IN (3, 4, 5, 11);

@@ -12,6 +12,6 @@ SELECT id, pow(x, y), pow(x, 0.5D), pow(x, 2), pow(x, 0), pow(1D, y), pow(-1D, y
 SELECT id, sqrt(x), float(cbrt(x)), exp(x), expm1(x), exp(-735D - id), hypot(x, y), atan2(x, y), atan2(y, x), signum(x) FROM t;
 -- runs: on a GPU that keeps subnormals
 SELECT id, float(sin(x)), float(cos(x)), float(tan(x)), float(cot(x)), asin(x), acos(x), float(tanh(x)), asinh(x), acosh(x), atanh(x), degrees(x) FROM t;
--- runs: with a replay, or partly on Spark
+-- runs: with host rows
 SELECT id, rint(x), round(x), bround(x), round(x, 2), bround(x, 2), round(x, -2), bround(x, -2), round(x, 330), round(x, -308), floor(x), ceil(x), round(float(x), 2) FROM r;
 SELECT id FROM t WHERE ln(x) IS NULL OR floor(log10(x)) = 3 OR ceil(log2(x)) = 30;

@@ -10,15 +10,15 @@ CREATE TABLE old USING parquet OPTIONS ('parquet.writer.version' 'v2') AS SELECT
 SET spark.sql.parquet.writeLegacyFormat=false;
 INSERT OVERWRITE DIRECTORY '${spark.sql.warehouse.dir}/nested_parquet_levels' USING parquet SELECT id, box, items FROM src;
 CREATE TABLE later (id INT, box STRUCT<added: INT, INNER: STRUCT<added: STRING>>, items ARRAY<STRUCT<added: INT, k: BIGINT>>) USING parquet LOCATION '${spark.sql.warehouse.dir}/nested_parquet_levels';
--- runs: partly on Spark
+-- runs: with host rows
 SELECT id + 1, grid, box, items, map_entries(tags) FROM t ==> SELECT id + 1, grid, box, items, map_entries(tags) FROM src;
--- runs: partly on Spark
+-- runs: with host rows
 SELECT id + 1, grid, box, items, map_entries(tags) FROM old ==> SELECT id + 1, grid, box, items, map_entries(tags) FROM src;
--- runs: partly on Spark
+-- runs: with host rows
 SELECT id, box.inner.s, box.inner IS NULL, items.k, size(grid), get(get(grid, 0), 0), tags['x'] FROM t WHERE id IN (15, 16, 17, 101, 209) OR id BETWEEN 60 AND 70;
--- runs: partly on Spark
+-- runs: with host rows
 SELECT count(box), count(box.a), count(box.inner), count(box.inner.s), sum(box.inner.m), count(items), count(tags['']) FROM t;
--- runs: partly on Spark
+-- runs: with host rows
 SELECT id, map_keys(tags), items.on FROM old WHERE box.a IS NULL AND box.inner.m < -20;
 SELECT id, pos, item.k, item IS NULL FROM t LATERAL VIEW OUTER posexplode(items) x AS pos, item WHERE id < 9;
 SELECT id, box, box IS NULL, box.inner IS NULL, items FROM later WHERE id < 12;

@@ -7,7 +7,7 @@ SELECT * FROM t WHERE id % 7 < 3;
 SELECT id + 1, m IS NULL, IF(id > 100, m, NULL), coalesce(v, v), NULL FROM t WHERE v IS NOT NULL;
 SELECT explode(array(id, -id)), m, c FROM t WHERE id < 9;
 SELECT ym + ym, -dt, dt - dt, abs(-ym), hash(ym, dt) FROM t WHERE ym > INTERVAL 1 YEAR AND dt <> INTERVAL 70 HOUR;
--- runs: partly on Spark
+-- runs: with host rows
 SELECT m[id], id * 2 FROM t WHERE c <> '5' AND id % 2 = 1;
--- runs: partly on Spark
+-- runs: with host rows
 SELECT string(i), n FROM (SELECT make_interval(0, CAST(id AS INT), 1) i, NULL n, id FROM t DISTRIBUTE BY id LIMIT 1000) WHERE id % 5 = 1;

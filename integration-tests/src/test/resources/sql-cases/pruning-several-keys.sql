@@ -4,7 +4,6 @@ CREATE TABLE f USING parquet PARTITIONED BY (day, shift, line) AS SELECT id, dat
 CREATE TABLE d USING parquet AS SELECT * FROM VALUES (DATE '2021-02-28', '01', -1S, 1, 'on'), (DATE '2021-03-01', NULL, 0S, 2, 'on'),
   (DATE '2021-03-01', '00', 0S, 0, 'on'), (DATE '2021-02-27', '01', 0S, 1, 'off'), (NULL, '00', NULL, -1, 'on') AS v(day, shift, line, n, state);
 SELECT f.id FROM f JOIN d ON f.shift = d.shift AND f.line = d.line AND f.day = d.day WHERE d.state = 'on';
--- runs: partly on Spark
 SELECT f.id, d.n FROM f LEFT JOIN d ON f.day = d.day AND f.shift <=> d.shift WHERE unix_timestamp(to_timestamp(concat(d.day, ' 06:00:00'))) > 1614470400;
 SELECT f.id FROM f JOIN d ON f.line = d.line AND CAST(f.shift AS INT) = d.n WHERE d.state = 'on';
 -- runs: on no rows

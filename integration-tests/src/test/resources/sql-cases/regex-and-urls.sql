@@ -8,20 +8,20 @@ SELECT id, split(url, '/', id), split(agent, '', 3), split(agent || url, r'\d+')
 SELECT id, number FROM t LATERAL VIEW OUTER explode(regexp_extract_all(url || agent, r'\d+', 0)) x AS number;
 SELECT id, regexp_substr(agent, r'\d{2,}'), regexp_replace(agent, r'(?<letter>[a-z])(\d)', r'$2\$${letter}$10', 3), agent RLIKE 'Chrome' FROM t;
 SELECT id, url_decode(parse_url(url, 'QUERY', 'q')), url_encode(agent), try_url_decode(agent || '%'), try_parse_url(agent, 'PATH') FROM t;
--- runs: with a replay
+-- runs: with host rows
 SELECT id, parse_url(replace(url, '10.0.0.1', '[::1]'), 'HOST') FROM t;
--- runs: with a replay
+-- runs: with host rows
 SELECT id, rpad(agent, 200, 'x') RLIKE '(x|y)*xz?' FROM t;
--- runs: with a replay
+-- runs: with host rows
 SELECT id, size(split(rpad(agent, 6000, ','), ',')) FROM t;
--- runs: with a replay
+-- runs: with host rows
 SELECT id, hex(regexp_replace(agent || string(x'F0'), '.$', '#')), hex(parse_url(url || string(x'C3'), 'PATH')), hex(url_decode(url || '%E9')) FROM t;
--- runs: on Spark
+-- runs: with host rows
 SELECT agent RLIKE r'\X' FROM t;
 -- These fail on purpose.
 SELECT parse_url(agent, 'HOST') FROM t;
 SELECT url_decode(agent || '%') FROM t;
--- runs: on Spark
+-- runs: with host rows
 SELECT regexp_extract(agent, 'Chrome', 1) FROM t;
--- runs: on Spark
+-- runs: with host rows
 SELECT regexp_replace(agent, 'Chrome', '$') FROM t;

@@ -9,5 +9,5 @@ SELECT id, s RLIKE '(?i)café', s RLIKE '(?iu)café', s RLIKE '(?i)ks', s RLIKE 
 SELECT id, s RLIKE '^.$', s RLIKE '^.{4}$', s RLIKE r'\x{1F98A}', s RLIKE r'\uD83E\uDD8A', s RLIKE r'\uF98A', s RLIKE '[🦀-🦑]', s RLIKE r'a\x00b', s RLIKE r'\0142', regexp_extract(s, '^.(.)', 1), regexp_replace(s, '[^x]', '.') FROM t;
 SELECT id, regexp_replace(s, '[]^]', '#'), regexp_replace(s, '[a-z&&[^a-c]]', '#'), regexp_replace(s, '[&-]', '#'), regexp_replace(s, r'\Q^-\E', '#'), regexp_replace(s, '[[:alpha:]]', '#') FROM t;
 -- An empty match can fall between the halves of a pair.
--- runs: with a replay
+-- runs: with host rows
 SELECT id, regexp_instr(s, 'y'), hex(regexp_replace(s, 'q*', '-')), hex(regexp_replace(s, '.', '#', 3)), regexp_count(s, '') FROM t;

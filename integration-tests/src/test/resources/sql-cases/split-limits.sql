@@ -5,9 +5,9 @@ CREATE TABLE t USING parquet AS SELECT * FROM VALUES
 SELECT id, to_json(split(s, ',')), to_json(split(s, ',', 0)), to_json(split(s, ',', 1)), to_json(split(s, ',', 2)), to_json(split(s, ',', 5)), size(split(s, ',')) FROM t;
 SELECT id, to_json(split(s, '')), to_json(split(s, '', 1)), to_json(split(s, '', 3)), to_json(split(s, '', 99)) FROM t;
 SELECT id, to_json(split(s, '.')), to_json(split(s, r'\.')), to_json(split(s, '[|]')), to_json(split(s, '、')), to_json(split(s, '🦊')), to_json(split(s, 'aa')), to_json(split(s, r'\s+')) FROM t;
--- runs: with a replay
+-- runs: with host rows
 SELECT id, to_json(split(s, '|')), to_json(split(s, ',*')), to_json(split(s, '(?=,)')), to_json(split(s, '(?<=,)')), to_json(split(s, '^.')), to_json(split(s, '(?m)$')), to_json(split(s, '(,)', 3)) FROM t;
--- runs: on Spark
+-- runs: with host rows
 SELECT id, to_json(split(s, d, n)), get(split(s, d), 1), try_element_at(split(s, d), -1) FROM t;
 SELECT id, split_part(s, ',', 2), split_part(s, ',', -1), split_part(s, '.', 1), split_part(s, '', 1), split_part(s, '', 2), split_part(s, 'aa', -1), split_part(s, d, 40), substring_index(s, 'aa', -2) FROM t;
 SELECT id, pos, part FROM t LATERAL VIEW OUTER posexplode(split(s, ',')) x AS pos, part;

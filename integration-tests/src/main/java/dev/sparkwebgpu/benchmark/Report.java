@@ -1,7 +1,9 @@
 package dev.sparkwebgpu.benchmark;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,7 +29,14 @@ record Report(String sparkVersion, Map<String, String> settings, List<Engine> en
 
     static Report read(Path file) {
         try {
-            return JSON.readValue(file.toFile(), Report.class);
+            JsonNode report = JSON.readTree(file.toFile());
+            // Reports are kept for comparison, and those of a plugin that had no host expressions lack this count.
+            report.path("runs").forEach(run -> {
+                if (run instanceof ObjectNode fields && !fields.has("hostExpressionRows")) {
+                    fields.put("hostExpressionRows", 0);
+                }
+            });
+            return JSON.treeToValue(report, Report.class);
         } catch (IOException e) {
             throw new UsageException("Cannot read the report " + file + ": " + e.getMessage());
         }

@@ -23,7 +23,8 @@ final class TimeProfile extends SparkListener implements AutoCloseable {
             List.of("Upload", "uploadTime"),
             List.of("Kernel", "kernelTime"),
             List.of("Read-back", "readBackTime"),
-            List.of("Compile", "compileTime"));
+            List.of("Compile", "compileTime"),
+            List.of("Host expressions", "hostExpressionTime"));
 
     private final SparkContext context;
     private long taskMillis;

@@ -6,13 +6,28 @@ import static dev.sparkwebgpu.benchmark.Comparison.Verdict.UNCHECKED;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ComparisonTest {
     private static final Answer RIGHT = new Answer(2, "a");
     private static final Answer WRONG = new Answer(2, "b");
+
+    @Test
+    void aReportWithNoCountOfHostRowsOpens(@TempDir Path folder) throws IOException {
+        Run run = new Run("q1", "webgpu", 1, 5, 7, 2, 0, RIGHT, Map.of(), OperatorCounts.NONE);
+        Path file = folder.resolve("report.json");
+        new Report("4.1.3", Map.of(), List.of(Engine.WEBGPU), 1, List.of(run)).write(file);
+        Files.writeString(file, Files.readString(file).replace("\"hostExpressionRows\" : 0,", ""));
+
+        assertFalse(Files.readString(file).contains("hostExpressionRows"));
+        assertEquals(List.of(run), Report.read(file).runs());
+    }
 
     @Test
     void tabulatesEachVariantAndItsTotal() {

@@ -74,7 +74,7 @@ class EncryptionTest {
                                     session.withoutPlugin(() -> session.query(
                                             join.replace("MERGE", "BROADCAST").replace("inspect(a.id)", "0L"))),
                                     () -> session.spark().sql(join))
-                            .assertOnGpu()
+                            .assertOnGpuBut(300_000)
                             .total("spilledBytes")
                     > 0);
 

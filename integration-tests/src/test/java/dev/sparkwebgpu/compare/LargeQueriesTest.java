@@ -47,6 +47,14 @@ class LargeQueriesTest {
     }
 
     @Test
+    void regularExpressionsInOneCase() {
+        String arms = listed(40, " ", arm -> "WHEN string(id) RLIKE '^" + arm + "[0-9]+$' THEN " + arm);
+        assertStaysOnSpark(
+                "an expression is too large: it has too many calls of large functions, such as regular expressions",
+                "SELECT CASE " + arms + " END FROM range(300)");
+    }
+
+    @Test
     void valuesOfAList() {
         IntFunction<String> query = count ->
                 "SELECT id FROM range(3000) WHERE id IN (" + listed(count, ", ", value -> 7 * value + "L") + ")";

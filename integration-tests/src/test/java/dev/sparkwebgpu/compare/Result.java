@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.planner.place.Reasons;
+import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
@@ -127,6 +128,19 @@ public record Result(
     /** Why operators that compute something were left to Spark. */
     public List<String> reasons() {
         return nodes.stream().flatMap(node -> Reasons.forUser(node).stream()).toList();
+    }
+
+    /** Whether a reason holds only because the running version of Spark has a fault that kernels do not copy. */
+    static boolean isOfThisVersion(String reason) {
+        return reason.contains("this version of Spark");
+    }
+
+    /** Why the stages have the CPU evaluate expressions for every row that needs them. */
+    List<String> hostReasons() {
+        return stages().stream()
+                .flatMap(stage -> stage.operators().bottomUp().stream())
+                .flatMap(operator -> HostEvaluation.describe(operator).stream())
+                .toList();
     }
 
     public String plan() {

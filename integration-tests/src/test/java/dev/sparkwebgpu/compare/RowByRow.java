@@ -79,10 +79,12 @@ final class RowByRow {
             return;
         }
         for (; plan instanceof ProjectExec; plan = plan.children().head()) {
-            assertEquals(
-                    Optional.empty(),
-                    Blockers.all(Scala.list(plan.expressions()).stream().map(Translator::obstacle)),
-                    sql);
+            Optional<String> blockers =
+                    Blockers.all(Scala.list(plan.expressions()).stream().map(Translator::obstacle));
+            if (blockers.filter(Result::isOfThisVersion).isPresent()) {
+                return;
+            }
+            assertEquals(Optional.empty(), blockers, sql);
             projections.add(0, plan);
         }
         // The optimizer can reduce an expression to the columns themselves.

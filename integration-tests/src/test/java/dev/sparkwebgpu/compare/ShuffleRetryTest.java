@@ -10,14 +10,15 @@ import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.Closeable;
 import java.io.File;
-import java.io.IOError;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
@@ -52,6 +53,7 @@ class ShuffleRetryTest {
     // Tasks run in this JVM. Each counts down the calls that remain before its fault.
     private static final AtomicInteger BEFORE_LOSS = new AtomicInteger();
     private static final AtomicInteger BEFORE_FAILURE = new AtomicInteger();
+    private static final AtomicLong LOST_ATTEMPT = new AtomicLong(-1);
     private static Closeable retrying;
 
     @TempDir
@@ -89,9 +91,13 @@ class ShuffleRetryTest {
     }
 
     private static Long faulty(Long id) {
+        long attempt = TaskContext.get().taskAttemptId();
         if (BEFORE_FAILURE.decrementAndGet() == 0) {
-            // An exception would only have Spark replay the batch.
-            throw new IOError(new IOException("A task is lost"));
+            LOST_ATTEMPT.set(attempt);
+        }
+        // The attempt must fail in the replay too, or it would go on.
+        if (LOST_ATTEMPT.get() == attempt) {
+            throw new IllegalStateException("A task is lost");
         }
         if (BEFORE_LOSS.decrementAndGet() == 0) {
             Scala.list(SparkEnv.get().blockManager().diskBlockManager().getAllFiles()).stream()

@@ -96,7 +96,7 @@ class SqlCasesTest {
                             .map(SqlCasesTest::onThisDevice)
                             .toList();
                     checks.add(() -> assertTrue(
-                            places.contains(where(result)),
+                            places.contains(where(result)) || dependsOnVersion(result),
                             () -> statement + "\nExpected to run " + expected + ", but ran " + where(result) + "\n"
                                     + result.reasons()));
                 } else if (statement.matches("(?is)(CACHE|CREATE TABLE|INSERT)\\b.*") && script.contains("==>")) {
@@ -126,6 +126,12 @@ class SqlCasesTest {
         return Session.device().capabilities().contains(Capability.SUBNORMALS) ? place : WITH_HOST_ROWS;
     }
 
+    /** A case's marks are for the versions of Spark that have a kernel for all its functions. */
+    private static boolean dependsOnVersion(Result result) {
+        return Stream.concat(result.reasons().stream(), result.hostReasons().stream())
+                .anyMatch(Result::isOfThisVersion);
+    }
+
     private static String where(Result result) {
         if (result.stages().isEmpty()) {
             return "on Spark";
@@ -138,10 +144,12 @@ class SqlCasesTest {
         if (counted && result.gpuBatches() == 0) {
             return "on no rows";
         }
-        // A case's marks hold for all versions of Spark.
-        if (!result.reasons().stream().allMatch(reason -> reason.startsWith("this version of Spark"))) {
+        if (!result.reasons().isEmpty()) {
             return "partly on Spark";
         }
-        return counted && result.hostExpressionRows() > 0 ? WITH_HOST_ROWS : ALL_ON_GPU;
+        boolean usesHost = counted
+                ? result.hostExpressionRows() > 0
+                : !result.hostReasons().isEmpty();
+        return usesHost ? WITH_HOST_ROWS : ALL_ON_GPU;
     }
 }

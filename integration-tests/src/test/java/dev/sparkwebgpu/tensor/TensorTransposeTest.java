@@ -247,7 +247,7 @@ class TensorTransposeTest {
             Result result =
                     session.compare("SELECT tensor_transpose(array(1, 2, 3, 4, 5, 6), array(2, 3), perm) FROM t");
             assertEquals(List.of("([1, 4, 2, 5, 3, 6])", "([1, 2, 3, 4, 5, 6])", "(null)"), result.rows());
-            assertEquals(List.of("tensor_transpose: its permutation is not a constant"), result.reasons());
+            result.assertOnGpuBut(3);
         }
     }
 }

@@ -136,7 +136,17 @@ public final class Emitter {
     }
 
     private String whole(Value value) {
-        return value.register() == Register.TEXT ? let(text(value.parts())) : value.code();
+        if (value.register() != Register.TEXT) {
+            return value.code();
+        }
+        String isTooLong = let(text.isTooLong(value.parts()));
+        if (openBlocks == 0) {
+            overlong.add(isTooLong);
+        } else {
+            // A loop's names are out of scope when its value is made, so the whole batch is flagged.
+            statement("raised |= $0;", onlyIf(isTooLong, Flag.TOO_LONG.wgsl()));
+        }
+        return let(text(value.parts()));
     }
 
     /** The pieces that are left of a text value within a range of its bytes, which is a {@code vec2<u32>}. */
@@ -150,15 +160,8 @@ public final class Emitter {
         return pieces;
     }
 
-    /** The code of a {@code Text} made of these pieces. It is empty, and the row is doubted, if they are too long. */
+    /** The code of a {@code Text} made of these pieces. It is empty if they are too long. */
     String text(List<String> pieces) {
-        String isTooLong = let(text.isTooLong(pieces));
-        if (openBlocks == 0) {
-            overlong.add(isTooLong);
-        } else {
-            // A loop's names are out of scope when its value is made, so the whole batch is flagged.
-            statement("raised |= $0;", onlyIf(isTooLong, Flag.TOO_LONG.wgsl()));
-        }
         return text.construct(pieces);
     }
 

@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.kernels.expr;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import java.util.List;
@@ -40,11 +42,17 @@ public record Membership(List<Constant> sorted) implements StrictOperation {
                 isText ? emitter.text(List.of(entry)) : entry,
                 Comparison.EQUAL.template(register).replace("$0", "value").replace("$1", "entry"),
                 Comparison.LESS.template(register).replace("$0", "value").replace("$1", "entry"));
-        return Outcome.of(emitter.let(
+        Outcome found = Outcome.of(emitter.let(
                 "$0($1, $2, $3)",
                 name,
                 operand,
                 emitter.newParameter(emitter.constants().addTable(operand.type(), sorted)),
                 emitter.newParameter(sorted.size())));
+        // A literal that is too long would be read as empty, and so would spoil the search.
+        boolean hasOverlong = isText
+                && sorted.stream()
+                        .anyMatch(literal ->
+                                requireNonNull(literal.datum()).bytes().remaining() > Flag.LONGEST_TEXT_BYTES);
+        return hasOverlong ? found.doubtIf(Flag.TOO_LONG, Emitter.TRUE) : found;
     }
 }

@@ -13,16 +13,16 @@ import java.util.TreeMap;
  * <p>Start with {@link #of}, and add the conditions that apply. Write an {@link Operation} class only for other null
  * rules, for a text result, or for code that varies by type.
  *
- * @param replays for each flag, the condition that raises it
+ * @param doubts for each flag, the condition that raises it
  * @param fallible whether Spark can raise an error here even with ANSI rules off
  */
 public record WgslFunction(
-        String value, String overflow, String invalid, Map<Flag, String> replays, boolean fallible, int codeSize)
+        String value, String overflow, String invalid, Map<Flag, String> doubts, boolean fallible, int codeSize)
         implements StrictOperation {
 
     public WgslFunction {
         // Sorted, so that a kernel's source is the same in every process.
-        replays = Collections.unmodifiableMap(new TreeMap<>(replays));
+        doubts = Collections.unmodifiableMap(new TreeMap<>(doubts));
     }
 
     public static WgslFunction of(String value) {
@@ -31,34 +31,34 @@ public record WgslFunction(
 
     /** Says when the value has wrapped. The call's {@link ErrorMode} decides what follows. */
     public WgslFunction overflowIf(String condition) {
-        return new WgslFunction(value, condition, invalid, replays, fallible, codeSize);
+        return new WgslFunction(value, condition, invalid, doubts, fallible, codeSize);
     }
 
     /** Says when there is no value. The call's {@link ErrorMode} decides between null and an error. */
     public WgslFunction invalidIf(String condition) {
-        return new WgslFunction(value, overflow, condition, replays, fallible, codeSize);
+        return new WgslFunction(value, overflow, condition, doubts, fallible, codeSize);
     }
 
     /** Says when Spark may raise an error in any mode. Spark then replays the batch. */
     public WgslFunction errorIf(String condition) {
-        return replayIf(Flag.ERROR, condition).mayFail();
+        return doubtIf(Flag.ERROR, condition).mayFail();
     }
 
-    /** Says when the value may differ from Spark's. Spark then replays the batch, and the flag is the reported cause. */
-    public WgslFunction replayIf(Flag flag, String condition) {
-        Map<Flag, String> more = new TreeMap<>(replays);
+    /** Says when the value may differ from Spark's. The CPU then evaluates the expression for that row. */
+    public WgslFunction doubtIf(Flag flag, String condition) {
+        Map<Flag, String> more = new TreeMap<>(doubts);
         more.merge(flag, condition, (first, second) -> "(" + first + ") || (" + second + ")");
         return new WgslFunction(value, overflow, invalid, more, fallible, codeSize);
     }
 
-    /** Says that Spark may raise an error in any mode, on rows that a {@link #replayIf} already covers. */
+    /** Says that Spark may raise an error in any mode, on rows that a {@link #doubtIf} already covers. */
     public WgslFunction mayFail() {
-        return new WgslFunction(value, overflow, invalid, replays, true, codeSize);
+        return new WgslFunction(value, overflow, invalid, doubts, true, codeSize);
     }
 
     /** Sets the {@link Operation#codeSize}, for a template that calls a large library function. */
     public WgslFunction withCodeSize(int operations) {
-        return new WgslFunction(value, overflow, invalid, replays, fallible, operations);
+        return new WgslFunction(value, overflow, invalid, doubts, fallible, operations);
     }
 
     @Override
@@ -72,8 +72,8 @@ public record WgslFunction(
         Outcome outcome = Outcome.of(emitter.let(value, arguments))
                 .overflowIf(test(emitter, overflow, arguments))
                 .invalidIf(test(emitter, invalid, arguments));
-        for (Map.Entry<Flag, String> replay : replays.entrySet()) {
-            outcome = outcome.doubtIf(replay.getKey(), test(emitter, replay.getValue(), arguments));
+        for (Map.Entry<Flag, String> doubt : doubts.entrySet()) {
+            outcome = outcome.doubtIf(doubt.getKey(), test(emitter, doubt.getValue(), arguments));
         }
         return outcome;
     }

@@ -85,9 +85,11 @@ final class Splitter {
         Set<Alias> overtaking = new HashSet<>();
         Set<Alias> later = new HashSet<>();
         if (onDevice.contains(false)) {
-            // Spark begins with the subexpressions that columns share.
-            boolean sparkIsFirst = SparkEvaluationOrder.sharedFallible(project).stream()
-                    .anyMatch(shared -> HostEvaluation.obstacle(project, shared).isPresent());
+            // Spark begins with the subexpressions that columns share, and then with its nondeterministic columns.
+            boolean sparkIsFirst = !fallible.stream().allMatch(Alias::deterministic)
+                    || SparkEvaluationOrder.sharedFallible(project).stream()
+                            .anyMatch(shared ->
+                                    HostEvaluation.obstacle(project, shared).isPresent());
             overtaking.addAll(fallible.subList(sparkIsFirst ? 0 : onDevice.indexOf(false), fallible.size()));
             later.addAll(fallible.subList(onDevice.lastIndexOf(false) + 1, fallible.size()));
         }

@@ -58,7 +58,7 @@ public final class WideRow extends ColumnarBatch {
     /**
      * The failure that an input throws when a batch is requested and the next row is wide. The row stays in the input.
      */
-    static DeviceFailure refusal() {
+    public static DeviceFailure refusal() {
         return new DeviceFailure(new FlaggedException(Flag.TOO_LONG.bit()));
     }
 

@@ -14,6 +14,7 @@ import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.column.WideRow;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.Collections;
 import java.util.Iterator;
@@ -78,10 +79,12 @@ final class HostProjection implements HostFunction {
     @Override
     public @Nullable HostBatch evaluate(SelectedRows rows, long mostBytes) {
         try (Timings.Section ignored = timings.start(Timings.Phase.HOST_EXPRESSION);
-                Gatherer gatherer = Gatherer.ofRows(List.of(expression.type()), new Values(rows))
-                        .includingWideRows()) {
+                Gatherer gatherer = Gatherer.ofRows(List.of(expression.type()), new Values(rows))) {
             HostBatch values = gatherer.next(Integer.MAX_VALUE, mostBytes);
             try {
+                if (gatherer.takeWideRow() != null) {
+                    throw WideRow.refusal();
+                }
                 if (gatherer.hasRows()) {
                     throw new DeviceFailure(new DoesNotFitException(
                             "The values that the CPU computed for a batch do not fit its buffer"));

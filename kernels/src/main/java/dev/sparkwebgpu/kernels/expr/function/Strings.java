@@ -48,7 +48,7 @@ public enum Strings implements StrictOperation {
 
     /** True, with a doubt about text that is not valid UTF-8. */
     public static final WgslFunction EXPECT_UTF8 =
-            WgslFunction.of("true").replayIf(Flag.INVALID_UTF8, "!text_is_utf8($0)");
+            WgslFunction.of("true").doubtIf(Flag.INVALID_UTF8, "!text_is_utf8($0)");
 
     /** True, or an error unless only spaces follow as many characters as the second operand says. */
     public static final WgslFunction REQUIRE_FIT = WgslFunction.of("true").errorIf("!text_fits($0, $1)");
@@ -56,16 +56,16 @@ public enum Strings implements StrictOperation {
     /** The first code point, or 0 for an empty string. */
     public static final WgslFunction FIRST_CODE_POINT = WgslFunction.of(
                     "select(0, i32(text_code_point($0, 0u)), $0.size > 0u)")
-            .replayIf(Flag.INVALID_UTF8, "!text_is_utf8($0)");
+            .doubtIf(Flag.INVALID_UTF8, "!text_is_utf8($0)");
 
     /** A position plus a length. Spark's versions differ where that sum or the previous position overflows. */
     public static final WgslFunction POSITION_AFTER =
-            WgslFunction.of("$0 + $1").replayIf(Flag.TOO_LONG, "$1 > 2147483647 - max($0, 0) || $0 < -2147483647");
+            WgslFunction.of("$0 + $1").doubtIf(Flag.TOO_LONG, "$1 > 2147483647 - max($0, 0) || $0 < -2147483647");
 
     /** How many fields the second operand divides the first into. */
     public static final WgslFunction FIELD_COUNT = WgslFunction.of("i32(text_occurrences($0, $1)) + 1")
             // Spark splits Java strings, in which bytes that are not valid have been replaced.
-            .replayIf(Flag.INVALID_UTF8, EITHER_IS_NOT_UTF8);
+            .doubtIf(Flag.INVALID_UTF8, EITHER_IS_NOT_UTF8);
 
     @Override
     public boolean failsInAnyMode(List<Expr> arguments) {

@@ -2,6 +2,7 @@ package dev.sparkwebgpu.kernels.expr.function;
 
 import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.expr.WgslFunction;
+import dev.sparkwebgpu.kernels.expr.ZoneTable;
 
 /**
  * Conversions between instants and the readings of a wall clock. {@code $0} is a {@link ZoneTable}, and {@code $1} the
@@ -19,7 +20,7 @@ final class Zones {
 
     private static WgslFunction lookUp(String value) {
         return WgslFunction.of(value)
-                .replayIf(Flag.BAD_VALUE, "timestamp_is_extreme($1)")
+                .doubtIf(Flag.BAD_VALUE, "timestamp_is_extreme($1)")
                 .withCodeSize(8);
     }
 }

@@ -32,7 +32,7 @@ public record JsonReader(WallClock clock) {
     public Term read(Expr document, JsonSchema schema) {
         Expr root = schema.uses(JsonSchema.Kind.STRING) ? JsonPath.respelledRoot(document) : JsonPath.root(document);
         WgslFunction conforming = WgslFunction.of("$0")
-                .replayIf(Flag.UNUSUAL_DOCUMENT, "!json_conforms(u32($0), $1.p0, " + schema.usedKinds() + "u)")
+                .doubtIf(Flag.UNUSUAL_DOCUMENT, "!json_conforms(u32($0), $1.p0, " + schema.usedKinds() + "u)")
                 .withCodeSize(10);
         Expr checked = Expr.of(conforming, Primitive.INT, root, Tables.constant(schema.words()));
         Term term = term(root, JsonPath.ROOT, schema);

@@ -36,7 +36,7 @@ enum Nodes implements StrictOperation {
 
     static final WgslFunction SIZE = WgslFunction.of("i32(json_size(u32($0)))")
             .invalidIf("json_value(u32($0)).kind != JSON_ARRAY")
-            .replayIf(Flag.UNUSUAL_DOCUMENT, "u32($0) == JSON_UNUSUAL")
+            .doubtIf(Flag.UNUSUAL_DOCUMENT, "u32($0) == JSON_UNUSUAL")
             .withCodeSize(5);
 
     static final String IS_ABSENT = "u32($0) == JSON_ABSENT";

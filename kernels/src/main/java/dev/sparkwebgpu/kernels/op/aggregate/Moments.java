@@ -27,7 +27,7 @@ enum Moments implements StrictOperation {
 
     /** The top bin of a double's square. A square near the ends of the range of doubles is flagged. */
     private static final WgslFunction SQUARE_TOP_BIN =
-            WgslFunction.of("square_top_bin($0)").replayIf(Flag.PRECISION, "!double_is_moderate($0)");
+            WgslFunction.of("square_top_bin($0)").doubtIf(Flag.PRECISION, "!double_is_moderate($0)");
     /** The bin of a double's square that is {@code $1} below its top bin. */
     private static final WgslFunction SQUARE_BIN = WgslFunction.of("square_bin($0, $1)");
 
