@@ -14,7 +14,7 @@ SELECT /*+ BROADCAST(b) */ a.id, b.id FROM notes a JOIN notes b ON replace(a.not
 SELECT w.start, w.end FROM (SELECT window(ts, '90 minutes') w FROM t);
 -- runs: with host rows
 SELECT try_to_timestamp('+1' || split_part(line, '|', 3), 'yyyy-MM-dd'), try_cast(id || 'e99999' AS DECIMAL(9, 2)) FROM t WHERE id < 2;
--- runs: with host rows
+-- runs: with host rows, or partly on Spark
 SELECT instr(line COLLATE UTF8_LCASE, 'N/A'), CAST(id AS STRING COLLATE UTF8_LCASE) FROM t;
 SET spark.sql.legacy.timeParserPolicy=LEGACY;
 -- runs: with host rows
