@@ -255,6 +255,16 @@ FROM range(0, %d, 1, 2)""".formatted(folder.resolve("t"), ROWS),
                 session.compare("SELECT id + 1, rand(1) FROM t").reasons());
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT /*+ REPARTITION(3, m) */ id, m FROM (SELECT id, map('a', k) m FROM t)",
+                "SELECT map('a', k) m, count(*) FROM t GROUP BY m"
+            })
+    void aShuffleByAMapGivesSparksRows(String sql) {
+        assertEquals(Optional.empty(), session.compare(sql).error());
+    }
+
     @Test
     void theCountersGrowWithTheMetrics() {
         long before = CpuCounters.HOST_EXPRESSION_ROWS.getCount();

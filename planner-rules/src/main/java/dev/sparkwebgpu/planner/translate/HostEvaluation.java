@@ -57,9 +57,13 @@ public final class HostEvaluation {
         return Translator.keyTypeObstacle(key).or(() -> obstacle(key));
     }
 
-    /** A nondeterministic function must see each row once and in order, and a replay would show it some rows again. */
+    /**
+     * A nondeterministic function must see each row once and in order, and a replay would show it some rows again. An
+     * expression that fails Spark's type check, as a shuffle's hash of a map does, cannot become a column.
+     */
     private static boolean canEvaluate(Expression expression) {
         return expression.deterministic()
+                && expression.resolved()
                 && !Blockers.isObject(expression)
                 && !expression.exists(HostEvaluation::needsItsOperator);
     }
