@@ -31,7 +31,7 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- A stand-in for one of Spark's classes, which only the compiler may see. -->
+          <!-- Stand-ins for Spark's classes, which only the compiler may see. -->
           <excludes>
             <exclude>org/**</exclude>
           </excludes>

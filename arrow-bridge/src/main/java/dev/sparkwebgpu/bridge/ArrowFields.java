@@ -27,7 +27,7 @@ final class ArrowFields {
         return new Field(name, FieldType.nullable(arrowType(type)), children);
     }
 
-    private static ArrowType arrowType(ColumnType type) {
+    static ArrowType arrowType(ColumnType type) {
         if (type instanceof FixedPoint decimal) {
             return new ArrowType.Decimal(decimal.precision(), decimal.scale(), decimal.bits());
         }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.util.MemoryUtil;
@@ -76,20 +77,51 @@ public final class ColumnBuilder {
     }
 
     /**
-     * Adds a range of a vector that holds strings, or values that are whole bytes wide. If this column holds longs, a
-     * decimal is cut to its low 64 bits.
+     * Adds a range of a vector that has this column's layout. If this column holds longs, a decimal is cut to its low 64
+     * bits.
      */
     public void addRange(FieldVector vector, int first, int count) {
         int start = length;
+        if (count == 0) {
+            return;
+        } else if (ArrowFields.hasOffsets(type)) {
+            addOffsetRange(vector, first, count);
+        } else if (type instanceof StructOf) {
+            for (int field = 0; field < children.size(); field++) {
+                child(field).addRange(vector.getChildrenFromFields().get(field), first, count);
+            }
+            length += count;
+        } else {
+            addValueRange(vector, first, count);
+        }
+        BitSet valid = BitSet.valueOf(
+                vector.getValidityBuffer().nioBuffer(first >> 3, (int) Sizes.bytesOfBits((first & 7L) + count)));
+        int skipped = first & 7;
+        for (int bit = valid.nextClearBit(skipped); bit < skipped + count; bit = valid.nextClearBit(bit + 1)) {
+            setNull(start + bit - skipped);
+        }
+    }
+
+    private void addOffsetRange(FieldVector vector, int first, int count) {
+        long offsets = vector.getOffsetBufferAddress() + (long) first * Integer.BYTES;
+        int from = MemoryUtil.getInt(offsets);
+        int shift = endOffset() - from;
+        int size = MemoryUtil.getInt(offsets + (long) count * Integer.BYTES) - from;
+        if (type instanceof ListOf) {
+            child(0).addRange(vector.getChildrenFromFields().get(0), from, size);
+        } else {
+            MemoryUtil.copyMemory(vector.getDataBufferAddress() + from, addTextBytes(size), size);
+        }
+        for (long index = 1; index <= count; index++) {
+            addOffset(MemoryUtil.getInt(offsets + index * Integer.BYTES) + shift);
+        }
+    }
+
+    private void addValueRange(FieldVector vector, int first, int count) {
         long source = vector.getDataBufferAddress();
-        if (width == 0) {
-            long offsets = vector.getOffsetBufferAddress() + (long) first * Integer.BYTES;
-            int from = MemoryUtil.getInt(offsets);
-            int shift = textBytes - from;
-            int bytes = MemoryUtil.getInt(offsets + (long) count * Integer.BYTES) - from;
-            MemoryUtil.copyMemory(source + from, addTextBytes(bytes), bytes);
-            for (long index = 1; index <= count; index++) {
-                addOffset(MemoryUtil.getInt(offsets + index * Integer.BYTES) + shift);
+        if (type == Primitive.BOOLEAN) {
+            for (int row = first; row < first + count; row++) {
+                addBoolean((MemoryUtil.getByte(source + (row >> 3)) & (1 << (row & 7))) != 0);
             }
         } else if (width == Long.BYTES && vector instanceof DecimalVector) {
             long target = addValues(count);
@@ -101,12 +133,15 @@ public final class ColumnBuilder {
         } else {
             MemoryUtil.copyMemory(source + (long) first * width, addValues(count), (long) count * width);
         }
-        BitSet valid = BitSet.valueOf(
-                vector.getValidityBuffer().nioBuffer(first >> 3, (int) Sizes.bytesOfBits((first & 7L) + count)));
-        int skipped = first & 7;
-        for (int bit = valid.nextClearBit(skipped); bit < skipped + count; bit = valid.nextClearBit(bit + 1)) {
-            setNull(start + bit - skipped);
-        }
+    }
+
+    /** Whether a vector from elsewhere, whose values have this column's type, lays them out as {@link #addRange} needs. */
+    public boolean hasLayoutOf(FieldVector vector) {
+        List<FieldVector> parts = vector.getChildrenFromFields();
+        return vector.getField().getType().getTypeID()
+                        == ArrowFields.arrowType(type).getTypeID()
+                && parts.size() == children.size()
+                && IntStream.range(0, parts.size()).allMatch(part -> child(part).hasLayoutOf(parts.get(part)));
     }
 
     /** Reserves bytes of text and returns their address. The caller adds the offsets. */

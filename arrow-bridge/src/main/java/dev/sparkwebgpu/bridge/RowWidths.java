@@ -4,13 +4,28 @@ import dev.sparkwebgpu.kernels.column.ColumnType;
 import java.util.List;
 import org.apache.arrow.vector.FieldVector;
 
-/** Finds wide rows in a batch without looking at each row. */
+/** Measures the rows of a batch without looking at each one. */
 public final class RowWidths {
     private RowWidths() {}
 
     /** Whether the text and the list elements of any one row take more than {@code mostBytes}. */
     public static boolean anyExceeds(HostBatch batch, long mostBytes) {
         return anyExceeds(batch, 0, batch.rows(), mostBytes);
+    }
+
+    /** A number of rows from {@code first} that take no more than these bytes in any Arrow vectors, or else 1. */
+    public static int rowsWithin(List<FieldVector> vectors, int first, int mostRows, long mostBytes) {
+        int rows = mostRows;
+        while (rows > 1 && bytesOfFirst(vectors, first + rows) - bytesOfFirst(vectors, first) > mostBytes) {
+            rows /= 2;
+        }
+        return rows;
+    }
+
+    private static long bytesOfFirst(List<FieldVector> vectors, int rows) {
+        return vectors.stream()
+                .mapToLong(vector -> vector.getBufferSizeFor(rows))
+                .sum();
     }
 
     private static boolean anyExceeds(HostBatch batch, int first, int end, long mostBytes) {

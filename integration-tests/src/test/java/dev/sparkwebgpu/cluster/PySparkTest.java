@@ -127,6 +127,21 @@ class PySparkTest {
     }
 
     @Test
+    void pandasAndArrowUdfsGiveSparksAnswersFromAStage() throws Exception {
+        run(
+                        "spark-submit",
+                        "",
+                        ALWAYS,
+                        "--conf=spark.webgpu.strict=true",
+                        "--conf=spark.log.level=OFF",
+                        "--master=local[2]",
+                        Path.of("src/test/python/arrow_udfs.py")
+                                .toAbsolutePath()
+                                .toString())
+                .assertPrints("All cases agree");
+    }
+
+    @Test
     void theSqlShellExplainsAndAsksTheDoctor() throws Exception {
         run("spark-sql", """
                 SELECT 'sum', sum(id * 2) FROM range(100);

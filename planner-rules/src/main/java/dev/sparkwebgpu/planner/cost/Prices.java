@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.cost;
 
 import dev.sparkwebgpu.planner.translate.FunctionRules;
+import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.PythonUDF;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
@@ -68,6 +70,9 @@ public final class Prices {
     private static final Rate READING_COLUMNS = new Rate(25, 0.7);
     private static final Rate READING_TEXT = new Rate(150, 2);
     public static final Rate MOVING_ROWS = new Rate(10, 0.5);
+    /** Spark's copying of a row into a queue and out again, and of its arguments to Arrow, around a pandas or Arrow UDF. */
+    public static final Rate AROUND_PYTHON = new Rate(40, 1);
+
     private static final Rate WRITING = new Rate(100, 2);
     private static final double PLAIN = 0.5;
     private static final double COMPARING_OBJECTS = 5;
@@ -146,6 +151,22 @@ public final class Prices {
                 .mapToDouble(input -> VECTORS.of(sizes.width(input)))
                 .sum();
         return inputs + FROM_ROWS.of(sizes.width(expression));
+    }
+
+    /** The part of {@link #ofExpressions} that the CPU still spends inside a stage, on host expressions and in Python. */
+    public static double keptByCpu(SparkPlan operator, Estimates sizes) {
+        double python = operator instanceof EvalPythonExec udfs
+                ? Scala.list(udfs.udfs()).stream()
+                        .mapToDouble(udf -> UNKNOWN
+                                * Scala.list(udf.map(part -> part)).stream()
+                                        .filter(PythonUDF.class::isInstance)
+                                        .count())
+                        .sum()
+                : 0;
+        return python
+                + HostEvaluation.neededBy(operator).stream()
+                        .mapToDouble(expression -> of(expression, sizes))
+                        .sum();
     }
 
     /** What Spark spends on evaluating an operator's expressions for one row. */

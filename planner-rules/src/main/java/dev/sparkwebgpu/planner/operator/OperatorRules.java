@@ -17,7 +17,8 @@ public final class OperatorRules {
             AggregationRule.INSTANCE,
             SortRule.INSTANCE,
             ShuffleRule.INSTANCE,
-            WindowChainRule.INSTANCE);
+            WindowChainRule.INSTANCE,
+            PythonUdfRule.INSTANCE);
 
     private OperatorRules() {}
 

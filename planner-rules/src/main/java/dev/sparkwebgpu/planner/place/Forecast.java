@@ -1,8 +1,10 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.cost.Estimates;
+import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.cost.Sources;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
+import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.runtime.parquet.ParquetScan;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayDeque;
@@ -130,7 +132,12 @@ public final class Forecast extends SparkListener {
             String verdict = own.or(() -> consumerVerdict.filter(reason -> followsConsumer))
                     .or(() -> OtherOperators.reason(operator))
                     .orElseGet(() -> operator.nodeName().strip() + " is Spark's");
-            part.prices().merge(verdict, OperatorRules.sparksPrice(operator, Forecast::outputRows, sizes), Double::sum);
+            double price = OperatorRules.sparksPrice(operator, Forecast::outputRows, sizes);
+            double kept = verdict.equals(DryRun.WOULD_RUN)
+                    ? Prices.rowsRead(operator, Forecast::outputRows) * Prices.keptByCpu(operator, sizes)
+                    : 0;
+            part.prices().merge(verdict, price - kept, Double::sum);
+            part.prices().merge(HostEvaluation.describe(operator).orElse("Python runs a UDF"), kept, Double::sum);
         }
         Scala.list(operator.subqueries()).forEach(subquery -> addPart(subquery, parts, sizes));
         if (operator instanceof InMemoryTableScanExec cached) {

@@ -224,8 +224,11 @@ public final class FuseStages extends Rule<SparkPlan> {
         }
         // Chains are planned by the caller, and a join that is still a merge join has stayed with Spark.
         if (isLast && isUndecided(planned) && !isOpen(planned) && !(planned instanceof SortMergeJoinExec)) {
-            return SortAndShufflePlanner.isCandidate(planned)
-                    ? new SortAndShufflePlanner(placement).plan(planned)
+            if (SortAndShufflePlanner.isCandidate(planned)) {
+                return new SortAndShufflePlanner(placement).plan(planned);
+            }
+            return OperatorRules.endsStage(planned) && !OperatorRules.beginsStage(planned)
+                    ? LastOperatorPlanner.plan(planned, placement)
                     : WindowPlanner.withLimitBeneath(planned, placement)
                             .orElseGet(() -> ChainPlanner.alone(planned, placement));
         }

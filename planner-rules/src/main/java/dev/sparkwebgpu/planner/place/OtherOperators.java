@@ -77,7 +77,7 @@ final class OtherOperators {
             return "a join without equal keys is not supported";
         }
         if (operator instanceof EvalPythonExec) {
-            return "a Python UDF runs in Python's own process";
+            return "a Python UDF takes rows unless it uses Arrow, as with udf(f, useArrow=True) or pandas_udf";
         }
         if (operator instanceof BroadcastExchangeExec) {
             return "Spark builds every broadcast";

@@ -24,7 +24,10 @@ import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.RowToColumnarExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.TableCacheQueryStageExec;
+import org.apache.spark.sql.execution.columnar.InMemoryTableScanLike;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
+import org.apache.spark.sql.execution.python.ArrowEvalPythonExec;
 
 /** Fuses stages before Spark adds conversions between rows and columns, then takes out those that feed our nodes. */
 public final class StageRules extends ColumnarRule {
@@ -41,7 +44,8 @@ public final class StageRules extends ColumnarRule {
             @Override
             public SparkPlan apply(SparkPlan plan) {
                 SparkPlan placed = Unions.guarded(FuseStages.last(session).apply(plan))
-                        .transformUp(Scala.everywhere(BloomFilterExec::replacing));
+                        .transformUp(Scala.everywhere(BloomFilterExec::replacing))
+                        .transformUp(Scala.everywhere(StageRules::withRowsForPython));
                 if (!plan.exists(LimitExec.class::isInstance)) {
                     Scala.list(placed.map(node -> node)).stream()
                             .filter(WebGpuStageExec.class::isInstance)
@@ -51,6 +55,20 @@ public final class StageRules extends ColumnarRule {
                 return placed;
             }
         };
+    }
+
+    /** Spark would hand each of our batches to Python whole, however large. A projection in between makes it cut its own. */
+    private static SparkPlan withRowsForPython(SparkPlan plan) {
+        if (!SparkVersion.PYTHON_UDFS_READ_BATCHES || !(plan instanceof ArrowEvalPythonExec udfs)) {
+            return plan;
+        }
+        SparkPlan child = udfs.child();
+        boolean isCache = child instanceof InMemoryTableScanLike || child instanceof TableCacheQueryStageExec;
+        if (!child.supportsColumnar() || !(isCache || WebGpuPassExec.givesOurBatches(child))) {
+            return plan;
+        }
+        return Chains.over(
+                udfs, Reasons.leave(new ProjectExec(Scala.seq(Scala.list(child.output())), child), Reasons.IDLE));
     }
 
     /** Marks the stages whose scans may merge Spark's partitions: those from which all operators up to a shuffle allow it. */

@@ -11,7 +11,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
@@ -95,12 +94,10 @@ final class TransitionOptimizer {
                         candidate.origins().stream().skip(1))
                 .mapToDouble(operator -> OperatorRules.sparksPrice(operator, sizes::rows, sizes))
                 .sum();
-        List<Expression> onHost = HostEvaluation.neededBy(candidate.operator());
+
         double rows = Prices.rowsRead(candidate.operator(), sizes::rows);
-        double unchanged = onHost.stream()
-                .mapToDouble(expression -> Prices.of(expression, sizes))
-                .sum();
-        double moving = onHost.stream()
+        double unchanged = Prices.keptByCpu(candidate.operator(), sizes);
+        double moving = HostEvaluation.neededBy(candidate.operator()).stream()
                 .mapToDouble(expression -> Prices.ofMovingToHost(expression, sizes))
                 .sum();
         return Prices.SAVED * (sparks - rows * unchanged) - rows * moving;

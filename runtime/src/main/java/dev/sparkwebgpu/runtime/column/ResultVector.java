@@ -3,8 +3,6 @@ package dev.sparkwebgpu.runtime.column;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
-import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.column.ScalarType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -17,7 +15,9 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.vectorized.ArrowColumnVector;
 import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarArray;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.sql.vectorized.ColumnarMap;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +25,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * An Arrow vector as one of Spark's column vectors. The per-value getters read memory directly, because Arrow's getters
  * check bounds several times and create two big numbers for each decimal.
+ *
+ * <p>This must not be an {@link ArrowColumnVector}. From 4.2, Spark's Python UDFs keep those while they read further
+ * batches, and by then the memory has been reused.
  */
-public final class ResultVector extends ArrowColumnVector {
+public final class ResultVector extends ColumnVector {
+    private final FieldVector vector;
+    private final ArrowColumnVector general;
     private final long validity;
     private final long values;
 
@@ -34,28 +39,30 @@ public final class ResultVector extends ArrowColumnVector {
     private final long decimalBytes;
 
     private ResultVector(FieldVector vector, DataType sparkType) {
-        super(vector);
         // Keep Spark's type, because a short decimal can arrive in a vector of longs.
-        type = sparkType;
+        super(sparkType);
+        this.vector = vector;
+        general = new ArrowColumnVector(vector);
         decimalBytes = vector instanceof BigIntVector ? Long.BYTES : 2 * Long.BYTES;
         validity = vector.getValidityBuffer().memoryAddress();
-        values = vector.getDataBuffer().memoryAddress();
+        values = vector.getChildrenFromFields().isEmpty()
+                ? vector.getDataBuffer().memoryAddress()
+                : 0;
         offsets = vector instanceof BaseVariableWidthVector ? vector.getOffsetBufferAddress() : 0;
     }
 
     boolean canBeCopiedAs(ColumnType carrier) {
-        return carrier != Primitive.BOOLEAN && !(carrier instanceof FixedPoint && decimalBytes == Long.BYTES);
+        return !(carrier instanceof FixedPoint && decimalBytes == Long.BYTES);
+    }
+
+    FieldVector vector() {
+        return vector;
     }
 
     /** Returns a view of a batch that has no opaque column. The view is valid while the batch is open. */
     public static ColumnarBatch view(HostBatch batch, List<DataType> types) {
         ColumnVector[] columns = new ColumnVector[types.size()];
-        Arrays.setAll(columns, column -> {
-            FieldVector vector = batch.vectors().get(column);
-            return batch.types().get(column) instanceof ScalarType
-                    ? new ResultVector(vector, types.get(column))
-                    : new ArrowColumnVector(vector);
-        });
+        Arrays.setAll(columns, column -> new ResultVector(batch.vectors().get(column), types.get(column)));
         return new ColumnarBatch(columns, batch.rows());
     }
 
@@ -132,6 +139,56 @@ public final class ResultVector extends ArrowColumnVector {
                                 .array()),
                         scale);
         return Decimal.apply(value, precision, scale);
+    }
+
+    @Override
+    public boolean hasNull() {
+        return general.hasNull();
+    }
+
+    @Override
+    public int numNulls() {
+        return general.numNulls();
+    }
+
+    @Override
+    public boolean getBoolean(int row) {
+        return general.getBoolean(row);
+    }
+
+    @Override
+    public byte getByte(int row) {
+        return general.getByte(row);
+    }
+
+    @Override
+    public short getShort(int row) {
+        return general.getShort(row);
+    }
+
+    @Override
+    public float getFloat(int row) {
+        return general.getFloat(row);
+    }
+
+    @Override
+    public byte[] getBinary(int row) {
+        return general.getBinary(row);
+    }
+
+    @Override
+    public ColumnarArray getArray(int row) {
+        return general.getArray(row);
+    }
+
+    @Override
+    public ColumnarMap getMap(int row) {
+        return general.getMap(row);
+    }
+
+    @Override
+    public ColumnVector getChild(int ordinal) {
+        return general.getChild(ordinal);
     }
 
     /** Does nothing. The stage owns the memory, and frees it when the next batch is requested. */

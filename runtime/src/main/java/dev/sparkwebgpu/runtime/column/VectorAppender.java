@@ -4,7 +4,6 @@ import dev.sparkwebgpu.bridge.ColumnBuilder;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
-import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
@@ -26,7 +25,7 @@ final class VectorAppender {
         ColumnType type = column.type();
         boolean isSparksOwn = vector instanceof WritableColumnVector;
         if (vector instanceof ResultVector ours && ours.canBeCopiedAs(type)) {
-            column.addRange((FieldVector) ours.getValueVector(), first, count);
+            column.addRange(ours.vector(), first, count);
         } else if (type instanceof Primitive primitive && primitive.bits() >= Byte.SIZE) {
             boolean mayHaveNulls = !isSparksOwn || vector.hasNull();
             for (int done = 0; done < count; done += CHUNK) {

@@ -36,6 +36,7 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.python.ArrowEvalPythonExec;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
@@ -166,7 +167,8 @@ public final class WebGpuStageExec extends JavaPlan {
                 Chains.typesOf(this),
                 beginsSmall(),
                 stageMetrics(),
-                stageDetails());
+                stageDetails(),
+                pythonMetrics());
         return StageRdds.of(work, streamed, table, conversion, Scala.tag(element));
     }
 
@@ -176,6 +178,10 @@ public final class WebGpuStageExec extends JavaPlan {
 
     private StageMetrics stageMetrics() {
         return stageMetrics.get(() -> StageMetrics.create(sparkContext()));
+    }
+
+    private scala.collection.immutable.Map<String, SQLMetric> pythonMetrics() {
+        return operators.top() instanceof ArrowEvalPythonExec udfs ? udfs.pythonMetrics() : Scala.map(Map.of());
     }
 
     private StageDetails stageDetails() {
@@ -188,6 +194,7 @@ public final class WebGpuStageExec extends JavaPlan {
         Map<String, SQLMetric> all =
                 new LinkedHashMap<>(CollectionConverters.asJava(stageMetrics().byName()));
         all.putAll(stageDetails().byName());
+        all.putAll(CollectionConverters.asJava(pythonMetrics()));
         return VectorMap.from(CollectionConverters.asScala(all));
     }
 

@@ -14,6 +14,12 @@ public final class SparkVersion {
     /** Whether a shuffle that is pushed is still retried when its row checksums do not match. */
     public static final boolean CHECKS_ROWS_OF_PUSHED_SHUFFLES = is("4\\.1");
 
+    /** Whether a pandas or Arrow UDF takes its child's batches as they come, whatever their size. */
+    public static final boolean PYTHON_UDFS_READ_BATCHES = !is("4\\.[01]");
+
+    /** Whether a UDF's result of the wrong Arrow type has an error condition of its own. */
+    static final boolean NAMES_PYTHON_TYPE_MISMATCH = !is("4\\.0");
+
     private SparkVersion() {}
 
     private static boolean is(String prefix) {

@@ -3,12 +3,14 @@ package dev.sparkwebgpu.runtime.task;
 import dev.sparkwebgpu.runtime.env.Settings;
 import java.io.Serializable;
 import java.util.List;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.types.DataType;
 
 /**
  * All that an executor needs to run a stage, besides the partitions of its children.
  *
  * @param beginsSmall whether its first batches should be small, since only its first rows may be wanted
+ * @param pythonMetrics Spark's metrics of the Python UDFs that end the stage, if any do
  */
 public record StageWork(
         CompiledStage stage,
@@ -16,7 +18,8 @@ public record StageWork(
         List<DataType> outputTypes,
         boolean beginsSmall,
         StageMetrics metrics,
-        StageDetails details)
+        StageDetails details,
+        scala.collection.immutable.Map<String, SQLMetric> pythonMetrics)
         implements Serializable {
     public List<DataType> inputTypes() {
         return stage.input().types();
@@ -24,6 +27,6 @@ public record StageWork(
 
     /** The work of another stage with the same output, which reports to the same metrics. */
     public StageWork with(CompiledStage other) {
-        return new StageWork(other, settings, outputTypes, beginsSmall, metrics, details);
+        return new StageWork(other, settings, outputTypes, beginsSmall, metrics, details, pythonMetrics);
     }
 }

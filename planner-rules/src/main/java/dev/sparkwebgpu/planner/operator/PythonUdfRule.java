@@ -1,0 +1,124 @@
+package dev.sparkwebgpu.planner.operator;
+
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.planner.cost.Prices;
+import dev.sparkwebgpu.planner.cost.RowWidth;
+import dev.sparkwebgpu.planner.translate.Blockers;
+import dev.sparkwebgpu.planner.translate.HostEvaluation;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.node.FusedOperators;
+import dev.sparkwebgpu.runtime.python.PythonCalls;
+import dev.sparkwebgpu.runtime.python.PythonUdfOperator;
+import dev.sparkwebgpu.runtime.python.PythonWorker;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.PythonVersions;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.CompiledStage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.python.ArrowEvalPythonExec;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** Python UDFs that take Arrow batches. Their stage computes the arguments as one more projection, and Python runs the functions. */
+public enum PythonUdfRule implements OperatorRule {
+    INSTANCE;
+
+    private static final String PIPELINED = "spark.python.udf.pipelined.enabled";
+
+    @Override
+    public boolean matches(SparkPlan operator) {
+        return operator instanceof ArrowEvalPythonExec;
+    }
+
+    @Override
+    public Slot slot(SparkPlan operator) {
+        return Slot.LAST;
+    }
+
+    @Override
+    public Optional<String> obstacle(SparkPlan operator) {
+        ArrowEvalPythonExec udfs = (ArrowEvalPythonExec) operator;
+        if (udfs.conf().arrowUseLargeVarTypes()) {
+            return Optional.of(SQLConf.ARROW_EXECUTION_USE_LARGE_VAR_TYPES().key() + " is set");
+        }
+        // Spark would then read the stage's batches on a second thread.
+        if (SparkEnv.get().conf().getBoolean(PIPELINED, false)) {
+            return Optional.of(PIPELINED + " is set");
+        }
+        if (!PythonVersions.knowsRunner(udfs)) {
+            return Optional.of("this build of Spark calls Python in a way of its own");
+        }
+        return Blockers.all(PythonCalls.argumentsOf(udfs).stream()
+                .map(argument -> SparkTypes.isOpaque(argument.dataType())
+                        ? Optional.of("an argument: the type "
+                                + argument.dataType().catalogString() + " is not supported here")
+                        : HostEvaluation.obstacle(operator, argument)));
+    }
+
+    @Override
+    public double pricePerRow(SparkPlan operator, RowWidth row) {
+        return Prices.AROUND_PYTHON.of(row);
+    }
+
+    @Override
+    public Optional<String> excess(List<SparkPlan> bottomUp) {
+        return SelectRule.INSTANCE.excess(selectOf(bottomUp));
+    }
+
+    @Override
+    public DeviceProgram program(List<SparkPlan> bottomUp) {
+        return SelectRule.INSTANCE.program(selectOf(bottomUp));
+    }
+
+    @Override
+    public CompiledStage compile(FusedOperators operators) {
+        ArrowEvalPythonExec udfs = (ArrowEvalPythonExec) operators.top();
+        Arguments arguments = Arguments.of(udfs);
+        CompiledStage select = SelectRule.INSTANCE.compile(new FusedOperators(arguments.projection()));
+        int batchRows = udfs.conf().arrowMaxRecordsPerBatch();
+        return new CompiledStage(
+                select.input(),
+                new PythonUdfOperator.Factory(
+                        select.operator(),
+                        Chains.typesOf(arguments.projection()),
+                        udfs.child().output().size(),
+                        arguments.columns(),
+                        batchRows > 0 ? batchRows : Integer.MAX_VALUE,
+                        udfs.conf().arrowMaxBytesPerBatch(),
+                        PythonWorker.of(udfs)),
+                select.hostExpressions());
+    }
+
+    private static List<SparkPlan> selectOf(List<SparkPlan> bottomUp) {
+        List<SparkPlan> select = new ArrayList<>(bottomUp);
+        int last = select.size() - 1;
+        select.set(last, Arguments.of((ArrowEvalPythonExec) select.get(last)).projection());
+        return select;
+    }
+
+    /** A projection that adds the computed arguments to the UDFs' input, and the column of each argument in it. */
+    private record Arguments(ProjectExec projection, List<Integer> columns) {
+        static Arguments of(ArrowEvalPythonExec udfs) {
+            List<NamedExpression> all = new ArrayList<>(Scala.list(udfs.child().output()));
+            List<ExprId> given = all.stream().map(NamedExpression::exprId).toList();
+            List<Integer> columns = new ArrayList<>();
+            for (Expression argument : PythonCalls.argumentsOf(udfs)) {
+                if (argument instanceof Attribute attribute) {
+                    columns.add(given.indexOf(attribute.exprId()));
+                } else {
+                    columns.add(all.size());
+                    all.add(Chains.alias(argument, "argument", NamedExpression.newExprId()));
+                }
+            }
+            return new Arguments(new ProjectExec(Scala.seq(all), udfs.child()), columns);
+        }
+    }
+}
