@@ -2,6 +2,8 @@ package dev.sparkwebgpu.bridge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sparkwebgpu.kernels.expr.Flag;
+import dev.sparkwebgpu.kernels.op.FlaggedException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -11,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A cursor over the output of a {@link HostFunction#selector}. It records each key, and passes over a key's repeats. */
 public final class SelectedRows implements AutoCloseable {
+    // Past this many skipped matches for each key, Spark's own join is faster, since it never visits them.
+    private static final int MOST_SKIPPED_PER_KEY = 16;
+    private static final int SKIPPED_FOR_FREE = 1 << 16;
+
     private final Supplier<@Nullable HostBatch> batches;
     private final IntVector[] keyColumns;
     // The count, and then the keys.
@@ -18,6 +24,8 @@ public final class SelectedRows implements AutoCloseable {
     private int end = 1;
     private @Nullable HostBatch batch;
     private int row;
+    private boolean skipsMatches;
+    private long skippedMatches;
 
     /** The cursor closes each batch. Null ends them. */
     SelectedRows(Supplier<@Nullable HostBatch> batches, int keyWidth) {
@@ -36,6 +44,11 @@ public final class SelectedRows implements AutoCloseable {
             }
         } while (!recordKey());
         return true;
+    }
+
+    /** Passes over the following rows whose keys differ from the current one only in the last part, which is a join's match. */
+    public void skipOtherMatches() {
+        skipsMatches = true;
     }
 
     public HostBatch batch() {
@@ -67,9 +80,14 @@ public final class SelectedRows implements AutoCloseable {
         for (int part = 0; part < width; part++) {
             keys[end + part] = keyColumns[part].get(row);
         }
-        if (end > 1 && Arrays.equals(keys, end - width, end, keys, end, end + width)) {
+        int compared = skipsMatches ? width - 1 : width;
+        if (end > 1 && Arrays.equals(keys, end - width, end - width + compared, keys, end, end + compared)) {
+            if (skipsMatches && ++skippedMatches > SKIPPED_FOR_FREE + (long) MOST_SKIPPED_PER_KEY * keys[0]) {
+                throw new DeviceFailure(new FlaggedException(Flag.MANY_MATCHES.bit()));
+            }
             return false;
         }
+        skipsMatches = false;
         end += width;
         keys[0]++;
         return true;

@@ -113,6 +113,14 @@ FROM range(0, %d, 1, 2)""".formatted(folder.resolve("t"), ROWS),
                 "SELECT seen(id + w) FROM t JOIN small USING (k)",
                 "SELECT id, w FROM t JOIN small ON t.k = small.k AND seen(id * w) > 50",
                 "SELECT id, w FROM t LEFT JOIN small ON seen(id) = w",
+                "SELECT id, w FROM t LEFT JOIN small ON t.k = small.k AND seen(id * w) % 3 = 0",
+                "SELECT id, w FROM small RIGHT JOIN t ON t.k = small.k AND (n > 100 * w OR seen(id + w) > 9)",
+                "SELECT e, w FROM (SELECT k, explode(a) e FROM t) t LEFT JOIN small ON t.k = small.k AND seen(e + w) > 9",
+                "SELECT id FROM t SEMI JOIN small ON t.k = small.k AND seen(id * w) % 3 = 0",
+                "SELECT id FROM t ANTI JOIN small ON t.k = small.k AND (w > 2 AND n > 30 OR seen(id + w) % 3 = 0)",
+                "SELECT explode(a) FROM t WHERE n > 90 OR EXISTS (SELECT 1 FROM small WHERE t.k = small.k AND seen(id + w) > 7)",
+                "SELECT /*+ MERGE(small) */ count(*), sum(w) FROM t LEFT JOIN small ON t.k = small.k AND seen(id * w) > 7",
+                "SELECT /*+ MERGE(small) */ sum(id) FROM t SEMI JOIN small ON t.k = small.k AND seen(id * w) % 3 = 0",
                 "SELECT w, x FROM (SELECT k, seen(id) x FROM t) JOIN (SELECT * FROM small WHERE w < 2) USING (k)",
                 "SELECT seen(id + (SELECT max(w) FROM small)) FROM t"
             })
@@ -146,6 +154,7 @@ FROM range(0, %d, 1, 2)""".formatted(folder.resolve("t"), ROWS),
                 "SELECT id, seen(bigint(rank() OVER (ORDER BY id))) FROM t",
                 "SELECT stack(2, seen(id), id), k FROM t",
                 "SELECT k, seen(sum(id)) FROM t GROUP BY ROLLUP (k)",
+                "SELECT count(*), sum(hash(id, w)) FROM t FULL JOIN small ON t.k = small.k AND seen(id * w) > 5000",
                 "SELECT t.id, w FROM t FULL JOIN small ON id = w WHERE coalesce(seen(id), 1) > 0"
             })
     void anyTypeAndAnyOperatorGiveSparksRows(String sql) {
@@ -165,6 +174,42 @@ FROM range(0, %d, 1, 2)""".formatted(folder.resolve("t"), ROWS),
         assertEquals(
                 List.of(), result.assertOnGpuBut(result.hostExpressionRows()).reasons(), result::plan);
         assertEquals(List.of(), result.nodes(BaseJoinExec.class), result::plan);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT id, w FROM t JOIN small ON id = seen(w)",
+                "SELECT id, w FROM t LEFT JOIN small ON t.k = small.k AND n % 8 = seen(w)",
+                "SELECT id FROM t WHERE id NOT IN (SELECT nvl(seen(w), 0) FROM small)",
+                "SELECT /*+ BROADCAST(u) */ t.id, u.id FROM t JOIN t u ON t.id = try_cast(regexp_extract(u.s, '[0-9]+', 0) AS BIGINT)"
+            })
+    void aBroadcastTakesKeysThatNeedTheHost(String sql) {
+        Result result = session.compare(sql);
+        assertEquals(
+                List.of(), result.assertOnGpuBut(result.hostExpressionRows()).nodes(BaseJoinExec.class), result::plan);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT id, w FROM t LEFT JOIN small ON t.k = small.k AND regexp_count(s, '1') < w WHERE id <> 1500",
+                "SELECT id FROM t ANTI JOIN small ON t.k = small.k AND regexp_count(s, '1') > w WHERE id <> 1500",
+                "SELECT /*+ MERGE(u) */ count(*), max(t.id - u.id) FROM t JOIN t u ON regexp_extract(t.s, '.[0-9]*', 0) = regexp_extract(u.s, '.[0-9]*', 0)",
+                "SELECT regexp_count(s, '1') + count(*) FROM t WHERE id <> 1500 GROUP BY s",
+                "SELECT id, regexp_count(lag(s) OVER (ORDER BY id), '1') FROM t"
+            })
+    void anOddRowReplaysNothingInAJoinOrAfterAnAggregateOrAWindow(String sql) {
+        Result result = session.compare(sql);
+        result.assertOnGpuBut(result.hostExpressionRows());
+        assertTrue(result.hostExpressionRows() > 0 && result.hostExpressionRows() <= ROWS / 10, result::plan);
+    }
+
+    @Test
+    void aSemiJoinWithFarMoreMatchesThanItTestsIsReplayed() {
+        Result result = session.compare(
+                "SELECT /*+ BROADCAST(u) */ t.id FROM t SEMI JOIN t u ON t.k = u.k AND seen(5 * (t.id + u.id) + 1) > 0");
+        assertTrue(result.replayedBatches() > 0);
     }
 
     @Test
@@ -203,6 +248,10 @@ FROM range(0, %d, 1, 2)""".formatted(folder.resolve("t"), ROWS),
         assertEquals(
                 Optional.of("FAILED_EXECUTE_UDF"),
                 session.compare("SELECT sum(strict(id)) FROM t").error());
+        assertEquals(
+                Optional.of("FAILED_EXECUTE_UDF"),
+                session.compare("SELECT id FROM t ANTI JOIN small ON t.k = small.k AND strict(id + w) < 0")
+                        .error());
         assertEquals(
                 Optional.of("DIVIDE_BY_ZERO"),
                 session.compare("SELECT 1 / id, strict(id) FROM t WHERE id < 9").error());

@@ -69,7 +69,15 @@ final class RandomPlans {
         // Spark's sort moves ties when it meets a null key.
         boolean hasNullKeys = random.nextInt(4) == 0;
         String condition = (hasNullKeys ? "a.k = b.k AND a.j = b.j" : "a.k = b.k")
-                + oneOf("", "", "", " AND a.id <> b.id", " AND 100 div (a.k + b.k - 140) < 50");
+                + oneOf(
+                        "",
+                        "",
+                        "",
+                        " AND a.id <> b.id",
+                        " AND 100 div (a.k + b.k - 140) < 50",
+                        // One condition has no kernel, and the other a kernel that may doubt a row.
+                        " AND (a.j = b.j OR soundex(a.s) < b.s)",
+                        " AND regexp_count(concat(a.s, b.s), '[12]') > 1");
         String columns = kind.matches("SEMI.*|ANTI.*")
                 ? "a.*"
                 : kind.equals("JOIN")

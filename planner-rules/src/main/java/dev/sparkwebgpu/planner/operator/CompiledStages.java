@@ -1,9 +1,11 @@
 package dev.sparkwebgpu.planner.operator;
 
+import dev.sparkwebgpu.planner.translate.JoinSide;
 import dev.sparkwebgpu.planner.translate.JoinTranslator;
 import dev.sparkwebgpu.runtime.join.JoinedChildren;
 import dev.sparkwebgpu.runtime.join.TableSource;
 import dev.sparkwebgpu.runtime.node.FusedOperators;
+import dev.sparkwebgpu.runtime.replay.LazilyDeserialized;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.CompiledStage;
@@ -32,7 +34,12 @@ final class CompiledStages {
     private static TableSource tableOf(HashJoin join) {
         SparkPlan table = join.buildPlan();
         if (join instanceof BroadcastHashJoinExec) {
-            return new TableSource.Shared(Chains.typesOf(table), JoinTranslator.index(join), table.executeBroadcast());
+            JoinSide side = JoinSide.tableOf(join);
+            return new TableSource.Shared(
+                    Chains.typesOf(Scala.seq(side.output())),
+                    JoinTranslator.index(join),
+                    table.executeBroadcast(),
+                    new LazilyDeserialized<>(side.boundKeyColumns()));
         }
         return new TableSource.Shuffled(
                 Chains.typesOf(table),

@@ -47,13 +47,15 @@ final class AggregatePlanner {
         Optional<String> resultObstacle = AggregateTranslator.resultObstacle(aggregation)
                 .or(() -> Optional.of(Splitter.PUT_OFF)
                         .filter(reason -> !demand.skippable(aggregate).isEmpty()));
-        if (resultObstacle.isEmpty()) {
+        if (resultObstacle.isEmpty() && !aggregation.resultsMayNeedHost()) {
             return fuse(aggregate, aggregate, demand, keepsOrder);
         }
         ProjectExec results = aggregation.withResultsApart();
         HostEvaluation.markStopsEarly(results, HostEvaluation.stopsEarly(aggregate));
         if (!raisesTheSame(aggregate, results, demand)) {
-            return leave(aggregate, demand, resultObstacle.get());
+            return resultObstacle.isPresent()
+                    ? leave(aggregate, demand, resultObstacle.get())
+                    : fuse(aggregate, aggregate, demand, keepsOrder);
         }
         SparkPlan planned = fuse(results.child(), aggregate, demand, keepsOrder);
         return Aggregation.isCandidate(planned) ? planned : Chains.over(results, planned);

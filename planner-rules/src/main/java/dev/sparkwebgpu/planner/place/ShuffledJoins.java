@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.place.Reliance.Order;
+import dev.sparkwebgpu.planner.translate.JoinSide;
 import dev.sparkwebgpu.planner.translate.JoinTranslator;
 import dev.sparkwebgpu.planner.translate.PossibleErrors;
 import dev.sparkwebgpu.planner.translate.SortTranslator;
@@ -158,16 +159,16 @@ final class ShuffledJoins {
         boolean buildsLeft = join.joinType() instanceof InnerLike
                 ? (form == Form.MERGE ? !orderShows && maySwapSides(plan) : form == Form.BUILD_LEFT)
                 : join.joinType() instanceof RightOuter$;
-        JoinSide left = JoinSide.withKernelKeys(input(plan, 0), join.leftKeys());
-        JoinSide right = JoinSide.withKernelKeys(input(plan, 1), join.rightKeys());
+        JoinSide left = JoinSide.of(input(plan, 0), join.leftKeys());
+        JoinSide right = JoinSide.of(input(plan, 1), join.rightKeys());
         SparkPlan hashed = new ShuffledHashJoinExec(
                 left.keys(),
                 right.keys(),
                 join.joinType(),
                 buildsLeft ? BuildLeft$.MODULE$ : BuildRight$.MODULE$,
                 join.condition(),
-                left.plan(),
-                right.plan(),
+                left.withKeyColumns(),
+                right.withKeyColumns(),
                 join.isSkewJoin());
         hashed.copyTagsFrom(plan);
         hashed.setTagValue(ORIGINAL, form);

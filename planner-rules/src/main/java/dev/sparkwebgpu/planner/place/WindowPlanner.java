@@ -43,7 +43,7 @@ final class WindowPlanner {
     static Optional<SparkPlan> withStageBeneath(List<SparkPlan> operators, SparkPlan child) {
         return operators.stream()
                         .allMatch(operator -> (operator instanceof FilterExec || operator instanceof ProjectExec)
-                                && HostEvaluation.neededBy(operator).isEmpty())
+                                && !operator.expressions().exists(HostEvaluation::isLikely))
                 ? joined(operators, child)
                 : Optional.empty();
     }

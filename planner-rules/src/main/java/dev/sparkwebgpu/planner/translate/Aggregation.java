@@ -121,6 +121,10 @@ public final class Aggregation {
         return expression.mode() instanceof Final$ || expression.mode() instanceof Complete$;
     }
 
+    public boolean resultsMayNeedHost() {
+        return operator.resultExpressions().exists(result -> HostEvaluation.isLikely((Expression) result));
+    }
+
     /** Whether a later operator merges this operator's output. If so, this operator may output a key more than once. */
     public boolean isPartial() {
         return operator.requiredChildDistributionExpressions().isEmpty() && givesBuffers();

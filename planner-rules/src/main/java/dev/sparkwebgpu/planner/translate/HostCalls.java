@@ -8,6 +8,7 @@ import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.HostAnswer;
 import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.op.join.Probe;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.kernels.op.select.Step;
@@ -26,9 +27,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
@@ -36,9 +39,8 @@ import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.LeafExpression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.execution.ScalarSubquery;
+import org.apache.spark.sql.types.DataType;
 
 /**
  * Translates the expressions of one stage so that the host answers where kernels cannot, as {@link HostAnswer} describes.
@@ -52,15 +54,20 @@ final class HostCalls {
     /** An expression as the host evaluates it, over the values of its attributes, for the rows that pass a guard. */
     private record Request(Expression bound, List<Expr> inputs, Expr guard) {}
 
-    /** @param index the lookup of the row's answer, which no other call shares */
+    /**
+     * @param choice the selector's last steps, which keep the rows that the host must answer
+     * @param index the lookup of the row's answer, which no other call shares
+     * @param latestStep the step of the stage before which the selector must end
+     */
     private record Pending(
             Expression bound,
             List<Attribute> columns,
             List<Term> inputs,
             List<Expr> key,
-            Expr guard,
-            Expr witness,
+            List<Step> choice,
             Expr index,
+            int latestStep,
+            boolean untilTrue,
             Optional<String> blockers,
             String name) {}
 
@@ -163,9 +170,7 @@ final class HostCalls {
 
     private Term answered(Expression expression, Term kernels, Place place, Optional<String> blockers) {
         List<Attribute> read = Scala.list(expression.references().toSeq());
-        List<Term> inputs = read.stream()
-                .map(column -> requireNonNull(attributes.get(column.exprId())))
-                .toList();
+        List<Term> inputs = termsOf(read);
         Expression bound = Chains.bound(expression, read);
         return translated.computeIfAbsent(
                 new Request(
@@ -173,25 +178,99 @@ final class HostCalls {
                         Output.allOf(inputs).stream().flatMap(Output::exprs).toList(),
                         place.guard()),
                 request -> {
-                    List<Expr> key = IntStream.range(-1, place.fanOuts())
-                            .mapToObj(Position::of)
-                            .toList();
-                    int keyColumn = firstColumn + ColumnType.flatCount(columns);
+                    List<Expr> key = positions(place.fanOuts());
+                    int keyColumn = addColumns(expression.dataType());
                     Expr index = HostAnswer.index(keyColumn, key);
-                    columns.addAll(List.of(Primitive.INT, SparkTypes.inputCarrier(expression.dataType())));
+                    List<Step> choice = List.of(new Step.Keep(place.guard()), keepDoubted(kernels.witness()));
                     calls.add(new Pending(
                             bound,
                             read,
                             inputs,
                             key,
-                            place.guard(),
-                            kernels.witness(),
+                            choice,
                             index,
+                            Integer.MAX_VALUE,
+                            false,
                             blockers,
                             Blockers.nameOf(expression)));
                     Term answer = Translator.input(expression.dataType(), keyColumn + 1, index);
                     return HostAnswer.orKernels(index, answer, kernels, calls.size() - 1);
                 });
+    }
+
+    /**
+     * The rows of a join's table that have the current row's keys.
+     *
+     * @param defineAt makes the table's attributes read one of its rows
+     * @param untilTrue whether Spark tests no row after the first that meets the condition
+     */
+    record Matches(Probe probe, Consumer<Expr> defineAt, boolean untilTrue) {}
+
+    /**
+     * Translates a condition that a kernel tests in a loop over a join's matches. The key of an answer ends in the table's row.
+     *
+     * @param step the number of the stage's steps before the join
+     * @return the condition at any row of the table
+     */
+    UnaryOperator<Expr> overMatches(Expression condition, Matches matches, int fanOuts, int step) {
+        UnaryOperator<Expr> kernels = row -> {
+            matches.defineAt().accept(row);
+            return (Expr) new Translator(attributes, isFinal).translate(condition);
+        };
+        Function<Expr, List<Expr>> keyAt = row ->
+                Stream.concat(positions(fanOuts).stream(), Stream.of(row)).toList();
+        Probe probe = matches.probe();
+        Expr eachRow = probe.row(Position.of(fanOuts));
+        Optional<String> blockers = Blockers.in(condition);
+        List<Step> choice = new ArrayList<>(List.of(new Step.FanOut(probe.count(), probe.start())));
+        if (!matches.untilTrue()) {
+            choice.add(keepDoubted(kernels.apply(eachRow)));
+        } else if (blockers.isEmpty()) {
+            // The host then gets all of a row's matches, since it must see where Spark would stop.
+            choice.add(0, keepDoubted(probe.anyRow(kernels)));
+        }
+        matches.defineAt().accept(eachRow);
+        List<Attribute> read = Scala.list(condition.references().toSeq());
+        int keyColumn = addColumns(condition.dataType());
+        int number = calls.size();
+        calls.add(new Pending(
+                Chains.bound(condition, read),
+                read,
+                termsOf(read),
+                keyAt.apply(eachRow),
+                choice,
+                HostAnswer.index(keyColumn, keyAt.apply(eachRow)),
+                step,
+                matches.untilTrue(),
+                blockers,
+                Blockers.nameOf(condition)));
+        return row -> {
+            Expr index = HostAnswer.index(keyColumn, keyAt.apply(row));
+            return (Expr) HostAnswer.orKernels(
+                    index, Translator.input(condition.dataType(), keyColumn + 1, index), kernels.apply(row), number);
+        };
+    }
+
+    private List<Term> termsOf(List<Attribute> read) {
+        return read.stream()
+                .map(column -> requireNonNull(attributes.get(column.exprId())))
+                .toList();
+    }
+
+    /** The row's number in the batch, and its position in each fan-out. */
+    private static List<Expr> positions(int fanOuts) {
+        return IntStream.range(-1, fanOuts).mapToObj(Position::of).toList();
+    }
+
+    private static Step keepDoubted(Expr value) {
+        return new Step.Keep(Expr.test(HostAnswer.IS_DOUBTED, value));
+    }
+
+    /** Adds a column of keys and a column of answers, and returns the number of the first. */
+    private int addColumns(DataType type) {
+        int keyColumn = firstColumn + ColumnType.flatCount(columns);
+        columns.addAll(List.of(Primitive.INT, SparkTypes.inputCarrier(type)));
+        return keyColumn;
     }
 
     /** The columns of answers, which follow all other inputs. */
@@ -213,7 +292,7 @@ final class HostCalls {
         Deque<HostExpression> expressions = new ArrayDeque<>();
         for (int number = calls.size() - 1; number >= 0; number--) {
             Pending call = calls.get(number);
-            int firstUse = firstUses.getOrDefault(call.index(), steps.size());
+            int firstUse = Math.min(call.latestStep(), firstUses.getOrDefault(call.index(), steps.size()));
             SelectPlan selector = selector(call, inputs, steps.subList(0, firstUse));
             // The calls that this one reads are needed no later than it is.
             Set<Expr> read = new HashSet<>();
@@ -235,9 +314,8 @@ final class HostCalls {
         // The stage's own program raises the errors of the checks.
         List<Step> steps = new ArrayList<>(
                 before.stream().filter(step -> !(step instanceof Step.Check)).toList());
+        steps.addAll(call.choice());
         int fanOuts = (int) steps.stream().filter(Step.FanOut.class::isInstance).count();
-        steps.add(new Step.Keep(call.guard()));
-        steps.add(new Step.Keep(Expr.test(HostAnswer.IS_DOUBTED, call.witness())));
         return new SelectPlan(
                 inputs,
                 steps,
@@ -247,10 +325,7 @@ final class HostCalls {
     }
 
     private static HostExpression expression(Pending call, SelectPlan selector) {
-        Expression bound = call.bound()
-                .transformUp(Scala.everywhere(part -> part instanceof ScalarSubquery
-                        ? new Literal(part.eval(InternalRow.empty()), part.dataType())
-                        : part));
+        Expression bound = Literals.forSubqueries(call.bound());
         return new HostExpression(
                 UUID.randomUUID(),
                 selector,
@@ -258,6 +333,7 @@ final class HostCalls {
                 new LazilyDeserialized<>(bound),
                 bound.dataType(),
                 call.blockers().isEmpty(),
+                call.untilTrue(),
                 call.blockers().orElse(call.name() + " meets values that its kernel leaves to Spark"));
     }
 }

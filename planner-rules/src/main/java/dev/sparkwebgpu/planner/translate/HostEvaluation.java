@@ -6,19 +6,31 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Generator;
+import org.apache.spark.sql.catalyst.expressions.InitCap;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Lower;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
+import org.apache.spark.sql.catalyst.expressions.Upper;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.ScalarSubquery;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.StringType;
 
 /** Decides which expressions that have no kernel may be evaluated on the host, inside a stage. */
 public final class HostEvaluation {
     private static final TreeNodeTag<Boolean> MAY_STOP_EARLY = new TreeNodeTag<>("webgpu.mayStopEarly");
+
+    private static final List<FunctionRules.Family> INTERPRET_TEXT = List.of(
+            FunctionRules.TIME_FORMATS,
+            FunctionRules.ENCODINGS,
+            FunctionRules.REGEXES,
+            FunctionRules.URLS,
+            FunctionRules.JSON);
 
     private HostEvaluation() {}
 
@@ -76,6 +88,24 @@ public final class HostEvaluation {
                 || part instanceof Generator
                 || (part instanceof PlanExpression<?> && !(part instanceof ScalarSubquery))
                 || (part instanceof Literal literal && Literals.isHuge(literal));
+    }
+
+    /**
+     * Whether ordinary data may need the host for an expression: it has no kernel, or interprets text, where one odd
+     * spelling is doubted. The planner keeps such an expression out of the kernels that the host cannot answer.
+     */
+    public static boolean isLikely(Expression expression) {
+        return canEvaluate(expression)
+                && (Blockers.in(expression).isPresent() || expression.exists(HostEvaluation::interpretsText));
+    }
+
+    private static boolean interpretsText(Expression call) {
+        return (call instanceof Cast
+                        || call instanceof Upper
+                        || call instanceof Lower
+                        || call instanceof InitCap
+                        || INTERPRET_TEXT.stream().anyMatch(family -> family.has(call)))
+                && Scala.list(call.references()).stream().anyMatch(column -> column.dataType() instanceof StringType);
     }
 
     /** The expressions with no kernel that a stage would evaluate for an operator. */

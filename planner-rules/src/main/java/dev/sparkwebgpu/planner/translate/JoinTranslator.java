@@ -13,6 +13,7 @@ import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -35,14 +36,14 @@ import scala.collection.immutable.Seq;
 public final class JoinTranslator {
     private final StageTranslator stage;
     private final HashJoin join;
-    private final List<Attribute> table;
+    private final JoinSide table;
     private final int firstColumn;
 
     JoinTranslator(StageTranslator stage, HashJoin join) {
         this.stage = stage;
         this.join = join;
-        table = Scala.list(join.buildPlan().output());
-        firstColumn = stage.addInputs(StageTranslator.carriersOf(table));
+        table = JoinSide.tableOf(join);
+        firstColumn = stage.addInputs(StageTranslator.carriersOf(table.output()));
     }
 
     /** Says why a join of any kind cannot be translated. */
@@ -55,28 +56,29 @@ public final class JoinTranslator {
                 || type instanceof LeftAnti$)) {
             return Optional.of("a " + type.sql() + " join is not supported");
         }
-        // The planner moves a shuffled join's keys that have no kernel into projections beneath it.
+
         Stream<Optional<String>> ofKeys = join instanceof BroadcastHashJoinExec broadcast
                 ? Stream.concat(
-                        Scala.list(broadcast.buildKeys()).stream().map(Translator::keyObstacle),
+                        Scala.list(broadcast.buildKeys()).stream().map(HostEvaluation::keyObstacle),
                         Scala.list(broadcast.streamedKeys()).stream()
                                 .map(key -> Translator.keyTypeObstacle(key)
                                         .or(() -> HostEvaluation.obstacle(broadcast, key))))
                 : Stream.of(join.leftKeys(), join.rightKeys())
                         .flatMap(keys -> Scala.list(keys).stream())
                         .map(HostEvaluation::keyObstacle);
-        // Other joins than inner ones test their condition in a loop over the matches, where the host cannot answer.
+
         Stream<Optional<String>> ofCondition = Scala.optional(join.condition()).stream()
-                .map(condition -> type instanceof InnerLike
-                        ? HostEvaluation.obstacle((SparkPlan) join, condition)
-                        : Translator.obstacle(condition));
+                .map(condition ->
+                        type instanceof InnerLike || sharedInCondition(join).isEmpty()
+                                ? HostEvaluation.obstacle((SparkPlan) join, condition)
+                                : Translator.obstacle(condition));
         return Blockers.all(Stream.concat(ofKeys, ofCondition));
     }
 
     /** How many columns a join adds to the input of its stage: those of its table, and the index. */
     static int columnsOf(HashJoin join) {
         return ColumnType.flatCount(
-                        StageTranslator.carriersOf(Scala.list(join.buildPlan().output())))
+                        StageTranslator.carriersOf(JoinSide.tableOf(join).output()))
                 + 1;
     }
 
@@ -90,13 +92,13 @@ public final class JoinTranslator {
                 .map(key -> (Expr) stage.computed(key))
                 .toList();
         Probe probe = new Probe(
-                stage.addInputs(List.of(Primitive.INT)), number, keys, row -> at(row, Scala.list(join.buildKeys())));
+                stage.addInputs(List.of(Primitive.INT)), number, keys, row -> at(row, Scala.list(table.keys())));
         JoinType type = join.joinType();
         if (type instanceof InnerLike) {
             Expr row = probe.row(stage.fanOut(probe.count(), probe.start()));
             defineAt(row);
             if (join.condition().isDefined()) {
-                stage.evaluateShared(sharedInCondition());
+                stage.evaluateShared(sharedInCondition(join));
                 stage.keep((Expr) stage.term(join.condition().get()));
             }
         } else if (isOuter(type)) {
@@ -112,28 +114,36 @@ public final class JoinTranslator {
 
     /** An outer join gives one row for a streamed row that has no match. That row's position in the table is -1. */
     private void addOuter(Probe probe) {
-        Expr matches = matches(probe);
+        Optional<UnaryOperator<Expr>> condition = condition(probe, false);
+        Expr matches = condition.map(probe::anyRow).orElseGet(probe::hasEqualKeys);
         Expr place = stage.fanOut((Expr) Terms.ifElse(matches, probe.count(), Constant.ofInt(1)), (Expr)
                 Terms.ifElse(matches, probe.start(), Constant.ofInt(-1)));
         defineAt(probe.row(place));
-        if (join.condition().isDefined()) {
-            stage.keep(Expr.test(
-                    Logic.OR, Expr.test(Comparison.LESS, place, Constant.ofInt(0)), conditionAt(probe.row(place))));
-        }
+        condition.ifPresent(isMet -> stage.keep(Expr.test(
+                Logic.OR, Expr.test(Comparison.LESS, place, Constant.ofInt(0)), isMet.apply(probe.row(place)))));
     }
 
     private Expr matches(Probe probe) {
-        return join.condition().isDefined() ? probe.anyRow(this::conditionAt) : probe.hasEqualKeys();
+        return condition(probe, true).map(probe::anyRow).orElseGet(probe::hasEqualKeys);
     }
 
-    private Expr conditionAt(Expr row) {
-        return Terms.after(
-                at(row, sharedInCondition()),
-                at(row, List.of(join.condition().get())).get(0));
+    /**
+     * The join's condition at any row of the table.
+     *
+     * @param untilMet whether Spark stops at a streamed row's first match
+     */
+    private Optional<UnaryOperator<Expr>> condition(Probe probe, boolean untilMet) {
+        return Scala.optional(join.condition()).map(condition -> {
+            List<Expression> shared = sharedInCondition(join);
+            return shared.isEmpty() && HostEvaluation.isLikely(condition)
+                    ? stage.overMatches(condition, new HostCalls.Matches(probe, this::defineAt, untilMet))
+                    : row -> Terms.after(
+                            at(row, shared), at(row, List.of(condition)).get(0));
+        });
     }
 
     /** Outside generated code, Spark computes a condition's repeated parts first, even from inside a branch. */
-    private List<Expression> sharedInCondition() {
+    private static List<Expression> sharedInCondition(BaseJoinExec join) {
         return SparkEvaluationOrder.isWholeStage((SparkPlan) join)
                 ? List.of()
                 : SparkEvaluationOrder.sharedFallible(List.of(join.condition().get()));
@@ -147,20 +157,20 @@ public final class JoinTranslator {
     }
 
     private void defineAt(Expr row) {
-        stage.define(Translator.inputs(table, firstColumn, row));
+        stage.define(Translator.inputs(table.output(), firstColumn, row));
     }
 
     public static IndexPlan index(HashJoin join) {
-        List<Attribute> table = Scala.list(join.buildPlan().output());
+        JoinSide side = JoinSide.tableOf(join);
+        List<Attribute> table = side.output();
         List<Integer> columns = IntStream.range(0, table.size())
-                .filter(column ->
-                        join.buildKeys().exists(key -> key.references().contains(table.get(column))))
+                .filter(column -> side.keys().exists(key -> key.references().contains(table.get(column))))
                 .boxed()
                 .toList();
         List<Attribute> read = columns.stream().map(table::get).toList();
         boolean listsMatches =
                 join.condition().isDefined() || join.joinType() instanceof InnerLike || isOuter(join.joinType());
-        return new IndexPlan(columns, StageTranslator.carriersOf(read), keysOver(read, join.buildKeys()), listsMatches);
+        return new IndexPlan(columns, StageTranslator.carriersOf(read), keysOver(read, side.keys()), listsMatches);
     }
 
     /** Translates join keys for a batch that has these columns. */

@@ -11,6 +11,7 @@ import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.runtime.column.Datums;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.execution.ScalarSubquery;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
@@ -85,5 +87,11 @@ public final class Literals {
         return expression instanceof Literal literal && type.isInstance(literal.value())
                 ? Optional.of(type.cast(literal.value()))
                 : Optional.empty();
+    }
+
+    /** Puts the values of subqueries that have run in their places, so that an executor can evaluate the expression. */
+    static Expression forSubqueries(Expression expression) {
+        return expression.transformUp(Scala.everywhere(part ->
+                part instanceof ScalarSubquery ? new Literal(part.eval(InternalRow.empty()), part.dataType()) : part));
     }
 }

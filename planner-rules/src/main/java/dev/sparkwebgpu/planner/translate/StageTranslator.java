@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.planner.translate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Primitive;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -281,6 +284,11 @@ public final class StageTranslator {
         return host == null
                 ? inKernels(expression)
                 : host.translate(expression, new HostCalls.Place(fanOuts, condition));
+    }
+
+    /** See {@link HostCalls#overMatches}. */
+    UnaryOperator<Expr> overMatches(Expression condition, HostCalls.Matches matches) {
+        return requireNonNull(host).overMatches(condition, matches, fanOuts, steps.size());
     }
 
     /** The term of an expression that the host cannot answer for, such as one inside a kernel's loop. */

@@ -8,8 +8,10 @@ import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,11 +24,15 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection;
 import org.apache.spark.sql.execution.joins.EmptyHashedRelation$;
 import org.apache.spark.sql.execution.joins.HashedRelation;
 import org.apache.spark.sql.execution.joins.HashedRelationWithAllNullKeys$;
 import org.apache.spark.sql.execution.joins.LongHashedRelation;
 import org.apache.spark.sql.execution.joins.ValueRowWithKeyIndex;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -101,15 +107,30 @@ public final class BroadcastTables {
                 .orElseThrow(() -> maker.tooLarge("A broadcast table"));
     }
 
-    private static Optional<JoinTable> make(TableSource side, HashedRelation relation, TableMaker maker) {
+    private static Optional<JoinTable> make(TableSource.Shared side, HashedRelation relation, TableMaker maker) {
         MADE.increment();
         List<PackedBatch> rows = new ArrayList<>();
-        try (Gatherer gatherer = Gatherer.ofRows(side.types(), CollectionConverters.asJava(rowsOf(relation)))) {
+        try (Gatherer gatherer =
+                Gatherer.ofRows(side.types(), withKeyColumns(CollectionConverters.asJava(rowsOf(relation)), side))) {
             // The table outlives this task, so it is not charged to the task's memory.
             return maker.read(gatherer, rows, bytes -> bytes <= HostMemory.sharedHeapBytes())
                     ? Optional.of(maker.shared(side, rows))
                     : Optional.empty();
         }
+    }
+
+    /** These keys cannot fail, because Spark has computed each of them to make the broadcast. */
+    private static Iterator<InternalRow> withKeyColumns(Iterator<InternalRow> rows, TableSource.Shared side) {
+        List<Expression> keys = side.keyColumns().get();
+        if (keys.isEmpty()) {
+            return rows;
+        }
+        List<Expression> columns = new ArrayList<>();
+        for (DataType type : side.types().subList(0, side.types().size() - keys.size())) {
+            columns.add(new BoundReference(columns.size(), type, true));
+        }
+        columns.addAll(keys);
+        return Scala.mapped(rows, GenerateUnsafeProjection.generate(Scala.seq(columns), false));
     }
 
     /** Returns the rows of each key in the order in which Spark joins them. */

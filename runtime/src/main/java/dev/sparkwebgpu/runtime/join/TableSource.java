@@ -2,9 +2,11 @@ package dev.sparkwebgpu.runtime.join;
 
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.op.join.IndexPlan;
+import dev.sparkwebgpu.runtime.replay.LazilyDeserialized;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.joins.HashedRelation;
 import org.apache.spark.sql.types.DataType;
 
@@ -14,8 +16,17 @@ public sealed interface TableSource extends Serializable {
 
     IndexPlan index();
 
-    /** Spark's own broadcast, which dynamic pruning and replays share. */
-    record Shared(List<DataType> types, IndexPlan index, Broadcast<HashedRelation> relation) implements TableSource {}
+    /**
+     * Spark's own broadcast, which dynamic pruning and replays share.
+     *
+     * @param keyColumns the table's last columns, which the host computes from a row of the broadcast
+     */
+    record Shared(
+            List<DataType> types,
+            IndexPlan index,
+            Broadcast<HashedRelation> relation,
+            LazilyDeserialized<List<Expression>> keyColumns)
+            implements TableSource {}
 
     /** A partition of a second input. The keys are over all the columns of each side. */
     record Shuffled(List<DataType> types, IndexPlan index, List<Expr> keys, List<Expr> streamedKeys)

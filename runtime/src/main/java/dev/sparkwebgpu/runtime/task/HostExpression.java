@@ -15,6 +15,7 @@ import org.apache.spark.sql.types.DataType;
  * @param id tells the tasks of one run of a stage from those of others
  * @param selector see {@link HostFunction#selector}
  * @param bound the expression, over a row of the inputs
+ * @param untilTrue whether it is a join's condition, which a row needs only until one of its matches meets it
  * @param cause why rows come to the host, in words for the user
  */
 public record HostExpression(
@@ -24,5 +25,6 @@ public record HostExpression(
         LazilyDeserialized<Expression> bound,
         DataType type,
         boolean hasKernel,
+        boolean untilTrue,
         String cause)
         implements Serializable {}

@@ -80,7 +80,8 @@ final class HostProjection implements HostFunction {
     public @Nullable HostBatch evaluate(SelectedRows rows, long mostBytes) {
         try (Timings.Section ignored = timings.start(Timings.Phase.HOST_EXPRESSION);
                 Gatherer gatherer = Gatherer.ofRows(List.of(expression.type()), new Values(rows))) {
-            HostBatch values = gatherer.next(Integer.MAX_VALUE, mostBytes);
+            // The keys take room too, however small the values are.
+            HostBatch values = gatherer.next((int) Math.max(1, mostBytes / Integer.BYTES / keyWidth()), mostBytes);
             try {
                 if (gatherer.takeWideRow() != null) {
                     throw WideRow.refusal();
@@ -135,7 +136,11 @@ final class HostProjection implements HostFunction {
             }
             InternalRow row = inputs.at(rows.row());
             try {
-                return projection().apply(row);
+                InternalRow value = projection().apply(row);
+                if (expression.untilTrue() && !value.isNullAt(0) && value.getBoolean(0)) {
+                    rows.skipOtherMatches();
+                }
+                return value;
             } catch (Exception | LinkageError | AssertionError | StackOverflowError failure) {
                 // The replay raises this error after the rows before it, unless another row fails first.
                 task.killTaskIfInterrupted();

@@ -1,6 +1,5 @@
 package org.apache.spark.sql.execution.python;
 
-import org.apache.spark.sql.execution.python.EvalPythonExec;
 import java.io.DataOutputStream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
