@@ -1,10 +1,12 @@
 package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.runtime.env.CpuCounters;
 import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +14,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.FilterFunction;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
@@ -312,6 +315,26 @@ FROM range(0, %d, 1, 2)""".formatted(folder.resolve("t"), ROWS),
             })
     void aShuffleByAMapGivesSparksRows(String sql) {
         assertEquals(Optional.empty(), session.compare(sql).error());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"c", "k, c", "array(c)", "struct(k, c)"})
+    void aShuffleByACollatedKeyPutsEachRowWhereSparkDoes(String keys) {
+        String words = "SELECT id, k, elt(1 + k % 4, 'pear', 'PEAR', 'Pear', 'fig') COLLATE UTF8_LCASE c FROM t";
+        session.set("spark.sql.adaptive.enabled", false).set("spark.sql.shuffle.partitions", 7);
+        session.compare("SELECT count(*) FROM (%s) GROUP BY %s".formatted(words, keys));
+        Result result =
+                session.compare("SELECT id, spark_partition_id() FROM (%s DISTRIBUTE BY %s)".formatted(words, keys));
+        assertEquals(1, result.nodes(WebGpuExchangeExec.class).size(), result::plan);
+    }
+
+    @Test
+    void anErrorInGeneratingCodeIsSparksOwn() {
+        assertThrows(
+                AnalysisException.class,
+                () -> session.spark()
+                        .sql("SELECT id + 1 FROM t WHERE s LIKE 'a%' ESCAPE '%'")
+                        .collect());
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.sparkwebgpu.planner.cost.RowWidth;
 import dev.sparkwebgpu.planner.translate.SortTranslator;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.planner.translate.UnsafeRowBytes;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.node.FusedOperators;
 import dev.sparkwebgpu.runtime.node.SortRowsExec;
 import dev.sparkwebgpu.runtime.replay.Replayer;
@@ -55,8 +56,11 @@ public enum ShuffleRule implements OperatorRule {
     }
 
     private static Seq<SortOrder> byPartition(HashPartitioning hash) {
-        // Later versions of Spark write a hash that knows collations, and those stay with Spark.
         Expression modulo = hash.partitionIdExpression();
+        // Spark's hash knows collations, and has no kernel. For the types that kernels read, it equals the plain hash.
+        if (hash.expressions().exists(key -> SparkTypes.isOpaque(key.dataType()))) {
+            return SortTranslator.ascending(List.of(modulo));
+        }
         return SortTranslator.ascending(List.of(modulo.withNewChildren(Scala.seq(List.of(
                 new Murmur3Hash(hash.expressions(), SPARKS_HASH_SEED),
                 modulo.children().last())))));

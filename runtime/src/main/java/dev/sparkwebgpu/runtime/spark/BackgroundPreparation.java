@@ -2,8 +2,10 @@ package dev.sparkwebgpu.runtime.spark;
 
 import dev.sparkwebgpu.kernels.wgpu.Futures;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.ThreadUtils;
@@ -30,6 +32,13 @@ public final class BackgroundPreparation {
                 () -> Utils.withContextClassLoader(
                         classes, () -> session.withActive(() -> SQLConf.withExistingConf(conf, work::get))),
                 THREADS);
-        return () -> Futures.join(result);
+        return () -> {
+            try {
+                return Futures.join(result);
+            } catch (CompletionException checked) {
+                // Scala throws checked exceptions, such as an AnalysisException, without declaring them.
+                return ExceptionUtils.rethrow(checked.getCause());
+            }
+        };
     }
 }
