@@ -3,15 +3,18 @@ package dev.sparkwebgpu.runtime.column;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.runtime.env.HostMemory;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the output of an operator that returns rows. */
 final class RowGatherer extends Gatherer {
     private final Iterator<InternalRow> rows;
+    private final long widestRowBytes = HostMemory.widestRowBytes();
     private @Nullable InternalRow fetched;
 
     RowGatherer(List<DataType> types, List<ColumnType> carriers, Iterator<InternalRow> rows) {
@@ -29,7 +32,7 @@ final class RowGatherer extends Gatherer {
 
     @Override
     boolean isAtWideRow() {
-        return WideRow.isWide(requireNonNull(fetched));
+        return fetched instanceof UnsafeRow unsafe && unsafe.getSizeInBytes() > widestRowBytes;
     }
 
     @Override

@@ -47,10 +47,6 @@ public final class WideRow extends ColumnarBatch {
         return vector;
     }
 
-    static boolean isWide(InternalRow row) {
-        return row instanceof UnsafeRow unsafe && unsafe.getSizeInBytes() > HostMemory.widestRowBytes();
-    }
-
     public static boolean isIn(HostBatch batch) {
         return RowWidths.anyExceeds(batch, HostMemory.widestRowBytes());
     }
