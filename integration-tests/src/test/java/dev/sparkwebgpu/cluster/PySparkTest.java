@@ -88,7 +88,7 @@ class PySparkTest {
                 .assertPrints("6171 takes 261 steps")
                 .assertPrints("Sample 7 has 20000 genes: [7.0, 17.0, 27.0]")
                 .assertPrints("pandas has 124750")
-                .assertPrints("WebGpuStage Filter ((id#");
+                .assertPrints("WebGpuStage ArrowEvalPython");
     }
 
     @Test
@@ -97,6 +97,11 @@ class PySparkTest {
         Files.writeString(folder.resolve("both.py"), """
                 import sys, flights
                 flights.main(sys.argv[1])
+                from pyspark.sql.functions import avg, expr, pandas_udf
+                table = flights.SparkSession.active().read.parquet(sys.argv[1] + "/flights-3m.parquet")
+                hours = pandas_udf(lambda minutes: minutes / 60, "double")
+                route = expr("regexp_replace(sha2(concat(origin, destination), 256), '[0-9]', '') < soundex(origin)")
+                table.where(route | (table.delay > 0)).agg(avg(hours("delay"))).collect()
                 flights.SparkSession.active().conf.set("spark.webgpu.placement", "auto")
                 print("Now by cost")
                 flights.main(sys.argv[1])
@@ -110,6 +115,8 @@ class PySparkTest {
                         "both.py",
                         System.getProperty("sparkwebgpu.data"))
                 .assertPrints("The rest, most costly first")
+                .assertPrints(" s  Python runs a UDF")
+                .assertPrints(" s  soundex is not supported")
                 .output();
 
         String[] halves = output.split("Now by cost", -1);
@@ -162,7 +169,13 @@ class PySparkTest {
                 print("The session is of", type(spark).__module__)
                 own_kernel.main(); tall_matrix.main()
                 spark.range(9).selectExpr("id * 2").explain()
+                from pyspark.sql.functions import pandas_udf
+                spark.addArtifacts("library/rates.py", pyfile=True)
+                taxed = spark.range(9).select(pandas_udf(lambda ids: ids * __import__("rates").TAX, "long")("id"))
+                print("The session's own module gives", taxed.collect()[-1][0])
+                taxed.explain()
                 """);
+        Files.writeString(Files.createDirectory(folder.resolve("library")).resolve("rates.py"), "TAX = 19");
         List<String> serve = withPlugin(
                 "spark-submit",
                 ALWAYS,
@@ -182,7 +195,9 @@ class PySparkTest {
                     .assertPrints("The session is of pyspark.sql.connect")
                     .assertPrints("6171 takes 261 steps")
                     .assertPrints("Sample 7 has 20000 genes")
-                    .assertPrints("WebGpuStage Project");
+                    .assertPrints("WebGpuStage Project")
+                    .assertPrints("The session's own module gives 152")
+                    .assertPrints("WebGpuStage ArrowEvalPython");
         } finally {
             SparkSubmit.end(server);
         }

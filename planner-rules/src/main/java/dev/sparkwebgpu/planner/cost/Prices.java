@@ -70,8 +70,8 @@ public final class Prices {
     private static final Rate READING_COLUMNS = new Rate(25, 0.7);
     private static final Rate READING_TEXT = new Rate(150, 2);
     public static final Rate MOVING_ROWS = new Rate(10, 0.5);
-    /** Spark's copying of a row into a queue and out again, and of its arguments to Arrow, around a pandas or Arrow UDF. */
-    public static final Rate AROUND_PYTHON = new Rate(40, 1);
+    /** Spark's handling of a row around a pandas or Arrow UDF. Columns add nothing, because a stage copies them too. */
+    public static final double AROUND_PYTHON = 100;
 
     private static final Rate WRITING = new Rate(100, 2);
     private static final double PLAIN = 0.5;

@@ -65,7 +65,7 @@ public enum PythonUdfRule implements OperatorRule {
 
     @Override
     public double pricePerRow(SparkPlan operator, RowWidth row) {
-        return Prices.AROUND_PYTHON.of(row);
+        return Prices.AROUND_PYTHON;
     }
 
     @Override
