@@ -10,23 +10,16 @@ import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.op.join.Probe;
 import dev.sparkwebgpu.kernels.op.select.Output;
-import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.kernels.op.select.Step;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
-import dev.sparkwebgpu.runtime.replay.LazilyDeserialized;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.HostExpression;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -54,28 +47,11 @@ final class HostCalls {
     /** An expression as the host evaluates it, over the values of its attributes, for the rows that pass a guard. */
     private record Request(Expression bound, List<Expr> inputs, Expr guard) {}
 
-    /**
-     * @param choice the selector's last steps, which keep the rows that the host must answer
-     * @param index the lookup of the row's answer, which no other call shares
-     * @param latestStep the step of the stage before which the selector must end
-     */
-    private record Pending(
-            Expression bound,
-            List<Attribute> columns,
-            List<Term> inputs,
-            List<Expr> key,
-            List<Step> choice,
-            Expr index,
-            int latestStep,
-            boolean untilTrue,
-            Optional<String> blockers,
-            String name) {}
-
     private final Map<ExprId, Term> attributes;
     private final boolean isFinal;
     private final int firstColumn;
     private final List<ColumnType> columns = new ArrayList<>();
-    private final List<Pending> calls = new ArrayList<>();
+    private final List<HostCall> calls = new ArrayList<>();
     private final Map<Request, Term> translated = new HashMap<>();
     private final Map<Expression, Expression> shared = new HashMap<>();
     private int withKernels;
@@ -182,7 +158,7 @@ final class HostCalls {
                     int keyColumn = addColumns(expression.dataType());
                     Expr index = HostAnswer.index(keyColumn, key);
                     List<Step> choice = List.of(new Step.Keep(place.guard()), keepDoubted(kernels.witness()));
-                    calls.add(new Pending(
+                    calls.add(new HostCall(
                             bound,
                             read,
                             inputs,
@@ -233,7 +209,7 @@ final class HostCalls {
         List<Attribute> read = Scala.list(condition.references().toSeq());
         int keyColumn = addColumns(condition.dataType());
         int number = calls.size();
-        calls.add(new Pending(
+        calls.add(new HostCall(
                 Chains.bound(condition, read),
                 read,
                 termsOf(read),
@@ -278,62 +254,8 @@ final class HostCalls {
         return List.copyOf(columns);
     }
 
-    /** The expressions of a finished stage. Each is evaluated for the rows that reach the first step which uses it. */
+    /** The expressions of a finished stage. */
     List<HostExpression> expressions(List<ColumnType> inputs, List<Step> steps) {
-        if (calls.isEmpty()) {
-            return List.of();
-        }
-        Map<Expr, Integer> firstUses = new HashMap<>();
-        Set<Expr> used = new HashSet<>();
-        for (int step = 0; step < steps.size(); step++) {
-            steps.get(step).expr().addPartsTo(used);
-            noteUses(used, step, firstUses);
-        }
-        Deque<HostExpression> expressions = new ArrayDeque<>();
-        for (int number = calls.size() - 1; number >= 0; number--) {
-            Pending call = calls.get(number);
-            int firstUse = Math.min(call.latestStep(), firstUses.getOrDefault(call.index(), steps.size()));
-            SelectPlan selector = selector(call, inputs, steps.subList(0, firstUse));
-            // The calls that this one reads are needed no later than it is.
-            Set<Expr> read = new HashSet<>();
-            selector.outputs().stream().flatMap(Output::exprs).forEach(expr -> expr.addPartsTo(read));
-            noteUses(read, firstUse, firstUses);
-            expressions.addFirst(expression(call, selector));
-        }
-        return List.copyOf(expressions);
-    }
-
-    private void noteUses(Set<Expr> used, int step, Map<Expr, Integer> firstUses) {
-        calls.stream()
-                .map(Pending::index)
-                .filter(used::contains)
-                .forEach(index -> firstUses.merge(index, step, Math::min));
-    }
-
-    private static SelectPlan selector(Pending call, List<ColumnType> inputs, List<Step> before) {
-        // The stage's own program raises the errors of the checks.
-        List<Step> steps = new ArrayList<>(
-                before.stream().filter(step -> !(step instanceof Step.Check)).toList());
-        steps.addAll(call.choice());
-        int fanOuts = (int) steps.stream().filter(Step.FanOut.class::isInstance).count();
-        return new SelectPlan(
-                inputs,
-                steps,
-                Stream.concat(call.inputs().stream(), call.key().stream())
-                        .map(term -> Output.of(term, fanOuts))
-                        .toList());
-    }
-
-    private static HostExpression expression(Pending call, SelectPlan selector) {
-        Expression bound = Literals.forSubqueries(call.bound());
-        return new HostExpression(
-                UUID.randomUUID(),
-                selector,
-                Chains.typesOf(Scala.seq(call.columns())),
-                new LazilyDeserialized<>(bound),
-                bound.dataType(),
-                call.blockers().isEmpty(),
-                call.untilTrue(),
-                call.blockers().orElse(call.name() + " meets values that its kernel leaves to Spark"));
+        return HostCall.expressionsOf(calls, inputs, steps);
     }
 }

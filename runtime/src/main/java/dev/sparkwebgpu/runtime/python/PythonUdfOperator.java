@@ -45,6 +45,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PythonUdfOperator implements Operator {
     /**
+     * A stage that ends in UDFs.
+     *
      * @param select gives the columns that pass around the UDFs, and then the arguments that are computed
      * @param types the types of all those columns
      * @param arguments the numbers of the columns that go to Python
