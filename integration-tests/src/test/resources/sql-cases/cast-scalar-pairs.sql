@@ -10,7 +10,7 @@ SELECT id, CAST(d AS TIMESTAMP), CAST(l AS TIMESTAMP), CAST(CAST(d AS TIMESTAMP)
 SELECT id, try_cast(word AS BOOLEAN), try_to_timestamp(time), unix_micros(try_cast(d AS TIMESTAMP)), unix_micros(CAST(l AS TIMESTAMP)) FROM t WHERE id <= 6;
 SELECT id, CAST(concat(id, '.', id, 'e-', id) AS FLOAT), CAST(concat('2024-01-0', id, 'T00:00:00+0', id) AS TIMESTAMP), CAST(upper(word) || ' ' AS BOOLEAN) FROM t WHERE id <= 5;
 -- The order of ties is open.
-SELECT id, CAST(nothing AS INT), CAST(nothing AS STRING), CAST(nothing AS ARRAY<DATE>) FROM (SELECT id, NULL nothing FROM t DISTRIBUTE BY id);
+SELECT id + 1, CAST(nothing AS INT), CAST(nothing AS STRING), CAST(nothing AS ARRAY<DATE>) FROM (SELECT id, NULL nothing FROM t DISTRIBUTE BY id);
 SELECT CAST(word AS BOOLEAN) FROM t;
 SELECT CAST(time AS TIMESTAMP) FROM t;
 SELECT CAST(d AS TIMESTAMP) FROM t;
