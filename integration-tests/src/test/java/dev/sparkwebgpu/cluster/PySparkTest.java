@@ -88,7 +88,8 @@ class PySparkTest {
                 .assertPrints("6171 takes 261 steps")
                 .assertPrints("Sample 7 has 20000 genes: [7.0, 17.0, 27.0]")
                 .assertPrints("pandas has 124750")
-                .assertPrints("WebGpuStage ArrowEvalPython");
+                .assertPrints("WebGpuStage ArrowEvalPython")
+                .assertPrints("<- Filter ((id#");
     }
 
     @Test

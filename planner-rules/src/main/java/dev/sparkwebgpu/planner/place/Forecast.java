@@ -133,11 +133,12 @@ public final class Forecast extends SparkListener {
                     .or(() -> OtherOperators.reason(operator))
                     .orElseGet(() -> operator.nodeName().strip() + " is Spark's");
             double price = OperatorRules.sparksPrice(operator, Forecast::outputRows, sizes);
-            double kept = verdict.equals(DryRun.WOULD_RUN)
-                    ? Prices.rowsRead(operator, Forecast::outputRows) * Prices.keptByCpu(operator, sizes)
-                    : 0;
-            part.prices().merge(verdict, price - kept, Double::sum);
-            part.prices().merge(HostEvaluation.describe(operator).orElse("Python runs a UDF"), kept, Double::sum);
+            if (verdict.equals(DryRun.WOULD_RUN)) {
+                double kept = Prices.rowsRead(operator, Forecast::outputRows) * Prices.keptByCpu(operator, sizes);
+                part.prices().merge(HostEvaluation.describe(operator).orElse("Python runs a UDF"), kept, Double::sum);
+                price -= kept;
+            }
+            part.prices().merge(verdict, price, Double::sum);
         }
         Scala.list(operator.subqueries()).forEach(subquery -> addPart(subquery, parts, sizes));
         if (operator instanceof InMemoryTableScanExec cached) {

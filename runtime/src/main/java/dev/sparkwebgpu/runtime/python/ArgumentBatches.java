@@ -8,13 +8,15 @@ import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.RowChoice;
 import dev.sparkwebgpu.bridge.RowWidths;
 import dev.sparkwebgpu.bridge.spill.BatchQueue;
+import dev.sparkwebgpu.runtime.column.ClosingBatchIterator;
 import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.task.Operator;
 import dev.sparkwebgpu.runtime.task.Output;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.sql.util.ArrowUtils;
@@ -32,8 +34,9 @@ final class ArgumentBatches implements AutoCloseable {
     private final BufferAllocator allocator =
             ArrowUtils.rootAllocator().newChildAllocator("Python arguments", 0, Long.MAX_VALUE);
     private final BatchBuilder builder;
-    private @Nullable Gatherer replayed;
-    private @Nullable HostBatch gathered;
+    private Iterator<HostBatch> replayed = Collections.emptyIterator();
+    // The rows that the current batch of arguments has room for.
+    private int room;
     // The batch that is being cut, of which so many rows are taken.
     private @Nullable HostBatch source;
     private int taken;
@@ -53,18 +56,18 @@ final class ArgumentBatches implements AutoCloseable {
     @Nullable
     HostBatch next() {
         builder.start();
-        int rows = 0;
-        while (rows < stage.batchRows() && builder.bytes() < stage.batchBytes() && fetch(stage.batchRows() - rows)) {
-            rows += take(requireNonNull(source), stage.batchRows() - rows);
+        room = stage.batchRows();
+        while (room > 0 && builder.bytes() < stage.batchBytes() && fetch()) {
+            room -= take(requireNonNull(source));
         }
-        return rows == 0 ? null : builder.build(rows);
+        return room == stage.batchRows() ? null : builder.build(stage.batchRows() - room);
     }
 
-    private int take(HostBatch batch, int mostRows) {
+    private int take(HostBatch batch) {
         List<FieldVector> arguments =
                 stage.arguments().stream().map(batch.vectors()::get).toList();
         int count = RowWidths.rowsWithin(
-                arguments, taken, Math.min(mostRows, batch.rows() - taken), stage.batchBytes() - builder.bytes());
+                arguments, taken, Math.min(room, batch.rows() - taken), stage.batchBytes() - builder.bytes());
         for (int column = 0; column < arguments.size(); column++) {
             builder.column(column).addRange(arguments.get(column), taken, count);
         }
@@ -73,42 +76,29 @@ final class ArgumentBatches implements AutoCloseable {
         return count;
     }
 
-    /** Finds rows that are not yet taken. A replay is read no further than is needed, since its next row may fail. */
-    private boolean fetch(int mostRows) {
+    /** Finds rows that are not yet taken. */
+    private boolean fetch() {
         while (!ended && (source == null || taken == source.rows())) {
             taken = 0;
-            closeGathered();
-            if (replayed != null) {
-                gathered = replayed.next(mostRows, HostMemory.PASSING_BYTES);
-                source = gathered;
-            }
-            if (gathered == null) {
-                closeReplayed();
-                Output output = input.next();
-                ended = output == null;
-                source = output instanceof Output.Columns columns ? columns.batch() : null;
-                if (output instanceof Output.Rows rows) {
-                    replayed = Gatherer.ofOutputRows(stage.types(), rows.rows()).includingWideRows();
-                }
-            }
+            source = replayed.hasNext() ? replayed.next() : readInput();
         }
         return !ended;
     }
 
-    private void closeGathered() {
-        Optional.ofNullable(gathered).ifPresent(HostBatch::close);
-        gathered = null;
-    }
-
-    private void closeReplayed() {
-        Optional.ofNullable(replayed).ifPresent(Gatherer::close);
-        replayed = null;
+    /** Returns null at the end, and at a replay. A replay is read no further than is needed, since its next row may fail. */
+    private @Nullable HostBatch readInput() {
+        Output output = input.next();
+        ended = output == null;
+        if (output instanceof Output.Rows rows) {
+            Gatherer gatherer =
+                    Gatherer.ofOutputRows(stage.types(), rows.rows()).includingWideRows();
+            replayed = ClosingBatchIterator.batches(gatherer, () -> gatherer.next(room, HostMemory.PASSING_BYTES));
+        }
+        return output instanceof Output.Columns columns ? columns.batch() : null;
     }
 
     @Override
     public void close() {
-        closeGathered();
-        closeReplayed();
         builder.close();
         allocator.close();
     }

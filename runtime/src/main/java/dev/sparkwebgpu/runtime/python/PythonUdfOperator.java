@@ -69,6 +69,7 @@ public final class PythonUdfOperator implements Operator {
 
     private final int passingColumns;
     private final List<DataType> resultTypes;
+    private final List<DataType> expected;
     private final BatchQueue queue;
     private final BatchBuilder unpacker;
     private final BatchBuilder builder;
@@ -85,6 +86,7 @@ public final class PythonUdfOperator implements Operator {
         List<DataType> types = task.work().outputTypes();
         passingColumns = stage.passingColumns();
         resultTypes = types.subList(passingColumns, types.size());
+        expected = resultTypes.stream().map(PythonUdfOperator::inArrow).toList();
         Operator input = stage.select().open(task);
         task.atEnd(input::close);
         queue = new BatchQueue(new BatchStore.Room(task.spills(), HostMemory.heapBytes()));
@@ -138,8 +140,7 @@ public final class PythonUdfOperator implements Operator {
     }
 
     private void checkTypes() {
-        List<DataType> expected =
-                resultTypes.stream().map(PythonUdfOperator::inArrow).toList();
+
         List<DataType> actual = IntStream.range(0, result.numCols())
                 .mapToObj(column -> inArrow(result.column(column).dataType()))
                 .toList();
