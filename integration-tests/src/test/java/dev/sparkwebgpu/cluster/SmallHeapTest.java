@@ -17,7 +17,7 @@ class SmallHeapTest {
     @Test
     void wideRowsPassEveryKindOfStage(@TempDir Path folder) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(
-                List.of(SparkSubmit.script("spark-submit"), "--master", "local[2]", "--driver-memory", "1g"));
+                List.of(SparkSubmit.script("spark-submit"), "--master", "local[2]", "--driver-memory", "800m"));
         Stream.of(
                         "spark.plugins=" + WebGpuPlugin.class.getName(),
                         "spark.webgpu.adapter=" + Session.adapter(),

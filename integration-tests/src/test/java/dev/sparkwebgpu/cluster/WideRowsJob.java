@@ -3,7 +3,7 @@ package dev.sparkwebgpu.cluster;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 
-/** Writes rows of 40 MB through each kind of stage. Its test gives it a heap of 1 GiB, which is enough for Spark. */
+/** Writes rows of 40 MB through each kind of stage. Its test gives it a heap of 800 MiB, which is enough for Spark. */
 public final class WideRowsJob {
     static final List<String> QUERIES = List.of(
             "SELECT * FROM wide SORT BY hash(id)",

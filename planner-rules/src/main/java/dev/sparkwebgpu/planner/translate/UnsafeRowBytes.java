@@ -1,10 +1,14 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.runtime.env.HostMemory;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
@@ -27,8 +31,21 @@ public final class UnsafeRowBytes extends Expression implements CodegenFallback,
 
     @Override
     public Object eval(InternalRow row) {
+        if (row instanceof UnsafeRow unsafe
+                && unsafe.getSizeInBytes() > HostMemory.widestRowBytes()
+                && isWholeOf(row)) {
+            // A projection would keep a buffer of twice the row's size, which Spark's round robin does not need.
+            return unsafe.getBytes();
+        }
         projection = projection == null ? UnsafeProjection.create(fields) : projection;
         return projection.apply(row).copy().getBytes();
+    }
+
+    private boolean isWholeOf(InternalRow row) {
+        return fields.size() == row.numFields()
+                && IntStream.range(0, fields.size())
+                        .allMatch(index ->
+                                fields.apply(index) instanceof BoundReference field && field.ordinal() == index);
     }
 
     /** The projection reuses its row, so each task needs a copy of this expression. */

@@ -68,7 +68,8 @@ final class ShuffleBlockWriter extends ShuffleWriteProcessor {
         RowChecksum checksum = new RowChecksum(SparkTypes.inputCarriers(types));
         Iterator<ShuffleBlock> blocks = CollectionConverters.asJava(records.map(record -> {
             ShuffleBlock block = (ShuffleBlock) record;
-            rowsLessRecords.addAndGet(block instanceof ShuffleBlock.Wide ? -1 : block.rowCount() - 1);
+            rowsLessRecords.addAndGet(block.rowCount()
+                    - (block instanceof ShuffleBlock.Wide ? block.records().size() : 1));
             if (keepsChecksum) {
                 checksum.add(block.partition(), packed(block));
             }

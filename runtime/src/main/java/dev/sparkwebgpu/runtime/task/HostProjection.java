@@ -15,6 +15,7 @@ import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.column.WideRow;
+import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.Collections;
 import java.util.Iterator;
@@ -28,6 +29,7 @@ import java.util.UUID;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection;
 import org.jspecify.annotations.Nullable;
 
@@ -136,7 +138,11 @@ final class HostProjection implements HostFunction {
             }
             InternalRow row = inputs.at(rows.row());
             try {
-                InternalRow value = projection().apply(row);
+                UnsafeRow value = projection().apply(row);
+                if (value.getSizeInBytes() > HostMemory.widestRowBytes()) {
+                    // The projection's buffer has twice that size, and the replay that follows needs the room.
+                    projection = null;
+                }
                 if (expression.untilTrue() && !value.isNullAt(0) && value.getBoolean(0)) {
                     rows.skipOtherMatches();
                 }

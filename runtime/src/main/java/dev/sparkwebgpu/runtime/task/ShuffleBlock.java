@@ -1,10 +1,12 @@
 package dev.sparkwebgpu.runtime.task;
 
 import com.esotericsoftware.kryo.io.Output;
+import com.google.common.primitives.Longs;
 import dev.sparkwebgpu.bridge.KryoColumn;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.runtime.column.WideRow;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -65,8 +67,13 @@ public sealed interface ShuffleBlock {
         }
     }
 
-    /** A {@link WideRow}, as an empty record and then the row itself. It is valid until the next block is asked for. */
+    /**
+     * A {@link WideRow}, as an empty record, a record of its size, and then its bytes in pieces. Spark's writer would
+     * keep a buffer of up to twice the largest record. The block is valid until the next one is asked for.
+     */
     record Wide(int partition, UnsafeRow row) implements ShuffleBlock {
+        private static final int PIECE_BYTES = 512 << 10;
+
         @Override
         public int rowCount() {
             return 1;
@@ -74,7 +81,16 @@ public sealed interface ShuffleBlock {
 
         @Override
         public List<InternalRow> records() {
-            return List.of(recordOf(new byte[0]), row);
+            int size = row.getSizeInBytes();
+            List<InternalRow> records =
+                    new ArrayList<>(List.of(recordOf(new byte[0]), recordOf(Longs.toByteArray(size))));
+            for (long start = 0; start < size; start += PIECE_BYTES) {
+                UnsafeRow piece = new UnsafeRow(0);
+                piece.pointTo(
+                        row.getBaseObject(), row.getBaseOffset() + start, (int) Math.min(PIECE_BYTES, size - start));
+                records.add(piece);
+            }
+            return records;
         }
 
         @Override
