@@ -113,6 +113,43 @@ class JoinTest {
         assertJoinedOnGpu(query.formatted("MERGE"));
     }
 
+    /** There is no shuffle, so the order of the rows is compared too. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "a JOIN b ON a.int0 BETWEEN b.int0 AND b.int1",
+                "b JOIN a ON a.str0 < b.str1 AND a.n % 9 = 0 OR a.n = b.n",
+                "a LEFT JOIN b ON a.double0 > b.double1 AND b.n < 9",
+                "b RIGHT JOIN a ON a.dec1 < b.dec4 AND a.bool0 > b.bool1",
+                "a SEMI JOIN b ON a.date0 > b.date1 AND a.byte0 < b.byte1 - 200",
+                "a ANTI JOIN b ON startswith(a.str0, b.str1) AND length(b.str1) > 0",
+                "a CROSS JOIN (SELECT array(str0) FROM b WHERE n < 3) b",
+                "a LEFT JOIN (SELECT * FROM b WHERE n + 1 < 0) b ON a.n < b.n"
+            })
+    void withoutEqualKeys(String join) {
+        overEdgeValues(true).set(ADAPTIVE, !join.contains("LEFT"));
+
+        Result result =
+                session.compare("SELECT /*+ BROADCAST(b) */ * FROM " + join).assertAllOnGpu();
+
+        assertTrue(result.plan().contains("BroadcastNestedLoopJoin"), result::plan);
+        assertFalse(result.rows().isEmpty());
+    }
+
+    @Test
+    void aBatchOfAJoinWithoutKeysHasBoundedWork() {
+        String sql = "SELECT count(*) FROM range(0, 20000, 1, 1) a SEMI JOIN range(0, 60000, 1, 1) b ON a.id > b.id";
+
+        Result result = session.compare(sql).assertAllOnGpu();
+
+        assertTrue(result.gpuBatches() > 20_000L * 60_000 >> 28, result::plan);
+    }
+
+    @Test
+    void aJoinWithoutKeysNeedsNoDevice() {
+        overEdgeValues(true).compareWithNoDevice("SELECT a.n, b.n FROM a LEFT JOIN b ON a.int0 < b.int1 AND b.n < 5");
+    }
+
     @Test
     void notInKnowsNulls() {
         overEdgeValues(true).set(ADAPTIVE, false);

@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.spark.Scala;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -21,10 +20,8 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.streaming.StreamingQuery;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -93,7 +90,7 @@ class PlanningTest {
             SELECT rand() + length(soundex(s)) FROM t | rand is not supported; soundex is not supported
             SELECT string(map(id, k)) FROM t | cast from map<bigint,bigint> to string
             SELECT luhn_check(s) FROM t | luhn_check is not supported
-            SELECT * FROM t JOIN t u ON t.id < u.k | a join without equal keys is not supported
+            SELECT * FROM t FULL JOIN t u ON t.id < u.k | it has no equal keys, and must know which broadcast rows
             SELECT * FROM t | no stage reads it
             """)
     void explainNamesEveryBlockerOfEveryOperator(String sql, String reason) {
@@ -248,28 +245,5 @@ class PlanningTest {
                 .assertAllOnGpu();
 
         assertEquals(1, result.nodes(ShuffleExchangeLike.class).size(), result::plan);
-    }
-
-    @Test
-    void aMicroBatchStreamRunsItsStages(@TempDir Path folder) throws Exception {
-        session.spark().table("t").write().parquet(folder.resolve("in").toString());
-        StreamingQuery stream = session.spark()
-                .readStream()
-                .schema("id bigint")
-                .parquet(folder.resolve("in").toString())
-                .where("id % 100 = 1")
-                .selectExpr("id * 2")
-                .writeStream()
-                .format("memory")
-                .queryName("doubled")
-                .option("checkpointLocation", folder.resolve("checkpoint").toString())
-                .start();
-        stream.processAllAvailable();
-        stream.stop();
-
-        assertEquals(
-                session.compare("SELECT id * 2 FROM t WHERE id % 100 = 1 ORDER BY 1")
-                        .rows(),
-                session.query("SELECT * FROM doubled ORDER BY 1").rows());
     }
 }

@@ -91,7 +91,18 @@ final class RandomPlans {
     }
 
     private Plan unary(Plan input) {
-        return switch (random.nextInt(9)) {
+        return switch (random.nextInt(11)) {
+            case 9 ->
+                input.then(
+                        "SELECT min(id) id, g.k, g.j, max(v) v, 's' s FROM (SELECT *, struct(k, j) g FROM $) GROUP BY g",
+                        Order.OPEN);
+            case 10 ->
+                input.then(
+                        "SELECT /*+ BROADCAST(b) */ a.* FROM $ a "
+                                + oneOf("JOIN", "LEFT JOIN", "SEMI JOIN", "ANTI JOIN")
+                                + " (SELECT * FROM small WHERE id < 1004) b ON "
+                                + oneOf("a.j < b.j", "100 div (a.k + b.j - 75) > 1", "soundex(a.s) < b.s"),
+                        input.order());
             case 0 -> input.then("SELECT * FROM $ WHERE id % 3 <> 1", input.order());
             case 1 -> input.then("SELECT id, k, int(100 div (k - 70)) j, v, s FROM $", input.order());
             case 2 ->

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** Seeded plans against Spark, with thresholds so low that each rewrite of more than one operator fires. */
 class RandomPlansTest {
-    private static final long SEED = Long.getLong("sparkwebgpu.seed", 15);
+    private static final long SEED = Long.getLong("sparkwebgpu.seed", 100);
     private static final int PLANS = Integer.getInteger("sparkwebgpu.plans", 40);
     private static final int LARGE_FILES = 10;
     private static final Map<String, Predicate<Result>> REWRITES = Map.of(

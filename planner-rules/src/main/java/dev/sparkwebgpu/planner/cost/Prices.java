@@ -2,7 +2,9 @@ package dev.sparkwebgpu.planner.cost;
 
 import dev.sparkwebgpu.planner.translate.FunctionRules;
 import dev.sparkwebgpu.planner.translate.HostEvaluation;
+import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +33,6 @@ import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.python.EvalPythonExec;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
@@ -101,6 +102,9 @@ public final class Prices {
 
     private static final double PROBING = 50;
     private static final Rate JOINING = new Rate(PLAIN, 0);
+    /** What the device is assumed to lose to Spark on each pair of rows of a join without keys. It is not measured. */
+    public static final double PAIRING = 2;
+
     public static final double SORTING = 300;
     private static final double SHUFFLING = 300;
     public static final double WINDOW_FUNCTION = 150;
@@ -112,8 +116,8 @@ public final class Prices {
     /** How many rows an operator pays for, given how many rows each operator gives. */
     public static double rowsRead(SparkPlan operator, ToDoubleFunction<SparkPlan> rows) {
         // A broadcast join's table is made with the broadcast, wherever the join runs.
-        if (operator instanceof BroadcastHashJoinExec join) {
-            return rows.applyAsDouble(join.streamedPlan());
+        if (TableJoin.of(operator).filter(TableJoin::isBroadcast).isPresent()) {
+            return rows.applyAsDouble(Chains.below(operator));
         }
         return operator.children().isEmpty()
                 ? rows.applyAsDouble(operator)

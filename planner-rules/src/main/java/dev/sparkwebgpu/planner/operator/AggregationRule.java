@@ -8,6 +8,7 @@ import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.cost.RowWidth;
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.GroupStates;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.aggregate.AggregateOperator;
 import dev.sparkwebgpu.runtime.node.FusedOperators;
@@ -81,6 +82,7 @@ public enum AggregationRule implements OperatorRule {
         Supplier<Replayer> ofAggregate = BackgroundPreparation.start(() -> Replayer.of(Chains.withSorts(alone)));
         Supplier<Replayer> ofMerger = BackgroundPreparation.start(
                 () -> Replayer.of(aggregation.merger(ReplayInputExec.of(Scala.seq(buffers)))));
+        GroupStates states = GroupStates.of(aggregation);
         StageTranslator stage = StageTranslator.beneath(operators.bottomUp(), true);
         AggregatePlan plan = AggregateTranslator.translate(operators.bottomUp(), stage);
         // Where a task flushes depends on its memory and its batches, so a retry would have other checksums.
@@ -93,7 +95,8 @@ public enum AggregationRule implements OperatorRule {
                         plan,
                         AggregateTranslator.finish(aggregation, true).orElse(null),
                         mayFlush,
-                        buffers.stream().map(Attribute::dataType).toList(),
+                        Chains.typesOf(Scala.seq(states.columns())),
+                        states.toBuffers(),
                         ofBeneath.get(),
                         ofAggregate.get(),
                         ofMerger.get(),

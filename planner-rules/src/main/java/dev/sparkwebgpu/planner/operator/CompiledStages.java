@@ -8,13 +8,12 @@ import dev.sparkwebgpu.runtime.node.FusedOperators;
 import dev.sparkwebgpu.runtime.replay.LazilyDeserialized;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.TableJoin;
 import dev.sparkwebgpu.runtime.task.CompiledStage;
 import dev.sparkwebgpu.runtime.task.HostExpression;
 import dev.sparkwebgpu.runtime.task.Operator;
 import java.util.List;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import org.apache.spark.sql.execution.joins.HashJoin;
 import org.apache.spark.sql.types.DataType;
 
 /** Pairs a stage's operator with its input, which has a table for each join in the stage. */
@@ -31,20 +30,21 @@ final class CompiledStages {
                 onHost);
     }
 
-    private static TableSource tableOf(HashJoin join) {
-        SparkPlan table = join.buildPlan();
-        if (join instanceof BroadcastHashJoinExec) {
+    private static TableSource tableOf(TableJoin join) {
+        SparkPlan table = join.table();
+        if (join.isBroadcast()) {
             JoinSide side = JoinSide.tableOf(join);
             return new TableSource.Shared(
                     Chains.typesOf(Scala.seq(side.output())),
                     JoinTranslator.index(join),
                     table.executeBroadcast(),
-                    new LazilyDeserialized<>(side.boundKeyColumns()));
+                    new LazilyDeserialized<>(side.boundKeyColumns()),
+                    !join.hasKeys() && join.operator().condition().isDefined());
         }
         return new TableSource.Shuffled(
                 Chains.typesOf(table),
                 JoinTranslator.index(join),
-                JoinTranslator.keysOver(Scala.list(table.output()), join.buildKeys()),
-                JoinTranslator.keysOver(Scala.list(join.streamedPlan().output()), join.streamedKeys()));
+                JoinTranslator.keysOver(Scala.list(table.output()), join.tableKeys()),
+                JoinTranslator.keysOver(Scala.list(join.streamed().output()), join.streamedKeys()));
     }
 }

@@ -10,6 +10,7 @@ import dev.sparkwebgpu.runtime.node.FusedOperators;
 import dev.sparkwebgpu.runtime.replay.Replayer;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.TableJoin;
 import dev.sparkwebgpu.runtime.task.CompiledStage;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,24 +26,22 @@ import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import org.apache.spark.sql.execution.joins.HashJoin;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 
-/** Equi-joins. A join is one more step of a select program. The planner turns a sort-merge join into a hash join first. */
+/** Joins. A join is one more step of a select program. The planner turns a sort-merge join into a hash join first. */
 public enum JoinRule implements OperatorRule {
     INSTANCE;
 
     @Override
     public boolean matches(SparkPlan operator) {
-        return operator instanceof HashJoin || operator instanceof SortMergeJoinExec;
+        return TableJoin.of(operator).isPresent() || operator instanceof SortMergeJoinExec;
     }
 
     /** A shuffled join's input may have to be split by its keys, and a full outer join runs as two joins. */
     @Override
     public Slot slot(SparkPlan operator) {
-        if (operator instanceof BroadcastHashJoinExec) {
+        if (TableJoin.of(operator).filter(TableJoin::isBroadcast).isPresent()) {
             return Slot.ANYWHERE;
         }
         return isFullOuter(operator) ? Slot.ALONE : Slot.FIRST;

@@ -4,6 +4,7 @@ import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.cost.RowWidth;
 import dev.sparkwebgpu.planner.translate.Blockers;
+import dev.sparkwebgpu.planner.translate.ComputedColumns;
 import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.node.FusedOperators;
@@ -12,17 +13,11 @@ import dev.sparkwebgpu.runtime.python.PythonUdfOperator;
 import dev.sparkwebgpu.runtime.python.PythonWorker;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.PythonVersions;
-import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.CompiledStage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.SparkEnv;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.python.ArrowEvalPythonExec;
 import org.apache.spark.sql.internal.SQLConf;
@@ -81,7 +76,7 @@ public enum PythonUdfRule implements OperatorRule {
     @Override
     public CompiledStage compile(FusedOperators operators) {
         ArrowEvalPythonExec udfs = (ArrowEvalPythonExec) operators.top();
-        Arguments arguments = Arguments.of(udfs);
+        ComputedColumns arguments = argumentsOf(udfs);
         CompiledStage select = SelectRule.INSTANCE.compile(new FusedOperators(arguments.projection()));
         int batchRows = udfs.conf().arrowMaxRecordsPerBatch();
         return new CompiledStage(
@@ -90,7 +85,7 @@ public enum PythonUdfRule implements OperatorRule {
                         select.operator(),
                         Chains.typesOf(arguments.projection()),
                         udfs.child().output().size(),
-                        arguments.columns(),
+                        arguments.ordinals(),
                         batchRows > 0 ? batchRows : Integer.MAX_VALUE,
                         udfs.conf().arrowMaxBytesPerBatch(),
                         PythonWorker.of(udfs)),
@@ -100,25 +95,11 @@ public enum PythonUdfRule implements OperatorRule {
     private static List<SparkPlan> selectOf(List<SparkPlan> bottomUp) {
         List<SparkPlan> select = new ArrayList<>(bottomUp);
         int last = select.size() - 1;
-        select.set(last, Arguments.of((ArrowEvalPythonExec) select.get(last)).projection());
+        select.set(last, argumentsOf((ArrowEvalPythonExec) select.get(last)).projection());
         return select;
     }
 
-    /** A projection that adds the computed arguments to the UDFs' input, and the column of each argument in it. */
-    private record Arguments(ProjectExec projection, List<Integer> columns) {
-        static Arguments of(ArrowEvalPythonExec udfs) {
-            List<NamedExpression> all = new ArrayList<>(Scala.list(udfs.child().output()));
-            List<ExprId> given = all.stream().map(NamedExpression::exprId).toList();
-            List<Integer> columns = new ArrayList<>();
-            for (Expression argument : PythonCalls.argumentsOf(udfs)) {
-                if (argument instanceof Attribute attribute) {
-                    columns.add(given.indexOf(attribute.exprId()));
-                } else {
-                    columns.add(all.size());
-                    all.add(Chains.alias(argument, "argument", NamedExpression.newExprId()));
-                }
-            }
-            return new Arguments(new ProjectExec(Scala.seq(all), udfs.child()), columns);
-        }
+    private static ComputedColumns argumentsOf(ArrowEvalPythonExec udfs) {
+        return ComputedColumns.ofAll(udfs.child(), PythonCalls.argumentsOf(udfs));
     }
 }

@@ -4,6 +4,7 @@ import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.runtime.node.WebGpuPassExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -20,7 +21,6 @@ import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.execution.joins.HashJoin;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 
 /**
@@ -49,9 +49,9 @@ record Candidate(SparkPlan operator, List<SparkPlan> origins, Optional<String> o
         boolean dropsSorts =
                 obstacle.isEmpty() && (operator instanceof SortMergeJoinExec || operator instanceof SortAggregateExec);
         List<Candidate> inputs = new ArrayList<>();
-        for (SparkPlan child : operator instanceof HashJoin join
-                ? List.of(join.streamedPlan(), join.buildPlan())
-                : Scala.list(operator.children())) {
+        for (SparkPlan child : TableJoin.of(operator)
+                .map(join -> List.of(join.streamed(), join.table()))
+                .orElseGet(() -> Scala.list(operator.children()))) {
             if (dropsSorts && Chains.isSortedOnlyFor(operator, inputs.size())) {
                 origins.add(child);
                 inputs.add(input(Chains.below(child)));

@@ -12,6 +12,7 @@ import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Settings;
 import dev.sparkwebgpu.runtime.join.TableMaker;
 import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,7 +23,6 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import scala.math.BigInt;
 
@@ -107,8 +107,7 @@ final class DeviceEligibility {
     }
 
     private static long broadcastBytes(SparkPlan operator) {
-        if (!(operator instanceof BroadcastHashJoinExec join
-                && join.buildPlan() instanceof BroadcastQueryStageExec table
+        if (!(TableJoin.of(operator).map(TableJoin::table).orElse(null) instanceof BroadcastQueryStageExec table
                 && table.isMaterialized())) {
             return 0;
         }

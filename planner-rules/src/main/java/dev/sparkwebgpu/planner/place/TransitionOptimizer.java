@@ -6,6 +6,7 @@ import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.runtime.node.ScanFormats;
 import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -13,7 +14,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 
 /** Finds where the rows of one part of a plan should cross to the device and back, for the least cost. */
 final class TransitionOptimizer {
@@ -73,7 +73,10 @@ final class TransitionOptimizer {
             boolean isStreamed = index == 0 || top.passesBatchesOn();
             Ways input = ways(top.inputs().get(index), isStreamed ? read : 1);
             double newStage = isStreamed && !top.passesBatchesOn() ? Prices.STAGE * idleCores : 0;
-            boolean isBroadcast = !isStreamed && top.operator() instanceof BroadcastHashJoinExec;
+            boolean isBroadcast = !isStreamed
+                    && TableJoin.of(top.operator())
+                            .filter(TableJoin::isBroadcast)
+                            .isPresent();
             double entry = price(input, wayIn(input.top())) * (isBroadcast ? Math.max(idleCores, 1) : 1);
             boolean fuses = index == 0 && top.fusesWith(input.top());
             onSpark = onSpark.plus(asRows(input));
@@ -100,7 +103,11 @@ final class TransitionOptimizer {
         double moving = HostEvaluation.neededBy(candidate.operator()).stream()
                 .mapToDouble(expression -> Prices.ofMovingToHost(expression, sizes))
                 .sum();
-        return Prices.SAVED * (sparks - rows * unchanged) - rows * moving;
+        double pairs = TableJoin.of(candidate.operator())
+                .filter(join -> !join.hasKeys())
+                .map(join -> rows * sizes.rows(join.table()))
+                .orElse(0.0);
+        return Prices.SAVED * (sparks - rows * unchanged) - Math.max(rows, pairs) * moving - pairs * Prices.PAIRING;
     }
 
     private static Prices.Rate wayIn(Candidate source) {

@@ -5,6 +5,7 @@ import dev.sparkwebgpu.kernels.op.window.GroupLimit;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.operator.WindowChainRule;
 import dev.sparkwebgpu.planner.translate.HostEvaluation;
+import dev.sparkwebgpu.planner.translate.KeyParts;
 import dev.sparkwebgpu.planner.translate.WindowChain;
 import dev.sparkwebgpu.planner.translate.WindowRules;
 import dev.sparkwebgpu.runtime.node.SortRowsExec;
@@ -84,7 +85,7 @@ final class WindowPlanner {
             return Optional.empty();
         }
         GroupLimit groups = new GroupLimit(
-                windowing.partitionKeys().size(),
+                KeyParts.count(windowing.partitionKeys()),
                 WindowRules.rankingOf(limit.rankLikeFunction()).orElseThrow(),
                 limit.limit());
         return Optional.of(new SortRowsExec(

@@ -5,23 +5,22 @@ import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Input;
 import dev.sparkwebgpu.kernels.expr.Logic;
+import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
 import dev.sparkwebgpu.kernels.op.aggregate.AggregatePlan;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
@@ -33,7 +32,7 @@ public final class AggregateTranslator {
 
     /** Says why an aggregate cannot be translated, leaving aside its {@link #resultObstacle}. */
     public static Optional<String> obstacle(Aggregation aggregation) {
-        if (aggregation.operator().isStreaming()) {
+        if (aggregation.operator().isStreaming() && !aggregation.isPartial()) {
             return Optional.of("it keeps the state of a stream");
         }
         return Blockers.all(Stream.concat(
@@ -101,7 +100,7 @@ public final class AggregateTranslator {
                             ? ruleOf(applied).overBuffers(applied.function(), stage.scalars(applied.inputBuffer()))
                             : overRows(applied, stage));
         }
-        List<Expr> keys = stage.scalars(aggregation.keys());
+        List<Expr> keys = stage.keyParts(aggregation.keys());
         return new AggregatePlan(stage.inputs(), stage.steps(), keys, aggregates);
     }
 
@@ -126,26 +125,25 @@ public final class AggregateTranslator {
     }
 
     /**
-     * The select from keys and buffers to the aggregate's output. Empty if the output is the keys and buffers
-     * themselves.
+     * The select from the {@link GroupStates} to the aggregate's output. Empty if they are the output.
      */
     public static Optional<SelectPlan> finish(Aggregation aggregation, boolean subqueriesHaveRun) {
-        if (aggregation.givesBuffers()) {
+        GroupStates states = GroupStates.of(aggregation);
+        if (aggregation.givesBuffers() && states.areBuffers()) {
             return Optional.empty();
+        }
+        List<ColumnType> types = SparkTypes.carriers(Chains.typesOf(Scala.seq(states.columns())));
+        StageTranslator stage = new StageTranslator(List.of(), subqueriesHaveRun);
+        stage.define(Scala.seq(states.columns()), Input.columns(types, 0, Position.ROW));
+        List<Term> buffers = states.buffers().stream().map(stage::term).toList();
+        if (aggregation.givesBuffers()) {
+            return Optional.of(new SelectPlan(types, List.of(), Output.allOf(buffers)));
         }
         List<Attribute> columns = new ArrayList<>(aggregation.keyColumns());
         aggregation
                 .functions()
                 .forEach(applied -> columns.addAll(Scala.list(applied.function().aggBufferAttributes())));
-        List<ColumnType> types = new ArrayList<>();
-        Map<ExprId, Term> inputs = new HashMap<>();
-        for (Attribute column : columns) {
-            ColumnType type = SparkTypes.carrier(column.dataType());
-            inputs.putIfAbsent(column.exprId(), Input.column(type, types.size()));
-            types.add(type);
-        }
-        StageTranslator stage = new StageTranslator(List.of(), subqueriesHaveRun);
-        stage.define(inputs);
+        stage.define(Scala.seq(columns), buffers);
         stage.define(
                 aggregation.operator().aggregateAttributes(),
                 aggregation.functions().stream()

@@ -8,6 +8,7 @@ import dev.sparkwebgpu.kernels.expr.function.Bitwise;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Hashing;
 import dev.sparkwebgpu.kernels.expr.function.UnsafeRowEncoding;
+import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import dev.sparkwebgpu.runtime.column.Datums;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,8 +40,10 @@ final class BitRules {
                     (count, call) -> call.applyTo(Bitwise.COUNT, ErrorMode.LEGACY, Conversion.toLong(call.scalar(0)))),
             FunctionRule.of(BitwiseGet.class, "`bit_get`, `getbit`", (get, call) -> bit(call)),
             FunctionRule.plain(UnsafeRowBytes.class, "", UnsafeRowEncoding.BYTES),
-            FunctionRule.of(Murmur3Hash.class, "`hash`", (hash, call) -> hash(Hashing.MURMUR3, hash.seed(), call)),
-            FunctionRule.of(XxHash64.class, "`xxhash64`", (hash, call) -> hash(Hashing.XXHASH64, hash.seed(), call)));
+            FunctionRule.of(Murmur3Hash.class, "`hash`", (hash, call) -> hash(Hashing.MURMUR3, hash.seed(), call))
+                    .over(Operands.KEY),
+            FunctionRule.of(XxHash64.class, "`xxhash64`", (hash, call) -> hash(Hashing.XXHASH64, hash.seed(), call))
+                    .over(Operands.KEY));
 
     private BitRules() {}
 
@@ -57,8 +60,8 @@ final class BitRules {
 
     private static Expr hash(Hashing hashing, Object seed, Call call) {
         ScalarType type = (ScalarType) call.type();
-        List<Expr> operands = new ArrayList<>(call.scalars());
-        operands.add(0, Constant.of(type, Datums.of(seed, type)));
+        List<Expr> operands = new ArrayList<>(List.of(Constant.of(type, Datums.of(seed, type))));
+        call.operands().stream().flatMap(KeyParts::values).forEach(operands::add);
         return new Expr(hashing, type, ErrorMode.LEGACY, operands);
     }
 }

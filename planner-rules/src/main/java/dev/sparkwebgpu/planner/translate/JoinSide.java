@@ -2,43 +2,71 @@ package dev.sparkwebgpu.planner.translate;
 
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
-import java.util.ArrayList;
+import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.joins.HashJoin;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 import scala.collection.immutable.Seq;
 
 /**
  * One input of a join, with its keys. A join's kernels compare keys again and again where the host cannot answer them, so
- * a key that may need the host is evaluated once, as a column of its own.
+ * a key that may need the host is evaluated once, as a column of its own. So is a computed struct, whose code each of its parts would repeat.
  *
  * @param columns the input's columns, and then those keys
  * @param keys the join's keys over {@link #output}
  */
 public record JoinSide(SparkPlan input, List<NamedExpression> columns, Seq<Expression> keys) {
+    // A join without keys runs as one whose rows all have this key.
+    private static final Expression KEY_OF_ALL = new Literal(0, DataTypes.IntegerType);
+
+    private JoinSide(ComputedColumns computed) {
+        this(computed.input(), computed.columns(), Scala.seq(computed.values()));
+    }
+
     public static JoinSide of(SparkPlan input, Seq<Expression> keys) {
-        List<NamedExpression> columns = new ArrayList<>(Scala.list(input.output()));
-        List<Expression> read = new ArrayList<>();
-        for (Expression key : Scala.list(keys)) {
-            if (HostEvaluation.isLikely(key)) {
-                Alias column = Chains.alias(key, "key", NamedExpression.newExprId());
-                columns.add(column);
-                read.add(column.toAttribute());
-            } else {
-                read.add(key);
-            }
-        }
-        return new JoinSide(input, columns, Scala.seq(read));
+        return new JoinSide(ComputedColumns.of(input, Scala.list(keys), JoinSide::needsColumn));
+    }
+
+    private static boolean needsColumn(Expression key) {
+        return HostEvaluation.isLikely(key) || (key.dataType() instanceof StructType && !(key instanceof Attribute));
     }
 
     /** The table of a join. A shuffled join's keys have become columns by now, in a projection beneath it. */
-    public static JoinSide tableOf(HashJoin join) {
-        return of(join.buildPlan(), join.buildKeys());
+    public static JoinSide tableOf(TableJoin join) {
+        if (join.hasKeys()) {
+            return of(join.table(), join.tableKeys());
+        }
+        // The index is made from columns, and a cross join may read no other.
+        return new JoinSide(ComputedColumns.ofAll(join.table(), List.of(KEY_OF_ALL)));
+    }
+
+    static List<Expression> streamedKeysOf(TableJoin join) {
+        return join.hasKeys()
+                ? Scala.list(join.streamedKeys()).stream()
+                        .map(JoinSide::unnormalized)
+                        .toList()
+                : List.of(KEY_OF_ALL);
+    }
+
+    /** Spark rebuilds a struct to give it one zero and one NaN. Kernels hash and compare the struct itself that way. */
+    private static Expression unnormalized(Expression key) {
+        return key instanceof KnownFloatingPointNormalized normalized
+                        && normalized.child() instanceof If rebuilt
+                        && rebuilt.predicate() instanceof IsNull test
+                        && rebuilt.falseValue() instanceof CreateNamedStruct
+                ? test.child()
+                : key;
     }
 
     public List<Attribute> output() {

@@ -10,6 +10,7 @@ import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.op.join.IndexPlan;
 import dev.sparkwebgpu.kernels.op.join.Probe;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
+import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.FullOuter$;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
@@ -29,20 +32,24 @@ import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import org.apache.spark.sql.execution.joins.HashJoin;
+import org.apache.spark.sql.execution.joins.BroadcastNestedLoopJoinExec;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 import scala.collection.immutable.Seq;
 
-/** Turns one of Spark's hash joins into steps of a stage, and into the plan of its table's index. */
+/** Turns a {@link TableJoin} into steps of a stage, and into the plan of its table's index. */
 public final class JoinTranslator {
     private final StageTranslator stage;
-    private final HashJoin join;
+    private final TableJoin sides;
+    private final BaseJoinExec join;
     private final JoinSide table;
     private final int firstColumn;
 
-    JoinTranslator(StageTranslator stage, HashJoin join) {
+    JoinTranslator(StageTranslator stage, TableJoin sides) {
         this.stage = stage;
-        this.join = join;
-        table = JoinSide.tableOf(join);
+        this.sides = sides;
+        join = sides.operator();
+        table = JoinSide.tableOf(sides);
         firstColumn = stage.addInputs(StageTranslator.carriersOf(table.output()));
     }
 
@@ -57,6 +64,14 @@ public final class JoinTranslator {
             return Optional.of("a " + type.sql() + " join is not supported");
         }
 
+        if (join instanceof BroadcastNestedLoopJoinExec loop && keepsRowsOfBroadcast(loop)) {
+            return Optional.of("it has no equal keys, and must know which broadcast rows any task has matched");
+        }
+        if (join instanceof BroadcastHashJoinExec broadcast
+                && broadcast.isNullAwareAntiJoin()
+                && broadcast.leftKeys().exists(JoinTranslator::hasUnnormalizedFloats)) {
+            return Optional.of("Spark's NOT IN compares floating-point numbers by their bits");
+        }
         Stream<Optional<String>> ofKeys = join instanceof BroadcastHashJoinExec broadcast
                 ? Stream.concat(
                         Scala.list(broadcast.buildKeys()).stream().map(HostEvaluation::keyObstacle),
@@ -75,8 +90,21 @@ public final class JoinTranslator {
         return Blockers.all(Stream.concat(ofKeys, ofCondition));
     }
 
+    private static boolean keepsRowsOfBroadcast(BroadcastNestedLoopJoinExec join) {
+        JoinType type = join.joinType();
+        return type instanceof FullOuter$
+                || (!(type instanceof InnerLike)
+                        && (type instanceof RightOuter$) == (join.buildSide() instanceof BuildRight$));
+    }
+
+    /** Spark gives one zero and one NaN to the keys of every other join. */
+    private static boolean hasUnnormalizedFloats(Expression key) {
+        return !(key instanceof KnownFloatingPointNormalized)
+                && key.dataType().existsRecursively(type -> type instanceof DoubleType || type instanceof FloatType);
+    }
+
     /** How many columns a join adds to the input of its stage: those of its table, and the index. */
-    static int columnsOf(HashJoin join) {
+    static int columnsOf(TableJoin join) {
         return ColumnType.flatCount(
                         StageTranslator.carriersOf(JoinSide.tableOf(join).output()))
                 + 1;
@@ -88,11 +116,10 @@ public final class JoinTranslator {
 
     /** The stage must have been given all inputs that come before this join's table and its index. */
     void add(int number) {
-        List<Expr> keys = Scala.list(join.streamedKeys()).stream()
-                .map(key -> (Expr) stage.computed(key))
+        List<Expr> keys = JoinSide.streamedKeysOf(sides).stream()
+                .flatMap(key -> KeyParts.ofJoinKey(stage.computed(key)).stream())
                 .toList();
-        Probe probe = new Probe(
-                stage.addInputs(List.of(Primitive.INT)), number, keys, row -> at(row, Scala.list(table.keys())));
+        Probe probe = new Probe(stage.addInputs(List.of(Primitive.INT)), number, keys, this::keysAt);
         JoinType type = join.joinType();
         if (type instanceof InnerLike) {
             Expr row = probe.row(stage.fanOut(probe.count(), probe.start()));
@@ -149,6 +176,13 @@ public final class JoinTranslator {
                 : SparkEvaluationOrder.sharedFallible(List.of(join.condition().get()));
     }
 
+    private List<Expr> keysAt(Expr row) {
+        defineAt(row);
+        return Scala.list(table.keys()).stream()
+                .flatMap(key -> KeyParts.ofJoinKey(stage.inKernels(key)).stream())
+                .toList();
+    }
+
     private List<Expr> at(Expr row, List<Expression> expressions) {
         defineAt(row);
         return expressions.stream()
@@ -160,7 +194,7 @@ public final class JoinTranslator {
         stage.define(Translator.inputs(table.output(), firstColumn, row));
     }
 
-    public static IndexPlan index(HashJoin join) {
+    public static IndexPlan index(TableJoin join) {
         JoinSide side = JoinSide.tableOf(join);
         List<Attribute> table = side.output();
         List<Integer> columns = IntStream.range(0, table.size())
@@ -168,14 +202,16 @@ public final class JoinTranslator {
                 .boxed()
                 .toList();
         List<Attribute> read = columns.stream().map(table::get).toList();
-        boolean listsMatches =
-                join.condition().isDefined() || join.joinType() instanceof InnerLike || isOuter(join.joinType());
+        JoinType type = join.operator().joinType();
+        boolean listsMatches = join.operator().condition().isDefined() || type instanceof InnerLike || isOuter(type);
         return new IndexPlan(columns, StageTranslator.carriersOf(read), keysOver(read, side.keys()), listsMatches);
     }
 
     /** Translates join keys for a batch that has these columns. */
     public static List<Expr> keysOver(List<Attribute> columns, Seq<Expression> keys) {
         StageTranslator alone = new StageTranslator(columns, true);
-        return Scala.list(keys).stream().map(key -> (Expr) alone.term(key)).toList();
+        return Scala.list(keys).stream()
+                .flatMap(key -> KeyParts.ofJoinKey(alone.term(key)).stream())
+                .toList();
     }
 }

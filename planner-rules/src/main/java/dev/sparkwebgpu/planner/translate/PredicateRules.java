@@ -42,12 +42,13 @@ final class PredicateRules {
     private static final String TOO_LONG = "the list has more than " + LONGEST_LIST + " values";
 
     static final List<FunctionRule<?>> ALL = List.of(
-            FunctionRule.plain(EqualTo.class, "`=`, `<>`", Comparison.EQUAL),
-            FunctionRule.plain(EqualNullSafe.class, "`<=>`", Logic.IS_SAME),
-            FunctionRule.plain(LessThan.class, "`<`", Comparison.LESS),
-            FunctionRule.plain(LessThanOrEqual.class, "`<=`, `BETWEEN`", Comparison.LESS_OR_EQUAL),
-            FunctionRule.plain(GreaterThan.class, "`>`", Comparison.GREATER),
-            FunctionRule.plain(GreaterThanOrEqual.class, "`>=`", Comparison.GREATER_OR_EQUAL),
+            comparing(EqualTo.class, "`=`, `<>`", Comparison.EQUAL),
+            FunctionRule.of(EqualNullSafe.class, "`<=>`", (test, call) -> KeyParts.areSame(call.term(0), call.term(1)))
+                    .over(Operands.KEY),
+            comparing(LessThan.class, "`<`", Comparison.LESS),
+            comparing(LessThanOrEqual.class, "`<=`, `BETWEEN`", Comparison.LESS_OR_EQUAL),
+            comparing(GreaterThan.class, "`>`", Comparison.GREATER),
+            comparing(GreaterThanOrEqual.class, "`>=`", Comparison.GREATER_OR_EQUAL),
             FunctionRule.plain(And.class, "`AND`", Logic.AND),
             FunctionRule.plain(Or.class, "`OR`", Logic.OR),
             FunctionRule.plain(Not.class, "`NOT`", Logic.NOT),
@@ -65,6 +66,7 @@ final class PredicateRules {
                     (test, call) -> Expr.test(Logic.IS_SAME, call.apply(Arithmetic.IS_NAN), Constant.TRUE)),
             FunctionRule.plain(BloomFilterMightContain.class, "", BloomFilter.MIGHT_CONTAIN),
             FunctionRule.of(In.class, "`IN`", PredicateRules::in)
+                    .over(Operands.KEY)
                     .onlyIf(in -> !in.list().isEmpty(), "the list is empty")
                     .onlyIf(in -> in.list().size() <= LONGEST_LIST, TOO_LONG),
             FunctionRule.of(
@@ -82,9 +84,15 @@ final class PredicateRules {
 
     private PredicateRules() {}
 
+    private static <E extends Expression> FunctionRule<E> comparing(
+            Class<E> type, String written, Comparison comparison) {
+        return FunctionRule.of(type, written, (test, call) -> KeyParts.compare(comparison, call.term(0), call.term(1)))
+                .over(Operands.KEY);
+    }
+
     private static Expr in(In in, Call call) {
         List<Expression> list = Scala.list(in.list());
-        if (list.stream().allMatch(Literal.class::isInstance)) {
+        if (call.term(0) instanceof Expr && list.stream().allMatch(Literal.class::isInstance)) {
             return among(
                     call.scalar(0),
                     in.value().dataType(),
@@ -92,9 +100,9 @@ final class PredicateRules {
         }
         return Expr.test(
                 Logic.OR,
-                call.scalars().stream()
+                call.operands().stream()
                         .skip(1)
-                        .map(item -> Expr.test(Comparison.EQUAL, call.scalar(0), item))
+                        .map(item -> KeyParts.compare(Comparison.EQUAL, call.term(0), item))
                         .toArray(Expr[]::new));
     }
 

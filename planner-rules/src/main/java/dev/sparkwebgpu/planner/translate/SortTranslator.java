@@ -1,6 +1,9 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.op.cells.MergeSort;
+import dev.sparkwebgpu.kernels.op.select.Output;
+import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
 import dev.sparkwebgpu.runtime.node.SortRowsExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
@@ -9,12 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.collection.immutable.Seq;
 
@@ -24,31 +24,43 @@ public final class SortTranslator {
 
     /** Says why the device cannot order rows by these keys. */
     public static Optional<String> obstacle(Seq<SortOrder> order) {
-        return order.size() > MergeSort.MOST_KEYS
+        List<Expression> keys = Scala.list(order).stream().map(SortOrder::child).toList();
+        return KeyParts.count(keys) > MergeSort.MOST_KEYS
                 ? Optional.of("it has more than " + MergeSort.MOST_KEYS + " keys")
-                : Blockers.all(Scala.list(order).stream().map(key -> HostEvaluation.keyObstacle(key.child())));
+                : Blockers.all(keys.stream().map(HostEvaluation::keyObstacle));
     }
 
     /**
-     * The plan gives the child's columns, and then the keys that are computed, from the last to the first. So the number
+     * The plan gives the child's columns, and then the parts of keys that are not among them, from the last to the first. So the number
      * of a row's partition is the last column.
      */
     public static SortPlan translate(List<SparkPlan> bottomUp, StageTranslator stage) {
         SortRowsExec sort = (SortRowsExec) bottomUp.get(bottomUp.size() - 1);
-        List<NamedExpression> columns = new ArrayList<>(Scala.list(sort.output()));
+        List<SortOrder> lastToFirst = Scala.list(sort.order().reverse());
+        ComputedColumns columns = ComputedColumns.ofAll(
+                Chains.below(sort), lastToFirst.stream().map(SortOrder::child).toList());
+        bottomUp.subList(0, bottomUp.size() - 1).forEach(stage::add);
+        stage.add(columns.projection());
+        List<Output> outputs = new ArrayList<>(stage.outputsOf(sort));
+        List<Integer> ordinals = columns.ordinals();
         List<SortPlan.Key> keys = new ArrayList<>();
-        for (SortOrder key : Scala.list(sort.order().reverse())) {
-            int column = key.child() instanceof Attribute attribute
-                    ? columns.stream().map(NamedExpression::exprId).toList().indexOf(attribute.exprId())
-                    : columns.size();
-            if (column == columns.size()) {
-                columns.add(Chains.alias(key.child(), "key", NamedExpression.newExprId()));
+        for (int index = 0; index < lastToFirst.size(); index++) {
+            SortOrder order = lastToFirst.get(index);
+            List<Expr> parts = KeyParts.of(stage.term(columns.values().get(index)));
+            boolean isGiven =
+                    parts.size() == 1 && ordinals.get(index) < sort.output().size();
+            for (int part = parts.size() - 1; part >= 0; part--) {
+                int column = isGiven ? ordinals.get(index) : outputs.size();
+                if (!isGiven) {
+                    outputs.add(stage.output(parts.get(part)));
+                }
+                // NULLS FIRST and NULLS LAST are about the key itself. A null field is always the least.
+                boolean nullsFirst = part == 0 ? order.nullOrdering() instanceof NullsFirst$ : order.isAscending();
+                keys.add(0, new SortPlan.Key(column, !order.isAscending(), nullsFirst));
             }
-            keys.add(0, new SortPlan.Key(column, !key.isAscending(), key.nullOrdering() instanceof NullsFirst$));
         }
-        List<SparkPlan> operators = new ArrayList<>(bottomUp);
-        operators.set(operators.size() - 1, new ProjectExec(Scala.seq(columns), Chains.below(sort)));
-        return new SortPlan(StageTranslator.asInput(stage.translate(operators)), keys, sort.limit());
+        return new SortPlan(
+                StageTranslator.asInput(new SelectPlan(stage.inputs(), stage.steps(), outputs)), keys, sort.limit());
     }
 
     public static Seq<SortOrder> ascending(List<? extends Expression> keys) {

@@ -17,6 +17,7 @@ import dev.sparkwebgpu.kernels.op.select.Step;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.TableJoin;
 import dev.sparkwebgpu.runtime.task.HostExpression;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -40,7 +41,7 @@ import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.joins.HashJoin;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
@@ -74,7 +75,8 @@ public final class StageTranslator {
     public static StageTranslator beneath(List<SparkPlan> bottomUp, boolean subqueriesHaveRun) {
         List<Attribute> input = Scala.list(Chains.below(bottomUp.get(0)).output());
         int tableColumns = bottomUp.stream()
-                .mapToInt(operator -> operator instanceof HashJoin join ? JoinTranslator.columnsOf(join) : 0)
+                .mapToInt(operator ->
+                        TableJoin.of(operator).map(JoinTranslator::columnsOf).orElse(0))
                 .sum();
         return new StageTranslator(
                 input, subqueriesHaveRun, OptionalInt.of(ColumnType.flatCount(carriersOf(input)) + tableColumns));
@@ -87,7 +89,7 @@ public final class StageTranslator {
 
     /** Whether operators of this kind become steps of a select. */
     public static boolean isCandidate(SparkPlan plan) {
-        return isRowByRow(plan) || plan instanceof HashJoin;
+        return isRowByRow(plan) || TableJoin.of(plan).isPresent();
     }
 
     /** Whether an operator has one child, and gives rows for each of its rows by itself. */
@@ -100,7 +102,7 @@ public final class StageTranslator {
 
     /** Says why a candidate cannot be translated. */
     public static Optional<String> obstacle(SparkPlan operator) {
-        if (operator instanceof HashJoin join) {
+        if (operator instanceof BaseJoinExec join) {
             return JoinTranslator.obstacle(join);
         }
         if (operator instanceof GenerateExec generate) {
@@ -124,8 +126,12 @@ public final class StageTranslator {
 
     List<Output> outputsOf(SparkPlan top) {
         return Scala.list(top.output()).stream()
-                .map(attribute -> Output.of(term(attribute), fanOuts))
+                .map(attribute -> output(term(attribute)))
                 .toList();
+    }
+
+    Output output(Term term) {
+        return Output.of(term, fanOuts);
     }
 
     /**
@@ -177,8 +183,8 @@ public final class StageTranslator {
                 evaluatePutOff(test.references());
                 keep((Expr) term(test));
             }
-        } else if (operator instanceof HashJoin join) {
-            new JoinTranslator(this, join).add(joins++);
+        } else if (operator instanceof BaseJoinExec) {
+            new JoinTranslator(this, TableJoin.of(operator).orElseThrow()).add(joins++);
         } else if (operator instanceof ProjectExec project) {
             define(
                     project.output(),
@@ -273,6 +279,11 @@ public final class StageTranslator {
 
     List<Expr> scalars(List<? extends Expression> expressions) {
         return expressions.stream().map(value -> (Expr) term(value)).toList();
+    }
+
+    /** The {@link KeyParts} of some keys, end to end. */
+    List<Expr> keyParts(List<? extends Expression> keys) {
+        return keys.stream().flatMap(key -> KeyParts.of(term(key)).stream()).toList();
     }
 
     Term term(Expression expression) {

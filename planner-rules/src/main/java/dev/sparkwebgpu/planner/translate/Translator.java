@@ -95,7 +95,7 @@ public final class Translator {
 
     /** Says why rows cannot be grouped, joined or sorted by a value of an expression's type. */
     public static Optional<String> keyTypeObstacle(Expression key) {
-        return SparkTypes.scalar(key.dataType()).isPresent()
+        return KeyParts.isKey(key.dataType())
                 ? Optional.empty()
                 : Optional.of("a key: the type " + key.dataType().catalogString() + " is not supported here");
     }

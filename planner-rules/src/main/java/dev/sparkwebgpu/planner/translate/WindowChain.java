@@ -87,9 +87,10 @@ public final class WindowChain {
                 && hasOrder(upper.order())
                 && partitionKeys().size() == upper.partitionKeys().size()
                 && calls(window).stream()
-                        .allMatch(call -> WindowRules.frameOf(call)
-                                .filter(frame -> !frame.looksAhead())
-                                .isPresent());
+                        .allMatch(call -> !Distributions.has(call.windowFunction())
+                                && WindowRules.frameOf(call)
+                                        .filter(frame -> !frame.looksAhead())
+                                        .isPresent());
     }
 
     static List<WindowExpression> calls(WindowExec window) {

@@ -34,8 +34,9 @@ import org.apache.spark.sql.types.NullType;
 /** The window functions and their frames. */
 public final class WindowRules {
     /** How users write the supported functions, in Markdown. */
-    public static final String WRITTEN = "`row_number`, `rank`, `dense_rank`, `lag`, `lead`, and over a frame "
-            + "`count`, `sum`, `avg`, `min`, `max`, `first`, `last`";
+    public static final String WRITTEN =
+            "`row_number`, `rank`, `dense_rank`, `percent_rank`, `cume_dist`, `ntile`, `lag`, `lead`, and over a frame "
+                    + "`count`, `sum`, `avg`, `min`, `max`, `first`, `last`";
 
     private static final Map<Class<?>, Ranking> RANKINGS =
             Map.of(RowNumber.class, Ranking.ROW_NUMBER, Rank.class, Ranking.RANK, DenseRank.class, Ranking.DENSE_RANK);
@@ -51,7 +52,7 @@ public final class WindowRules {
     /** Says why a function cannot be translated. */
     static Optional<String> obstacle(WindowExpression call) {
         Expression function = call.windowFunction();
-        if (rankingOf(function).isPresent()) {
+        if (rankingOf(function).isPresent() || Distributions.has(function)) {
             return Optional.empty();
         }
         if (function instanceof FrameLessOffsetWindowFunction offset) {

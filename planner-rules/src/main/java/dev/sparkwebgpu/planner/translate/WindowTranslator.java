@@ -44,7 +44,7 @@ public final class WindowTranslator {
         input = Scala.list(chain.input().output());
         stage = new StageTranslator(input, subqueriesHaveRun);
         columns = new WindowColumns(
-                stage.inputs(), stage.scalars(chain.partitionKeys()), stage.scalars(chain.orderKeys()));
+                stage.inputs(), stage.keyParts(chain.partitionKeys()), stage.keyParts(chain.orderKeys()));
     }
 
     /** Says why a window or a group limit cannot be translated. */
@@ -123,7 +123,9 @@ public final class WindowTranslator {
             return Terms.ifElse(
                     Terms.isPresent(row), there.term(offset.input()), stage.term(WindowRules.defaultOf(function)));
         }
-        return columns.rank(WindowRules.rankingOf(function).orElseThrow());
+        return WindowRules.rankingOf(function)
+                .map(columns::rank)
+                .orElseGet(() -> new Distributions(columns).of(function));
     }
 
     private Term overFrame(AggregateExpression aggregate, WindowFrame frame) {

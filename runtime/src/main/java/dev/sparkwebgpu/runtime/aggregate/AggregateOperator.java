@@ -44,8 +44,10 @@ public final class AggregateOperator extends SteppedOperator {
     /**
      * A stage that ends in an aggregate.
      *
-     * @param finish computes the output from keys and buffers, or is null if those are the output
+     * @param finish computes the output from states, or is null if those are the output
      * @param mayFlush whether a key may be given more than once
+     * @param stateTypes the flat columns that hold the keys and buffers
+     * @param stateToBuffer turns a row of those into a row of the merger's input, or is empty if it is one
      * @param beneath Spark's operators up to the aggregate
      * @param aggregate Spark's aggregate, for a partition that the device has not begun
      * @param merger Spark's aggregate over keys and buffers, to go on from where the device stopped
@@ -55,7 +57,8 @@ public final class AggregateOperator extends SteppedOperator {
             AggregatePlan plan,
             @Nullable SelectPlan finish,
             boolean mayFlush,
-            List<DataType> bufferTypes,
+            List<DataType> stateTypes,
+            List<Expression> stateToBuffer,
             Replayer beneath,
             Replayer aggregate,
             Replayer merger,
@@ -145,7 +148,7 @@ public final class AggregateOperator extends SteppedOperator {
             closeOnceRead(groups);
             try {
                 give(finisher.get()
-                        .runWhole(groups.firstColumns(stage.bufferTypes().size())));
+                        .runWhole(groups.firstColumns(stage.stateTypes().size())));
             } catch (DeviceFailure failure) {
                 task.giveUp(failure);
                 giveRows(task.through(stage.merger(), buffersOf(groups)));
@@ -177,7 +180,11 @@ public final class AggregateOperator extends SteppedOperator {
     }
 
     private Iterator<InternalRow> buffersOf(HostBatch states) {
-        return new BatchRows(states, stage.bufferTypes());
+        Iterator<InternalRow> rows = new BatchRows(states, stage.stateTypes());
+        return stage.stateToBuffer().isEmpty()
+                ? rows
+                : Scala.<InternalRow, InternalRow>mapped(
+                        rows, UnsafeProjection.create(Scala.seq(stage.stateToBuffer())));
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -43,9 +44,8 @@ import scala.jdk.javaapi.CollectionConverters;
 public final class BroadcastTables {
     private record Recipe(IndexPlan index, long mostBytes) {}
 
-    // Keys are compared by identity, because a relation equals only itself.
-    private static final Map<HashedRelation, Map<Recipe, Slot>> TABLES =
-            Collections.synchronizedMap(new WeakHashMap<>());
+    // Keys are compared by identity, because a relation or an array equals only itself.
+    private static final Map<Object, Map<Recipe, Slot>> TABLES = Collections.synchronizedMap(new WeakHashMap<>());
     private static final LongAdder MADE = new LongAdder();
 
     private BroadcastTables() {}
@@ -94,7 +94,7 @@ public final class BroadcastTables {
      * table.
      */
     static JoinTable get(TableSource.Shared side, TableMaker maker, Runnable beforeWaiting) {
-        HashedRelation relation = side.relation().value();
+        Object relation = side.relation().value();
         if (relation instanceof EmptyHashedRelation$ || relation instanceof HashedRelationWithAllNullKeys$) {
             return JoinTable.ofNoRows(
                     SparkTypes.inputCarriers(side.types()),
@@ -103,15 +103,14 @@ public final class BroadcastTables {
         }
         return TABLES.computeIfAbsent(relation, key -> new ConcurrentHashMap<>())
                 .computeIfAbsent(new Recipe(side.index(), maker.mostBytes()), key -> new Slot())
-                .get(() -> make(side, relation.asReadOnlyCopy(), maker), beforeWaiting)
+                .get(() -> make(side, relation, maker), beforeWaiting)
                 .orElseThrow(() -> maker.tooLarge("A broadcast table"));
     }
 
-    private static Optional<JoinTable> make(TableSource.Shared side, HashedRelation relation, TableMaker maker) {
+    private static Optional<JoinTable> make(TableSource.Shared side, Object relation, TableMaker maker) {
         MADE.increment();
         List<PackedBatch> rows = new ArrayList<>();
-        try (Gatherer gatherer =
-                Gatherer.ofRows(side.types(), withKeyColumns(CollectionConverters.asJava(rowsOf(relation)), side))) {
+        try (Gatherer gatherer = Gatherer.ofRows(side.types(), withKeyColumns(rowsOf(relation), side))) {
             // The table outlives this task, so it is not charged to the task's memory.
             return maker.read(gatherer, rows, bytes -> bytes <= HostMemory.sharedHeapBytes())
                     ? Optional.of(maker.shared(side, rows))
@@ -134,9 +133,14 @@ public final class BroadcastTables {
     }
 
     /** Returns the rows of each key in the order in which Spark joins them. */
-    private static scala.collection.Iterator<InternalRow> rowsOf(HashedRelation relation) {
-        return relation instanceof LongHashedRelation
-                ? relation.keys().flatMap(key -> relation.get(key))
-                : relation.valuesWithKeyIndex().map(ValueRowWithKeyIndex::getValue);
+    private static Iterator<InternalRow> rowsOf(Object broadcast) {
+        if (broadcast instanceof InternalRow[] rows) {
+            return Arrays.asList(rows).iterator();
+        }
+        HashedRelation relation = ((HashedRelation) broadcast).asReadOnlyCopy();
+        return CollectionConverters.asJava(
+                relation instanceof LongHashedRelation
+                        ? relation.keys().<InternalRow>flatMap(key -> relation.get(key))
+                        : relation.valuesWithKeyIndex().map(ValueRowWithKeyIndex::getValue));
     }
 }

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** The input of a stage that has joins. Each batch comes with the tables that it needs, which are made for the first batch. */
 final class JoinInput implements StageInput {
 
+    // One dispatch may test all the pairs of a batch, and a driver resets a device that is busy for seconds.
+    private static final long MOST_PAIRS = 1 << 28;
+
     private final StageInput streamed;
     private final List<TableSource> sides;
     private final @Nullable JoinParts shuffled;
@@ -50,7 +53,8 @@ final class JoinInput implements StageInput {
     }
 
     @Override
-    public @Nullable Batch next(BatchSize size) {
+    public @Nullable Batch next(BatchSize wanted) {
+        BatchSize size = withFewEnoughPairs(wanted);
 
         for (TableSource side : sides.subList(shared.size() + (shuffled == null ? 0 : 1), sides.size())) {
             JoinTable table = BroadcastTables.get(
@@ -71,6 +75,17 @@ final class JoinInput implements StageInput {
         return with(
                 match.batch(),
                 Stream.concat(Stream.of(match.table()), shared.stream()).toList());
+    }
+
+    private BatchSize withFewEnoughPairs(BatchSize size) {
+        long rows = size.rows();
+        for (TableSource side : sides) {
+            if (side instanceof TableSource.Shared loop && loop.testsEveryPair()) {
+                rows = Math.min(
+                        rows, MOST_PAIRS / (((InternalRow[]) loop.relation().value()).length + 1L) + 1);
+            }
+        }
+        return new BatchSize((int) rows, size.bytes(), size.deviceBytes());
     }
 
     private void readAhead(BatchSize size) {

@@ -7,7 +7,6 @@ import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.execution.joins.HashedRelation;
 import org.apache.spark.sql.types.DataType;
 
 /** What an executor needs to make one join's table. */
@@ -19,13 +18,16 @@ public sealed interface TableSource extends Serializable {
     /**
      * Spark's own broadcast, which dynamic pruning and replays share.
      *
+     * @param relation a {@code HashedRelation}, or for a join without keys an array of rows
+     * @param testsEveryPair whether the join has a condition and no keys
      * @param keyColumns the table's last columns, which the host computes from a row of the broadcast
      */
     record Shared(
             List<DataType> types,
             IndexPlan index,
-            Broadcast<HashedRelation> relation,
-            LazilyDeserialized<List<Expression>> keyColumns)
+            Broadcast<?> relation,
+            LazilyDeserialized<List<Expression>> keyColumns,
+            boolean testsEveryPair)
             implements TableSource {}
 
     /** A partition of a second input. The keys are over all the columns of each side. */

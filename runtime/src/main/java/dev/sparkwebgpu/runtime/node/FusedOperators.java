@@ -3,6 +3,7 @@ package dev.sparkwebgpu.runtime.node;
 import dev.sparkwebgpu.runtime.replay.ReplayInputExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,8 +16,6 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.ScalarSubquery;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import org.apache.spark.sql.execution.joins.HashJoin;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 
 /**
@@ -39,17 +38,16 @@ public record FusedOperators(SparkPlan top) implements Serializable {
 
     /** The build sides of the joins among these operators. They follow the streamed input as a stage's children. */
     static List<SparkPlan> buildSides(List<SparkPlan> bottomUp) {
-        return joinsAmong(bottomUp).stream().map(HashJoin::buildPlan).toList();
+        return joinsAmong(bottomUp).stream().map(TableJoin::table).toList();
     }
 
-    private static List<HashJoin> joinsAmong(List<SparkPlan> operators) {
+    private static List<TableJoin> joinsAmong(List<SparkPlan> operators) {
         return operators.stream()
-                .filter(HashJoin.class::isInstance)
-                .map(HashJoin.class::cast)
+                .flatMap(operator -> TableJoin.of(operator).stream())
                 .toList();
     }
 
-    public List<HashJoin> joins() {
+    public List<TableJoin> joins() {
         return joinsAmong(bottomUp());
     }
 
@@ -82,13 +80,13 @@ public record FusedOperators(SparkPlan top) implements Serializable {
     /** Returns these operators with each broadcast join reading the value that the stage's child broadcast. */
     FusedOperators withBroadcasts(List<SparkPlan> children) {
         List<SparkPlan> leaves = new ArrayList<>(List.of(Chains.below(bottomUp().get(0))));
-        for (HashJoin join : joins()) {
+        for (TableJoin join : joins()) {
             leaves.add(
-                    join instanceof BroadcastHashJoinExec
+                    join.isBroadcast()
                             ? ReplayInputExec.ofTable(
-                                    join.buildPlan().output(),
+                                    join.table().output(),
                                     children.get(leaves.size()).executeBroadcast())
-                            : join.buildPlan());
+                            : join.table());
         }
         List<SparkPlan> operators = bottomUpOver(leaves);
         return new FusedOperators(operators.get(operators.size() - 1));

@@ -8,43 +8,35 @@ import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.joins.HashJoin;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 import org.apache.spark.sql.types.DataType;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
-/** Helpers for a chain of operators: one that goes down through each only child, and through the streamed side of a hash join. */
+/** Helpers for a chain of operators: one that goes down through each only child, and through the streamed side of a {@link TableJoin}. */
 public final class Chains {
     private Chains() {}
 
     public static SparkPlan below(SparkPlan operator) {
-        return operator instanceof HashJoin join
-                ? join.streamedPlan()
-                : operator.children().head();
+        return TableJoin.of(operator)
+                .map(TableJoin::streamed)
+                .orElseGet(() -> operator.children().head());
     }
 
     public static SparkPlan over(SparkPlan operator, SparkPlan child) {
-        return operator instanceof HashJoin join
-                ? joining(join, child, join.buildPlan())
-                : operator.withNewChildren(Scala.seq(List.of(child)));
+        return TableJoin.of(operator)
+                .map(join -> join.over(child, join.table()))
+                .orElseGet(() -> operator.withNewChildren(Scala.seq(List.of(child))));
     }
 
-    /** Changes the build side of a hash join, and leaves any other operator alone. */
+    /** Changes the build side of a {@link TableJoin}, and leaves any other operator alone. */
     public static SparkPlan mapBuildSide(SparkPlan operator, UnaryOperator<SparkPlan> change) {
-        return operator instanceof HashJoin join
-                ? joining(join, join.streamedPlan(), change.apply(join.buildPlan()))
-                : operator;
-    }
-
-    private static SparkPlan joining(HashJoin join, SparkPlan streamed, SparkPlan build) {
-        return ((SparkPlan) join)
-                .withNewChildren(Scala.seq(
-                        join.buildSide() instanceof BuildRight$ ? List.of(streamed, build) : List.of(build, streamed)));
+        return TableJoin.of(operator)
+                .map(join -> join.over(join.streamed(), change.apply(join.table())))
+                .orElse(operator);
     }
 
     /** Puts sorts under an operator that needs them. */

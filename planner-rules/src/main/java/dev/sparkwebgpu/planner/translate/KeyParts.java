@@ -1,0 +1,151 @@
+package dev.sparkwebgpu.planner.translate;
+
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.Register;
+import dev.sparkwebgpu.kernels.expr.Comparison;
+import dev.sparkwebgpu.kernels.expr.Conditional;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.Datum;
+import dev.sparkwebgpu.kernels.expr.ErrorMode;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Logic;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The flat values by which kernels group, join, sort and compare a key. A flat key is its own only part. A struct's first
+ * part is true, or null if the struct is. The parts of its fields follow, and are all null if the struct is.
+ */
+public final class KeyParts {
+    private KeyParts() {}
+
+    /** Whether a type is flat, or a struct of such keys. */
+    static boolean isKey(DataType type) {
+        return !SparkTypes.isOpaque(type) && !type.existsRecursively(ArrayType.class::isInstance);
+    }
+
+    static List<DataType> typesOf(DataType key) {
+        return key instanceof StructType struct
+                ? Stream.concat(
+                                Stream.of(DataTypes.BooleanType),
+                                Arrays.stream(struct.fields()).flatMap(field -> typesOf(field.dataType()).stream()))
+                        .toList()
+                : List.of(key);
+    }
+
+    public static int count(List<? extends Expression> keys) {
+        return keys.stream().mapToInt(key -> typesOf(key.dataType()).size()).sum();
+    }
+
+    static List<Expr> of(Term key) {
+        return parts(key, null, true).toList();
+    }
+
+    /** The parts that hold a value. Spark's hashes read only those, and skip the nulls among them. */
+    static Stream<Expr> values(Term key) {
+        return parts(key, null, false);
+    }
+
+    /** {@code enclosed} is whether all the structs around a value are present, or null if there are none. */
+    private static Stream<Expr> parts(Term value, @Nullable Expr enclosed, boolean withPresence) {
+        if (!(value instanceof Term.StructTerm struct)) {
+            return Stream.of((Expr) (enclosed == null ? value : Terms.onlyIf(enclosed, value)));
+        }
+        Expr present =
+                enclosed == null ? Terms.isPresent(struct) : Expr.test(Logic.AND, enclosed, Terms.isPresent(struct));
+        return Stream.concat(withPresence ? Stream.of(Constant.TRUE) : Stream.empty(), struct.fields().stream())
+                .flatMap(field -> parts(field, present, withPresence));
+    }
+
+    /** A join matches no null part, but a null field equals a null field. So only the first of these parts can be null. */
+    static List<Expr> ofJoinKey(Term key) {
+        List<Expr> parts = of(key);
+        return Stream.concat(
+                        Stream.of(parts.get(0)),
+                        parts.stream().skip(1).flatMap(part -> Stream.of(Terms.isPresent(part), orZero(part))))
+                .toList();
+    }
+
+    private static Expr orZero(Expr part) {
+        Datum zero = part.type().register() == Register.TEXT ? Datum.of(new byte[0]) : Datum.of(0);
+        return Expr.of(Conditional.COALESCE, part.type(), part, Constant.of(part.type(), zero));
+    }
+
+    /** Puts a key together from the next of some parts. */
+    static Expression assembled(DataType type, Iterator<? extends Expression> parts) {
+        Expression first = parts.next();
+        if (!(type instanceof StructType struct)) {
+            return first;
+        }
+        List<Expression> namesAndValues = new ArrayList<>();
+        for (StructField field : struct.fields()) {
+            namesAndValues.add(new Literal(UTF8String.fromString(field.name()), DataTypes.StringType));
+            namesAndValues.add(assembled(field.dataType(), parts));
+        }
+        Expression present = new CreateNamedStruct(Scala.seq(namesAndValues));
+        return new If(new IsNull(first), new Literal(null, present.dataType()), present);
+    }
+
+    /** Whether two keys are equal, or both null. */
+    static Expr areSame(Term left, Term right) {
+        List<Expr> same = sameParts(of(left), of(right));
+        return same.size() == 1 ? same.get(0) : new Expr(Logic.AND, Primitive.BOOLEAN, ErrorMode.LEGACY, same);
+    }
+
+    /** Compares two keys, and is null if either is. Within a struct, a null field is less than any value. */
+    static Expr compare(Comparison comparison, Term left, Term right) {
+        if (left instanceof Expr flat) {
+            return Expr.test(comparison, flat, (Expr) right);
+        }
+        Expr answer =
+                switch (comparison) {
+                    case EQUAL -> areSame(left, right);
+                    case LESS -> isLess(left, right);
+                    case GREATER -> isLess(right, left);
+                    case LESS_OR_EQUAL -> Expr.test(Logic.NOT, isLess(right, left));
+                    case GREATER_OR_EQUAL -> Expr.test(Logic.NOT, isLess(left, right));
+                };
+        return (Expr) Terms.onlyIf(Expr.test(Logic.AND, Terms.isPresent(left), Terms.isPresent(right)), answer);
+    }
+
+    private static Expr isLess(Term left, Term right) {
+        List<Expr> lefts = of(left);
+        List<Expr> rights = of(right);
+        List<Term> answers = new ArrayList<>();
+        for (int part = 0; part < lefts.size(); part++) {
+            Expr less = Expr.test(Comparison.LESS, lefts.get(part), rights.get(part));
+            answers.add(Expr.test(Conditional.COALESCE, less, Terms.isPresent(rights.get(part))));
+        }
+        answers.add(Constant.of(Primitive.BOOLEAN, Datum.of(0)));
+        List<Expr> differences = sameParts(lefts, rights).stream()
+                .map(same -> Expr.test(Logic.NOT, same))
+                .toList();
+        return (Expr) Terms.caseWhen(differences, answers);
+    }
+
+    private static List<Expr> sameParts(List<Expr> lefts, List<Expr> rights) {
+        return IntStream.range(0, lefts.size())
+                .mapToObj(part -> Expr.test(Logic.IS_SAME, lefts.get(part), rights.get(part)))
+                .toList();
+    }
+}

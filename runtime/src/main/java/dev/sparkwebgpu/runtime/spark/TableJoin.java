@@ -1,0 +1,60 @@
+package dev.sparkwebgpu.runtime.spark;
+
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastNestedLoopJoinExec;
+import org.apache.spark.sql.execution.joins.HashJoin;
+import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import scala.collection.immutable.Seq;
+
+/**
+ * A join that streams one input past a table of the other: one of Spark's hash joins, or its nested loop join. The last
+ * has no keys.
+ */
+public record TableJoin(BaseJoinExec operator, boolean tableIsRight) {
+    public static Optional<TableJoin> of(SparkPlan plan) {
+        if (plan instanceof HashJoin join) {
+            return Optional.of(new TableJoin(join, join.buildSide() instanceof BuildRight$));
+        }
+        return plan instanceof BroadcastNestedLoopJoinExec join
+                ? Optional.of(new TableJoin(join, join.buildSide() instanceof BuildRight$))
+                : Optional.empty();
+    }
+
+    public SparkPlan plan() {
+        return (SparkPlan) operator;
+    }
+
+    public SparkPlan streamed() {
+        return plan().children().apply(tableIsRight ? 0 : 1);
+    }
+
+    public SparkPlan table() {
+        return plan().children().apply(tableIsRight ? 1 : 0);
+    }
+
+    public Seq<Expression> streamedKeys() {
+        return tableIsRight ? operator.leftKeys() : operator.rightKeys();
+    }
+
+    public Seq<Expression> tableKeys() {
+        return tableIsRight ? operator.rightKeys() : operator.leftKeys();
+    }
+
+    public boolean isBroadcast() {
+        return !(operator instanceof ShuffledHashJoinExec);
+    }
+
+    public boolean hasKeys() {
+        return operator instanceof HashJoin;
+    }
+
+    /** The same join of other inputs. */
+    SparkPlan over(SparkPlan streamed, SparkPlan table) {
+        return plan().withNewChildren(Scala.seq(tableIsRight ? List.of(streamed, table) : List.of(table, streamed)));
+    }
+}
