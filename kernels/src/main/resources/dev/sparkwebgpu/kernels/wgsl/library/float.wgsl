@@ -67,8 +67,10 @@ fn fenced(result: f64) -> u64 {
     return bitcast<u64>(result) ^ u64_of(parameters.zeros.x, parameters.zeros.y);
 }
 
+// A driver can prove that an integer such as `n - n` is zero, and would then take its product with anything for 0.0. An
+// exclusive or here would cancel that of `fenced`.
 fn left_operand(bits: u64) -> f64 {
-    return bitcast<f64>(bits);
+    return bitcast<f64>(bits | u64_of(parameters.zeros.x, parameters.zeros.y));
 }
 
 fn right_operand(bits: u64) -> f64 {
