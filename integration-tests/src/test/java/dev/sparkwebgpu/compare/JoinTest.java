@@ -142,7 +142,7 @@ class JoinTest {
 
         Result result = session.compare(sql).assertAllOnGpu();
 
-        assertTrue(result.gpuBatches() > 20_000L * 60_000 >> 28, result::plan);
+        assertTrue(result.gpuBatches() > 20_000L * 60_000 / (1 << 28), result::plan);
     }
 
     @Test

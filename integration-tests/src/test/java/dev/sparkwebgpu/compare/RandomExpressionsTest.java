@@ -3,6 +3,7 @@ package dev.sparkwebgpu.compare;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,6 +34,21 @@ class RandomExpressionsTest {
             for (int tree = 0; tree < TREES; tree++) {
                 session.set("spark.sql.ansi.enabled", tree % 2 == 0);
                 comparison.check(List.of(expressions.any(3)));
+            }
+            comparison.assertAgreement(true);
+        }
+    }
+
+    /** Spark interprets a lambda's body, where it compiles any other expression. */
+    @Test
+    void treesInLambdasAgreeWithSparkOnEachRow() {
+        try (Session session = new Session()) {
+            RowByRow comparison = new RowByRow(session, new EdgeValues(SEED, false).rows(100));
+            RandomExpressions expressions = new RandomExpressions(SEED * 41, false);
+            for (int tree = 0; tree < TREES; tree++) {
+                session.set("spark.sql.ansi.enabled", tree % 2 == 0);
+                comparison.check(List.of("transform(array(int0, 0), v -> IF(v = 0, NULL, %s))[0]"
+                        .formatted(expressions.any(1 + tree % 2))));
             }
             comparison.assertAgreement(true);
         }

@@ -24,18 +24,18 @@ import org.apache.parquet.hadoop.util.HadoopInputFile;
  */
 record ParquetSample(double rowsPerByte, Map<String, RowWidth> columns) {
     private static final int MOST_CACHED = 1000;
-    private static final Map<List<Object>, Optional<ParquetSample>> CACHE =
+    private static final Map<List<Object>, ParquetSample> CACHE =
             Collections.synchronizedMap(new LRUMap<>(MOST_CACHED));
 
     /** Returns empty for a file that has no rows or cannot be read. Reporting a broken file is left to the scan. */
     static Optional<ParquetSample> of(FileStatus file, Supplier<Configuration> hadoop) {
         List<Object> key = List.of(file.getPath(), file.getLen(), file.getModificationTime());
-        Optional<ParquetSample> known = CACHE.get(key);
-        if (known == null) {
-            known = read(file, hadoop.get());
-            CACHE.put(key, known);
-        }
-        return known;
+        return Optional.ofNullable(CACHE.get(key)).or(() -> {
+            // A failure is not remembered, because the next read may succeed.
+            Optional<ParquetSample> sample = read(file, hadoop.get());
+            sample.ifPresent(known -> CACHE.put(key, known));
+            return sample;
+        });
     }
 
     private static Optional<ParquetSample> read(FileStatus file, Configuration hadoop) {

@@ -76,7 +76,11 @@ public final class Reasons implements ExtendedExplainGenerator {
                                     operator, "it runs in a stage, which has the CPU evaluate a part: " + blockers)));
                 }
             } else if (!decoded.contains(node)) {
-                forUser(node).or(() -> OtherOperators.reason(node)).ifPresent(reason -> lines.add(line(node, reason)));
+                // An operator that waits for adaptive execution has no reason yet, but its obstacle is known.
+                forUser(node)
+                        .or(() -> OperatorRules.obstacle(node))
+                        .or(() -> OtherOperators.reason(node))
+                        .ifPresent(reason -> lines.add(line(node, reason)));
             }
         }
         String reasons = lines.isEmpty() ? "Nothing.\n" : String.join("", lines);

@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.LeafExpression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.execution.ScalarSubquery;
 import org.apache.spark.sql.types.ArrayType;
@@ -67,7 +68,10 @@ public final class Blockers {
 
     /** Says why an expression has no kernel, whatever its operands are made of. */
     static Optional<String> ofNode(Expression expression) {
-        if (expression instanceof Attribute || expression instanceof Alias) {
+        if (expression instanceof Attribute
+                || expression instanceof Alias
+                || expression instanceof LambdaFunction
+                || expression instanceof NamedLambdaVariable) {
             return Optional.empty();
         }
         if (expression instanceof Literal literal) {

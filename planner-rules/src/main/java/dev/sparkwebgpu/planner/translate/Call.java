@@ -8,9 +8,14 @@ import dev.sparkwebgpu.kernels.expr.Operation;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import java.util.List;
+import java.util.function.Function;
 
-/** The translated operands of a Catalyst expression, and the type of its result. */
-public record Call(ColumnType type, List<Term> operands) {
+/**
+ * The translated operands of a Catalyst expression, and the type of its result.
+ *
+ * @param lambdas its other operands. Each gives its body's value for some arguments, and ignores those that it does not name
+ */
+public record Call(ColumnType type, List<Term> operands, List<Function<List<Term>, Term>> lambdas) {
     public Term term(int index) {
         return operands.get(index);
     }

@@ -131,8 +131,7 @@ public record FunctionRule<E extends Expression>(
         };
     }
 
-    Term translate(Expression expression, List<Term> translatedOperands) {
-        return translator.apply(
-                type.cast(expression), new Call(SparkTypes.carrier(expression.dataType()), translatedOperands));
+    Term translate(Expression expression, Call call) {
+        return translator.apply(type.cast(expression), call);
     }
 }

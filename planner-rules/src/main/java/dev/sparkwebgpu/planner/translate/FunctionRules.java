@@ -39,7 +39,9 @@ public final class FunctionRules {
             REGEXES,
             URLS,
             JSON,
-            new Family("Arrays and structs", NestedRules.ALL),
+            new Family("Elements and fields", NestedRules.ALL),
+            new Family("Arrays", ArrayRules.ALL),
+            new Family("Lambdas", LambdaRules.ALL),
             new Family("Tensors", TensorRules.ALL),
             new Family("Around aggregates", AggregateHelperRules.ALL));
 

@@ -81,7 +81,13 @@ final class StringRules {
                     .onlyIf(like -> like.escapeChar() < ASCII_END, "the escape character is not ASCII")
                     .onlyIf(StringRules::hasValidPattern, "the pattern is not valid"),
             FunctionRule.plain(Substring.class, "`substring`, `left`, `right`", Strings.SUBSTRING),
-            FunctionRule.plain(Concat.class, "`concat`, `||`", Strings.CONCAT)
+            FunctionRule.of(
+                            Concat.class,
+                            "`concat`, `||`",
+                            (concat, call) -> call.type() instanceof ListOf
+                                    ? ArrayRules.concatenated(call)
+                                    : call.apply(Strings.CONCAT))
+                    .over(Operands.TRANSPARENT)
                     .onlyIf(concat -> !concat.children().isEmpty(), "it has no operands"),
             FunctionRule.plain(ConcatWs.class, "`concat_ws`", Joining.WITH_SEPARATOR),
             FunctionRule.plain(StringInstr.class, "`instr`", Strings.POSITION),
@@ -100,7 +106,13 @@ final class StringRules {
                                     || !distance.threshold().get().nullable(),
                             "the threshold may be null"),
             FunctionRule.of(Overlay.class, "`overlay`", (overlay, call) -> overlay(call)),
-            FunctionRule.plain(Reverse.class, "`reverse` of a string", TextEditing.REVERSE),
+            FunctionRule.of(
+                            Reverse.class,
+                            "`reverse`",
+                            (reverse, call) -> call.type() instanceof ListOf
+                                    ? ArrayRules.reversed(call)
+                                    : call.apply(TextEditing.REVERSE))
+                    .over(Operands.TRANSPARENT),
             FunctionRule.plain(StringRepeat.class, "`repeat`", TextEditing.REPEAT),
             FunctionRule.of(
                     StringSpace.class,

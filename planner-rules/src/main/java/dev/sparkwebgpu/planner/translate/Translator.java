@@ -20,12 +20,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.execution.ScalarSubquery;
 import org.apache.spark.sql.types.DataType;
 
@@ -129,6 +133,11 @@ public final class Translator {
         if (expression instanceof Attribute attribute) {
             return requireNonNull(attributes.get(attribute.exprId()), attribute::toString);
         }
+        if (expression instanceof NamedLambdaVariable variable) {
+            // A part of a lambda's body that is looked at by itself has no value for its variables.
+            return attributes.getOrDefault(
+                    variable.exprId(), HostAnswer.unknown(SparkTypes.carrier(variable.dataType())));
+        }
         if (expression instanceof Alias alias) {
             return translate(alias.child(), depth);
         }
@@ -147,9 +156,35 @@ public final class Translator {
         }
         FunctionRule<?> rule = FunctionRules.find(expression).orElseThrow();
         List<Term> operands = new ArrayList<>();
+        List<Function<List<Term>, Term>> lambdas = new ArrayList<>();
         for (Expression child : rule.childrenOf(expression)) {
-            operands.add(translate(child, depth + 1));
+            if (child instanceof LambdaFunction lambda) {
+                lambdas.add(closureOf(lambda, depth + 1));
+            } else {
+                operands.add(translate(child, depth + 1));
+            }
         }
-        return rule.translate(expression, operands);
+        return rule.translate(expression, new Call(SparkTypes.carrier(expression.dataType()), operands, lambdas));
+    }
+
+    /** The closure copies the terms that it reads, because it is called later, when a join may have defined them anew. */
+    private Function<List<Term>, Term> closureOf(LambdaFunction lambda, int depth) {
+        Map<ExprId, Term> captured = new HashMap<>();
+        for (Expression leaf : Scala.list(lambda.function().collectLeaves())) {
+            if (leaf instanceof NamedExpression named && attributes.containsKey(named.exprId())) {
+                captured.put(named.exprId(), attributes.get(named.exprId()));
+            }
+        }
+        List<NamedExpression> parameters = Scala.list(lambda.arguments());
+        return arguments -> {
+            Translator body = new Translator(new HashMap<>(captured), subqueriesHaveRun);
+            for (int index = 0; index < parameters.size(); index++) {
+                body.attributes.put(parameters.get(index).exprId(), arguments.get(index));
+            }
+            Term value = body.translate(lambda.function(), depth);
+            metUnknown |= body.metUnknown;
+            wasTooDeep |= body.wasTooDeep;
+            return value;
+        };
     }
 }

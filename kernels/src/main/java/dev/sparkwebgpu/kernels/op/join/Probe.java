@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.kernels.op.join;
 
 import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.AnyPosition;
 import dev.sparkwebgpu.kernels.expr.Comparison;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
@@ -76,7 +77,8 @@ public final class Probe {
 
     /** Whether a condition is true for some row with equal keys. No row after the first such one is looked at. */
     public Expr anyRow(UnaryOperator<Expr> condition) {
-        return Expr.test(new AnyPlace(variable + 1), start(), count(), condition.apply(row(Position.of(variable + 1))));
+        return Expr.test(
+                new AnyPosition(variable + 1), start(), count(), condition.apply(row(Position.of(variable + 1))));
     }
 
     /** The value of NOT IN, with false for null. */

@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 public record SelectPlan(List<ColumnType> inputs, List<Step> steps, List<Output> outputs) implements Serializable {
     // Kernels are kept small, because compile time grows faster than their size.
     public static final int MOST_OPERATIONS = 2000;
+    // Nested values repeat their guards and indexes at each use, so a small kernel may weigh much more.
+    private static final int FEW_OPERATIONS = 500;
+    private static final int MOST_WEIGHT_OF_FEW = 20_000;
     public static final int MOST_DEPTH = 128;
     public static final int MOST_PIECES = 32;
     // About 32 regular expressions, which NVIDIA's driver compiles in some ten seconds.
@@ -21,7 +24,7 @@ public record SelectPlan(List<ColumnType> inputs, List<Step> steps, List<Output>
 
     /** Says why an expression is too large for a kernel, if it is. */
     public static Optional<String> excess(Expr expr) {
-        if (expr.weight() > MOST_OPERATIONS) {
+        if (hasTooManyOperations(List.of(expr))) {
             return Optional.of("it has more than " + MOST_OPERATIONS + " operations");
         }
         if (hasTooMuchCode(List.of(expr))) {
@@ -36,25 +39,37 @@ public record SelectPlan(List<ColumnType> inputs, List<Step> steps, List<Output>
         return Optional.empty();
     }
 
+    private static boolean hasTooManyOperations(List<Expr> exprs) {
+        long weight = exprs.stream().mapToLong(Expr::weight).sum();
+        return weight > MOST_OPERATIONS
+                && (weight > MOST_WEIGHT_OF_FEW || partsOf(exprs).size() > FEW_OPERATIONS);
+    }
+
+    private static Set<Expr> partsOf(List<Expr> exprs) {
+        Set<Expr> parts = new HashSet<>();
+        exprs.forEach(expr -> expr.addPartsTo(parts));
+        return parts;
+    }
+
     private static boolean hasTooMuchCode(List<Expr> exprs) {
         if (exprs.stream().mapToLong(Expr::codeSize).sum() <= MOST_CODE) {
             return false;
         }
         // That sum counts a shared part at each use, but a kernel has it once.
-        Set<Expr> parts = new HashSet<>();
-        exprs.forEach(expr -> expr.addPartsTo(parts));
-        return parts.stream().mapToLong(part -> part.operation().codeSize()).sum() > MOST_CODE;
+        return partsOf(exprs).stream()
+                        .mapToLong(part -> part.operation().codeSize())
+                        .sum()
+                > MOST_CODE;
     }
 
     /** Says why this plan is too large, if it is. Outputs can be spread over kernels, but filters cannot. */
     public Optional<String> excess() {
-        long guards = 0;
-        long pending = 0;
-        for (Step step : steps) {
-            pending += step.expr().weight();
-            guards = step instanceof Step.Check ? guards : pending;
+        int guards = steps.size();
+        while (guards > 0 && steps.get(guards - 1) instanceof Step.Check) {
+            guards--;
         }
-        if (guards > MOST_OPERATIONS) {
+        if (hasTooManyOperations(
+                steps.subList(0, guards).stream().map(Step::expr).toList())) {
             return Optional.of("its conditions have more than " + MOST_OPERATIONS + " operations");
         }
         if (hasTooMuchCode(steps.stream()

@@ -1,19 +1,13 @@
-package dev.sparkwebgpu.kernels.op.join;
+package dev.sparkwebgpu.kernels.expr;
 
 import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.expr.Emitter;
-import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.expr.Flag;
-import dev.sparkwebgpu.kernels.expr.Operation;
-import dev.sparkwebgpu.kernels.expr.Position;
-import dev.sparkwebgpu.kernels.expr.Value;
 import java.util.List;
 
 /**
  * Whether a condition is true at some {@link Position} in a range. The operands are the start, the count and the
  * condition.
  */
-record AnyPlace(int variable) implements Operation {
+public record AnyPosition(int variable) implements Operation {
     // One invocation tries every position, so a longer range would stall its batch.
     private static final int MOST_TRIES = 1 << 16;
 

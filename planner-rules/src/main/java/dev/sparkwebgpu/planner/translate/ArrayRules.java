@@ -1,0 +1,245 @@
+package dev.sparkwebgpu.planner.translate;
+
+import static dev.sparkwebgpu.planner.translate.Indexes.ONE;
+import static dev.sparkwebgpu.planner.translate.Indexes.ZERO;
+import static dev.sparkwebgpu.planner.translate.Indexes.elementOrNull;
+import static dev.sparkwebgpu.planner.translate.Indexes.equal;
+import static dev.sparkwebgpu.planner.translate.Indexes.greatest;
+import static dev.sparkwebgpu.planner.translate.Indexes.ifElse;
+import static dev.sparkwebgpu.planner.translate.Indexes.ifPresent;
+import static dev.sparkwebgpu.planner.translate.Indexes.least;
+import static dev.sparkwebgpu.planner.translate.Indexes.less;
+import static dev.sparkwebgpu.planner.translate.Indexes.minus;
+import static dev.sparkwebgpu.planner.translate.Indexes.plus;
+import static dev.sparkwebgpu.planner.translate.Indexes.source;
+
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Comparison;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.Datum;
+import dev.sparkwebgpu.kernels.expr.ErrorMode;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Flag;
+import dev.sparkwebgpu.kernels.expr.Logic;
+import dev.sparkwebgpu.kernels.expr.Requirement;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.WgslFunction;
+import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
+import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.ArrayContains;
+import org.apache.spark.sql.catalyst.expressions.ArrayInsert;
+import org.apache.spark.sql.catalyst.expressions.ArrayRepeat;
+import org.apache.spark.sql.catalyst.expressions.ArraysOverlap;
+import org.apache.spark.sql.catalyst.expressions.ArraysZip;
+import org.apache.spark.sql.catalyst.expressions.Sequence;
+import org.apache.spark.sql.catalyst.expressions.Slice;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.IntegralType;
+
+/** The functions that search arrays, or make an array from others. No array is copied: an element reads its source at a computed index. */
+final class ArrayRules {
+    // The sizes of as many such arrays as an expression can join still add up within an int.
+    private static final int LONGEST_MADE = 1 << 20;
+    private static final WgslFunction CHECKED =
+            WgslFunction.of("$0").doubtIf(Flag.TOO_LONG, "!$1").mayFail();
+
+    static final List<FunctionRule<?>> ALL = Stream.<FunctionRule<?>>of(
+                    FunctionRule.of(ArrayContains.class, "`array_contains`", ArrayRules::contains)
+                            .onlyIf(
+                                    contains -> KeyParts.isKey(contains.right().dataType()),
+                                    "its elements hold arrays"),
+                    FunctionRule.of(ArraysOverlap.class, "`arrays_overlap`", (overlap, call) -> overlap(call))
+                            // Spark compares those in two ways, by the size of the arrays and their type.
+                            .onlyIf(
+                                    overlap -> SparkTypes.scalar(overlap.elementType())
+                                            .filter(type -> !ArithmeticRules.isFloat(type))
+                                            .isPresent(),
+                                    "its elements are nested, or floating-point numbers"),
+                    FunctionRule.of(Slice.class, "`slice`", (slice, call) -> slice(call)),
+                    FunctionRule.of(
+                            ArrayInsert.class, "`array_insert`, `array_append`, `array_prepend`", ArrayRules::inserted),
+                    FunctionRule.of(ArrayRepeat.class, "`array_repeat`", (repeat, call) -> repeated(call)),
+                    FunctionRule.of(ArraysZip.class, "`arrays_zip`", (zip, call) -> zipped(call)),
+                    FunctionRule.of(Sequence.class, "`sequence`", (sequence, call) -> sequence(call))
+                            .onlyIf(ArrayRules::countsInUnits, "it is of timestamps, or of dates with a step"))
+            .<FunctionRule<?>>map(rule -> rule.over(Operands.TRANSPARENT))
+            .toList();
+
+    private ArrayRules() {}
+
+    private static Expr contains(ArrayContains contains, Call call) {
+        Term.ListTerm list = source(call.term(0));
+        UnaryOperator<Expr> isSought =
+                index -> KeyParts.compare(Comparison.EQUAL, list.element().apply(index), call.term(1));
+        return ifPresent(
+                call.operands(),
+                ((ArrayType) contains.left().dataType()).containsNull()
+                        ? ArrayLoops.anyOrNull(list.size(), isSought)
+                        : ArrayLoops.any(list.size(), isSought));
+    }
+
+    private static Expr overlap(Call call) {
+        Term.ListTerm left = source(call.term(0));
+        Term.ListTerm right = source(call.term(1));
+        Expr shares = ArrayLoops.any(
+                left.size(),
+                one -> ArrayLoops.any(
+                        right.size(),
+                        other -> equal((Expr) left.element().apply(one), (Expr)
+                                right.element().apply(other))));
+        Expr unknown = Expr.test(
+                Logic.AND,
+                less(ZERO, least(left.size(), right.size())),
+                Expr.test(Logic.OR, hasNull(left), hasNull(right)));
+        return ifPresent(call.operands(), ArrayLoops.orNullIf(shares, unknown));
+    }
+
+    private static Expr hasNull(Term.ListTerm list) {
+        return ArrayLoops.any(
+                list.size(),
+                index -> Expr.test(Logic.IS_NULL, list.element().apply(index).witness()));
+    }
+
+    static Term reversed(Call call) {
+        Term.ListTerm list = source(call.term(0));
+        return new Term.ListTerm(
+                list.type(), call.list(0).size(), index -> list.element().apply(minus(minus(list.size(), ONE), index)));
+    }
+
+    static Term concatenated(Call call) {
+        List<Term.ListTerm> lists =
+                call.operands().stream().map(Indexes::source).toList();
+        List<Expr> starts = new ArrayList<>(List.of(ZERO));
+        lists.forEach(list -> starts.add(plus(starts.get(starts.size() - 1), list.size())));
+        return new Term.ListTerm(
+                (ListOf) call.type(),
+                Terms.after(call.operands(), starts.get(lists.size())),
+                index -> Terms.caseWhen(
+                        starts.subList(1, lists.size()).stream()
+                                .map(end -> less(index, end))
+                                .toList(),
+                        IntStream.range(0, lists.size())
+                                .mapToObj(part -> lists.get(part).element().apply(minus(index, starts.get(part))))
+                                .toList()));
+    }
+
+    private static Term slice(Call call) {
+        Term.ListTerm list = source(call.term(0));
+        Expr position = call.scalar(1);
+        Expr length = call.scalar(2);
+        Expr start = plus(position, ifElse(less(position, ZERO), list.size(), Constant.ofInt(-1)));
+        Expr size = ifElse(less(start, ZERO), ZERO, greatest(least(length, minus(list.size(), start)), ZERO));
+        // Where the end overflows, Spark's generated code and its interpreter disagree.
+        Expr isPlain = Expr.test(
+                Logic.NOT,
+                Expr.test(
+                        Logic.OR,
+                        equal(position, ZERO),
+                        less(length, ZERO),
+                        less(plus(greatest(start, ZERO), length), ZERO)));
+        return new Term.ListTerm(
+                (ListOf) call.type(),
+                ifPresent(call.operands(), checked(size, isPlain)),
+                index -> list.element().apply(plus(start, index)));
+    }
+
+    /** A position beyond either end pads the array with nulls. */
+    private static Term inserted(ArrayInsert insert, Call call) {
+        Term.ListTerm list = source(call.term(0));
+        Expr position = call.scalar(1);
+        Expr fromEnd = insert.legacyNegativeIndex() ? list.size() : plus(list.size(), ONE);
+        Expr place = plus(position, ifElse(less(position, ZERO), fromEnd, Constant.ofInt(-1)));
+        Expr padding = greatest(minus(ZERO, place), ZERO);
+        Expr isPlain = Expr.test(
+                Logic.AND,
+                Expr.test(Logic.NOT, equal(position, ZERO)),
+                less(Constant.ofInt(-LONGEST_MADE), position),
+                isShort(position));
+        Expr size = checked(plus(plus(greatest(list.size(), place), ONE), padding), isPlain);
+        Term item = Requirement.assumed(call.term(2));
+        return new Term.ListTerm(
+                (ListOf) call.type(),
+                ifPresent(call.operands().subList(0, 2), ArrayLoops.withFlagsOf(call.term(2), size)),
+                index -> {
+                    Expr unpadded = minus(index, padding);
+                    Expr old = ifElse(less(unpadded, place), unpadded, minus(unpadded, ONE));
+                    return Terms.ifElse(
+                            equal(unpadded, place),
+                            item,
+                            Terms.onlyIf(less(Constant.ofInt(-1), old), elementOrNull(list, old)));
+                });
+    }
+
+    private static Term repeated(Call call) {
+        Expr size = checked(greatest(call.scalar(1), ZERO), isShort(call.scalar(1)));
+        Term item = Requirement.assumed(call.term(0));
+        return new Term.ListTerm((ListOf) call.type(), ArrayLoops.withFlagsOf(call.term(0), size), index -> item);
+    }
+
+    private static Term zipped(Call call) {
+        Expr longest = greatest(call.operands().stream().map(Term::witness).toArray(Expr[]::new));
+        return new Term.ListTerm(
+                (ListOf) call.type(),
+                ifPresent(call.operands(), longest),
+                index -> Terms.struct(call.operands().stream()
+                        .map(list -> elementOrNull(source(list), index))
+                        .toList()));
+    }
+
+    private static boolean countsInUnits(Sequence sequence) {
+        DataType type = sequence.start().dataType();
+        return type instanceof IntegralType
+                || (type instanceof DateType && sequence.stepOpt().isEmpty());
+    }
+
+    private static Term sequence(Call call) {
+        ListOf type = (ListOf) call.type();
+        ScalarType element = (ScalarType) type.element();
+        ScalarType number = element == Primitive.DATE ? Primitive.INT : element;
+        List<Expr> operands = call.scalars().stream()
+                .map(operand -> Conversion.toLong(Conversion.retyped(operand, number)))
+                .toList();
+        Expr start = operands.get(0);
+        Expr stop = operands.get(1);
+        Expr falls = less(stop, start);
+        Expr step = operands.size() > 2 ? operands.get(2) : ifElse(falls, ofLong(-1), ofLong(1));
+        Expr distance = new Expr(Arithmetic.SUBTRACT, Primitive.LONG, ErrorMode.TRY, List.of(stop, start));
+        Expr steps = ifElse(equal(start, stop), ofLong(0), (Expr) Terms.onlyIf(
+                equal(falls, less(step, ofLong(0))), Expr.of(Arithmetic.QUOTIENT, Primitive.LONG, distance, step)));
+        // The steps are null if they never reach the end, and negative if the division overflows.
+        Expr isPlain = Expr.test(
+                Logic.IS_SAME,
+                Expr.test(Logic.AND, less(ofLong(-1), steps), less(steps, ofLong(LONGEST_MADE))),
+                Constant.TRUE);
+        Expr size = greatest(plus(Expr.of(Conversion.NUMERIC, Primitive.INT, steps), ONE), ZERO);
+        return new Term.ListTerm(type, Terms.after(operands, ifPresent(operands, checked(size, isPlain))), index -> {
+            Expr offset = Expr.of(Arithmetic.MULTIPLY, Primitive.LONG, step, Conversion.toLong(index));
+            return Conversion.retyped(Expr.of(Conversion.NUMERIC, number, plus(start, offset)), element);
+        });
+    }
+
+    private static Expr ofLong(long value) {
+        return Constant.of(Primitive.LONG, Datum.of(value));
+    }
+
+    private static Expr isShort(Expr size) {
+        return less(size, Constant.ofInt(LONGEST_MADE));
+    }
+
+    /** A size, for which the host answers or fails unless the operands are plain. */
+    private static Expr checked(Expr size, Expr isPlain) {
+        return Expr.of(CHECKED, Primitive.INT, ifElse(isPlain, size, ZERO), isPlain);
+    }
+}
