@@ -10,6 +10,12 @@ SELECT exists(s, x -> x LIKE '_'), sum(size(slice(a, -2, 5))) FROM t GROUP BY 1;
 SELECT /*+ BROADCAST(r) */ l.id, r.id FROM t l LEFT JOIN t r ON exists(l.a, x -> array_contains(r.a, x) AND x >= r.n);
 -- An inner loop must not hide the variable of the one around it, also when the two meet only as columns are fused.
 SELECT id, forall(m, x -> exists(m, y -> y <=> (NOT x))), m FROM (SELECT id, transform(a, x -> exists(a, y -> y < x)) m FROM t);
+SELECT id, a = array(1, n, 0), a <=> slice(a, 1, 2), array(s, NULL) = array(s, NULL), a IN (array(), array(NULL, 5)), array_contains(array(a, array(1)), array(NULL, 5)) FROM t;
+SELECT id, CAST(a AS ARRAY<STRING>), array_contains(a, 2.0), CAST(struct(n, array(a), IF(id = 1, NULL, struct(id))) AS STRUCT<n: DOUBLE, m: ARRAY<ARRAY<BIGINT>>, i: STRUCT<i: STRING>>) FROM t;
+SELECT size(CAST(a AS ARRAY<SMALLINT>)) FROM t;
+SELECT CAST(p AS STRUCT<id: BIGINT, n: INT>).id FROM (SELECT IF(id > 0, struct(id, text), NULL) p FROM t);
+-- runs: with host rows
+SELECT id, try_cast(s AS ARRAY<INT>), a < array(2) FROM t;
 -- Each of these fails in an element that nothing reads.
 SELECT size(transform(a, x -> 6 DIV x)) FROM t;
 SELECT transform(a, x -> struct(x, x + 1))[0].x FROM t WHERE id > 3;
@@ -41,3 +47,5 @@ SET spark.sql.ansi.enabled=false;
 SET spark.sql.legacy.negativeIndexInArrayInsert=true;
 SET spark.sql.legacy.followThreeValuedLogicInArrayExists=false;
 SELECT id, array_insert(a, nullif(n, 0), 9), array_insert(s, -2, text), array_append(a, 1), exists(a, x -> x > 9), transform(a, x -> 6 DIV x + x * 2) FROM t;
+-- runs: on the GPU, or with host rows
+SELECT id, CAST(s AS ARRAY<INT>), CAST(a AS ARRAY<TINYINT>), CAST(struct(text, s) AS STRUCT<d: DATE, s: ARRAY<DOUBLE>>) FROM t;

@@ -45,6 +45,8 @@ class ArrayFunctionsTest {
             "array_contains(A, E)",
             "forall(A, V -> V <> E)",
             "size(A)",
+            "A = A",
+            "struct(A, x) <=> struct(a, E)",
             "get(A, N)",
             "exists(A, V -> array_contains(b, V))",
             "transform(A, V -> array_prepend(b, V))");

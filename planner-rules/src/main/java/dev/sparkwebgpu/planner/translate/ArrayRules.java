@@ -56,10 +56,7 @@ final class ArrayRules {
             WgslFunction.of("$0").doubtIf(Flag.TOO_LONG, "!$1").mayFail();
 
     static final List<FunctionRule<?>> ALL = Stream.<FunctionRule<?>>of(
-                    FunctionRule.of(ArrayContains.class, "`array_contains`", ArrayRules::contains)
-                            .onlyIf(
-                                    contains -> KeyParts.isKey(contains.right().dataType()),
-                                    "its elements hold arrays"),
+                    FunctionRule.of(ArrayContains.class, "`array_contains`", ArrayRules::contains),
                     FunctionRule.of(ArraysOverlap.class, "`arrays_overlap`", (overlap, call) -> overlap(call))
                             // Spark compares those in two ways, by the size of the arrays and their type.
                             .onlyIf(
@@ -82,7 +79,7 @@ final class ArrayRules {
     private static Expr contains(ArrayContains contains, Call call) {
         Term.ListTerm list = source(call.term(0));
         UnaryOperator<Expr> isSought =
-                index -> KeyParts.compare(Comparison.EQUAL, list.element().apply(index), call.term(1));
+                index -> Comparisons.compare(Comparison.EQUAL, list.element().apply(index), call.term(1));
         return ifPresent(
                 call.operands(),
                 ((ArrayType) contains.left().dataType()).containsNull()

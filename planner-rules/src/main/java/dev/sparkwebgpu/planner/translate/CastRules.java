@@ -108,10 +108,11 @@ final class CastRules {
                             "`CAST`, `try_cast`, and `to_date` and `to_timestamp` with no format",
                             CastRules::translate)
                     .over(Operands.TRANSPARENT)
-                    .taking(cast -> isOfNullColumn(cast) ? List.of() : List.of(cast.child()))
+                    .taking(CastRules::operandsOf)
                     .onlyIf(
                             cast -> changesNothing(cast)
                                     || isOfNullColumn(cast)
+                                    || NestedCasts.covers(cast)
                                     || kindOf(cast).isPresent(),
                             "there is no kernel for this pair of types")
                     .onlyIf(cast -> !(STRING.test(cast.dataType()) && isLegacyDate(cast.child())), LEGACY_DATE),
@@ -121,7 +122,17 @@ final class CastRules {
 
     private CastRules() {}
 
+    private static List<Expression> operandsOf(Cast cast) {
+        if (isOfNullColumn(cast)) {
+            return List.of();
+        }
+        return !changesNothing(cast) && NestedCasts.covers(cast) ? NestedCasts.operandsOf(cast) : List.of(cast.child());
+    }
+
     private static Term translate(Cast cast, Call call) {
+        if (!call.lambdas().isEmpty()) {
+            return NestedCasts.translate(call);
+        }
         if (isOfNullColumn(cast)) {
             return Terms.nullOf(call.type());
         }

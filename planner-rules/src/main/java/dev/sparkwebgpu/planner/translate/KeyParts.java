@@ -1,12 +1,9 @@
 package dev.sparkwebgpu.planner.translate;
 
-import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
-import dev.sparkwebgpu.kernels.expr.Comparison;
 import dev.sparkwebgpu.kernels.expr.Conditional;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Datum;
-import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Term;
@@ -17,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -33,7 +29,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The flat values by which kernels group, join, sort and compare a key. A flat key is its own only part. A struct's first
+ * The flat values by which kernels group, join and order by a key. A flat key is its own only part. A struct's first
  * part is true, or null if the struct is. The parts of its fields follow, and are all null if the struct is.
  */
 public final class KeyParts {
@@ -104,48 +100,5 @@ public final class KeyParts {
         }
         Expression present = new CreateNamedStruct(Scala.seq(namesAndValues));
         return new If(new IsNull(first), new Literal(null, present.dataType()), present);
-    }
-
-    /** Whether two keys are equal, or both null. */
-    static Expr areSame(Term left, Term right) {
-        List<Expr> same = sameParts(of(left), of(right));
-        return same.size() == 1 ? same.get(0) : new Expr(Logic.AND, Primitive.BOOLEAN, ErrorMode.LEGACY, same);
-    }
-
-    /** Compares two keys, and is null if either is. Within a struct, a null field is less than any value. */
-    static Expr compare(Comparison comparison, Term left, Term right) {
-        if (left instanceof Expr flat) {
-            return Expr.test(comparison, flat, (Expr) right);
-        }
-        Expr answer =
-                switch (comparison) {
-                    case EQUAL -> areSame(left, right);
-                    case LESS -> isLess(left, right);
-                    case GREATER -> isLess(right, left);
-                    case LESS_OR_EQUAL -> Expr.test(Logic.NOT, isLess(right, left));
-                    case GREATER_OR_EQUAL -> Expr.test(Logic.NOT, isLess(left, right));
-                };
-        return (Expr) Terms.onlyIf(Expr.test(Logic.AND, Terms.isPresent(left), Terms.isPresent(right)), answer);
-    }
-
-    private static Expr isLess(Term left, Term right) {
-        List<Expr> lefts = of(left);
-        List<Expr> rights = of(right);
-        List<Term> answers = new ArrayList<>();
-        for (int part = 0; part < lefts.size(); part++) {
-            Expr less = Expr.test(Comparison.LESS, lefts.get(part), rights.get(part));
-            answers.add(Expr.test(Conditional.COALESCE, less, Terms.isPresent(rights.get(part))));
-        }
-        answers.add(Constant.of(Primitive.BOOLEAN, Datum.of(0)));
-        List<Expr> differences = sameParts(lefts, rights).stream()
-                .map(same -> Expr.test(Logic.NOT, same))
-                .toList();
-        return (Expr) Terms.caseWhen(differences, answers);
-    }
-
-    private static List<Expr> sameParts(List<Expr> lefts, List<Expr> rights) {
-        return IntStream.range(0, lefts.size())
-                .mapToObj(part -> Expr.test(Logic.IS_SAME, lefts.get(part), rights.get(part)))
-                .toList();
     }
 }

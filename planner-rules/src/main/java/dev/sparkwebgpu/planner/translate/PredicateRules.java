@@ -42,9 +42,12 @@ final class PredicateRules {
     private static final String TOO_LONG = "the list has more than " + LONGEST_LIST + " values";
 
     static final List<FunctionRule<?>> ALL = List.of(
-            comparing(EqualTo.class, "`=`, `<>`", Comparison.EQUAL),
-            FunctionRule.of(EqualNullSafe.class, "`<=>`", (test, call) -> KeyParts.areSame(call.term(0), call.term(1)))
-                    .over(Operands.KEY),
+            comparing(EqualTo.class, "`=`, `<>`", Comparison.EQUAL).over(Operands.TRANSPARENT),
+            FunctionRule.of(
+                            EqualNullSafe.class,
+                            "`<=>`",
+                            (test, call) -> Comparisons.areSame(call.term(0), call.term(1)))
+                    .over(Operands.TRANSPARENT),
             comparing(LessThan.class, "`<`", Comparison.LESS),
             comparing(LessThanOrEqual.class, "`<=`, `BETWEEN`", Comparison.LESS_OR_EQUAL),
             comparing(GreaterThan.class, "`>`", Comparison.GREATER),
@@ -66,7 +69,7 @@ final class PredicateRules {
                     (test, call) -> Expr.test(Logic.IS_SAME, call.apply(Arithmetic.IS_NAN), Constant.TRUE)),
             FunctionRule.plain(BloomFilterMightContain.class, "", BloomFilter.MIGHT_CONTAIN),
             FunctionRule.of(In.class, "`IN`", PredicateRules::in)
-                    .over(Operands.KEY)
+                    .over(Operands.TRANSPARENT)
                     .onlyIf(in -> !in.list().isEmpty(), "the list is empty")
                     .onlyIf(in -> in.list().size() <= LONGEST_LIST, TOO_LONG),
             FunctionRule.of(
@@ -86,7 +89,8 @@ final class PredicateRules {
 
     private static <E extends Expression> FunctionRule<E> comparing(
             Class<E> type, String written, Comparison comparison) {
-        return FunctionRule.of(type, written, (test, call) -> KeyParts.compare(comparison, call.term(0), call.term(1)))
+        return FunctionRule.of(
+                        type, written, (test, call) -> Comparisons.compare(comparison, call.term(0), call.term(1)))
                 .over(Operands.KEY);
     }
 
@@ -102,7 +106,7 @@ final class PredicateRules {
                 Logic.OR,
                 call.operands().stream()
                         .skip(1)
-                        .map(item -> KeyParts.compare(Comparison.EQUAL, call.term(0), item))
+                        .map(item -> Comparisons.compare(Comparison.EQUAL, call.term(0), item))
                         .toArray(Expr[]::new));
     }
 

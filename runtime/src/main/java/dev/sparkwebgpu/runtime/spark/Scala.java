@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
 import scala.Function1;
 import scala.Option;
 import scala.PartialFunction;
@@ -61,7 +61,7 @@ public final class Scala {
     /**
      * Copies a plan node, replacing the named fields. Works by name because constructors differ among Spark's versions.
      */
-    public static SparkPlan copy(SparkPlan node, Map<String, Object> changes) {
+    public static <T extends TreeNode<T>> T copy(TreeNode<T> node, Map<String, Object> changes) {
         return node.makeCopy(IntStream.range(0, node.productArity())
                 .mapToObj(field -> changes.getOrDefault(node.productElementName(field), node.productElement(field)))
                 .toArray());
