@@ -12,7 +12,6 @@ SELECT id, rid, k FROM again ==> SELECT l.id, rid, l.k FROM l LEFT JOIN r ON l.k
 CREATE TABLE buckets USING parquet CLUSTERED BY (k) SORTED BY (k) INTO 2 BUCKETS AS SELECT l.id, rid, l.k FROM l JOIN r ON l.k = r.k;
 SET spark.sql.legacy.bucketedTableScan.outputOrdering=true;
 SELECT k, count(*), max(CAST(id AS STRING)) FROM buckets GROUP BY k ==> SELECT l.k, count(*), max(CAST(id AS STRING)) FROM l JOIN r ON l.k = r.k GROUP BY l.k;
--- runs: partly on Spark
 SELECT id, rid, percent_rank() OVER (PARTITION BY r.k ORDER BY r.k), count(*) OVER (PARTITION BY l.k) FROM l JOIN r ON l.k = r.k;
 -- runs: partly on Spark
 SELECT r.k, max_by(s, id), max(array(s)) FROM l JOIN r ON l.k = r.k GROUP BY r.k;

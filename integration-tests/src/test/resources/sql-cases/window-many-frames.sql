@@ -2,7 +2,6 @@
 CREATE TABLE t USING parquet AS SELECT CAST(id AS INT) id, CAST(nullif(id % 4, 3) AS INT) g, CAST(nullif(id * 7 % 10, 4) AS INT) o,
   CAST(IF(id % 6 = 0, NULL, id * 1.25 - 20) AS DECIMAL(9, 2)) v, IF(id % 5 = 0, NULL, concat('é', id % 9)) s FROM range(0, 41, 1, 2);
 SELECT id, sum(3) OVER (), count(1) OVER (), count(NULL) OVER (), max('x') OVER (), avg(2.5) OVER (), min(CAST(NULL AS INT)) OVER () FROM t;
--- runs: partly on Spark
 SELECT id, rank() OVER w, dense_rank() OVER w, rank() OVER w + 1, sum(v) OVER w, avg(v) OVER w, sum(v) OVER w,
   avg(v) OVER (PARTITION BY g ORDER BY o DESC NULLS FIRST, id ROWS BETWEEN 2 PRECEDING AND CURRENT ROW),
   row_number() OVER (PARTITION BY o ORDER BY id DESC), percent_rank() OVER (ORDER BY o)

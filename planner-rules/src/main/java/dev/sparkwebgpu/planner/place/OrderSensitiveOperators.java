@@ -58,6 +58,7 @@ final class OrderSensitiveOperators {
 
     private static void mark(SparkPlan operator, Reliance reliance) {
         operator.setTagValue(RELIANCE, reliance);
+        SampledUnions.markBeneath(operator);
         // The reader of an RDD or of whole partitions may stop anywhere.
         HostEvaluation.markStopsEarly(operator, reliance.stopsEarly() || reliance.has(Order.EXACT));
         if (!FuseStages.isFinished(operator)) {
@@ -165,6 +166,10 @@ final class OrderSensitiveOperators {
 
     /** Says why an operator must stay with Spark for the sake of those above it. */
     static Optional<String> reason(SparkPlan operator) {
+        return SampledUnions.reason(operator).or(() -> reasonByReliance(operator));
+    }
+
+    private static Optional<String> reasonByReliance(SparkPlan operator) {
         Reliance reliance = relianceOn(operator);
         if (operator instanceof ShuffleExchangeExec exchange
                 ? shuffleDiffers(exchange, reliance)

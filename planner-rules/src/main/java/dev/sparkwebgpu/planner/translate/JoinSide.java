@@ -6,11 +6,7 @@ import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -31,7 +27,12 @@ public record JoinSide(SparkPlan input, List<NamedExpression> columns, Seq<Expre
     private static final Expression KEY_OF_ALL = new Literal(0, DataTypes.IntegerType);
 
     private JoinSide(ComputedColumns computed) {
-        this(computed.input(), computed.columns(), Scala.seq(computed.values()));
+        this(
+                computed.input(),
+                computed.columns(),
+                Scala.seq(computed.values().stream()
+                        .map(FloatKeys::markedNormalized)
+                        .toList()));
     }
 
     public static JoinSide of(SparkPlan input, Seq<Expression> keys) {
@@ -39,7 +40,7 @@ public record JoinSide(SparkPlan input, List<NamedExpression> columns, Seq<Expre
     }
 
     private static boolean needsColumn(Expression key) {
-        return HostEvaluation.isLikely(key) || (key.dataType() instanceof StructType && !(key instanceof Attribute));
+        return HostEvaluation.isLikely(key) || (key.dataType() instanceof StructType && !FloatKeys.isColumn(key));
     }
 
     /** The table of a join. A shuffled join's keys have become columns by now, in a projection beneath it. */
@@ -54,19 +55,9 @@ public record JoinSide(SparkPlan input, List<NamedExpression> columns, Seq<Expre
     static List<Expression> streamedKeysOf(TableJoin join) {
         return join.hasKeys()
                 ? Scala.list(join.streamedKeys()).stream()
-                        .map(JoinSide::unnormalized)
+                        .map(FloatKeys::unnormalized)
                         .toList()
                 : List.of(KEY_OF_ALL);
-    }
-
-    /** Spark rebuilds a struct to give it one zero and one NaN. Kernels hash and compare the struct itself that way. */
-    private static Expression unnormalized(Expression key) {
-        return key instanceof KnownFloatingPointNormalized normalized
-                        && normalized.child() instanceof If rebuilt
-                        && rebuilt.predicate() instanceof IsNull test
-                        && rebuilt.falseValue() instanceof CreateNamedStruct
-                ? test.child()
-                : key;
     }
 
     public List<Attribute> output() {

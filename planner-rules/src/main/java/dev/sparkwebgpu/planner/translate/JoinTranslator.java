@@ -19,7 +19,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.FullOuter$;
@@ -33,8 +32,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastNestedLoopJoinExec;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.FloatType;
 import scala.collection.immutable.Seq;
 
 /** Turns a {@link TableJoin} into steps of a stage, and into the plan of its table's index. */
@@ -67,10 +64,8 @@ public final class JoinTranslator {
         if (join instanceof BroadcastNestedLoopJoinExec loop && keepsRowsOfBroadcast(loop)) {
             return Optional.of("it has no equal keys, and must know which broadcast rows any task has matched");
         }
-        if (join instanceof BroadcastHashJoinExec broadcast
-                && broadcast.isNullAwareAntiJoin()
-                && broadcast.leftKeys().exists(JoinTranslator::hasUnnormalizedFloats)) {
-            return Optional.of("Spark's NOT IN compares floating-point numbers by their bits");
+        if (!join.leftKeys().forall(FloatKeys::areNormalized)) {
+            return Optional.of("this version of Spark compares these floating-point keys of NOT IN by their bits");
         }
         Stream<Optional<String>> ofKeys = join instanceof BroadcastHashJoinExec broadcast
                 ? Stream.concat(
@@ -95,12 +90,6 @@ public final class JoinTranslator {
         return type instanceof FullOuter$
                 || (!(type instanceof InnerLike)
                         && (type instanceof RightOuter$) == (join.buildSide() instanceof BuildRight$));
-    }
-
-    /** Spark gives one zero and one NaN to the keys of every other join. */
-    private static boolean hasUnnormalizedFloats(Expression key) {
-        return !(key instanceof KnownFloatingPointNormalized)
-                && key.dataType().existsRecursively(type -> type instanceof DoubleType || type instanceof FloatType);
     }
 
     /** How many columns a join adds to the input of its stage: those of its table, and the index. */

@@ -8,6 +8,9 @@ public final class SparkVersion {
     /** Whether a union keeps the partitions of children that are partitioned alike only if it reads rows. */
     public static final boolean UNITES_PARTITIONS_ONLY_FOR_ROWS = is("4\\.(1\\.[0-3]|2\\.0)");
 
+    /** Whether a sample of a union takes another seed if Spark generates one piece of code for both. */
+    public static final boolean SAMPLES_FUSE_WITH_UNIONS = !is("4\\.[01]");
+
     /** Whether the conversion to rows asserts that even the canonical form of its child gives batches. */
     public static final boolean CANONICAL_CHILD_MUST_BE_COLUMNAR = is("4\\.0");
 
