@@ -48,7 +48,10 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.IntegralType;
 
-/** The functions that search arrays, or make an array from others. No array is copied: an element reads its source at a computed index. */
+/**
+ * The functions that search arrays, or make an array from others. No array is copied: an element reads its source
+ * at a computed index.
+ */
 final class ArrayRules {
     // The sizes of as many such arrays as an expression can join still add up within an int.
     private static final int LONGEST_MADE = 1 << 20;

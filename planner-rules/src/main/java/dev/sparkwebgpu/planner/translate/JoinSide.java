@@ -17,7 +17,8 @@ import scala.collection.immutable.Seq;
 
 /**
  * One input of a join, with its keys. A join's kernels compare keys again and again where the host cannot answer them, so
- * a key that may need the host is evaluated once, as a column of its own. So is a computed struct, whose code each of its parts would repeat.
+ * a key that may need the host is evaluated once, as a column of its own. So is a computed struct, whose code
+ * each of its parts would repeat.
  *
  * @param columns the input's columns, and then those keys
  * @param keys the join's keys over {@link #output}

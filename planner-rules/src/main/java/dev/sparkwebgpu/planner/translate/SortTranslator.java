@@ -31,8 +31,8 @@ public final class SortTranslator {
     }
 
     /**
-     * The plan gives the child's columns, and then the parts of keys that are not among them, from the last to the first. So the number
-     * of a row's partition is the last column.
+     * The plan gives the child's columns, and then the parts of keys that are not among them, from the last to the
+     * first. So the number of a row's partition is the last column.
      */
     public static SortPlan translate(List<SparkPlan> bottomUp, StageTranslator stage) {
         SortRowsExec sort = (SortRowsExec) bottomUp.get(bottomUp.size() - 1);

@@ -16,7 +16,10 @@ import org.apache.spark.sql.types.DataType;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
-/** Helpers for a chain of operators: one that goes down through each only child, and through the streamed side of a {@link TableJoin}. */
+/**
+ * Helpers for a chain of operators: one that goes down through each only child, and through the streamed side of a
+ * {@link TableJoin}.
+ */
 public final class Chains {
     private Chains() {}
 
