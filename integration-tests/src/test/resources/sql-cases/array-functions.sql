@@ -16,6 +16,7 @@ SELECT size(CAST(a AS ARRAY<SMALLINT>)) FROM t;
 SELECT CAST(p AS STRUCT<id: BIGINT, n: INT>).id FROM (SELECT IF(id > 0, struct(id, text), NULL) p FROM t);
 -- runs: with host rows
 SELECT id, try_cast(s AS ARRAY<INT>), a < array(2) FROM t;
+SELECT id, transform(sequence(1, 3000), x -> x + id)[2999], array_contains(sequence(2, 3000), id) FROM t;
 -- Each of these fails in an element that nothing reads.
 SELECT size(transform(a, x -> 6 DIV x)) FROM t;
 SELECT transform(a, x -> struct(x, x + 1))[0].x FROM t WHERE id > 3;

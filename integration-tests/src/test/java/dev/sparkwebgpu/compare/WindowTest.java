@@ -303,12 +303,12 @@ class WindowTest {
     @Test
     void othersStayWithSpark() {
         Result result = session.compare("""
-                SELECT ntile(3) OVER (ORDER BY n), lag(int0) IGNORE NULLS OVER (ORDER BY n DESC),
+                SELECT nth_value(n, 3) OVER (ORDER BY n), lag(int0) IGNORE NULLS OVER (ORDER BY n DESC),
                   count(*) OVER (ORDER BY -n RANGE 5 PRECEDING) FROM t""").assertOnGpu();
         assertEquals(3, result.nodes(WindowExec.class).size(), result::plan);
         assertEquals(
                 Set.of(
-                        "ntile is not supported over a window",
+                        "nth_value is not supported over a window",
                         "lag: IGNORE NULLS is not supported",
                         "a frame is a RANGE with an offset, or has an offset of over a billion rows"),
                 Set.copyOf(result.reasons()));

@@ -172,7 +172,7 @@ class TransposeMatrixTest {
         Dataset<Row> twice = WebGpu.transposeMatrix(WebGpu.transposeMatrix(input, "I", "V"), "i", "v");
         assertEquals(
                 session.query(() -> input).rows(),
-                session.query(() -> twice).assertOnGpuBut(90).rows());
+                session.query(() -> twice).assertOnGpu().rows());
         // This compares the bytes of rows, which must be as Spark would have written them.
         assertEquals(90, twice.union(input).distinct().count());
     }
