@@ -116,7 +116,7 @@ public final class Prices {
     /** How many rows an operator pays for, given how many rows each operator gives. */
     public static double rowsRead(SparkPlan operator, ToDoubleFunction<SparkPlan> rows) {
         // A broadcast join's table is made with the broadcast, wherever the join runs.
-        if (TableJoin.of(operator).filter(TableJoin::isBroadcast).isPresent()) {
+        if (TableJoin.readsBroadcast(operator)) {
             return rows.applyAsDouble(Chains.below(operator));
         }
         return operator.children().isEmpty()

@@ -41,7 +41,7 @@ public enum JoinRule implements OperatorRule {
     /** A shuffled join's input may have to be split by its keys, and a full outer join runs as two joins. */
     @Override
     public Slot slot(SparkPlan operator) {
-        if (TableJoin.of(operator).filter(TableJoin::isBroadcast).isPresent()) {
+        if (TableJoin.readsBroadcast(operator)) {
             return Slot.ANYWHERE;
         }
         return isFullOuter(operator) ? Slot.ALONE : Slot.FIRST;

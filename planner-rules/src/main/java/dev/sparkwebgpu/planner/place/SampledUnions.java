@@ -52,12 +52,10 @@ final class SampledUnions {
                 .map(pinned -> "in this version of Spark, a stage beneath a sample of a union would change the sample");
     }
 
-    /** Whether such a union would read batches only because the plugin's cache gives them for more types than Spark's. */
+    /** Whether a union would read batches only because the plugin's cache gives them for more types than Spark's. */
     static boolean needsRows(SparkPlan union) {
-        return reason(union).isPresent()
-                && union.children()
-                        .exists(child ->
-                                (child instanceof InMemoryTableScanLike || child instanceof TableCacheQueryStageExec)
-                                        && !SPARK_CACHES_AS_VECTORS.containsAll(Chains.typesOf(child)));
+        return union.children()
+                .exists(child -> (child instanceof InMemoryTableScanLike || child instanceof TableCacheQueryStageExec)
+                        && !SPARK_CACHES_AS_VECTORS.containsAll(Chains.typesOf(child)));
     }
 }

@@ -73,10 +73,7 @@ final class TransitionOptimizer {
             boolean isStreamed = index == 0 || top.passesBatchesOn();
             Ways input = ways(top.inputs().get(index), isStreamed ? read : 1);
             double newStage = isStreamed && !top.passesBatchesOn() ? Prices.STAGE * idleCores : 0;
-            boolean isBroadcast = !isStreamed
-                    && TableJoin.of(top.operator())
-                            .filter(TableJoin::isBroadcast)
-                            .isPresent();
+            boolean isBroadcast = !isStreamed && TableJoin.readsBroadcast(top.operator());
             double entry = price(input, wayIn(input.top())) * (isBroadcast ? Math.max(idleCores, 1) : 1);
             boolean fuses = index == 0 && top.fusesWith(input.top());
             onSpark = onSpark.plus(asRows(input));

@@ -16,11 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.ZipWith;
 /** The functions that take a lambda. */
 final class LambdaRules {
     static final List<FunctionRule<?>> ALL = Stream.<FunctionRule<?>>of(
-                    FunctionRule.of(
-                            ArrayTransform.class,
-                            "`transform`",
-                            (transform, call) -> ArrayLoops.eager(
-                                    (ListOf) call.type(), call.list(0).size(), index -> at(call, index))),
+                    FunctionRule.of(ArrayTransform.class, "`transform`", (transform, call) -> transformed(call)),
                     FunctionRule.of(ZipWith.class, "`zip_with`", (zip, call) -> zipped(call)),
                     FunctionRule.of(
                             ArrayExists.class,
@@ -43,6 +39,10 @@ final class LambdaRules {
             .toList();
 
     private LambdaRules() {}
+
+    static Term transformed(Call call) {
+        return ArrayLoops.eager((ListOf) call.type(), call.list(0).size(), index -> at(call, index));
+    }
 
     /** The lambda's value for an element of the first operand, and its index. */
     private static Term at(Call call, Expr index) {

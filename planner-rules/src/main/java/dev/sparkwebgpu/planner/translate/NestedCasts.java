@@ -58,13 +58,8 @@ final class NestedCasts {
     }
 
     static Term translate(Call call) {
-        if (call.type() instanceof ListOf type) {
-            Term.ListTerm source = Indexes.source(call.term(0));
-            return ArrayLoops.eager(
-                    type,
-                    call.list(0).size(),
-                    index ->
-                            call.lambdas().get(0).apply(List.of(source.element().apply(index))));
+        if (call.type() instanceof ListOf) {
+            return LambdaRules.transformed(call);
         }
         Term.StructTerm fields = Terms.struct(IntStream.range(0, call.lambdas().size())
                 .mapToObj(field -> call.lambdas().get(field).apply(List.of(Terms.field(call.term(0), field))))

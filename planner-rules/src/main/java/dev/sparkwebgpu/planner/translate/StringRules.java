@@ -8,6 +8,7 @@ import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Operation;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
@@ -18,6 +19,7 @@ import dev.sparkwebgpu.kernels.expr.function.Strings;
 import dev.sparkwebgpu.kernels.expr.function.TextEditing;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Ascii;
 import org.apache.spark.sql.catalyst.expressions.BitLength;
@@ -27,6 +29,7 @@ import org.apache.spark.sql.catalyst.expressions.ConcatWs;
 import org.apache.spark.sql.catalyst.expressions.Contains;
 import org.apache.spark.sql.catalyst.expressions.Empty2Null;
 import org.apache.spark.sql.catalyst.expressions.EndsWith;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.FindInSet;
 import org.apache.spark.sql.catalyst.expressions.Length;
 import org.apache.spark.sql.catalyst.expressions.Levenshtein;
@@ -81,13 +84,7 @@ final class StringRules {
                     .onlyIf(like -> like.escapeChar() < ASCII_END, "the escape character is not ASCII")
                     .onlyIf(StringRules::hasValidPattern, "the pattern is not valid"),
             FunctionRule.plain(Substring.class, "`substring`, `left`, `right`", Strings.SUBSTRING),
-            FunctionRule.of(
-                            Concat.class,
-                            "`concat`, `||`",
-                            (concat, call) -> call.type() instanceof ListOf
-                                    ? ArrayRules.concatenated(call)
-                                    : call.apply(Strings.CONCAT))
-                    .over(Operands.TRANSPARENT)
+            alsoOfArrays(Concat.class, "`concat`, `||`", Strings.CONCAT, ArrayRules::concatenated)
                     .onlyIf(concat -> !concat.children().isEmpty(), "it has no operands"),
             FunctionRule.plain(ConcatWs.class, "`concat_ws`", Joining.WITH_SEPARATOR),
             FunctionRule.plain(StringInstr.class, "`instr`", Strings.POSITION),
@@ -106,13 +103,7 @@ final class StringRules {
                                     || !distance.threshold().get().nullable(),
                             "the threshold may be null"),
             FunctionRule.of(Overlay.class, "`overlay`", (overlay, call) -> overlay(call)),
-            FunctionRule.of(
-                            Reverse.class,
-                            "`reverse`",
-                            (reverse, call) -> call.type() instanceof ListOf
-                                    ? ArrayRules.reversed(call)
-                                    : call.apply(TextEditing.REVERSE))
-                    .over(Operands.TRANSPARENT),
+            alsoOfArrays(Reverse.class, "`reverse`", TextEditing.REVERSE, ArrayRules::reversed),
             FunctionRule.plain(StringRepeat.class, "`repeat`", TextEditing.REPEAT),
             FunctionRule.of(
                     StringSpace.class,
@@ -156,6 +147,15 @@ final class StringRules {
             .toList();
 
     private StringRules() {}
+
+    private static <E extends Expression> FunctionRule<E> alsoOfArrays(
+            Class<E> type, String written, Operation ofText, Function<Call, Term> ofArrays) {
+        return FunctionRule.of(
+                        type,
+                        written,
+                        (expression, call) -> call.type() instanceof ListOf ? ofArrays.apply(call) : call.apply(ofText))
+                .over(Operands.TRANSPARENT);
+    }
 
     private static Term fields(Call call) {
         Expr text = call.scalar(0);

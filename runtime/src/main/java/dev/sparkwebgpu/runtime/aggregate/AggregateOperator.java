@@ -82,6 +82,7 @@ public final class AggregateOperator extends SteppedOperator {
     private final Optional<DeviceRunner> finisher;
     // Gives batches of states, and after the first replay Spark's rows for the aggregate instead.
     private final Operator input;
+    private @Nullable UnsafeProjection stateToBuffer;
     private @Nullable Output waiting;
     private boolean hadStates;
     private boolean emptying;
@@ -181,10 +182,13 @@ public final class AggregateOperator extends SteppedOperator {
 
     private Iterator<InternalRow> buffersOf(HostBatch states) {
         Iterator<InternalRow> rows = new BatchRows(states, stage.stateTypes());
-        return stage.stateToBuffer().isEmpty()
-                ? rows
-                : Scala.<InternalRow, InternalRow>mapped(
-                        rows, UnsafeProjection.create(Scala.seq(stage.stateToBuffer())));
+        if (stage.stateToBuffer().isEmpty()) {
+            return rows;
+        }
+        if (stateToBuffer == null) {
+            stateToBuffer = UnsafeProjection.create(Scala.seq(stage.stateToBuffer()));
+        }
+        return Scala.<InternalRow, InternalRow>mapped(rows, stateToBuffer);
     }
 
     @Override

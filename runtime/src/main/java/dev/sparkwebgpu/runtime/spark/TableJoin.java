@@ -25,6 +25,11 @@ public record TableJoin(BaseJoinExec operator, boolean tableIsRight) {
                 : Optional.empty();
     }
 
+    /** Whether an operator is such a join, and its table is a broadcast. */
+    public static boolean readsBroadcast(SparkPlan plan) {
+        return of(plan).filter(TableJoin::isBroadcast).isPresent();
+    }
+
     public SparkPlan plan() {
         return (SparkPlan) operator;
     }

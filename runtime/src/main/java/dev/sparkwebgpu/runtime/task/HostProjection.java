@@ -50,6 +50,7 @@ final class HostProjection implements HostFunction {
     private final HostExpression expression;
     private final Timings timings;
     private final CpuWork cpuWork;
+    private final long widestRowBytes = HostMemory.widestRowBytes();
     private @Nullable UnsafeProjection projection;
 
     HostProjection(HostExpression expression, Timings timings, CpuWork cpuWork) {
@@ -139,7 +140,7 @@ final class HostProjection implements HostFunction {
             InternalRow row = inputs.at(rows.row());
             try {
                 UnsafeRow value = projection().apply(row);
-                if (value.getSizeInBytes() > HostMemory.widestRowBytes()) {
+                if (value.getSizeInBytes() > widestRowBytes) {
                     // The projection's buffer has twice that size, and the replay that follows needs the room.
                     projection = null;
                 }
