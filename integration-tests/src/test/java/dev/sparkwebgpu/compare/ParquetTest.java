@@ -155,6 +155,24 @@ class ParquetTest {
     }
 
     @ParameterizedTest
+    @EnumSource(names = {"ADAPTERS_OWN", "INVOCATIONS_128"})
+    void theGpuDecompressesSnappyPagesOfStrings(DeviceProfile profile) {
+        profile.applyTo(session.spark());
+        write("""
+                SELECT 'https://shop.example/item/' || hash(id) || '?from=search' url, repeat('é', id % 3) few,
+                  IF(id % 7 = 0, NULL, repeat(hex(id), IF(id % 999 = 1, 900, id % 9))) uneven,
+                  unhex(repeat('00', id % 11) || hex(id)) zeros, array('item ' || id, NULL, '') list
+                FROM range(0, 45000, 1, 1)""", "compression=snappy parquet.enable.dictionary=false");
+        read(GPU, this::files);
+        Result result = session.compare("sums", () -> files().selectExpr("sum(hash(url))"));
+        assertEquals(GPU, decoder(result.assertAllOnGpu()));
+        assertTrue(
+                result.total("uploadedBytes") < 45_000 * 25, () -> result.total("uploadedBytes") + " bytes were sent");
+        session.set(Setting.BATCH_ROWS.key(), 30_000);
+        read(GPU, this::files);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"snappy", "zstd"})
     void aRowGroupIsPrunedOnlyIfItsDictionaryLacksTheValue(String codec) {
         write("SELECT id % 50 * 2 n, 'value ' || n s FROM range(0, 1000, 1, 1)", "compression=" + codec);
@@ -278,14 +296,15 @@ class ParquetTest {
         assertEquals(1, read(SPARK, () -> files(schema)).rows().size());
     }
 
-    @Test
-    void damagedSnappyPagesGiveSparksRowsOrSparksError() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"bigint", "string"})
+    void damagedSnappyPagesGiveSparksRowsOrSparksError(String type) throws IOException {
         write(
-                "SELECT nullif(pmod(xxhash64(id), 999999), id) n FROM range(0, 6000, 1, 1)",
+                "SELECT CAST(nullif(pmod(xxhash64(id), 999999), id) AS " + type + ") n FROM range(0, 6000, 1, 1)",
                 "compression=snappy parquet.enable.dictionary=false");
         compareDamaged(
                 onlyFileWithoutChecksum(),
-                () -> files("n bigint").selectExpr("sum(hash(n))"),
+                () -> files("n " + type).selectExpr("sum(hash(n))"),
                 Integer.getInteger("sparkwebgpu.trials", 20));
     }
 

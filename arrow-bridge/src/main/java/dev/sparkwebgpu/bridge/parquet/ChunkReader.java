@@ -135,12 +135,15 @@ final class ChunkReader implements ColumnSource {
     /** The device decompresses the page if one batch takes all its values. Otherwise the host does. */
     private Values compressedValuesOf(Page page, SnappyBody body) {
         return (count, batch, runs) -> {
-            if (batch != null
-                    && (long) count * column.width() == body.size() - page.valuesStart()
-                    && batch.canDecompress(body.elements(), body.size())) {
+            int valueBytes = body.size() - page.valuesStart();
+            boolean takesAll = column.width() > 0
+                    ? (long) count * column.width() == valueBytes
+                    : entriesLeft == 0 && (long) count * Integer.BYTES <= valueBytes;
+            if (batch != null && takesAll && batch.canDecompress(body.elements(), body.size())) {
                 runs.addCounting(
                         count,
-                        batch.addSnappyTable(column.format(), body.elements(), body.size(), count, column.width()));
+                        batch.addSnappyTable(
+                                column.format(), body.elements(), body.size(), valueBytes, count, column.width()));
                 values = (more, sameBatch, sameRuns) -> {
                     throw new UndecodableException("a page with too few values");
                 };

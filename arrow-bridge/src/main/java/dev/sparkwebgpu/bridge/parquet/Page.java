@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.bridge.parquet;
 
+import dev.sparkwebgpu.kernels.op.decode.Format;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -45,12 +46,12 @@ record Page(
                 page.getValueCount(), repetitions, definitions, first.getValueEncoding(), body, bytes.position());
     }
 
-    /** Leaves a page compressed only if it holds plain values of a fixed width. The host must parse all other pages. */
+    /** Leaves a page compressed only if it holds plain values other than booleans. The host must parse all other pages. */
     private static PageBody forHostOrDevice(PageBody body, Encoding encoding, StoredColumn column) {
         return body instanceof SnappyBody snappy
                         && snappy.suitsDevice()
                         && encoding == Encoding.PLAIN
-                        && column.width() > 0
+                        && column.format() != Format.INDEX
                 ? body
                 : new PageBody.Plain(body.whole());
     }

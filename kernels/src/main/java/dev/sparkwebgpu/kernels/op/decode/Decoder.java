@@ -29,6 +29,9 @@ public final class Decoder implements AutoCloseable {
 
     record Column(EncodedColumn encoded, Runs.Placed repetitions, Runs.Placed levels, Runs.Placed values) {}
 
+    /** The pages that the host has not opened, each kind with the word address of its directory. */
+    record Pages(SnappyPages compressed, int compressedDirectory, SizedValues sized, int sizedDirectory) {}
+
     /** The word addresses of a bitmap, and of the number of set bits before each of its words. */
     private record Bitmap(int bits, int ranks) {
         static final Bitmap ALL_SET = new Bitmap(0, 0);
@@ -38,20 +41,11 @@ public final class Decoder implements AutoCloseable {
     private final List<Column> columns;
     private final int tables;
     private final PlacedBytes encoded;
-    private final SnappyPages compressed;
-    private final int directory;
+    private final Pages pages;
     private final long deviceBytes;
 
-    Decoder(
-            int rows,
-            List<Column> columns,
-            int tables,
-            PlacedBytes encoded,
-            SnappyPages compressed,
-            int directory,
-            long deviceBytes) {
-        this.compressed = compressed;
-        this.directory = directory;
+    Decoder(int rows, List<Column> columns, int tables, PlacedBytes encoded, Pages pages, long deviceBytes) {
+        this.pages = pages;
         this.rows = rows;
         this.columns = columns;
         this.tables = tables;
@@ -60,7 +54,7 @@ public final class Decoder implements AutoCloseable {
     }
 
     public static List<KernelSource> commonKernels(DeviceLimits limits) {
-        return List.of(SnappyPages.kernel(limits), VALUES, LEVELS);
+        return List.of(SnappyPages.kernel(limits), SizedValues.KERNEL, VALUES, LEVELS);
     }
 
     public int rows() {
@@ -95,7 +89,9 @@ public final class Decoder implements AutoCloseable {
 
     /** The sizes of the other buffers that {@link #decode} needs. */
     public List<Long> workspace() {
-        return compressed.count() == 0 ? List.of() : List.of(compressed.workspaceBytes());
+        return pages.compressed().count() == 0
+                ? List.of()
+                : List.of(pages.compressed().workspaceBytes());
     }
 
     public DeviceBatch decode(DeviceProgram.Execution execution, GpuBuffer target) {
@@ -104,14 +100,19 @@ public final class Decoder implements AutoCloseable {
         Arena arena = new Arena("Decoding pages", target);
         arena.allocate(encoded.size() / Integer.BYTES);
         encoded.write(commands, target);
+        SnappyPages compressed = pages.compressed();
         if (compressed.count() > 0) {
             compressed.decompress(
                     device,
                     commands,
                     target,
                     execution.workspace().get(0),
-                    directory,
+                    pages.compressedDirectory(),
                     arena.allocate(compressed.bytes() / Integer.BYTES));
+        }
+        if (pages.sized().count() > 0) {
+            arena.allocate(pages.sized().words());
+            pages.sized().findStarts(device, commands, target, pages.sizedDirectory(), tables);
         }
         Run run = new Run(device, commands, arena);
         List<ColumnLayout> layouts = new ArrayList<>();

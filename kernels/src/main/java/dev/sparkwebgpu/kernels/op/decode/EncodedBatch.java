@@ -20,6 +20,7 @@ public final class EncodedBatch {
     private final SnappyPages compressed;
     // For each compressed page, where the tables hold its address. The address is known only when the batch is sealed.
     private final IntList addressesOfCompressed = new IntList();
+    private final SizedValues sized = new SizedValues();
     private int rows;
 
     /** Adding more than {@code mostBytes}, decoded form included, throws {@link DoesNotFitException}. */
@@ -66,14 +67,20 @@ public final class EncodedBatch {
         return compressed.allows(elements.remaining(), size);
     }
 
-    /** Adds a table of values of one width, which are the last bytes of a page of Snappy's elements. */
-    public int addSnappyTable(Format format, ByteBuffer elements, int size, int count, int width) {
-        int page = compressed.add(place(elements), elements.remaining(), size);
-        int tag = addTable(format, page + size - count * width, count, width, 0);
+    /**
+     * Adds a table that is the last {@code valueBytes} of a page of Snappy's elements. A width of 0 means that each value
+     * follows its size.
+     */
+    public int addSnappyTable(Format format, ByteBuffer elements, int size, int valueBytes, int count, int width) {
+        int address = compressed.add(place(elements), elements.remaining(), size) + size - valueBytes;
+        int tag = width > 0
+                ? addTable(format, address, count, width, 0)
+                : addTable(format, address, count, valueBytes, sized.add(tables.size(), count));
         addressesOfCompressed.add(tag + 1);
         return tag;
     }
 
+    /** A table that has {@code starts} has no width, and that word may hold the table's size in bytes. */
     private int addTable(Format format, int address, int count, int width, int starts) {
         int tag = tables.size();
         // A run has 24 bits for its tag.
@@ -93,6 +100,7 @@ public final class EncodedBatch {
         int oldTables = tables.size();
         long oldBytes = placed.size();
         int oldCompressed = compressed.count();
+        int oldSized = sized.count();
         rows += count;
         try {
             filler.run();
@@ -104,6 +112,7 @@ public final class EncodedBatch {
             placed.truncate(oldBytes);
             compressed.truncate(oldCompressed);
             addressesOfCompressed.truncate(oldCompressed);
+            sized.truncate(oldSized);
             rows -= count;
             throw failure;
         }
@@ -119,7 +128,7 @@ public final class EncodedBatch {
     public long encodedBytes() {
         return placed.size()
                 + compressed.directoryBytes()
-                + (long) tables.size() * Integer.BYTES
+                + (long) (tables.size() + sized.count()) * Integer.BYTES
                 + columns.stream().mapToLong(EncodedColumn::encodedBytes).sum();
     }
 
@@ -127,6 +136,7 @@ public final class EncodedBatch {
     public long deviceBytes() {
         return encodedBytes()
                 + compressed.bytes()
+                + (long) sized.words() * Integer.BYTES
                 + columns.stream()
                         .mapToLong(column -> Decoder.mostBytes(column, rows))
                         .sum();
@@ -135,7 +145,11 @@ public final class EncodedBatch {
     /** Ends the batch: adds its tables and runs to its bytes, which the decoder then owns. */
     public Decoder seal() {
         long deviceBytes = deviceBytes();
-        int directory = place(compressed.directory()) / Integer.BYTES;
+        Decoder.Pages pages = new Decoder.Pages(
+                compressed,
+                place(compressed.directory()) / Integer.BYTES,
+                sized,
+                place(sized.directory()) / Integer.BYTES);
         List<Decoder.Column> runs = columns.stream()
                 .map(column -> new Decoder.Column(
                         column,
@@ -143,13 +157,16 @@ public final class EncodedBatch {
                         column.levels().place(this),
                         column.values().place(this)))
                 .toList();
-        // The tables are the last bytes that are sent, and the decompressed pages follow them.
+        // The tables are the last bytes that are sent, and the decompressed pages and their starts follow them.
         int pagesAddress = nextAddress() + tables.size() * Integer.BYTES;
         for (int page = 0; page < compressed.count(); page++) {
             int at = addressesOfCompressed.get(page);
             tables.set(at, pagesAddress + tables.get(at));
         }
-        return new Decoder(
-                rows, runs, place(tables.toBytes()) / Integer.BYTES, placed, compressed, directory, deviceBytes);
+        for (int table = 0; table < sized.count(); table++) {
+            int at = sized.tag(table) + 4;
+            tables.set(at, (pagesAddress + compressed.bytes()) / Integer.BYTES + tables.get(at));
+        }
+        return new Decoder(rows, runs, place(tables.toBytes()) / Integer.BYTES, placed, pages, deviceBytes);
     }
 }
