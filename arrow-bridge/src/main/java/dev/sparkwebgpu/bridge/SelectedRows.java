@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.Supplier;
-import org.apache.arrow.vector.IntVector;
+import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the output of a {@link HostFunction#selector}. It records each key, and passes over a key's repeats. */
@@ -18,7 +18,8 @@ public final class SelectedRows implements AutoCloseable {
     private static final int SKIPPED_FOR_FREE = 1 << 16;
 
     private final Supplier<@Nullable HostBatch> batches;
-    private final IntVector[] keyColumns;
+    // The address of each column of keys.
+    private final long[] keyColumns;
     // The count, and then the keys.
     private int[] keys = new int[16];
     private int end = 1;
@@ -30,7 +31,7 @@ public final class SelectedRows implements AutoCloseable {
     /** The cursor closes each batch. Null ends them. */
     SelectedRows(Supplier<@Nullable HostBatch> batches, int keyWidth) {
         this.batches = batches;
-        keyColumns = new IntVector[keyWidth];
+        keyColumns = new long[keyWidth];
     }
 
     /** Moves to the next row, and returns whether there is one. */
@@ -64,7 +65,9 @@ public final class SelectedRows implements AutoCloseable {
         close();
         HostBatch next = batches.get();
         for (int part = 0; next != null && part < keyColumns.length; part++) {
-            keyColumns[part] = (IntVector) next.vectors().get(next.vectors().size() - keyColumns.length + part);
+            keyColumns[part] = next.vectors()
+                    .get(next.vectors().size() - keyColumns.length + part)
+                    .getDataBufferAddress();
         }
         batch = next;
         row = 0;
@@ -78,7 +81,7 @@ public final class SelectedRows implements AutoCloseable {
             keys = Arrays.copyOf(keys, 2 * (end + width));
         }
         for (int part = 0; part < width; part++) {
-            keys[end + part] = keyColumns[part].get(row);
+            keys[end + part] = MemoryUtil.getInt(keyColumns[part] + (long) row * Integer.BYTES);
         }
         int compared = skipsMatches ? width - 1 : width;
         if (end > 1 && Arrays.equals(keys, end - width, end - width + compared, keys, end, end + compared)) {

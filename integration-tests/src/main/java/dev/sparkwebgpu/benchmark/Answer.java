@@ -13,6 +13,9 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
@@ -49,13 +52,19 @@ record Answer(long rows, String checksum) {
                 .mapToObj(index -> new BoundReference(index, schema.apply(index).dataType(), true));
     }
 
-    /** Hashes outside the plan, so that the engine under test neither takes part nor skips producing the rows. */
+    /** Hashes outside the plan, so that the engine under test neither takes part nor skips producing the rows. It avoids
+     * {@code toRdd}, for which the plugin makes another plan than the one that was timed. */
     private static Answer of(Dataset<Row> result, List<? extends Expression> hashed) {
-        List<long[]> partitions = result.queryExecution()
-                .toRdd()
-                .toJavaRDD()
-                .mapPartitions(rows -> List.of(countAndSum(rows, hashed)).iterator())
-                .collect();
+        QueryExecution query = result.queryExecution();
+        SparkPlan plan = query.executedPlan();
+        List<long[]> partitions = SQLExecution.withNewExecutionId(
+                query,
+                Option.empty(),
+                () -> plan.execute()
+                        .toJavaRDD()
+                        .mapPartitions(
+                                rows -> List.of(countAndSum(rows, hashed)).iterator())
+                        .collect());
         return new Answer(
                 partitions.stream().mapToLong(partition -> partition[0]).sum(),
                 Long.toHexString(

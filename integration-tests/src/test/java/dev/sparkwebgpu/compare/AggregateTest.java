@@ -175,6 +175,21 @@ class AggregateTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"300000, 900000", "1000, 1000"})
+    void aPartialAggregateSkipsMergingKeysThatSeldomRepeatInABatch(int keys, int partialGroups) {
+        try (Session session = new Session().set(Setting.BATCH_ROWS.key(), 300_000)) {
+            session.run("CREATE TABLE t USING parquet AS SELECT id, id % " + keys + " k FROM range(0, 900000, 1, 1)");
+            Result result = assertAggregatedOnGpu(session.compare(
+                    "SELECT sum(hash(k, n, m)) FROM (SELECT k, count(*) n, max(id) m FROM t GROUP BY k)"));
+            SparkPlan partial = result.stages().stream()
+                    .filter(stage -> stage.operators().top() instanceof BaseAggregateExec)
+                    .reduce((upper, lower) -> lower)
+                    .orElseThrow();
+            assertEquals(partialGroups, partial.longMetric("numOutputRows").value());
+        }
+    }
+
     @Test
     void statesTooLargeToMergeGoToSpark() {
         try (Session session = new Session().set(Setting.MEMORY_LIMIT.key(), "256k")) {

@@ -61,10 +61,12 @@ public final class GroupTable implements AutoCloseable {
 
     /**
      * Adds a batch of states with distinct keys. Returns false, and adds nothing, if the table must be emptied first.
+     *
+     * @param keysSeldomRepeat whether merging is likely to cost more than it frees
      */
-    public boolean add(HostBatch states) {
+    public boolean add(HostBatch states, boolean keysSeldomRepeat) {
         if (firstBatch != null) {
-            if (mayFlush && merger.deviceBytes(firstBatch) > mostBytes / 2) {
+            if (mayFlush && (keysSeldomRepeat || merger.deviceBytes(firstBatch) > mostBytes / 2)) {
                 return false;
             }
             add(PackedBatch.of(firstBatch));

@@ -40,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 public final class AggregateOperator extends SteppedOperator {
     // States are usually few, so the host need not hold anything of the input's size.
     private static final int GROWTH_ON_DEVICE = 4;
+    // A slice with this many groups, and this share of groups among its rows, says that few keys will be met again.
+    private static final int MANY_GROUPS = 1 << 18;
+    private static final double SELDOM_REPEATING_SHARE = 0.8;
 
     /**
      * A stage that ends in an aggregate.
@@ -84,6 +87,8 @@ public final class AggregateOperator extends SteppedOperator {
     private final Operator input;
     private @Nullable UnsafeProjection stateToBuffer;
     private @Nullable Output waiting;
+    // Of the latest slice that the device has grouped.
+    private boolean keysSeldomRepeat;
     private boolean hadStates;
     private boolean emptying;
     private boolean done;
@@ -98,12 +103,12 @@ public final class AggregateOperator extends SteppedOperator {
                 Math.min(DeviceProgram.largestBuffer(device) / 8, Long.highestOneBit(device.memoryBudget() / 64)));
         table = new GroupTable(merger, task.spills(), tableBytes, stage.mayFlush());
         finisher = finish.map(task::runner);
+        SumOverflowGuard guard = new SumOverflowGuard(program.bounds());
         input = BatchOperator.untilFirstReplay(
-                task,
-                program,
-                stage.beneath(),
-                task.batchSize(GROWTH_ON_DEVICE),
-                new SumOverflowGuard(program.bounds())::use);
+                task, program, stage.beneath(), task.batchSize(GROWTH_ON_DEVICE), (states, rows) -> {
+                    guard.use(states, rows);
+                    keysSeldomRepeat = states.rows() >= Math.max(MANY_GROUPS, rows * SELDOM_REPEATING_SHARE);
+                });
     }
 
     @Override
@@ -122,7 +127,7 @@ public final class AggregateOperator extends SteppedOperator {
                 takeGroups();
             } else if (waiting instanceof Output.Columns states) {
                 hadStates = true;
-                emptying = !table.add(states.batch());
+                emptying = !table.add(states.batch(), keysSeldomRepeat);
                 waiting = emptying ? states : null;
             } else if (waiting == null && hadStates) {
                 emptying = true;

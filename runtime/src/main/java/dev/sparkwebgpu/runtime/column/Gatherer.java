@@ -141,7 +141,7 @@ public abstract class Gatherer implements StageInput {
         long bytes = 0;
 
         // Stopping a little short keeps most batches within a buffer of that size.
-        while (rows < mostRows && bytes < mostBytes / 8 * 7 && fetchOrDefer()) {
+        while (rows < mostRows && bytes < mostBytes / 8 * 7 && hasRows()) {
             if (!gathersWideRows && isAtWideRow()) {
                 if (rows == 0) {
                     throw WideRow.refusal();

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the output of an operator that returns rows. */
 final class RowGatherer extends Gatherer {
+    // Measuring a batch after each narrow row would cost more than adding the row.
+    private static final int BYTES_AT_A_TIME = 1024;
+
     private final Iterator<InternalRow> rows;
     private final long widestRowBytes = HostMemory.widestRowBytes();
     private @Nullable InternalRow fetched;
@@ -37,11 +40,16 @@ final class RowGatherer extends Gatherer {
 
     @Override
     int addSome(int mostRows) {
-        InternalRow row = takeRow();
-        for (int ordinal = 0; ordinal < columnCount(); ordinal++) {
-            addValue(row, ordinal);
-        }
-        return 1;
+        int added = 0;
+        long bytes = 0;
+        do {
+            InternalRow row = takeRow();
+            for (int ordinal = 0; ordinal < columnCount(); ordinal++) {
+                addValue(row, ordinal);
+            }
+            bytes += row instanceof UnsafeRow unsafe ? unsafe.getSizeInBytes() : BYTES_AT_A_TIME;
+        } while (++added < mostRows && bytes < BYTES_AT_A_TIME && hasRows() && !isAtWideRow());
+        return added;
     }
 
     @Override
