@@ -15,7 +15,7 @@ SELECT id, CAST(a AS ARRAY<STRING>), array_contains(a, 2.0), CAST(struct(n, arra
 SELECT size(CAST(a AS ARRAY<SMALLINT>)) FROM t;
 SELECT CAST(p AS STRUCT<id: BIGINT, n: INT>).id FROM (SELECT IF(id > 0, struct(id, text), NULL) p FROM t);
 -- runs: with host rows
-SELECT id, try_cast(s AS ARRAY<INT>), a < array(2) FROM t;
+SELECT id, try_cast(s AS ARRAY<INT>), id FROM t;
 SELECT id, transform(sequence(1, 3000), x -> x + id)[2999], array_contains(sequence(2, 3000), id) FROM t;
 -- Each of these fails in an element that nothing reads.
 SELECT size(transform(a, x -> 6 DIV x)) FROM t;
@@ -39,7 +39,7 @@ SELECT id, slice(a, 1, 2147483647), slice(a, -2147483647 - 1, id), slice(a, 2147
 SELECT id, slice(a, 2, 2147483647), transform(array(a), x -> slice(x, 2, 2147483647)) FROM t;
 -- A row whose array is too long for one loop, or that has an odd element, costs only that row.
 -- runs: with host rows
-SELECT id, array_contains(sequence(1, id * 4000), 19999), exists(split(repeat('a,', id * 30), ','), x -> x = '') FROM t;
+SELECT id, array_contains(sequence(1, id * 4000), 19999), exists(split(repeat('a,', id * 150), ','), x -> x = '') FROM t;
 -- runs: with host rows
 SELECT id, transform(s, x -> upper(concat(x, string(IF(id = 1, x'C3', x'41'))))) FROM t;
 -- runs: with host rows

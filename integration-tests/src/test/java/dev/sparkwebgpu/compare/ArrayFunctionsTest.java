@@ -38,7 +38,8 @@ class ArrayFunctionsTest {
             "transform(sequence(N, N), V -> get(A, V))",
             "zip_with(A, A, (V, Vr) -> IF(V < Vr, V, Vr))",
             "transform(arrays_zip(a, b), V -> coalesce(V.b, V.a))",
-            "IF(exists(A, V -> V > E), A, A)");
+            "IF(exists(A, V -> V > E), A, A)", "filter(A, V -> V <= E)", "filter(A, (V, Vi) -> Vi <> N)", "array_remove(A, E)", "array_sort(A)", "sort_array(A, false)",
+ "flatten(array(A, array(E), b))", "map_values(map_filter(map_from_arrays(sequence(1, 3), array(x, y, E)), (V, Vv) -> V > N OR array_contains(A, Vv)))");
     private static final List<String> RESULTS = List.of(
             "A",
             "A",
@@ -47,7 +48,7 @@ class ArrayFunctionsTest {
             "size(A)",
             "A = A",
             "struct(A, x) <=> struct(a, E)",
-            "get(A, N)",
+            "get(A, N)", "array_max(A)", "array_position(A, E)", "A < A", "xxhash64(A)", "aggregate(A, 0, (V, Vx) -> hash(V, Vx))", "map(1, A, 2, A)[N]",
             "exists(A, V -> array_contains(b, V))",
             "transform(A, V -> array_prepend(b, V))");
     private static final Pattern HOLE = Pattern.compile("\\b[AEN]\\b");
@@ -72,9 +73,7 @@ class ArrayFunctionsTest {
                         .limit(4)
                         .collect(Collectors.joining(", "));
                 Result result = session.compare("SELECT " + columns + " FROM t");
-                // A loop around two others has few turns, and leaves the longest of these arrays to the host.
-                result.assertOnGpuBut(columns.contains("exists") ? result.hostExpressionRows() : 0);
-                assertTrue(result.hostExpressionRows() < ROWS, result::plan);
+                result.assertOnGpu();
             }
         }
     }

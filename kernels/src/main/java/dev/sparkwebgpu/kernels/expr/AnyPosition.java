@@ -11,6 +11,8 @@ public record AnyPosition(int variable) implements Operation {
     // One invocation tries every position, so a longer range would stall its batch.
     private static final int MOST_TRIES = 1 << 16;
 
+@Override public boolean hasOwnScope() { return true; }
+
     @Override
     public Value emit(Emitter emitter, Expr call) {
         Value start = emitter.value(call.arguments().get(0));

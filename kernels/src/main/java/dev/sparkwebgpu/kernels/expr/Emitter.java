@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.kernels.expr;
 
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import dev.sparkwebgpu.kernels.column.Register;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,6 +36,7 @@ public final class Emitter {
     // For each text that the current operation has read, the condition that it is too long.
     private List<String> overlong = new ArrayList<>();
     private int openBlocks;
+private @Nullable String stepsLeft;
     private long heapBytes;
 
     /** The first {@code reservedWords} parameters are left for the caller to fill at each dispatch. */
@@ -108,7 +111,7 @@ public final class Emitter {
     /** Emits a loop, or any other statement with a body. */
     public void block(String header, Runnable contents) {
         Set<String> outerNames = Set.copyOf(names.keySet());
-        Set<Expr> outerValues = Set.copyOf(values.keySet());
+        Map<Expr, Value> outerValues = new HashMap<>(values);
         statement(header + " {");
         openBlocks++;
         contents.run();
@@ -116,7 +119,26 @@ public final class Emitter {
         statement("}");
         // What the body declared has gone out of scope.
         names.keySet().retainAll(outerNames);
-        values.keySet().retainAll(outerValues);
+        values.clear(); values.putAll(outerValues); }
+
+    /**
+     * Emits the block of an array loop. It gives the loop's variables their values by {@link #bind}.
+     *
+     * @param contents gets the name of the variable that counts the steps left. A loop shares that with those inside it
+     */
+    public void loop(int level, int mostSteps, String condition, Consumer<String> contents) {
+        String outer = stepsLeft;
+        String steps = outer == null ? variable(mostSteps + "i") : outer;
+        stepsLeft = steps;
+        block("while (" + condition + ")", () -> {
+            values.keySet().removeIf(expr -> (expr.loopsRead() & (1 << level)) != 0);
+            contents.accept(steps);
+        });
+        stepsLeft = outer;
+    }
+
+    public void bind(Expr variable, Value value) {
+        values.put(variable, value);
     }
 
     /** Adds a function to the kernel, once. */
@@ -146,8 +168,11 @@ public final class Emitter {
             // A loop's names are out of scope when its value is made, so the whole batch is flagged.
             statement("raised |= $0;", onlyIf(isTooLong, Flag.TOO_LONG.wgsl()));
         }
-        return let(text(value.parts()));
-    }
+        String whole = let(text(value.parts()));
+        if (stepsLeft != null) {
+            statement("$0 = max($0 - i32($1.size), 0);", stepsLeft, whole);
+        }
+        return whole; }
 
     /** The pieces that are left of a text value within a range of its bytes, which is a {@code vec2<u32>}. */
     public List<String> clipped(Value whole, String range) {

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.kernels.expr;
 
+import java.util.HashMap;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
@@ -26,6 +27,7 @@ public final class Expr implements Term, Serializable {
     private final int mostPieces;
     private final int pieces;
     private final boolean mayRaise;
+private final int loopsRead;
     private transient int hash;
 
     public Expr(Operation operation, ScalarType type, ErrorMode mode, List<Expr> arguments) {
@@ -35,7 +37,7 @@ public final class Expr implements Term, Serializable {
         this.arguments = List.copyOf(arguments);
         long total = 1;
         long code = operation.codeSize();
-        int deepest = 0;
+        int deepest = 0; int loops = 0;
         pieces = type.register() == Register.TEXT ? operation.pieces(arguments) : 0;
         int most = pieces;
         boolean raises = mode == ErrorMode.ANSI || operation.failsInAnyMode(arguments);
@@ -44,13 +46,13 @@ public final class Expr implements Term, Serializable {
             code += argument.codeSize;
             deepest = Math.max(deepest, argument.depth);
             most = Math.max(most, argument.mostPieces);
-            raises |= argument.mayRaise;
+            raises |= argument.mayRaise; loops |= argument.loopsRead;
         }
         weight = (int) Math.min(total, Integer.MAX_VALUE);
         codeSize = (int) Math.min(code, Integer.MAX_VALUE);
         depth = deepest + 1;
         mostPieces = most;
-        mayRaise = raises;
+        mayRaise = raises; loopsRead = operation.loopsRead(loops);
     }
 
     /** An operation that raises no error. */
@@ -113,6 +115,11 @@ public final class Expr implements Term, Serializable {
         return mayRaise;
     }
 
+    /** The levels of the array loops around this expression whose variables it reads, as bits. */
+    public int loopsRead() {
+        return loopsRead;
+    }
+
     /** Adds this expression and all within it to a set, without entering those that the set has already. */
     public void addPartsTo(Set<Expr> parts) {
         if (parts.add(this)) {
@@ -120,23 +127,21 @@ public final class Expr implements Term, Serializable {
         }
     }
 
-    /** Swaps subexpressions for others of the same type. A shared one is walked at each use, so keep this expression small. */
+    /** Swaps subexpressions for others of the same type. */
     public Expr replace(Map<Expr, Expr> replacements) {
-        Expr replacement = replacements.get(this);
-        if (replacement != null) {
-            return replacement;
-        }
-        return new Expr(
-                operation,
-                type,
-                mode,
-                arguments.stream()
-                        .map(argument -> argument.replace(replacements))
-                        .toList());
+        return replaced(new HashMap<>(replacements));
     }
 
-    @Override
-    public boolean equals(@Nullable Object other) {
+    private Expr replaced(Map<Expr, Expr> done) {
+        Expr result = done.get(this);
+        if (result == null) {
+            result = new Expr(operation, type, mode, arguments.stream().map(argument -> argument.replaced(done)).toList());
+            done.put(this, result);
+        }
+        return result;
+    }
+
+    @Override public boolean equals(@Nullable Object other) {
         return this == other
                 || (other instanceof Expr that
                         && hashCode() == that.hashCode()

@@ -25,6 +25,16 @@ public interface Operation extends Serializable {
         return 1;
     }
 
+    /** The levels of the array loops whose variables a call reads, as bits, given those that its operands read. */
+    default int loopsRead(int byOperands) {
+        return byOperands;
+    }
+
+    /** Whether this declares a variable of its own for its operands, other than as an array loop does. */
+    default boolean hasOwnScope() {
+        return false;
+    }
+
     /** How many pieces a text result has. */
     default int pieces(List<Expr> arguments) {
         return Math.max(1, arguments.stream().mapToInt(Expr::pieces).max().orElse(0));

@@ -31,7 +31,7 @@ public final class WgslLibrary {
             "zone",
             "text",
             "text_edit",
-            "heap",
+            "heap", "list",
             "parse",
             "format",
             "like",

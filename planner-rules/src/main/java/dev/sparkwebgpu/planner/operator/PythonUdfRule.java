@@ -52,7 +52,7 @@ public enum PythonUdfRule implements OperatorRule {
             return Optional.of("this build of Spark calls Python in a way of its own");
         }
         return Blockers.all(PythonCalls.argumentsOf(udfs).stream()
-                .map(argument -> SparkTypes.isOpaque(argument.dataType())
+                .map(argument -> !SparkTypes.isArrow(argument.dataType())
                         ? Optional.of("an argument: the type "
                                 + argument.dataType().catalogString() + " is not supported here")
                         : HostEvaluation.obstacle(operator, argument)));

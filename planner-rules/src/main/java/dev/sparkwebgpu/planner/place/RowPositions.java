@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.planner.translate.PossibleErrors;
 import java.util.List;
 import java.util.Map;
@@ -91,8 +92,7 @@ final class RowPositions {
         if (function instanceof Min || function instanceof Max) {
             // Of values that tie, such as 0.0 and -0.0, these keep the first.
             return SchemaUtils.hasNonUTF8BinaryCollation(function.dataType())
-                    || function.dataType()
-                            .existsRecursively(type -> type instanceof FloatType || type instanceof DoubleType);
+                    || SparkTypes.hasFloat(function.dataType());
         }
         return PossibleErrors.mayOverflow(function)
                 || IGNORE_ORDER.stream().noneMatch(kind -> kind.isInstance(function));

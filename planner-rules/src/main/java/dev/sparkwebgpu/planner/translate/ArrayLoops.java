@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.kernels.expr.loop.IndexList;
+import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
@@ -27,30 +29,16 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * Loops over the elements of one row's array. One invocation runs a whole loop, so the more work a turn may be, the
- * fewer turns it gets. The host evaluates a row with a longer array.
- */
+    /** What the functions of arrays and maps build from {@link Loops}. The host evaluates a row whose loops run too long. */
 final class ArrayLoops {
-    // By a loop's level: 0 for plain work, 1 if a turn walks a text, and at least one more than any loop inside it.
-    private static final List<Integer> MOST_TURNS = List.of(16_384, 128, 8, 0);
-    // A loop's variable is numbered by its level, so it never hides that of a loop around it. Joins use lower numbers.
-    private static final int FIRST_VARIABLE = 1 << 21;
-    private static final Expr ANY_INDEX = Position.of(FIRST_VARIABLE - 1);
-    private static final WgslFunction AT_MOST = WgslFunction.of("$0").doubtIf(Flag.TOO_LONG, "$0 > $1");
+    private static final WgslFunction DOUBTED_UNLESS = WgslFunction.of("$0").doubtIf(Flag.TOO_LONG, "!$1").mayFail();
+
     static final Expr FALSE = Constant.of(Primitive.BOOLEAN, Datum.of(0));
 
     private ArrayLoops() {}
 
     /** Whether a test is true at an index below a size, or null if the size is. No index after the first such one counts. */
-    static Expr any(Expr size, UnaryOperator<Expr> test) {
-        int level = levelOf(test.apply(ANY_INDEX));
-        Expr most = Constant.ofInt(MOST_TURNS.get(Math.min(level, MOST_TURNS.size() - 1)));
-        Expr turns = Indexes.least(Expr.of(Conditional.COALESCE, Primitive.INT, size, Indexes.ZERO), most);
-        int variable = FIRST_VARIABLE + level;
-        return Indexes.ifPresent(
-                List.of(Expr.of(AT_MOST, Primitive.INT, size, most)),
-                Expr.test(new AnyPosition(variable), Indexes.ZERO, turns, test.apply(Position.of(variable))));
+    static Expr any(Expr size, UnaryOperator<Expr> test) { return Indexes.ifPresent(List.of(size), Terms.isPresent(Loops.firstIndex(size, test)));
     }
 
     /** SQL's OR of a test at all indexes: it is null if the test is never true, and is null somewhere. */
@@ -63,37 +51,47 @@ final class ArrayLoops {
         return Expr.test(Logic.OR, found, Expr.test(Logic.AND, unknown, Constant.of(Primitive.BOOLEAN, null)));
     }
 
-    private static int levelOf(Expr turn) {
-        Set<Expr> parts = new HashSet<>();
-        turn.addPartsTo(parts);
-        return parts.stream()
-                .mapToInt(part -> part.operation() instanceof AnyPosition loop
-                        ? Math.max(loop.variable() - FIRST_VARIABLE, 0) + 1
-                        : walksText(part) ? 1 : 0)
-                .max()
-                .orElse(0);
-    }
-
-    /** A comparison ends with the shorter text, so those of one array together are no longer than its row. */
-    private static boolean walksText(Expr part) {
-        Operation operation = part.operation();
-        return !(operation instanceof Comparison || operation instanceof Logic || operation instanceof Conditional)
-                && part.arguments().stream().anyMatch(operand -> operand.type().register() == Register.TEXT);
-    }
-
     /**
      * A list whose size raises the errors and the doubts of every element. Spark computes them all, also those that
      * nothing reads, and the host answers only for a whole list.
      */
     static Term.ListTerm eager(ListOf type, Expr size, Function<Expr, Term> element) {
         UnaryOperator<Expr> flags = index -> withFlagsOf(element.apply(index), FALSE);
-        Expr sample = flags.apply(ANY_INDEX);
+        Expr sample = flags.apply(Loops.ANY_INDEX);
         return new Term.ListTerm(
                 type,
                 sample.mayRaise() || Emitter.mayDoubt(sample)
                         ? Requirement.on(size, Expr.test(Logic.NOT, any(size, flags)))
                         : size,
                 element);
+    }
+
+    /** The elements of a list at which a test is true. */
+    static Term.ListTerm filtered(ListOf type, Term.ListTerm list, UnaryOperator<Expr> test) {
+        return picked(type, list, Loops.indexesWhere(Indexes.source(list).size(), test));
+    }
+
+    /** The elements of a list at the indexes of an {@link IndexList}. */
+    static Term.ListTerm picked(ListOf type, Term.ListTerm list, Expr indexes) {
+        Expr assumed = Requirement.assumed(indexes);
+        return new Term.ListTerm(
+                type,
+                Indexes.ifPresent(List.of(list), IndexList.size(indexes)),
+                place -> Indexes.source(list).element().apply(IndexList.at(assumed, place)));
+    }
+
+    /** Whether a value is among the first of some others. A null equals a null. */
+    static Expr isAmong(Term value, Expr count, Function<Expr, Term> others) {
+        return any(count, index -> Comparisons.areSame(others.apply(index), value));
+    }
+
+    static Expr hasNull(Term.ListTerm list) {
+        return any(list.size(), index -> Expr.test(Logic.IS_NULL, list.element().apply(index).witness()));
+    }
+
+    /** Returns a size, for which the host answers or fails if a condition is false. It is null if the condition is. */
+    static Expr doubtedUnless(Expr condition, Expr size) {
+        return Expr.of(DOUBTED_UNLESS, Primitive.INT, size, condition);
     }
 
     /** Returns {@code value}, with the errors and the doubts of computing a term. */

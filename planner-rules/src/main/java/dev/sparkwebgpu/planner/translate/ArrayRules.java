@@ -1,5 +1,13 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.kernels.expr.Conditional;
+import java.util.function.Function;
+import dev.sparkwebgpu.kernels.expr.loop.Loops;
+import org.apache.spark.sql.catalyst.expressions.ArrayPosition;
+import org.apache.spark.sql.catalyst.expressions.ArrayMin;
+import org.apache.spark.sql.catalyst.expressions.ArrayMax;
+import org.apache.spark.sql.catalyst.expressions.ArrayJoin;
+import org.apache.spark.sql.catalyst.expressions.Flatten;
 import static dev.sparkwebgpu.planner.translate.Indexes.ONE;
 import static dev.sparkwebgpu.planner.translate.Indexes.ZERO;
 import static dev.sparkwebgpu.planner.translate.Indexes.elementOrNull;
@@ -55,9 +63,6 @@ import org.apache.spark.sql.types.IntegralType;
 final class ArrayRules {
     // The sizes of as many such arrays as an expression can join still add up within an int.
     private static final int LONGEST_MADE = 1 << 20;
-    private static final WgslFunction CHECKED =
-            WgslFunction.of("$0").doubtIf(Flag.TOO_LONG, "!$1").mayFail();
-
     static final List<FunctionRule<?>> ALL = Stream.<FunctionRule<?>>of(
                     FunctionRule.of(ArrayContains.class, "`array_contains`", ArrayRules::contains),
                     FunctionRule.of(ArraysOverlap.class, "`arrays_overlap`", (overlap, call) -> overlap(call))
@@ -67,7 +72,12 @@ final class ArrayRules {
                                             .filter(type -> !ArithmeticRules.isFloat(type))
                                             .isPresent(),
                                     "its elements are nested, or floating-point numbers"),
-                    FunctionRule.of(Slice.class, "`slice`", (slice, call) -> slice(call)),
+                    FunctionRule.of(ArrayPosition.class, "`array_position`", (position, call) -> position(call)),
+ FunctionRule.of(ArrayMin.class, "`array_min`", (min, call) -> extreme(Comparison.LESS, call)),
+ FunctionRule.of(ArrayMax.class, "`array_max`", (max, call) -> extreme(Comparison.GREATER, call)),
+ FunctionRule.of(ArrayJoin.class, "`array_join`", (join, call) -> joined(call)),
+ FunctionRule.of(Flatten.class, "`flatten`", (flatten, call) -> flattened(call)),
+ FunctionRule.of(Slice.class, "`slice`", (slice, call) -> slice(call)),
                     FunctionRule.of(
                             ArrayInsert.class, "`array_insert`, `array_append`, `array_prepend`", ArrayRules::inserted),
                     FunctionRule.of(ArrayRepeat.class, "`array_repeat`", (repeat, call) -> repeated(call)),
@@ -90,6 +100,23 @@ final class ArrayRules {
                         : ArrayLoops.any(list.size(), isSought));
     }
 
+    private static Expr position(Call call) {
+        Term.ListTerm list = source(call.term(0));
+        Expr found = Loops.firstIndex(list.size(), index -> Comparisons.compare(Comparison.EQUAL, list.element().apply(index), call.term(1)));
+        return ifPresent(call.operands(), Conversion.toLong(Expr.of(Conditional.COALESCE, Primitive.INT, plus(found, ONE), ZERO)));
+    }
+
+    /** Nulls are skipped, and the first of equal elements stays. */
+    private static Term extreme(Comparison better, Call call) {
+        Term.ListTerm list = source(call.term(0));
+        Expr best = Loops.fold(call.list(0).size(), Constant.of(Primitive.INT, null), (index, held) -> {
+            Term element = list.element().apply(index);
+            Expr replaces = Expr.test(Logic.OR, Expr.test(Logic.IS_NULL, held), Comparisons.compare(better, element, list.element().apply(held)));
+            return ifElse(Expr.test(Logic.AND, Terms.isPresent(element), replaces), index, held);
+        });
+        return Terms.onlyIf(Terms.isPresent(best), list.element().apply(Requirement.assumed(best)));
+    }
+
     private static Expr overlap(Call call) {
         Term.ListTerm left = source(call.term(0));
         Term.ListTerm right = source(call.term(1));
@@ -102,14 +129,8 @@ final class ArrayRules {
         Expr unknown = Expr.test(
                 Logic.AND,
                 less(ZERO, least(left.size(), right.size())),
-                Expr.test(Logic.OR, hasNull(left), hasNull(right)));
+                Expr.test(Logic.OR, ArrayLoops.hasNull(left), ArrayLoops.hasNull(right)));
         return ifPresent(call.operands(), ArrayLoops.orNullIf(shares, unknown));
-    }
-
-    private static Expr hasNull(Term.ListTerm list) {
-        return ArrayLoops.any(
-                list.size(),
-                index -> Expr.test(Logic.IS_NULL, list.element().apply(index).witness()));
     }
 
     static Term reversed(Call call) {
@@ -118,21 +139,50 @@ final class ArrayRules {
                 list.type(), call.list(0).size(), index -> list.element().apply(minus(minus(list.size(), ONE), index)));
     }
 
-    static Term concatenated(Call call) {
-        List<Term.ListTerm> lists =
-                call.operands().stream().map(Indexes::source).toList();
+    static Term.ListTerm concatenated(Call call) {
+        List<Term.ListTerm> lists = call.operands().stream().map(Indexes::source).toList();
         List<Expr> starts = new ArrayList<>(List.of(ZERO));
         lists.forEach(list -> starts.add(plus(starts.get(starts.size() - 1), list.size())));
         return new Term.ListTerm(
                 (ListOf) call.type(),
                 Terms.after(call.operands(), starts.get(lists.size())),
                 index -> Terms.caseWhen(
-                        starts.subList(1, lists.size()).stream()
-                                .map(end -> less(index, end))
-                                .toList(),
+                        starts.subList(1, lists.size()).stream().map(end -> less(index, end)).toList(),
                         IntStream.range(0, lists.size())
                                 .mapToObj(part -> lists.get(part).element().apply(minus(index, starts.get(part))))
                                 .toList()));
+    }
+
+    /** An element takes the sizes of the inner arrays off its index, until that falls inside one. */
+    private static Term flattened(Call call) {
+        Term.ListTerm lists = source(call.term(0));
+        Function<Expr, Term.ListTerm> inner = index -> (Term.ListTerm) lists.element().apply(index);
+        Expr most = Constant.ofInt(LONGEST_MADE);
+        Expr total = Loops.fold(lists.size(), ZERO, (index, sum) -> {
+            Expr more = plus(sum, inner.apply(index).size());
+            return ifElse(less(most, more), most, more);
+        });
+        return new Term.ListTerm((ListOf) call.type(), ifPresent(call.operands(), checked(total, isShort(total))), index -> {
+            List<Expr> place = Loops.foldUntilFound(lists.size(), List.of(Constant.of(Primitive.INT, null), index), (part, values) -> {
+                Expr size = inner.apply(part).size();
+                Expr isInside = less(values.get(1), size);
+                return List.of((Expr) Terms.onlyIf(isInside, part), ifElse(isInside, values.get(1), minus(values.get(1), size)));
+            });
+            return inner.apply(place.get(0)).element().apply(place.get(1));
+        });
+    }
+
+    /** The texts of an array that are not null, with a separator between them, or null if there are none. */
+    static Expr joined(Term.ListTerm texts, Expr separator) {
+        return Loops.joined(texts.size(), index -> (Expr) source(texts).element().apply(index), separator);
+    }
+
+    private static Expr joined(Call call) {
+        Term.ListTerm texts = call.list(0);
+        Term.ListTerm replaced = call.operands().size() < 3
+                ? texts
+                : new Term.ListTerm(texts.type(), texts.size(), index -> call.applyTo(Conditional.COALESCE, ErrorMode.LEGACY, (Expr) texts.element().apply(index), call.scalar(2)));
+        return ifPresent(call.operands(), call.applyTo(Conditional.COALESCE, ErrorMode.LEGACY, joined(replaced, call.scalar(1)), Constant.of(Primitive.STRING, Datum.of(new byte[0]))));
     }
 
     private static Term slice(Call call) {
@@ -240,6 +290,6 @@ final class ArrayRules {
 
     /** A size, for which the host answers or fails unless the operands are plain. */
     private static Expr checked(Expr size, Expr isPlain) {
-        return Expr.of(CHECKED, Primitive.INT, ifElse(isPlain, size, ZERO), isPlain);
+        return ArrayLoops.doubtedUnless(isPlain, ifElse(isPlain, size, ZERO));
     }
 }

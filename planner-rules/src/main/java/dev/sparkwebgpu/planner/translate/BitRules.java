@@ -1,5 +1,12 @@
 package dev.sparkwebgpu.planner.translate;
 
+import java.util.stream.IntStream;
+import dev.sparkwebgpu.kernels.expr.loop.Loops;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
+import java.util.stream.Stream;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.Terms;
+import org.apache.spark.sql.catalyst.expressions.HashExpression;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
@@ -40,10 +47,7 @@ final class BitRules {
                     (count, call) -> call.applyTo(Bitwise.COUNT, ErrorMode.LEGACY, Conversion.toLong(call.scalar(0)))),
             FunctionRule.of(BitwiseGet.class, "`bit_get`, `getbit`", (get, call) -> bit(call)),
             FunctionRule.plain(UnsafeRowBytes.class, "", UnsafeRowEncoding.BYTES),
-            FunctionRule.of(Murmur3Hash.class, "`hash`", (hash, call) -> hash(Hashing.MURMUR3, hash.seed(), call))
-                    .over(Operands.KEY),
-            FunctionRule.of(XxHash64.class, "`xxhash64`", (hash, call) -> hash(Hashing.XXHASH64, hash.seed(), call))
-                    .over(Operands.KEY));
+            hashing(Murmur3Hash.class, "`hash`", Hashing.MURMUR3), hashing(XxHash64.class, "`xxhash64`", Hashing.XXHASH64));
 
     private BitRules() {}
 
@@ -58,10 +62,33 @@ final class BitRules {
                 call.scalar(1));
     }
 
-    private static Expr hash(Hashing hashing, Object seed, Call call) {
-        ScalarType type = (ScalarType) call.type();
-        List<Expr> operands = new ArrayList<>(List.of(Constant.of(type, Datums.of(seed, type))));
-        call.operands().stream().flatMap(KeyParts::values).forEach(operands::add);
-        return new Expr(hashing, type, ErrorMode.LEGACY, operands);
+
+    private static <E extends HashExpression<?>> FunctionRule<E> hashing(Class<E> type, String written, Hashing hashing) {
+        return FunctionRule.of(type, written, (hash, call) -> {
+                    ScalarType result = (ScalarType) call.type();
+                    return hash(hashing, Constant.of(result, Datums.of(hash.seed(), result)), call.operands());
+                })
+                .over(Operands.TRANSPARENT)
+                .onlyIf(hash -> !hash.children().exists(operand -> SparkTypes.hasMap(operand.dataType())), "an operand holds a map");
+    }
+
+    /** Each flat value within the operands updates the hash, unless it is null. */
+    private static Expr hash(Hashing hashing, Expr seed, List<Term> values) {
+        List<Expr> operands = new ArrayList<>(List.of(seed));
+        for (Term value : values.stream().flatMap(BitRules::outsideStructs).toList()) {
+            if (value instanceof Term.ListTerm list) {
+                Expr before = new Expr(hashing, seed.type(), ErrorMode.LEGACY, operands);
+                operands = new ArrayList<>(List.of(Loops.fold(list.size(), before, (index, hash) -> hash(hashing, hash, List.of(Indexes.source(list).element().apply(index))))));
+            } else {
+                operands.add((Expr) value);
+            }
+        }
+        return new Expr(hashing, seed.type(), ErrorMode.LEGACY, operands);
+    }
+
+    private static Stream<Term> outsideStructs(Term value) {
+        return value instanceof Term.StructTerm struct
+                ? IntStream.range(0, struct.fields().size()).boxed().flatMap(field -> outsideStructs(Terms.field(struct, field)))
+                : Stream.of(value);
     }
 }

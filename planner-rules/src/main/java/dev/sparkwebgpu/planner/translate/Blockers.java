@@ -80,7 +80,7 @@ public final class Blockers {
         if (expression instanceof ScalarSubquery) {
             DataType type = expression.dataType();
             // A kernel's size must be known before the subquery's value is.
-            return SparkTypes.isOpaque(type) || type.existsRecursively(part -> part instanceof ArrayType)
+            return SparkTypes.isOpaque(type) || SparkTypes.hasElements(type)
                     ? Optional.of("a subquery of the type " + type.catalogString() + " is not supported")
                     : Optional.empty();
         }

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import dev.sparkwebgpu.kernels.expr.Comparison;
 import dev.sparkwebgpu.kernels.expr.Conditional;
 import dev.sparkwebgpu.kernels.expr.Expr;
@@ -54,7 +55,7 @@ final class Comparisons {
                         .toArray(Expr[]::new));
     }
 
-    /** Is null if either value is. Only {@link Comparison#EQUAL} takes values that hold arrays. */
+    /** Is null if either value is. */
     static Expr compare(Comparison comparison, Term left, Term right) {
         if (left instanceof Expr flat) {
             return Expr.test(comparison, flat, (Expr) right);
@@ -70,19 +71,32 @@ final class Comparisons {
         return Indexes.ifPresent(List.of(left, right), answer);
     }
 
-    /** The first of the {@link KeyParts} that differ decides. */
-    private static Expr isLess(Term left, Term right) {
-        List<Expr> lefts = KeyParts.of(left);
-        List<Expr> rights = KeyParts.of(right);
+
+    /** Whether a value sorts before another. It is never null, and the first parts that differ decide. */
+    static Expr isLess(Term left, Term right) {
+        if (left instanceof Expr flat) {
+            return Expr.test(Conditional.COALESCE, Indexes.less(flat, (Expr) right), Terms.isPresent(right));
+        }
+        Term one = Requirement.assumed(left);
+        Term other = Requirement.assumed(right);
+        Expr byParts = one instanceof Term.ListTerm list ? hasLessElements(list, (Term.ListTerm) other) : hasLessFields((Term.StructTerm) one, (Term.StructTerm) other);
+        return Expr.test(Logic.AND, Terms.isPresent(right), Expr.test(Logic.OR, Expr.test(Logic.IS_NULL, left.witness()), byParts));
+    }
+
+    private static Expr hasLessElements(Term.ListTerm left, Term.ListTerm right) {
+        Expr first = Loops.firstIndex(
+                Indexes.least(left.size(), right.size()),
+                index -> Expr.test(Logic.NOT, areSame(left.element().apply(index), right.element().apply(index))));
+        return Indexes.ifElse(Terms.isPresent(first), isLess(left.element().apply(first), right.element().apply(first)), Indexes.less(left.size(), right.size()));
+    }
+
+    private static Expr hasLessFields(Term.StructTerm left, Term.StructTerm right) {
         List<Expr> differences = new ArrayList<>();
         List<Term> answers = new ArrayList<>();
-        for (int part = 0; part < lefts.size(); part++) {
-            Expr one = lefts.get(part);
-            Expr other = rights.get(part);
-            differences.add(Expr.test(Logic.NOT, areSame(one, other)));
-            answers.add(Expr.test(Conditional.COALESCE, Indexes.less(one, other), Terms.isPresent(other)));
+        for (int field = 0; field < left.fields().size(); field++) {
+            differences.add(Expr.test(Logic.NOT, areSame(left.fields().get(field), right.fields().get(field))));
+            answers.add(isLess(left.fields().get(field), right.fields().get(field)));
         }
-        answers.add(ArrayLoops.FALSE);
-        return (Expr) Terms.caseWhen(differences, answers);
+        return (Expr) Terms.caseWhen(differences.subList(0, differences.size() - 1), answers);
     }
 }

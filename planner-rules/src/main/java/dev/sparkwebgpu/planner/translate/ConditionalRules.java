@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
+import org.apache.spark.sql.catalyst.expressions.KnownNotContainsNull;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Comparison;
@@ -48,7 +49,7 @@ final class ConditionalRules {
             FunctionRule.plain(Least.class, "`least`", Conditional.LEAST),
             FunctionRule.plain(Greatest.class, "`greatest`", Conditional.GREATEST),
             sameAsOperand(KnownNotNull.class),
-            sameAsOperand(KnownNullable.class),
+            sameAsOperand(KnownNullable.class), sameAsOperand(KnownNotContainsNull.class),
             sameAsOperand(KnownFloatingPointNormalized.class),
             FunctionRule.of(Elt.class, "`elt`", ConditionalRules::numbered),
             FunctionRule.of(

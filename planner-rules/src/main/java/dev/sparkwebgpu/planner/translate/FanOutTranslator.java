@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
+import java.util.ArrayList;
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Comparison;
@@ -119,13 +120,11 @@ final class FanOutTranslator {
         Expr position = stage.fanOut(
                 generate.outer() ? Expr.of(Conditional.GREATEST, Primitive.INT, list.size(), ONE) : list.size());
         Term element = Requirement.assumed(list.element().apply(position));
-        List<Term> columns;
-        if (generator instanceof Inline) {
-            columns = IntStream.range(0, generate.generatorOutput().size())
-                    .mapToObj(field -> Terms.field(element, field))
-                    .toList();
+        List<Term> columns = new ArrayList<>(generator instanceof PosExplode ? List.of(position) : List.of());
+        if (generator instanceof Inline || list.type().isMap()) {
+            IntStream.range(0, element.type().children().size()).forEach(field -> columns.add(Terms.field(element, field)));
         } else {
-            columns = generator instanceof PosExplode ? List.of(position, element) : List.of(element);
+            columns.add(element);
         }
         Expr exists = Expr.test(Comparison.LESS, position, Requirement.assumed(list.size()));
         return generate.outer()

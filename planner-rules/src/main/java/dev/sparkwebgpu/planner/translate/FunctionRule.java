@@ -34,9 +34,7 @@ public record FunctionRule<E extends Expression>(
     /** The types that a rule's operands and result may have. */
     public enum Operands {
         SCALAR,
-        /** Also structs that hold no array. */
-        KEY,
-        /** Also arrays and structs. */
+        /** Also arrays, maps and structs. */
         TRANSPARENT,
         /** Any operand type, including the types that a kernel can only pass through. */
         ANY
@@ -125,7 +123,7 @@ public record FunctionRule<E extends Expression>(
     private boolean allows(DataType dataType) {
         return switch (operands) {
             case SCALAR -> SparkTypes.scalar(dataType).isPresent();
-            case KEY -> KeyParts.isKey(dataType);
+            
             case TRANSPARENT -> !SparkTypes.isOpaque(dataType);
             case ANY -> true;
         };

@@ -27,7 +27,7 @@ final class JsonRules {
     // One kernel has the code for all the fields, and its compile time grows faster than its size.
     private static final int MOST_WRITTEN_FIELDS = 64;
     private static final String HAS_OPTIONS = "it has options";
-    private static final String UNCOVERED_TYPE = "it has a binary value or an interval";
+    private static final String UNCOVERED_TYPE = "it has a map, a binary value or an interval";
     private static final String UNUSUAL_FIELD = "a field has a default value, or the name of another";
     private static final String OLD_TIME_POLICY =
             "it has a date or a timestamp under a time parser policy other than the default";

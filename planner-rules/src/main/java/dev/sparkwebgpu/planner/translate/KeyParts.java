@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.StructOf;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.expr.Conditional;
 import dev.sparkwebgpu.kernels.expr.Constant;
@@ -37,7 +39,7 @@ public final class KeyParts {
 
     /** Whether a type is flat, or a struct of such keys. */
     static boolean isKey(DataType type) {
-        return !SparkTypes.isOpaque(type) && !type.existsRecursively(ArrayType.class::isInstance);
+        return !SparkTypes.isOpaque(type) && !SparkTypes.hasElements(type);
     }
 
     static List<DataType> typesOf(DataType key) {
@@ -54,23 +56,18 @@ public final class KeyParts {
     }
 
     static List<Expr> of(Term key) {
-        return parts(key, null, true).toList();
-    }
-
-    /** The parts that hold a value. Spark's hashes read only those, and skip the nulls among them. */
-    static Stream<Expr> values(Term key) {
-        return parts(key, null, false);
+        return parts(key, null).toList();
     }
 
     /** {@code enclosed} is whether all the structs around a value are present, or null if there are none. */
-    private static Stream<Expr> parts(Term value, @Nullable Expr enclosed, boolean withPresence) {
+    private static Stream<Expr> parts(Term value, @Nullable Expr enclosed) {
         if (!(value instanceof Term.StructTerm struct)) {
             return Stream.of((Expr) (enclosed == null ? value : Terms.onlyIf(enclosed, value)));
         }
         Expr present =
                 enclosed == null ? Terms.isPresent(struct) : Expr.test(Logic.AND, enclosed, Terms.isPresent(struct));
-        return Stream.concat(withPresence ? Stream.of(Constant.TRUE) : Stream.empty(), struct.fields().stream())
-                .flatMap(field -> parts(field, present, withPresence));
+        return Stream.concat(Stream.of(Constant.TRUE), struct.fields().stream())
+                .flatMap(field -> parts(field, present));
     }
 
     /** A join matches no null part, but a null field equals a null field. So only the first of these parts can be null. */
@@ -85,6 +82,17 @@ public final class KeyParts {
     private static Expr orZero(Expr part) {
         Datum zero = part.type().register() == Register.TEXT ? Datum.of(new byte[0]) : Datum.of(0);
         return Expr.of(Conditional.COALESCE, part.type(), part, Constant.of(part.type(), zero));
+    }
+
+    /** Puts a key's term together from the next of some parts. */
+    static Term assembled(ColumnType type, Iterator<Expr> parts) {
+        Expr first = parts.next();
+        if (!(type instanceof StructOf struct)) {
+            return first;
+        }
+        List<Term> fields = new ArrayList<>();
+        struct.children().forEach(field -> fields.add(assembled(field, parts)));
+        return new Term.StructTerm(struct, first, fields);
     }
 
     /** Puts a key together from the next of some parts. */

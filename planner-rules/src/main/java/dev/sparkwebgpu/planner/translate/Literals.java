@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.planner.translate;
 
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.catalyst.util.MapData;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
@@ -64,7 +66,13 @@ public final class Literals {
                     (ListOf) carrier,
                     terms((ArrayData) value, ((ArrayData) value).numElements(), at -> array.elementType()));
         }
-        if (type instanceof StructType struct) {
+        if (type instanceof MapType map) {
+   MapData entries = (MapData) value;
+   List<Term> keys = terms(entries.keyArray(), entries.numElements(), at -> map.keyType());
+   List<Term> values = terms(entries.valueArray(), entries.numElements(), at -> map.valueType());
+   return Terms.list((ListOf) carrier, IntStream.range(0, keys.size()).mapToObj(at -> MapRules.entry(keys.get(at), values.get(at))).toList());
+ }
+ if (type instanceof StructType struct) {
             return Terms.struct(terms(
                     (InternalRow) value, struct.size(), at -> struct.apply(at).dataType()));
         }

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
+import org.apache.spark.sql.types.MapType;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
@@ -21,7 +22,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** Casts of an array to an array, and of a struct to a struct. Each part is cast by a lambda, which gives it the usual rules. */
+/** Casts of an array, a map or a struct to another. Each part is cast by a lambda, which gives it the usual rules. */
 final class NestedCasts {
     private NestedCasts() {}
 
@@ -30,40 +31,41 @@ final class NestedCasts {
         DataType to = cast.dataType();
         return !cast.evalMode().equals(EvalMode.TRY())
                 && ((from instanceof ArrayType && to instanceof ArrayType)
-                        || (from instanceof StructType && to instanceof StructType));
+                        || (from instanceof MapType && to instanceof MapType) || (from instanceof StructType && to instanceof StructType));
     }
 
-    /** The value, and then a lambda for its elements or for each of its fields. */
+    /** The value, and then a lambda for its elements, for its keys and its values, or for each of its fields. */
     static List<Expression> operandsOf(Cast cast) {
         List<DataType> sources = partsOf(cast.child().dataType());
         List<DataType> targets = partsOf(cast.dataType());
         List<Expression> operands = new ArrayList<>(List.of(cast.child()));
         for (int part = 0; part < sources.size(); part++) {
-            NamedLambdaVariable value = new NamedLambdaVariable(
-                    "part", sources.get(part), true, NamedExpression.newExprId(), new AtomicReference<>());
-            operands.add(new LambdaFunction(
-                    Scala.copy(cast, Map.of("child", value, "dataType", targets.get(part))),
-                    Scala.seq(List.of(value)),
-                    false));
+ DataType target = targets.get(part);
+ operands.add(LambdaRules.lambda(sources.get(part), value -> Scala.copy(cast, Map.of("child", value, "dataType", target))));
         }
         return operands;
     }
 
     private static List<DataType> partsOf(DataType type) {
-        return type instanceof ArrayType array
+        if (type instanceof MapType map) { return List.of(map.keyType(), map.valueType()); }
+ return type instanceof ArrayType array
                 ? List.of(array.elementType())
                 : Arrays.stream(((StructType) type).fields())
                         .map(StructField::dataType)
                         .toList();
     }
 
-    static Term translate(Call call) {
-        if (call.type() instanceof ListOf) {
-            return LambdaRules.transformed(call);
-        }
-        Term.StructTerm fields = Terms.struct(IntStream.range(0, call.lambdas().size())
-                .mapToObj(field -> call.lambdas().get(field).apply(List.of(Terms.field(call.term(0), field))))
+    private static Term.StructTerm fieldsOf(Term struct, Call call) {
+ return Terms.struct(IntStream.range(0, call.lambdas().size())
+                .mapToObj(field -> call.lambdas().get(field).apply(List.of(Terms.field(struct, field))))
                 .toList());
+ }
+
+ static Term translate(Call call) {
+        if (call.type() instanceof ListOf list) {
+            return list.isMap() ? ArrayLoops.eager(list, call.list(0).size(), index -> fieldsOf(Indexes.source(call.term(0)).element().apply(index), call)) : LambdaRules.transformed(call);
+        }
+        Term.StructTerm fields = fieldsOf(call.term(0), call);
         return new Term.StructTerm(
                 fields.type(), ArrayLoops.withFlagsOf(fields, call.term(0).witness()), fields.fields());
     }

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
+import static dev.sparkwebgpu.planner.translate.Indexes.ZERO;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Comparison;
@@ -31,7 +32,7 @@ import org.apache.spark.sql.catalyst.expressions.StringSplitSQL;
 
 /** Arrays and structs. */
 final class NestedRules {
-    private static final Expr ZERO = Constant.ofInt(0);
+    
 
     static final List<FunctionRule<?>> ALL = Stream.<FunctionRule<?>>of(
                     FunctionRule.of(
@@ -83,7 +84,8 @@ final class NestedRules {
 
     /** Spark gives a default only to the fields of {@code split_part}, which are never null. */
     private static Term elementAtOrDefault(ElementAt element, Call call) {
-        Term found = elementAt(element, call);
+        if (call.list(0).type().isMap()) { return MapRules.valueOf(call.list(0), call.term(1)); }
+Term found = elementAt(element, call);
         if (element.defaultValueOutOfBound().isEmpty()) {
             return found;
         }

@@ -42,7 +42,7 @@ final class PredicateRules {
     private static final String TOO_LONG = "the list has more than " + LONGEST_LIST + " values";
 
     static final List<FunctionRule<?>> ALL = List.of(
-            comparing(EqualTo.class, "`=`, `<>`", Comparison.EQUAL).over(Operands.TRANSPARENT),
+            comparing(EqualTo.class, "`=`, `<>`", Comparison.EQUAL),
             FunctionRule.of(
                             EqualNullSafe.class,
                             "`<=>`",
@@ -90,8 +90,7 @@ final class PredicateRules {
     private static <E extends Expression> FunctionRule<E> comparing(
             Class<E> type, String written, Comparison comparison) {
         return FunctionRule.of(
-                        type, written, (test, call) -> Comparisons.compare(comparison, call.term(0), call.term(1)))
-                .over(Operands.KEY);
+                        type, written, (test, call) -> Comparisons.compare(comparison, call.term(0), call.term(1))).over(Operands.TRANSPARENT);
     }
 
     private static Expr in(In in, Call call) {

@@ -47,14 +47,14 @@ public final class ArrowCacheSerializer extends SimpleMetricsCachedBatchSerializ
 
     @Override
     public boolean supportsColumnarOutput(StructType schema) {
-        return !schema.exists(field -> SparkTypes.isOpaque(field.dataType()));
+        return schema.forall(field -> SparkTypes.isArrow(field.dataType()));
     }
 
     @Override
     public RDD<ColumnarBatch> convertCachedBatchToColumnarBatch(
             RDD<CachedBatch> input, Seq<Attribute> cached, Seq<Attribute> selected, SQLConf conf) {
         CacheReader.Selection selection = select(input, cached, selected);
-        if (selection.types().stream().anyMatch(SparkTypes::isOpaque)) {
+        if (!selection.types().stream().allMatch(SparkTypes::isArrow)) {
             throw new IllegalArgumentException(
                     "The cache gives only rows, and no vectors, of the types " + selection.types());
         }

@@ -59,7 +59,7 @@ public final class ResultVector extends ColumnVector {
         return vector;
     }
 
-    /** Returns a view of a batch that has no opaque column. The view is valid while the batch is open. */
+    /** Returns a view of a batch whose types are all {@linkplain SparkTypes#isArrow Arrow's}. The view is valid while the batch is open. */
     public static ColumnarBatch view(HostBatch batch, List<DataType> types) {
         ColumnVector[] columns = new ColumnVector[types.size()];
         Arrays.setAll(columns, column -> new ResultVector(batch.vectors().get(column), types.get(column)));

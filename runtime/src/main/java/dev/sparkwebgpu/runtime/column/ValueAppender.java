@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.runtime.column;
 
+import dev.sparkwebgpu.kernels.column.ListOf;
+import org.apache.spark.sql.catalyst.util.MapData;
 import dev.sparkwebgpu.bridge.ColumnBuilder;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
@@ -35,8 +37,14 @@ public final class ValueAppender {
                 add(fields, field, column.child(field));
             }
             column.addStruct();
-        } else {
-            addAll(source.getArray(ordinal), column.child(0));
+        } else if (((ListOf) type).isMap()) {
+  MapData map = source.getMap(ordinal);
+  ColumnBuilder entries = column.child(0);
+  addAll(map.keyArray(), entries.child(0));
+  addAll(map.valueArray(), entries.child(1));
+  for (int entry = 0; entry < map.numElements(); entry++) { entries.addStruct(); }
+  column.addList();
+ } else { addAll(source.getArray(ordinal), column.child(0));
             column.addList();
         }
     }

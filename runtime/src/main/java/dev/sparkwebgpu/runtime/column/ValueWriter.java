@@ -1,5 +1,8 @@
 package dev.sparkwebgpu.runtime.column;
 
+import java.util.List;
+import org.apache.spark.sql.types.MapType;
+import java.util.function.IntConsumer;
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
@@ -50,7 +53,7 @@ final class ValueWriter {
         if (SparkTypes.isOpaque(sparkType)) {
             nonNull = opaque(sparkType);
         } else if (sparkType instanceof ArrayType array) {
-            nonNull = list(array.elementType());
+            nonNull = list(array.elementType()); } else if (sparkType instanceof MapType map) { nonNull = map(map);
         } else if (sparkType instanceof StructType struct) {
             nonNull = struct(struct);
         } else {
@@ -147,13 +150,38 @@ final class ValueWriter {
     }
 
     private NonNullWriter list(DataType elementType) {
-        UnsafeArrayWriter array = new UnsafeArrayWriter(target, slotBytes(SparkTypes.carrier(elementType)));
-        ValueWriter elements = of(elementType, vector.getChildrenFromFields().get(0), array);
+        IntConsumer array = array(elementType, vector.getChildrenFromFields().get(0));
         return (ordinal, index) -> {
+            int start = target.cursor();
+            array.accept(index);
+            target.setOffsetAndSizeFromPreviousCursor(ordinal, start);
+        };
+    }
+
+    /** A map is the size of its array of keys, that array, and the array of values. */
+    private NonNullWriter map(MapType map) {
+        List<FieldVector> parts = vector.getChildrenFromFields().get(0).getChildrenFromFields();
+        IntConsumer keys = array(map.keyType(), parts.get(0));
+        IntConsumer values = array(map.valueType(), parts.get(1));
+        return (ordinal, index) -> {
+            int start = target.cursor();
+            target.grow(Long.BYTES);
+            target.increaseCursor(Long.BYTES);
+            keys.accept(index);
+            Platform.putLong(target.getBuffer(), start, (long) target.cursor() - start - Long.BYTES);
+            values.accept(index);
+            target.setOffsetAndSizeFromPreviousCursor(ordinal, start);
+        };
+    }
+
+    /** Appends an array of the values that belong to the list at an index. */
+    private IntConsumer array(DataType elementType, FieldVector values) {
+        UnsafeArrayWriter array = new UnsafeArrayWriter(target, slotBytes(SparkTypes.carrier(elementType)));
+        ValueWriter elements = of(elementType, values, array);
+        return index -> {
             int start = target.cursor();
             array.initialize(size(index));
             elements.writeAll(start, offset(index), size(index));
-            target.setOffsetAndSizeFromPreviousCursor(ordinal, start);
         };
     }
 

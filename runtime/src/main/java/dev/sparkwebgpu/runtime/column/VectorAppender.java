@@ -33,7 +33,7 @@ final class VectorAppender {
             }
         } else if (type == Primitive.STRING) {
             addStrings(vector, first, count, column);
-        } else if (isSparksOwn && type instanceof ListOf) {
+        } else if (isSparksOwn && type instanceof ListOf list && !list.isMap()) {
             addLists((WritableColumnVector) vector, first, count, column);
         } else {
             ValueAppender.addAll(new ColumnarArray(vector, first, count), column);

@@ -175,12 +175,12 @@ public final class PythonUdfOperator implements Operator {
         return passing;
     }
 
-    /** A type that kernels do not read, such as a map, is added value by value. */
+    /** A type that Arrow lays out in another way, such as a map, is added value by value. */
     private void addResult(int column, FieldVector vector, int count) {
         ColumnBuilder target = builder.column(passingColumns + column);
         DataType type = resultTypes.get(column);
 
-        if (!SparkTypes.isOpaque(type) && target.hasLayoutOf(vector)) {
+        if (SparkTypes.isArrow(type) && target.hasLayoutOf(vector)) {
             target.addRange(vector, resultRow, count);
             return;
         }

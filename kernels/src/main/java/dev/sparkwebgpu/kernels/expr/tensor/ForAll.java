@@ -34,6 +34,8 @@ record ForAll(int depth) implements Operation {
         return "turn" + depth;
     }
 
+@Override public boolean hasOwnScope() { return true; }
+
     @Override
     public Value emit(Emitter emitter, Expr call) {
         Value count = emitter.value(call.arguments().get(0));

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
  * @param counter the kernel that counts, or null if each slot has {@code copies} successors
  * @param fanOut the number under which expressions know a successor's position, or {@link #UNNAMED}
  * @param hasOrigins whether each slot has the position of its first successor, in a table after the prefix sums
+ * @param inherited how many {@link Inherited} values each slot has, in tables in that same place
  */
-record Level(@Nullable Pass counter, int copies, int fanOut, boolean hasOrigins) {
+record Level(@Nullable Pass counter, int copies, int fanOut, boolean hasOrigins, int inherited) {
     static final int UNNAMED = -1;
 
     /** The elements of an output list, whose sizes are counted by the pass that writes the list. */
-    static Level ofElements(int fanOut) {
-        return new Level(null, 0, fanOut, false);
+    static Level ofElements(int fanOut, int inherited) { return new Level(null, 0, fanOut, false, inherited);
     }
 
     int wordsPerSlot() {

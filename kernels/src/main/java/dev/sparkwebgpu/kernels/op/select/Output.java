@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.kernels.op.select;
 
+import java.util.Map;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Position;
@@ -46,7 +47,11 @@ public record Output(
         return terms.stream().map(term -> of(term, 0)).toList();
     }
 
-    /** The expressions of this column and all below it. */
+    Output replace(Map<Expr, Expr> replacements) {
+   return new Output(type, value.replace(replacements), children.stream().map(child -> child.replace(replacements)).toList(), transposed);
+ }
+
+ /** The expressions of this column and all below it. */
     public Stream<Expr> exprs() {
         return Stream.concat(Stream.of(value), children.stream().flatMap(Output::exprs));
     }

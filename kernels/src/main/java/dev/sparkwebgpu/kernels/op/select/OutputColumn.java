@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.kernels.op.select;
 
+import java.util.List;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
@@ -11,9 +12,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param column its position when each list and struct is followed by its children
  * @param elements how to write a list's elements
+ * @param inherited what those read as {@link Inherited}
  */
 record OutputColumn(
-        int column, ColumnType type, Expr value, @Nullable Layer elements) {
+        int column, ColumnType type, Expr value, @Nullable Layer elements, List<Expr> inherited) {
     /** How many addresses a kernel gets for a column: its validity, its values or counts, and its pieces' addresses. */
     static final int ADDRESSES = 3;
 

@@ -62,9 +62,9 @@ public final class SelectProgram implements DeviceProgram {
         int fixed = Constant.intValue(step.expr()).orElse(0);
         boolean hasOrigins = step.origin() != null;
         if (fixed > 0 && pending.isEmpty() && !hasOrigins) {
-            levels.add(new Level(null, fixed, fanOut, false));
+            levels.add(new Level(null, fixed, fanOut, false, 0));
         } else {
-            levels.add(new Level(PassWriter.counting(constants, levels, pending, step), 0, fanOut, hasOrigins));
+            levels.add(new Level(PassWriter.counting(constants, levels, pending, step), 0, fanOut, hasOrigins, 0));
             pending.clear();
         }
     }
@@ -77,7 +77,7 @@ public final class SelectProgram implements DeviceProgram {
         }
         if (end > 0) {
             levels.add(new Level(
-                    PassWriter.counting(constants, levels, pending.subList(0, end), null), 0, Level.UNNAMED, false));
+                    PassWriter.counting(constants, levels, pending.subList(0, end), null), 0, Level.UNNAMED, false, 0));
             pending.subList(0, end).clear();
         }
     }
@@ -99,14 +99,15 @@ public final class SelectProgram implements DeviceProgram {
         int column = flatColumns++;
         if (output.type() instanceof ListOf) {
             List<Level> deeper = new ArrayList<>(above);
-            deeper.add(Level.ofElements(fanOuts));
-            Layer elements = layer(deeper, fanOuts + 1, List.of(), output.children());
+            List<Expr> inherited = Inherited.by(output.children(), fanOuts);
+ deeper.add(Level.ofElements(fanOuts, inherited.size()));
+            Layer elements = layer(deeper, fanOuts + 1, List.of(), Inherited.readBy(output.children(), fanOuts, inherited));
             if (output.transposed() != null) {
                 tensors.put(flatColumns - 1, TensorColumn.of(constants, above, output, output.transposed()));
             }
-            outputColumns.add(new OutputColumn(column, output.type(), output.value(), elements));
+            outputColumns.add(new OutputColumn(column, output.type(), output.value(), elements, inherited));
         } else {
-            outputColumns.add(new OutputColumn(column, output.type(), output.value(), null));
+            outputColumns.add(new OutputColumn(column, output.type(), output.value(), null, List.of()));
             output.children().forEach(field -> addOutputColumns(above, fanOuts, field, outputColumns));
         }
     }
