@@ -1,7 +1,5 @@
 package dev.sparkwebgpu.compare;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -38,8 +36,14 @@ class ArrayFunctionsTest {
             "transform(sequence(N, N), V -> get(A, V))",
             "zip_with(A, A, (V, Vr) -> IF(V < Vr, V, Vr))",
             "transform(arrays_zip(a, b), V -> coalesce(V.b, V.a))",
-            "IF(exists(A, V -> V > E), A, A)", "filter(A, V -> V <= E)", "filter(A, (V, Vi) -> Vi <> N)", "array_remove(A, E)", "array_sort(A)", "sort_array(A, false)",
- "flatten(array(A, array(E), b))", "map_values(map_filter(map_from_arrays(sequence(1, 3), array(x, y, E)), (V, Vv) -> V > N OR array_contains(A, Vv)))");
+            "IF(exists(A, V -> V > E), A, A)",
+            "filter(A, V -> V <= E)",
+            "filter(A, (V, Vi) -> Vi <> N)",
+            "array_remove(A, E)",
+            "array_sort(A)",
+            "sort_array(A, false)",
+            "flatten(array(A, array(E), b))",
+            "map_values(map_filter(map_from_arrays(sequence(1, 3), array(x, y, E)), (V, Vv) -> V > N OR array_contains(A, Vv)))");
     private static final List<String> RESULTS = List.of(
             "A",
             "A",
@@ -48,7 +52,13 @@ class ArrayFunctionsTest {
             "size(A)",
             "A = A",
             "struct(A, x) <=> struct(a, E)",
-            "get(A, N)", "array_max(A)", "array_position(A, E)", "A < A", "xxhash64(A)", "aggregate(A, 0, (V, Vx) -> hash(V, Vx))", "map(1, A, 2, A)[N]",
+            "get(A, N)",
+            "array_max(A)",
+            "array_position(A, E)",
+            "A < A",
+            "xxhash64(A)",
+            "aggregate(A, 0, (V, Vx) -> hash(V, Vx))",
+            "map(1, A, 2, A)[N]",
             "exists(A, V -> array_contains(b, V))",
             "transform(A, V -> array_prepend(b, V))");
     private static final Pattern HOLE = Pattern.compile("\\b[AEN]\\b");

@@ -134,6 +134,26 @@ class ParquetTest {
         assertEquals(3000, read(GPU, this::files).rows().size());
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1_000_000, 777})
+    void structsMapsAndListsWithinEachOther(int batchRows) {
+        session.set(Setting.BATCH_ROWS.key(), batchRows);
+        write("""
+                SELECT id, IF(id % 5 = 0, NULL, struct(id, s, IF(id % 7 = 0, NULL, struct(n, 1.5 d)) inner)) device,
+                  struct(id, array(struct(7 required))) never_null, lists, IF(id % 11 = 0, NULL, map_from_arrays(keys, lists)) tags,
+                  transform(lists, (l, i) -> IF(i = id % 4, NULL, struct(l, s, map(i, struct(n)) m))) events
+                FROM (SELECT id, nullif('v' || id % 9, 'v3') s, nullif(id % 6, 2) n, array_remove(sequence(0, int(id % 4)), 0) keys,
+                        transform(keys, k -> IF(hash(id, k) % 5 = 0, NULL, array_repeat(nullif(hash(id, k) % 3, 1), hash(k, id) % 4))) lists
+                      FROM range(0, 5000, 1, 1))""", "parquet.page.row.count.limit=300");
+        read(GPU, this::files);
+        read(
+                GPU,
+                () -> files().where("id BETWEEN 1000 AND 1100 OR id > 4950")
+                        .selectExpr("device.inner.n", "events.m", "tags[2]"));
+        read(GPU, () -> files("DEVICE struct<S: string, id: bigint>, absent map<int, array<struct<a: int, b: int>>>"));
+        read(SPARK, () -> files("device struct<s: string, absent: int>"));
+    }
+
     /** Pages in which Snappy finds short copies, long ones, long literals, and stretches of each. */
     @ParameterizedTest
     @EnumSource(names = {"ADAPTERS_OWN", "INVOCATIONS_128"})
@@ -296,6 +316,17 @@ class ParquetTest {
         assertEquals(1, read(SPARK, () -> files(schema)).rows().size());
     }
 
+    @Test
+    void damagedLevelsGiveSparksRowsOrSparksError() throws IOException {
+        write(
+                "SELECT array_repeat(struct(id % 2 = 0 a, array_repeat(true, int(id % 4)) b), int(id % 3)) l FROM range(0, 300, 1, 1)",
+                "compression=none");
+        compareDamaged(
+                onlyFileWithoutChecksum(),
+                () -> files("l array<struct<a: boolean, b: array<boolean>>>").selectExpr("*", "explode(array(1))"),
+                Integer.getInteger("sparkwebgpu.trials", 40));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"bigint", "string"})
     void damagedSnappyPagesGiveSparksRowsOrSparksError(String type) throws IOException {
@@ -368,9 +399,9 @@ class ParquetTest {
                         .add(file.getFileName().toString().replace(".parquet", ""));
             }
         }
-        // Delta encodings, and nested types other than a list of scalars in one of Spark's own forms.
-        Predicate<String> sparks = name -> name.matches(
-                "delta_.*|datapage_v2.snappy|nested_.*|repeated_.*|nonnullable.impala|nulls.snappy|null_list|old_list_structure");
+        // Delta encodings, and lists that are not in one of Spark's own forms.
+        Predicate<String> sparks =
+                name -> name.matches("delta_.*|datapage_v2.snappy|repeated_.*|null_list|old_list_structure");
         assertTrue(byDecoder.get(SPARK).stream().allMatch(sparks), byDecoder::toString);
         assertTrue(byDecoder.get(GPU).stream().noneMatch(sparks), byDecoder::toString);
         assertEquals(Set.of(GPU, SPARK, "nobody"), byDecoder.keySet());

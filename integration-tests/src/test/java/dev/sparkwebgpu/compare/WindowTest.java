@@ -32,6 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Windows and group limits against Spark's. The column {@code n} numbers the rows, and breaks ties where they would show. */
 class WindowTest {
@@ -300,17 +301,76 @@ class WindowTest {
         assertEquals(2, windowStages(result).count(), result::plan);
     }
 
+    static Stream<Arguments> rangesWithOffsets() {
+        return firstOrAll(
+                3,
+                arguments("IF(n % 9 = 0 AND n < 400, NULL, n DIV 3 + hash(n) % 4) DESC", "2", "40"),
+                arguments(
+                        "timestamp'2024-03-30 22:00:00' + make_dt_interval(0, 0, n % 500) NULLS LAST",
+                        "INTERVAL 7 MINUTES", "INTERVAL 60 MINUTES"),
+                arguments("CAST(hash(n) % 1000 / 100 AS DECIMAL(3, 2))", "0.05", "0.5"),
+                arguments("IF(n % 7 = 0 AND abs(double0) > 1, double0, n / 7) DESC NULLS FIRST", "0.5", "9"),
+                arguments("date'2024-01-20' + int(n DIV 5)", "INTERVAL '1' MONTH", "INTERVAL '2' MONTH"),
+                arguments("date'2024-01-20' + int(n DIV 5) DESC", "INTERVAL '1' DAY", "INTERVAL '3' DAY"));
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void rangesWithOffsets(String order, String near, String far) {
+        session.set(Setting.BATCH_ROWS.key(), 150).set("spark.sql.session.timeZone", "Europe/Berlin");
+        String calls = Stream.of(
+                        "N PRECEDING AND CURRENT ROW",
+                        "F PRECEDING AND N PRECEDING",
+                        "N PRECEDING AND F FOLLOWING",
+                        "UNBOUNDED PRECEDING AND N PRECEDING",
+                        "N FOLLOWING AND UNBOUNDED FOLLOWING")
+                .map(frame -> "(PARTITION BY n %% 8 = 0 ORDER BY %s RANGE BETWEEN %s)"
+                        .formatted(order, frame.replaceAll("\\bN\\b", near).replaceAll("\\bF\\b", far)))
+                .map(window -> "sum(int0) OVER %1$s, nth_value(n, 2) OVER %1$s".formatted(window))
+                .collect(Collectors.joining(", "));
+        compareOnGpu("SELECT n, " + calls + " FROM t");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLimitThatOverflowsIsLeftToSpark(boolean ansi) {
+        session.set("spark.sql.ansi.enabled", ansi).set(Setting.BATCH_ROWS.key(), 150);
+        Result result = session.compare(
+                "SELECT n, count(*) OVER (ORDER BY 2147482000 + n RANGE BETWEEN CURRENT ROW AND 600 FOLLOWING) FROM t");
+        assertTrue(result.replayedBatches() > 0, result::plan);
+    }
+
+    @Test
+    void nthValuesAndNeighboursThatAreNotNull() {
+        session.set(Setting.BATCH_ROWS.key(), 150);
+        String calls = Stream.of("nth_value(str0, 3)", "nth_value(dec1, 170)", "nth_value(int0, 1) IGNORE NULLS")
+                .map(function -> each(FRAMES, function + " OVER (" + SKEWED.replace("%", "%%") + " %s)"))
+                .collect(Collectors.joining(", "));
+        compareOnGpu("""
+                SELECT n, %s, lag(nullif(bool0, false)) IGNORE NULLS OVER w, lead(IF(n %% 400 = 7, str0, NULL), 1, str1) IGNORE NULLS OVER w
+                FROM t WINDOW w AS (%s)""".formatted(calls, SKEWED));
+    }
+
+    @Test
+    void variancesOverFrames() {
+        session.set(Setting.BATCH_ROWS.key(), 150);
+        String calls = each(
+                        FRAMES, "float(var_pop(short1) OVER (W %1$s)), float(stddev(1e4 + n %% 50 / 7) OVER (W %1$s))")
+                .replace("(W ", "(" + SKEWED + " ");
+        compareOnGpu("SELECT n, " + calls + " FROM t");
+    }
+
     @Test
     void othersStayWithSpark() {
         Result result = session.compare("""
-                SELECT nth_value(n, 3) OVER (ORDER BY n), lag(int0) IGNORE NULLS OVER (ORDER BY n DESC),
-                  count(*) OVER (ORDER BY -n RANGE 5 PRECEDING) FROM t""").assertOnGpu();
+                SELECT skewness(n) OVER (PARTITION BY bool0), lag(int0, 2) IGNORE NULLS OVER (ORDER BY n DESC),
+                  count(*) OVER (ORDER BY -n ROWS 2000000000 PRECEDING) FROM t""").assertOnGpu();
         assertEquals(3, result.nodes(WindowExec.class).size(), result::plan);
         assertEquals(
                 Set.of(
-                        "nth_value is not supported over a window",
-                        "lag: IGNORE NULLS is not supported",
-                        "a frame is a RANGE with an offset, or has an offset of over a billion rows"),
+                        "skewness is not supported over a window",
+                        "lag: IGNORE NULLS is supported only with an offset of 1",
+                        "a frame has an offset of over a billion rows"),
                 Set.copyOf(result.reasons()));
     }
 

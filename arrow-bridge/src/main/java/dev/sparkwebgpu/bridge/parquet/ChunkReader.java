@@ -5,10 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.sparkwebgpu.kernels.op.decode.EncodedBatch;
 import dev.sparkwebgpu.kernels.op.decode.EncodedColumn;
 import dev.sparkwebgpu.kernels.op.decode.Format;
-import dev.sparkwebgpu.kernels.op.decode.Level;
+import dev.sparkwebgpu.kernels.op.decode.Leaf;
 import dev.sparkwebgpu.kernels.op.decode.Runs;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Optional;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DataPage;
@@ -21,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * of bounds silently, and throws {@link UndecodableException} for anything doubtful.
  */
 final class ChunkReader implements ColumnSource {
-    private static final int MOST_LEVELS = 4;
 
     /** Consumes values, and adds them to the batch. A null batch means that the values are skipped. */
     private interface Values {
@@ -46,7 +44,7 @@ final class ChunkReader implements ColumnSource {
         this.column = column;
         this.codecs = codecs;
         this.pages = pages;
-        levelsTag = Level.tag(column.levels());
+        levelsTag = Leaf.tagOf(column.levels());
         DictionaryPage page = pages.readDictionaryPage();
         if (page != null) {
             UndecodableException.require(
@@ -90,23 +88,21 @@ final class ChunkReader implements ColumnSource {
     private void take(int entries, @Nullable EncodedBatch batch, EncodedColumn target) {
         entriesLeft -= entries;
         if (column.isList()) {
-            int[] histogram = new int[2];
-            repetitions.take(entries, batch, target.repetitions(), Level.REPETITION, histogram);
-            nextRow += histogram[0];
+            int[] ofRepetition = repetitions.takeLevels(
+                    entries, batch, target.repetitions(), 0, column.descriptor().getMaxRepetitionLevel());
+            nextRow += ofRepetition[0];
+            for (int repetition = 0; batch != null && repetition < ofRepetition.length; repetition++) {
+                target.countRepetition(repetition, ofRepetition[repetition]);
+            }
         } else {
             nextRow += entries;
         }
-        int[] histogram = new int[MOST_LEVELS];
-        definitions.take(entries, batch, target.levels(), levelsTag, histogram);
-        int present = histogram[column.levels().size() - 1];
-        int nulls = column.levels().contains(Level.NULL_VALUE)
-                ? histogram[column.levels().indexOf(Level.NULL_VALUE)]
-                : 0;
-        UndecodableException.require(
-                Arrays.stream(histogram, 0, column.levels().size()).sum() == entries, "a level that is too high");
-        if (batch != null) {
-            target.addElements(present + nulls);
+        int[] ofLevel = definitions.takeLevels(
+                entries, batch, target.levels(), levelsTag, column.levels().size() - 1);
+        for (int level = 0; batch != null && level < ofLevel.length; level++) {
+            target.countLevel(column.levels().get(level), ofLevel[level]);
         }
+        int present = ofLevel[ofLevel.length - 1];
         if (present > 0) {
             values.take(present, batch, target.values());
         }
@@ -119,7 +115,7 @@ final class ChunkReader implements ColumnSource {
         }
         Page page = Page.of(stored, column, codecs);
         entriesLeft = page.entries();
-        repetitions = new RunReader(page.repetitions(), column.descriptor().getMaxRepetitionLevel());
+        repetitions = column.repetitions(page.repetitions());
         definitions = column.definitions(page.definitions());
         values = page.body() instanceof SnappyBody body ? compressedValuesOf(page, body) : valuesOf(page);
         // If a filter has skipped pages, each remaining page states the index of its first row.
@@ -181,7 +177,7 @@ final class ChunkReader implements ColumnSource {
     }
 
     private static Values indexes(RunReader reader, PlainValues.Table table) {
-        return (count, batch, runs) -> reader.take(count, batch, runs, batch == null ? 0 : table.addTo(batch), null);
+        return (count, batch, runs) -> reader.take(count, batch, runs, batch == null ? 0 : table.addTo(batch));
     }
 
     private int dictionaryIn(EncodedBatch batch) {

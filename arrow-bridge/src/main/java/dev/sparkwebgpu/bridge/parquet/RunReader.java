@@ -4,6 +4,7 @@ import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.op.decode.EncodedBatch;
 import dev.sparkwebgpu.kernels.op.decode.Runs;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,12 +40,21 @@ final class RunReader {
         return reader;
     }
 
-    /**
-     * Consumes {@code count} numbers, and adds them to {@code runs} unless {@code batch} is null.
-     *
-     * @param histogram if not null, counts how often each number occurs. The numbers must then have at most 2 bits
-     */
-    void take(int count, @Nullable EncodedBatch batch, Runs runs, int tag, int @Nullable [] histogram) {
+    /** Consumes {@code count} numbers, and adds them to {@code runs} unless {@code batch} is null. */
+    void take(int count, @Nullable EncodedBatch batch, Runs runs, int tag) {
+        take(count, batch, runs, tag, null);
+    }
+
+    /** Does the same for levels, and returns how often each from 0 to {@code highest} occurs. */
+    int[] takeLevels(int count, @Nullable EncodedBatch batch, Runs runs, int tag, int highest) {
+        int[] histogram = new int[1 << width];
+        take(count, batch, runs, tag, histogram);
+        int[] allowed = Arrays.copyOf(histogram, highest + 1);
+        UndecodableException.require(Arrays.stream(allowed).sum() == count, "a level that is too high");
+        return allowed;
+    }
+
+    private void take(int count, @Nullable EncodedBatch batch, Runs runs, int tag, int @Nullable [] histogram) {
         int firstByte = -1;
         int endByte = 0;
         for (int wanted = count; wanted > 0; ) {
@@ -70,7 +80,7 @@ final class RunReader {
 
     /**
      * Counts the numbers that come before the first zero after the next {@code zeros} zeros, up to {@code most}.
-     * Consumes nothing, and needs a width of one bit. For repetition levels, the result is the number of entries in the
+     * Consumes nothing. For repetition levels, the result is the number of entries in the
      * next {@code zeros} rows.
      */
     int lengthWithZeros(long zeros, int most) {
@@ -79,6 +89,12 @@ final class RunReader {
         int length = 0;
         while (length < most) {
             ahead.startRunIfNeeded();
+            if (ahead.isAtWord(Math.min(ahead.left, most - length)) && zerosLeft >= Long.SIZE) {
+                zerosLeft -= Long.bitCount(~bytes.getLong((int) (ahead.bit >> 3)));
+                ahead.advance(Long.SIZE);
+                length += Long.SIZE;
+                continue;
+            }
             int step = ahead.isPacked ? 1 : Math.min(ahead.left, most - length);
             if ((ahead.isPacked ? ahead.numberAt(ahead.bit) : ahead.repeated) == 0) {
                 if (step > zerosLeft) {
@@ -90,6 +106,11 @@ final class RunReader {
             length += step;
         }
         return length;
+    }
+
+    /** Whether the next 64 of some numbers are the bits of a long. */
+    private boolean isAtWord(int numbers) {
+        return isPacked && width == 1 && (bit & 7) == 0 && numbers >= Long.SIZE;
     }
 
     private RunReader copy() {
@@ -124,7 +145,9 @@ final class RunReader {
     }
 
     private int numberAt(long at) {
-        return (bytes.get((int) (at >> 3)) >> (int) (at & 7)) & ((1 << width) - 1);
+        int shift = (int) (at & 7);
+        int bits = shift + width > Byte.SIZE ? bytes.getShort((int) (at >> 3)) : bytes.get((int) (at >> 3));
+        return (bits >> shift) & ((1 << width) - 1);
     }
 
     private void advance(int count) {

@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.bridge.parquet;
 
 import dev.sparkwebgpu.kernels.op.decode.Format;
-import dev.sparkwebgpu.kernels.op.decode.Level;
+import dev.sparkwebgpu.kernels.op.decode.Leaf;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.parquet.bytes.BytesUtils;
@@ -11,9 +11,9 @@ import org.apache.parquet.schema.PrimitiveType;
 /**
  * A column of one file, and how its values are read.
  *
- * @param levels what each definition level means
+ * @param levels the {@link Leaf}'s level for each definition level
  */
-public record StoredColumn(ColumnDescriptor descriptor, Format format, List<Level> levels) {
+public record StoredColumn(ColumnDescriptor descriptor, Format format, List<Integer> levels) {
     private static final int INT96_BYTES = 12;
 
     /** The bytes of one plain value, or 0 for booleans and for variable-width values. */
@@ -30,6 +30,10 @@ public record StoredColumn(ColumnDescriptor descriptor, Format format, List<Leve
 
     boolean isList() {
         return descriptor.getMaxRepetitionLevel() > 0;
+    }
+
+    RunReader repetitions(ByteBuffer bytes) {
+        return new RunReader(bytes, BytesUtils.getWidthFromMaxInt(descriptor.getMaxRepetitionLevel()));
     }
 
     /** Reads the definition levels of a page. */

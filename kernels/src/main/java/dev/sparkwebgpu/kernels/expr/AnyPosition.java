@@ -11,7 +11,10 @@ public record AnyPosition(int variable) implements Operation {
     // One invocation tries every position, so a longer range would stall its batch.
     private static final int MOST_TRIES = 1 << 16;
 
-@Override public boolean hasOwnScope() { return true; }
+    @Override
+    public boolean hasOwnScope() {
+        return true;
+    }
 
     @Override
     public Value emit(Emitter emitter, Expr call) {
@@ -19,7 +22,7 @@ public record AnyPosition(int variable) implements Operation {
         Value count = emitter.value(call.arguments().get(1));
         String end = emitter.let("$0 + min($1, $2i)", start, count, MOST_TRIES);
         String found = emitter.variable(Emitter.FALSE);
-        String flags = emitter.variable(start.flags());
+        String flags = emitter.variable(emitter.union(List.of(start.flags(), count.flags())));
         emitter.block(
                 "for (var %1$s = %2$s; !%3$s && %1$s < %4$s; %1$s++)"
                         .formatted(Position.variable(variable), start.code(), found, end),

@@ -1,7 +1,5 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import dev.sparkwebgpu.kernels.column.Register;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,6 +9,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the body of one kernel function as a flat list of {@code let}s, since deep WGSL overflows the compiler's
@@ -36,7 +36,7 @@ public final class Emitter {
     // For each text that the current operation has read, the condition that it is too long.
     private List<String> overlong = new ArrayList<>();
     private int openBlocks;
-private @Nullable String stepsLeft;
+    private @Nullable String stepsLeft;
     private long heapBytes;
 
     /** The first {@code reservedWords} parameters are left for the caller to fill at each dispatch. */
@@ -119,7 +119,9 @@ private @Nullable String stepsLeft;
         statement("}");
         // What the body declared has gone out of scope.
         names.keySet().retainAll(outerNames);
-        values.clear(); values.putAll(outerValues); }
+        values.clear();
+        values.putAll(outerValues);
+    }
 
     /**
      * Emits the block of an array loop. It gives the loop's variables their values by {@link #bind}.
@@ -172,7 +174,8 @@ private @Nullable String stepsLeft;
         if (stepsLeft != null) {
             statement("$0 = max($0 - i32($1.size), 0);", stepsLeft, whole);
         }
-        return whole; }
+        return whole;
+    }
 
     /** The pieces that are left of a text value within a range of its bytes, which is a {@code vec2<u32>}. */
     public List<String> clipped(Value whole, String range) {

@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.kernels.expr;
 
-import java.util.HashMap;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,7 +27,7 @@ public final class Expr implements Term, Serializable {
     private final int mostPieces;
     private final int pieces;
     private final boolean mayRaise;
-private final int loopsRead;
+    private final int loopsRead;
     private transient int hash;
 
     public Expr(Operation operation, ScalarType type, ErrorMode mode, List<Expr> arguments) {
@@ -37,7 +37,8 @@ private final int loopsRead;
         this.arguments = List.copyOf(arguments);
         long total = 1;
         long code = operation.codeSize();
-        int deepest = 0; int loops = 0;
+        int deepest = 0;
+        int loops = 0;
         pieces = type.register() == Register.TEXT ? operation.pieces(arguments) : 0;
         int most = pieces;
         boolean raises = mode == ErrorMode.ANSI || operation.failsInAnyMode(arguments);
@@ -46,13 +47,15 @@ private final int loopsRead;
             code += argument.codeSize;
             deepest = Math.max(deepest, argument.depth);
             most = Math.max(most, argument.mostPieces);
-            raises |= argument.mayRaise; loops |= argument.loopsRead;
+            raises |= argument.mayRaise;
+            loops |= argument.loopsRead;
         }
         weight = (int) Math.min(total, Integer.MAX_VALUE);
         codeSize = (int) Math.min(code, Integer.MAX_VALUE);
         depth = deepest + 1;
         mostPieces = most;
-        mayRaise = raises; loopsRead = operation.loopsRead(loops);
+        mayRaise = raises;
+        loopsRead = operation.loopsRead(loops);
     }
 
     /** An operation that raises no error. */
@@ -135,13 +138,18 @@ private final int loopsRead;
     private Expr replaced(Map<Expr, Expr> done) {
         Expr result = done.get(this);
         if (result == null) {
-            result = new Expr(operation, type, mode, arguments.stream().map(argument -> argument.replaced(done)).toList());
+            result = new Expr(
+                    operation,
+                    type,
+                    mode,
+                    arguments.stream().map(argument -> argument.replaced(done)).toList());
             done.put(this, result);
         }
         return result;
     }
 
-    @Override public boolean equals(@Nullable Object other) {
+    @Override
+    public boolean equals(@Nullable Object other) {
         return this == other
                 || (other instanceof Expr that
                         && hashCode() == that.hashCode()

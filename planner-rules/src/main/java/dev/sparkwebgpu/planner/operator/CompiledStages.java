@@ -2,6 +2,7 @@ package dev.sparkwebgpu.planner.operator;
 
 import dev.sparkwebgpu.planner.translate.JoinSide;
 import dev.sparkwebgpu.planner.translate.JoinTranslator;
+import dev.sparkwebgpu.planner.translate.RangeCondition;
 import dev.sparkwebgpu.runtime.join.JoinedChildren;
 import dev.sparkwebgpu.runtime.join.TableSource;
 import dev.sparkwebgpu.runtime.node.FusedOperators;
@@ -39,7 +40,8 @@ final class CompiledStages {
                     JoinTranslator.index(join),
                     table.executeBroadcast(),
                     new LazilyDeserialized<>(side.boundKeyColumns()),
-                    !join.hasKeys() && join.operator().condition().isDefined());
+                    !join.hasKeys() && join.operator().condition().isDefined(),
+                    RangeCondition.of(join).map(range -> range.over(table)).orElse(null));
         }
         return new TableSource.Shuffled(
                 Chains.typesOf(table),

@@ -58,7 +58,8 @@ public enum ShuffleRule implements OperatorRule {
     private static Seq<SortOrder> byPartition(HashPartitioning hash) {
         Expression modulo = hash.partitionIdExpression();
         // Spark's hash knows collations, and has no kernel. For the types that kernels read, it equals the plain hash.
-        if (hash.expressions().exists(key -> SparkTypes.isOpaque(key.dataType()) || SparkTypes.hasMap(key.dataType()))) {
+        if (hash.expressions()
+                .exists(key -> SparkTypes.isOpaque(key.dataType()) || SparkTypes.hasMap(key.dataType()))) {
             return SortTranslator.ascending(List.of(modulo));
         }
         return SortTranslator.ascending(List.of(modulo.withNewChildren(Scala.seq(List.of(

@@ -7,6 +7,7 @@ import dev.sparkwebgpu.kernels.op.window.WindowProgram;
 import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.cost.RowWidth;
 import dev.sparkwebgpu.planner.translate.WindowChain;
+import dev.sparkwebgpu.planner.translate.WindowFrames;
 import dev.sparkwebgpu.planner.translate.WindowTranslator;
 import dev.sparkwebgpu.runtime.node.FusedOperators;
 import dev.sparkwebgpu.runtime.replay.ReplayInputExec;
@@ -75,6 +76,7 @@ public enum WindowChainRule implements OperatorRule {
                         WindowTranslator.translate(operators.bottomUp(), true),
                         new InterpretedOrdering(
                                 Scala.seq(partitionOrder), chain.input().output()),
+                        WindowFrames.limitsOf(chain),
                         Replayer.of(windows),
                         Replayer.of(above)),
                 List.of());

@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.planner.translate.PossibleErrors;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -21,8 +21,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Percentile;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.QueryPlan;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.util.SchemaUtils;
 import scala.collection.immutable.Seq;
 

@@ -67,7 +67,7 @@ public final class AggregateTranslator {
         return Blockers.all(obstacles.stream());
     }
 
-    private static Optional<String> flatness(Expression value, String user) {
+    static Optional<String> flatness(Expression value, String user) {
         return SparkTypes.scalar(value.dataType()).isPresent()
                 ? Optional.empty()
                 : Optional.of(user + ": the type " + value.dataType().catalogString() + " is not supported here");

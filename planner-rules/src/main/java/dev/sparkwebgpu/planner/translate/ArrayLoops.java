@@ -1,12 +1,7 @@
 package dev.sparkwebgpu.planner.translate;
 
-import dev.sparkwebgpu.kernels.expr.loop.IndexList;
-import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.column.Register;
-import dev.sparkwebgpu.kernels.expr.AnyPosition;
-import dev.sparkwebgpu.kernels.expr.Comparison;
 import dev.sparkwebgpu.kernels.expr.Conditional;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Datum;
@@ -15,30 +10,31 @@ import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.expr.Logic;
-import dev.sparkwebgpu.kernels.expr.Operation;
-import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.expr.Requirement;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.WgslFunction;
-import java.util.HashSet;
+import dev.sparkwebgpu.kernels.expr.function.Indexes;
+import dev.sparkwebgpu.kernels.expr.loop.IndexList;
+import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-    /** What the functions of arrays and maps build from {@link Loops}. The host evaluates a row whose loops run too long. */
+/** What the functions of arrays and maps build from {@link Loops}. The host evaluates a row whose loops run too long. */
 final class ArrayLoops {
-    private static final WgslFunction DOUBTED_UNLESS = WgslFunction.of("$0").doubtIf(Flag.TOO_LONG, "!$1").mayFail();
+    private static final WgslFunction DOUBTED_UNLESS =
+            WgslFunction.of("$0").doubtIf(Flag.TOO_LONG, "!$1").mayFail();
 
     static final Expr FALSE = Constant.of(Primitive.BOOLEAN, Datum.of(0));
 
     private ArrayLoops() {}
 
     /** Whether a test is true at an index below a size, or null if the size is. No index after the first such one counts. */
-    static Expr any(Expr size, UnaryOperator<Expr> test) { return Indexes.ifPresent(List.of(size), Terms.isPresent(Loops.firstIndex(size, test)));
+    static Expr any(Expr size, UnaryOperator<Expr> test) {
+        return Indexes.ifPresent(List.of(size), Terms.isPresent(Loops.firstIndex(size, test)));
     }
 
     /** SQL's OR of a test at all indexes: it is null if the test is never true, and is null somewhere. */
@@ -86,7 +82,9 @@ final class ArrayLoops {
     }
 
     static Expr hasNull(Term.ListTerm list) {
-        return any(list.size(), index -> Expr.test(Logic.IS_NULL, list.element().apply(index).witness()));
+        return any(
+                list.size(),
+                index -> Expr.test(Logic.IS_NULL, list.element().apply(index).witness()));
     }
 
     /** Returns a size, for which the host answers or fails if a condition is false. It is null if the condition is. */

@@ -1,54 +1,53 @@
 package dev.sparkwebgpu.planner.translate;
 
-import dev.sparkwebgpu.kernels.expr.Conditional;
-import java.util.function.Function;
-import dev.sparkwebgpu.kernels.expr.loop.Loops;
-import org.apache.spark.sql.catalyst.expressions.ArrayPosition;
-import org.apache.spark.sql.catalyst.expressions.ArrayMin;
-import org.apache.spark.sql.catalyst.expressions.ArrayMax;
-import org.apache.spark.sql.catalyst.expressions.ArrayJoin;
-import org.apache.spark.sql.catalyst.expressions.Flatten;
-import static dev.sparkwebgpu.planner.translate.Indexes.ONE;
-import static dev.sparkwebgpu.planner.translate.Indexes.ZERO;
-import static dev.sparkwebgpu.planner.translate.Indexes.elementOrNull;
-import static dev.sparkwebgpu.planner.translate.Indexes.equal;
-import static dev.sparkwebgpu.planner.translate.Indexes.greatest;
-import static dev.sparkwebgpu.planner.translate.Indexes.ifElse;
-import static dev.sparkwebgpu.planner.translate.Indexes.ifPresent;
-import static dev.sparkwebgpu.planner.translate.Indexes.least;
-import static dev.sparkwebgpu.planner.translate.Indexes.less;
-import static dev.sparkwebgpu.planner.translate.Indexes.minus;
-import static dev.sparkwebgpu.planner.translate.Indexes.plus;
-import static dev.sparkwebgpu.planner.translate.Indexes.source;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ONE;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ZERO;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.elementOrNull;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.equal;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.greatest;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ifElse;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ifPresent;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.least;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.less;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.minus;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.plus;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.source;
 
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Comparison;
+import dev.sparkwebgpu.kernels.expr.Conditional;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Requirement;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
-import dev.sparkwebgpu.kernels.expr.WgslFunction;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.kernels.expr.function.Indexes;
+import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.ArrayContains;
 import org.apache.spark.sql.catalyst.expressions.ArrayInsert;
+import org.apache.spark.sql.catalyst.expressions.ArrayJoin;
+import org.apache.spark.sql.catalyst.expressions.ArrayMax;
+import org.apache.spark.sql.catalyst.expressions.ArrayMin;
+import org.apache.spark.sql.catalyst.expressions.ArrayPosition;
 import org.apache.spark.sql.catalyst.expressions.ArrayRepeat;
 import org.apache.spark.sql.catalyst.expressions.ArraysOverlap;
 import org.apache.spark.sql.catalyst.expressions.ArraysZip;
+import org.apache.spark.sql.catalyst.expressions.Flatten;
 import org.apache.spark.sql.catalyst.expressions.Sequence;
 import org.apache.spark.sql.catalyst.expressions.Slice;
 import org.apache.spark.sql.types.ArrayType;
@@ -73,11 +72,11 @@ final class ArrayRules {
                                             .isPresent(),
                                     "its elements are nested, or floating-point numbers"),
                     FunctionRule.of(ArrayPosition.class, "`array_position`", (position, call) -> position(call)),
- FunctionRule.of(ArrayMin.class, "`array_min`", (min, call) -> extreme(Comparison.LESS, call)),
- FunctionRule.of(ArrayMax.class, "`array_max`", (max, call) -> extreme(Comparison.GREATER, call)),
- FunctionRule.of(ArrayJoin.class, "`array_join`", (join, call) -> joined(call)),
- FunctionRule.of(Flatten.class, "`flatten`", (flatten, call) -> flattened(call)),
- FunctionRule.of(Slice.class, "`slice`", (slice, call) -> slice(call)),
+                    FunctionRule.of(ArrayMin.class, "`array_min`", (min, call) -> extreme(Comparison.LESS, call)),
+                    FunctionRule.of(ArrayMax.class, "`array_max`", (max, call) -> extreme(Comparison.GREATER, call)),
+                    FunctionRule.of(ArrayJoin.class, "`array_join`", (join, call) -> joined(call)),
+                    FunctionRule.of(Flatten.class, "`flatten`", (flatten, call) -> flattened(call)),
+                    FunctionRule.of(Slice.class, "`slice`", (slice, call) -> slice(call)),
                     FunctionRule.of(
                             ArrayInsert.class, "`array_insert`, `array_append`, `array_prepend`", ArrayRules::inserted),
                     FunctionRule.of(ArrayRepeat.class, "`array_repeat`", (repeat, call) -> repeated(call)),
@@ -102,8 +101,12 @@ final class ArrayRules {
 
     private static Expr position(Call call) {
         Term.ListTerm list = source(call.term(0));
-        Expr found = Loops.firstIndex(list.size(), index -> Comparisons.compare(Comparison.EQUAL, list.element().apply(index), call.term(1)));
-        return ifPresent(call.operands(), Conversion.toLong(Expr.of(Conditional.COALESCE, Primitive.INT, plus(found, ONE), ZERO)));
+        Expr found = Loops.firstIndex(
+                list.size(),
+                index -> Comparisons.compare(Comparison.EQUAL, list.element().apply(index), call.term(1)));
+        return ifPresent(
+                call.operands(),
+                Conversion.toLong(Expr.of(Conditional.COALESCE, Primitive.INT, plus(found, ONE), ZERO)));
     }
 
     /** Nulls are skipped, and the first of equal elements stays. */
@@ -111,7 +114,10 @@ final class ArrayRules {
         Term.ListTerm list = source(call.term(0));
         Expr best = Loops.fold(call.list(0).size(), Constant.of(Primitive.INT, null), (index, held) -> {
             Term element = list.element().apply(index);
-            Expr replaces = Expr.test(Logic.OR, Expr.test(Logic.IS_NULL, held), Comparisons.compare(better, element, list.element().apply(held)));
+            Expr replaces = Expr.test(
+                    Logic.OR,
+                    Expr.test(Logic.IS_NULL, held),
+                    Comparisons.compare(better, element, list.element().apply(held)));
             return ifElse(Expr.test(Logic.AND, Terms.isPresent(element), replaces), index, held);
         });
         return Terms.onlyIf(Terms.isPresent(best), list.element().apply(Requirement.assumed(best)));
@@ -140,14 +146,17 @@ final class ArrayRules {
     }
 
     static Term.ListTerm concatenated(Call call) {
-        List<Term.ListTerm> lists = call.operands().stream().map(Indexes::source).toList();
+        List<Term.ListTerm> lists =
+                call.operands().stream().map(Indexes::source).toList();
         List<Expr> starts = new ArrayList<>(List.of(ZERO));
         lists.forEach(list -> starts.add(plus(starts.get(starts.size() - 1), list.size())));
         return new Term.ListTerm(
                 (ListOf) call.type(),
                 Terms.after(call.operands(), starts.get(lists.size())),
                 index -> Terms.caseWhen(
-                        starts.subList(1, lists.size()).stream().map(end -> less(index, end)).toList(),
+                        starts.subList(1, lists.size()).stream()
+                                .map(end -> less(index, end))
+                                .toList(),
                         IntStream.range(0, lists.size())
                                 .mapToObj(part -> lists.get(part).element().apply(minus(index, starts.get(part))))
                                 .toList()));
@@ -156,33 +165,52 @@ final class ArrayRules {
     /** An element takes the sizes of the inner arrays off its index, until that falls inside one. */
     private static Term flattened(Call call) {
         Term.ListTerm lists = source(call.term(0));
-        Function<Expr, Term.ListTerm> inner = index -> (Term.ListTerm) lists.element().apply(index);
+        Function<Expr, Term.ListTerm> inner =
+                index -> (Term.ListTerm) lists.element().apply(index);
         Expr most = Constant.ofInt(LONGEST_MADE);
         Expr total = Loops.fold(lists.size(), ZERO, (index, sum) -> {
             Expr more = plus(sum, inner.apply(index).size());
             return ifElse(less(most, more), most, more);
         });
-        return new Term.ListTerm((ListOf) call.type(), ifPresent(call.operands(), checked(total, isShort(total))), index -> {
-            List<Expr> place = Loops.foldUntilFound(lists.size(), List.of(Constant.of(Primitive.INT, null), index), (part, values) -> {
-                Expr size = inner.apply(part).size();
-                Expr isInside = less(values.get(1), size);
-                return List.of((Expr) Terms.onlyIf(isInside, part), ifElse(isInside, values.get(1), minus(values.get(1), size)));
-            });
-            return inner.apply(place.get(0)).element().apply(place.get(1));
-        });
+        return new Term.ListTerm(
+                (ListOf) call.type(), ifPresent(call.operands(), checked(total, isShort(total))), index -> {
+                    List<Expr> place = Loops.foldUntilFound(
+                            lists.size(), List.of(Constant.of(Primitive.INT, null), index), (part, values) -> {
+                                Expr size = inner.apply(part).size();
+                                Expr isInside = less(values.get(1), size);
+                                return List.of(
+                                        (Expr) Terms.onlyIf(isInside, part),
+                                        ifElse(isInside, values.get(1), minus(values.get(1), size)));
+                            });
+                    return inner.apply(place.get(0)).element().apply(place.get(1));
+                });
     }
 
     /** The texts of an array that are not null, with a separator between them, or null if there are none. */
     static Expr joined(Term.ListTerm texts, Expr separator) {
-        return Loops.joined(texts.size(), index -> (Expr) source(texts).element().apply(index), separator);
+        return Loops.joined(
+                texts.size(), index -> (Expr) source(texts).element().apply(index), separator);
     }
 
     private static Expr joined(Call call) {
         Term.ListTerm texts = call.list(0);
         Term.ListTerm replaced = call.operands().size() < 3
                 ? texts
-                : new Term.ListTerm(texts.type(), texts.size(), index -> call.applyTo(Conditional.COALESCE, ErrorMode.LEGACY, (Expr) texts.element().apply(index), call.scalar(2)));
-        return ifPresent(call.operands(), call.applyTo(Conditional.COALESCE, ErrorMode.LEGACY, joined(replaced, call.scalar(1)), Constant.of(Primitive.STRING, Datum.of(new byte[0]))));
+                : new Term.ListTerm(
+                        texts.type(),
+                        texts.size(),
+                        index -> call.applyTo(
+                                Conditional.COALESCE,
+                                ErrorMode.LEGACY,
+                                (Expr) texts.element().apply(index),
+                                call.scalar(2)));
+        return ifPresent(
+                call.operands(),
+                call.applyTo(
+                        Conditional.COALESCE,
+                        ErrorMode.LEGACY,
+                        joined(replaced, call.scalar(1)),
+                        Constant.of(Primitive.STRING, Datum.of(new byte[0]))));
     }
 
     private static Term slice(Call call) {

@@ -1,30 +1,30 @@
 package dev.sparkwebgpu.planner.translate;
 
-import dev.sparkwebgpu.kernels.expr.function.Conversion;
-import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.expr.loop.IndexList;
-import java.util.List;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ONE;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ZERO;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.equal;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.less;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.minus;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.source;
+
 import dev.sparkwebgpu.kernels.column.ListOf;
-import dev.sparkwebgpu.kernels.expr.Logic;
-import dev.sparkwebgpu.kernels.expr.loop.Loops;
-import java.util.Optional;
 import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.WgslFunction;
-import org.apache.spark.sql.catalyst.expressions.SortArray;
-import org.apache.spark.sql.catalyst.expressions.ArraySort;
-import static dev.sparkwebgpu.planner.translate.Indexes.source;
-import static dev.sparkwebgpu.planner.translate.Indexes.ZERO;
-import static dev.sparkwebgpu.planner.translate.Indexes.ONE;
-import static dev.sparkwebgpu.planner.translate.Indexes.less;
-import static dev.sparkwebgpu.planner.translate.Indexes.equal;
-import static dev.sparkwebgpu.planner.translate.Indexes.minus;
-import static dev.sparkwebgpu.planner.translate.Indexes.plus;
-import dev.sparkwebgpu.kernels.expr.Comparison;
-import dev.sparkwebgpu.kernels.expr.Constant;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.kernels.expr.function.Indexes;
+import dev.sparkwebgpu.kernels.expr.loop.IndexList;
+import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.BinaryOperator;
+import org.apache.spark.sql.catalyst.expressions.ArraySort;
+import org.apache.spark.sql.catalyst.expressions.SortArray;
+
 /** The functions that sort an array. Equal elements keep their order. */
 final class ArraySortRules {
     private static final WgslFunction IS_NEGATIVE_ZERO = WgslFunction.of("$0 == 0x8000000000000000lu");
@@ -34,7 +34,8 @@ final class ArraySortRules {
                     .over(Operands.TRANSPARENT)
                     .taking(sort -> List.of(sort.base()))
                     .onlyIf(sort -> ascends(sort).isPresent(), "the direction is not a literal"),
-            FunctionRule.of(ArraySort.class, "`array_sort`", (sort, call) -> byComparator(call)).over(Operands.TRANSPARENT));
+            FunctionRule.of(ArraySort.class, "`array_sort`", (sort, call) -> byComparator(call))
+                    .over(Operands.TRANSPARENT));
 
     private ArraySortRules() {}
 
@@ -45,24 +46,34 @@ final class ArraySortRules {
     private static Term byValue(SortArray sort, Call call) {
         Term.ListTerm list = source(call.term(0));
         boolean ascends = ascends(sort).orElseThrow();
-        Term.ListTerm sorted = ArrayLoops.picked((ListOf) call.type(), call.list(0), Loops.sortedIndexes(
-                list.size(),
-                (one, other) -> Comparisons.isLess(list.element().apply(ascends ? one : other), list.element().apply(ascends ? other : one))));
+        Term.ListTerm sorted = ArrayLoops.picked(
+                (ListOf) call.type(),
+                call.list(0),
+                Loops.sortedIndexes(
+                        list.size(),
+                        (one, other) -> Comparisons.isLess(
+                                list.element().apply(ascends ? one : other),
+                                list.element().apply(ascends ? other : one))));
         if (!ascends || !ArithmeticRules.isFloat(list.type().element())) {
             return sorted;
         }
         // Spark's generated code may put -0.0 before 0.0, where its interpreter takes them for equal.
-        Expr hasNegativeZero = ArrayLoops.any(list.size(), index -> Expr.test(
-                IS_NEGATIVE_ZERO, Expr.of(Conversion.NUMERIC, Primitive.DOUBLE, (Expr) list.element().apply(index))));
+        Expr hasNegativeZero = ArrayLoops.any(
+                list.size(),
+                index -> Expr.test(IS_NEGATIVE_ZERO, Expr.of(Conversion.NUMERIC, Primitive.DOUBLE, (Expr)
+                        list.element().apply(index))));
         return doubtedIf(hasNegativeZero, sorted);
     }
 
     /** Any stable sort gives Spark's order only if the comparator is consistent, so that is checked for each pair. */
     private static Term byComparator(Call call) {
         Term.ListTerm list = source(call.term(0));
-        BinaryOperator<Expr> compared = (one, other) -> (Expr) call.lambdas().get(0).apply(List.of(list.element().apply(one), list.element().apply(other)));
+        BinaryOperator<Expr> compared = (one, other) -> (Expr) call.lambdas()
+                .get(0)
+                .apply(List.of(list.element().apply(one), list.element().apply(other)));
         Expr order = Loops.sortedIndexes(list.size(), (one, other) -> less(compared.apply(one, other), ZERO));
-        BinaryOperator<Expr> inOrder = (one, other) -> compared.apply(IndexList.at(order, one), IndexList.at(order, other));
+        BinaryOperator<Expr> inOrder =
+                (one, other) -> compared.apply(IndexList.at(order, one), IndexList.at(order, other));
         // The ties of each element are a run of places just before its own, and are the ties of its neighbour too.
         List<Expr> checked = Loops.fold(list.size(), List.of(ZERO, ArrayLoops.FALSE), (place, values) -> {
             Expr ties = Expr.test(Logic.AND, less(ZERO, place), equal(inOrder.apply(minus(place, ONE), place), ZERO));
@@ -82,6 +93,7 @@ final class ArraySortRules {
     }
 
     private static Term doubtedIf(Expr condition, Term.ListTerm list) {
-        return new Term.ListTerm(list.type(), ArrayLoops.doubtedUnless(Expr.test(Logic.NOT, condition), list.size()), list.element());
+        return new Term.ListTerm(
+                list.type(), ArrayLoops.doubtedUnless(Expr.test(Logic.NOT, condition), list.size()), list.element());
     }
 }

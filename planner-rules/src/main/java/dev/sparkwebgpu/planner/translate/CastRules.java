@@ -24,6 +24,7 @@ import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
 import org.apache.spark.sql.catalyst.expressions.ToPrettyString;
 import org.apache.spark.sql.types.AnsiIntervalType;
@@ -198,7 +199,8 @@ final class CastRules {
 
     /** Any other expression of the null type, such as {@code raise_error}, must still be evaluated. */
     private static boolean isOfNullColumn(Cast cast) {
-        return cast.child() instanceof Attribute && cast.child().dataType() instanceof NullType;
+        return (cast.child() instanceof Attribute || cast.child() instanceof Literal)
+                && cast.child().dataType() instanceof NullType;
     }
 
     private static boolean isLegacyDate(Expression value) {

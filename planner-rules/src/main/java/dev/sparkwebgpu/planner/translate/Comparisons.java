@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.planner.translate;
 
-import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import dev.sparkwebgpu.kernels.expr.Comparison;
 import dev.sparkwebgpu.kernels.expr.Conditional;
 import dev.sparkwebgpu.kernels.expr.Expr;
@@ -8,6 +7,8 @@ import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Requirement;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.function.Indexes;
+import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -71,7 +72,6 @@ final class Comparisons {
         return Indexes.ifPresent(List.of(left, right), answer);
     }
 
-
     /** Whether a value sorts before another. It is never null, and the first parts that differ decide. */
     static Expr isLess(Term left, Term right) {
         if (left instanceof Expr flat) {
@@ -79,22 +79,33 @@ final class Comparisons {
         }
         Term one = Requirement.assumed(left);
         Term other = Requirement.assumed(right);
-        Expr byParts = one instanceof Term.ListTerm list ? hasLessElements(list, (Term.ListTerm) other) : hasLessFields((Term.StructTerm) one, (Term.StructTerm) other);
-        return Expr.test(Logic.AND, Terms.isPresent(right), Expr.test(Logic.OR, Expr.test(Logic.IS_NULL, left.witness()), byParts));
+        Expr byParts = one instanceof Term.ListTerm list
+                ? hasLessElements(list, (Term.ListTerm) other)
+                : hasLessFields((Term.StructTerm) one, (Term.StructTerm) other);
+        return Expr.test(
+                Logic.AND,
+                Terms.isPresent(right),
+                Expr.test(Logic.OR, Expr.test(Logic.IS_NULL, left.witness()), byParts));
     }
 
     private static Expr hasLessElements(Term.ListTerm left, Term.ListTerm right) {
         Expr first = Loops.firstIndex(
                 Indexes.least(left.size(), right.size()),
-                index -> Expr.test(Logic.NOT, areSame(left.element().apply(index), right.element().apply(index))));
-        return Indexes.ifElse(Terms.isPresent(first), isLess(left.element().apply(first), right.element().apply(first)), Indexes.less(left.size(), right.size()));
+                index -> Expr.test(
+                        Logic.NOT,
+                        areSame(left.element().apply(index), right.element().apply(index))));
+        return Indexes.ifElse(
+                Terms.isPresent(first),
+                isLess(left.element().apply(first), right.element().apply(first)),
+                Indexes.less(left.size(), right.size()));
     }
 
     private static Expr hasLessFields(Term.StructTerm left, Term.StructTerm right) {
         List<Expr> differences = new ArrayList<>();
         List<Term> answers = new ArrayList<>();
         for (int field = 0; field < left.fields().size(); field++) {
-            differences.add(Expr.test(Logic.NOT, areSame(left.fields().get(field), right.fields().get(field))));
+            differences.add(Expr.test(
+                    Logic.NOT, areSame(left.fields().get(field), right.fields().get(field))));
             answers.add(isLess(left.fields().get(field), right.fields().get(field)));
         }
         return (Expr) Terms.caseWhen(differences.subList(0, differences.size() - 1), answers);

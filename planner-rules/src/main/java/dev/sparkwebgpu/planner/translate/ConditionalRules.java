@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.planner.translate;
 
-import org.apache.spark.sql.catalyst.expressions.KnownNotContainsNull;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Comparison;
@@ -23,6 +22,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Greatest;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
+import org.apache.spark.sql.catalyst.expressions.KnownNotContainsNull;
 import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
 import org.apache.spark.sql.catalyst.expressions.KnownNullable;
 import org.apache.spark.sql.catalyst.expressions.Least;
@@ -49,7 +49,8 @@ final class ConditionalRules {
             FunctionRule.plain(Least.class, "`least`", Conditional.LEAST),
             FunctionRule.plain(Greatest.class, "`greatest`", Conditional.GREATEST),
             sameAsOperand(KnownNotNull.class),
-            sameAsOperand(KnownNullable.class), sameAsOperand(KnownNotContainsNull.class),
+            sameAsOperand(KnownNullable.class),
+            sameAsOperand(KnownNotContainsNull.class),
             sameAsOperand(KnownFloatingPointNormalized.class),
             FunctionRule.of(Elt.class, "`elt`", ConditionalRules::numbered),
             FunctionRule.of(

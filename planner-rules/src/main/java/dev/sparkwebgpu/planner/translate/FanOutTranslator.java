@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.planner.translate;
 
-import java.util.ArrayList;
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Comparison;
@@ -12,6 +11,7 @@ import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -122,7 +122,8 @@ final class FanOutTranslator {
         Term element = Requirement.assumed(list.element().apply(position));
         List<Term> columns = new ArrayList<>(generator instanceof PosExplode ? List.of(position) : List.of());
         if (generator instanceof Inline || list.type().isMap()) {
-            IntStream.range(0, element.type().children().size()).forEach(field -> columns.add(Terms.field(element, field)));
+            IntStream.range(0, element.type().children().size())
+                    .forEach(field -> columns.add(Terms.field(element, field)));
         } else {
             columns.add(element);
         }

@@ -123,7 +123,7 @@ public record FunctionRule<E extends Expression>(
     private boolean allows(DataType dataType) {
         return switch (operands) {
             case SCALAR -> SparkTypes.scalar(dataType).isPresent();
-            
+
             case TRANSPARENT -> !SparkTypes.isOpaque(dataType);
             case ANY -> true;
         };

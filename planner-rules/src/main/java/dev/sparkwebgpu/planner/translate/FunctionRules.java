@@ -41,7 +41,10 @@ public final class FunctionRules {
             JSON,
             new Family("Elements and fields", NestedRules.ALL),
             new Family("Arrays", ArrayRules.ALL),
-            new Family("Arrays as sets", ArraySetRules.ALL), new Family("Sorting arrays", ArraySortRules.ALL), new Family("Lambdas", LambdaRules.ALL), new Family("Maps", MapRules.ALL),
+            new Family("Arrays as sets", ArraySetRules.ALL),
+            new Family("Sorting arrays", ArraySortRules.ALL),
+            new Family("Lambdas", LambdaRules.ALL),
+            new Family("Maps", MapRules.ALL),
             new Family("Tensors", TensorRules.ALL),
             new Family("Around aggregates", AggregateHelperRules.ALL));
 

@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.translate;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.spark.TableJoin;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -50,7 +51,14 @@ public record JoinSide(SparkPlan input, List<NamedExpression> columns, Seq<Expre
             return of(join.table(), join.tableKeys());
         }
         // The index is made from columns, and a cross join may read no other.
-        return new JoinSide(ComputedColumns.ofAll(join.table(), List.of(KEY_OF_ALL)));
+        List<Expression> added = new ArrayList<>(
+                RangeCondition.of(join).map(RangeCondition::addedColumns).orElse(List.of()));
+        added.add(KEY_OF_ALL);
+        ComputedColumns computed = ComputedColumns.ofAll(join.table(), added);
+        return new JoinSide(
+                computed.input(),
+                computed.columns(),
+                Scala.seq(computed.values().subList(added.size() - 1, added.size())));
     }
 
     static List<Expression> streamedKeysOf(TableJoin join) {
@@ -69,9 +77,10 @@ public record JoinSide(SparkPlan input, List<NamedExpression> columns, Seq<Expre
         return columns.size() == input.output().size() ? input : new ProjectExec(Scala.seq(columns), input);
     }
 
-    /** The added columns, over a row of the input. The subqueries must have run. */
+    /** The added columns that are keys, over a row of the input. The subqueries must have run. */
     public List<Expression> boundKeyColumns() {
         return columns.subList(input.output().size(), columns.size()).stream()
+                .filter(column -> keys.exists(key -> key.references().contains(column)))
                 .map(column -> Literals.forSubqueries(Chains.bound(((Alias) column).child(), input)))
                 .toList();
     }

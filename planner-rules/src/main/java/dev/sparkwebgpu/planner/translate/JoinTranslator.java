@@ -3,17 +3,20 @@ package dev.sparkwebgpu.planner.translate;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Comparison;
+import dev.sparkwebgpu.kernels.expr.Conditional;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.op.join.IndexPlan;
 import dev.sparkwebgpu.kernels.op.join.Probe;
+import dev.sparkwebgpu.runtime.join.RangeTable;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -108,7 +111,10 @@ public final class JoinTranslator {
         List<Expr> keys = JoinSide.streamedKeysOf(sides).stream()
                 .flatMap(key -> KeyParts.ofJoinKey(stage.computed(key)).stream())
                 .toList();
-        Probe probe = new Probe(stage.addInputs(List.of(Primitive.INT)), number, keys, this::keysAt);
+        Probe equalKeys = new Probe(stage.addInputs(List.of(Primitive.INT)), number, keys, this::keysAt);
+        Probe probe = RangeCondition.of(sides)
+                .map(range -> searched(equalKeys, range))
+                .orElse(equalKeys);
         JoinType type = join.joinType();
         if (type instanceof InnerLike) {
             Expr row = probe.row(stage.fanOut(probe.count(), probe.start()));
@@ -126,6 +132,25 @@ public final class JoinTranslator {
         } else {
             stage.keep(type instanceof LeftSemi$ ? matches(probe) : Expr.test(Logic.NOT, matches(probe)));
         }
+    }
+
+    /** Narrows a probe by the two columns that a {@link RangeTable} has after the broadcast's own. */
+    private Probe searched(Probe all, RangeCondition range) {
+        int own = sides.table().output().size();
+        Expr upper = (Expr) stage.inKernels(range.from().greater());
+        Expr lower = (Expr) stage.inKernels(range.to().lesser());
+        BiFunction<Expr, Integer, Expr> added = (row, column) ->
+                at(row, List.of(table.output().get(own + column))).get(0);
+        return all.between(
+                row -> Expr.test(
+                        range.to().orEqual() ? Comparison.LESS_OR_EQUAL : Comparison.LESS, lower, added.apply(row, 0)),
+                row -> Expr.test(
+                        Conditional.COALESCE,
+                        Expr.test(
+                                range.from().orEqual() ? Comparison.LESS : Comparison.LESS_OR_EQUAL,
+                                upper,
+                                added.apply(row, 1)),
+                        Constant.TRUE));
     }
 
     /** An outer join gives one row for a streamed row that has no match. That row's position in the table is -1. */

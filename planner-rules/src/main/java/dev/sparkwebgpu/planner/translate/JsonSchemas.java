@@ -32,7 +32,8 @@ final class JsonSchemas {
     }
 
     static boolean hasCoveredTypes(DataType type) {
-        return !SparkTypes.hasMap(type) && parts(type).flatMap(part -> SparkTypes.scalar(part).stream()).allMatch(JsonSchema::covers);
+        return !SparkTypes.hasMap(type)
+                && parts(type).flatMap(part -> SparkTypes.scalar(part).stream()).allMatch(JsonSchema::covers);
     }
 
     /** Whether the fields of each struct have distinct names, and no default values. */

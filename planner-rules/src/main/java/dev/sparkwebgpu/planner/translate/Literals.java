@@ -1,7 +1,5 @@
 package dev.sparkwebgpu.planner.translate;
 
-import org.apache.spark.sql.types.MapType;
-import org.apache.spark.sql.catalyst.util.MapData;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
@@ -25,9 +23,11 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.execution.ScalarSubquery;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -67,12 +67,16 @@ public final class Literals {
                     terms((ArrayData) value, ((ArrayData) value).numElements(), at -> array.elementType()));
         }
         if (type instanceof MapType map) {
-   MapData entries = (MapData) value;
-   List<Term> keys = terms(entries.keyArray(), entries.numElements(), at -> map.keyType());
-   List<Term> values = terms(entries.valueArray(), entries.numElements(), at -> map.valueType());
-   return Terms.list((ListOf) carrier, IntStream.range(0, keys.size()).mapToObj(at -> MapRules.entry(keys.get(at), values.get(at))).toList());
- }
- if (type instanceof StructType struct) {
+            MapData entries = (MapData) value;
+            List<Term> keys = terms(entries.keyArray(), entries.numElements(), at -> map.keyType());
+            List<Term> values = terms(entries.valueArray(), entries.numElements(), at -> map.valueType());
+            return Terms.list(
+                    (ListOf) carrier,
+                    IntStream.range(0, keys.size())
+                            .mapToObj(at -> MapRules.entry(keys.get(at), values.get(at)))
+                            .toList());
+        }
+        if (type instanceof StructType struct) {
             return Terms.struct(terms(
                     (InternalRow) value, struct.size(), at -> struct.apply(at).dataType()));
         }

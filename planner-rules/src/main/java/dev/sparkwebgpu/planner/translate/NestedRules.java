@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.translate;
 
-import static dev.sparkwebgpu.planner.translate.Indexes.ZERO;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ZERO;
+
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Comparison;
@@ -32,7 +33,6 @@ import org.apache.spark.sql.catalyst.expressions.StringSplitSQL;
 
 /** Arrays and structs. */
 final class NestedRules {
-    
 
     static final List<FunctionRule<?>> ALL = Stream.<FunctionRule<?>>of(
                     FunctionRule.of(
@@ -84,8 +84,10 @@ final class NestedRules {
 
     /** Spark gives a default only to the fields of {@code split_part}, which are never null. */
     private static Term elementAtOrDefault(ElementAt element, Call call) {
-        if (call.list(0).type().isMap()) { return MapRules.valueOf(call.list(0), call.term(1)); }
-Term found = elementAt(element, call);
+        if (call.list(0).type().isMap()) {
+            return MapRules.valueOf(call.list(0), call.term(1));
+        }
+        Term found = elementAt(element, call);
         if (element.defaultValueOutOfBound().isEmpty()) {
             return found;
         }

@@ -90,7 +90,8 @@ final class PredicateRules {
     private static <E extends Expression> FunctionRule<E> comparing(
             Class<E> type, String written, Comparison comparison) {
         return FunctionRule.of(
-                        type, written, (test, call) -> Comparisons.compare(comparison, call.term(0), call.term(1))).over(Operands.TRANSPARENT);
+                        type, written, (test, call) -> Comparisons.compare(comparison, call.term(0), call.term(1)))
+                .over(Operands.TRANSPARENT);
     }
 
     private static Expr in(In in, Call call) {

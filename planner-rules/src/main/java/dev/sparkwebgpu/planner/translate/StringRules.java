@@ -86,8 +86,18 @@ final class StringRules {
             FunctionRule.plain(Substring.class, "`substring`, `left`, `right`", Strings.SUBSTRING),
             alsoOfArrays(Concat.class, "`concat`, `||`", Strings.CONCAT, ArrayRules::concatenated)
                     .onlyIf(concat -> !concat.children().isEmpty(), "it has no operands"),
-            FunctionRule.of(ConcatWs.class, "`concat_ws`", (concat, call) -> call.applyTo(Joining.WITH_SEPARATOR, ErrorMode.LEGACY, call.operands().stream()
-   .map(operand -> operand instanceof Term.ListTerm texts ? ArrayRules.joined(texts, call.scalar(0)) : (Expr) operand).toArray(Expr[]::new))).over(Operands.TRANSPARENT),
+            FunctionRule.of(
+                            ConcatWs.class,
+                            "`concat_ws`",
+                            (concat, call) -> call.applyTo(
+                                    Joining.WITH_SEPARATOR,
+                                    ErrorMode.LEGACY,
+                                    call.operands().stream()
+                                            .map(operand -> operand instanceof Term.ListTerm texts
+                                                    ? ArrayRules.joined(texts, call.scalar(0))
+                                                    : (Expr) operand)
+                                            .toArray(Expr[]::new)))
+                    .over(Operands.TRANSPARENT),
             FunctionRule.plain(StringInstr.class, "`instr`", Strings.POSITION),
             FunctionRule.plain(StringReplace.class, "`replace`", TextEditing.REPLACE),
             FunctionRule.plain(StringLPad.class, "`lpad`", TextEditing.PAD_LEFT),

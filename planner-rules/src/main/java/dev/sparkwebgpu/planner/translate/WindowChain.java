@@ -87,10 +87,7 @@ public final class WindowChain {
                 && hasOrder(upper.order())
                 && partitionKeys().size() == upper.partitionKeys().size()
                 && calls(window).stream()
-                        .allMatch(call -> !Distributions.has(call.windowFunction())
-                                && WindowRules.frameOf(call)
-                                        .filter(frame -> !frame.looksAhead())
-                                        .isPresent());
+                        .allMatch(call -> !Distributions.has(call.windowFunction()) && !WindowFrames.looksAhead(call));
     }
 
     static List<WindowExpression> calls(WindowExec window) {

@@ -2,23 +2,20 @@ package dev.sparkwebgpu.planner.translate;
 
 import dev.sparkwebgpu.kernels.op.window.Bound;
 import dev.sparkwebgpu.kernels.op.window.Ranking;
-import dev.sparkwebgpu.kernels.op.window.WindowFrame;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.DenseRank;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.FrameLessOffsetWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.LeafExpression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NthValue;
+import org.apache.spark.sql.catalyst.expressions.OffsetWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.Rank;
-import org.apache.spark.sql.catalyst.expressions.RowFrame$;
 import org.apache.spark.sql.catalyst.expressions.RowNumber;
-import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
-import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
-import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
@@ -27,21 +24,35 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.StddevPop;
+import org.apache.spark.sql.catalyst.expressions.aggregate.StddevSamp;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.expressions.aggregate.VariancePop;
+import org.apache.spark.sql.catalyst.expressions.aggregate.VarianceSamp;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.NullType;
 
-/** The window functions and their frames. */
+/** The window functions. */
 public final class WindowRules {
     /** How users write the supported functions, in Markdown. */
     public static final String WRITTEN =
             "`row_number`, `rank`, `dense_rank`, `percent_rank`, `cume_dist`, `ntile`, `lag`, `lead`, and over a frame "
-                    + "`count`, `sum`, `avg`, `min`, `max`, `first`, `last`";
+                    + "`nth_value`, `count`, `sum`, `avg`, `min`, `max`, `first`, `last`, the variances and the standard deviations";
 
     private static final Map<Class<?>, Ranking> RANKINGS =
             Map.of(RowNumber.class, Ranking.ROW_NUMBER, Rank.class, Ranking.RANK, DenseRank.class, Ranking.DENSE_RANK);
-    private static final Set<Class<?>> AGGREGATES =
-            Set.of(Count.class, Sum.class, Average.class, Min.class, Max.class, First.class, Last.class);
+    private static final Set<Class<?>> AGGREGATES = Set.of(
+            Count.class,
+            Sum.class,
+            Average.class,
+            Min.class,
+            Max.class,
+            First.class,
+            Last.class,
+            VarianceSamp.class,
+            VariancePop.class,
+            StddevSamp.class,
+            StddevPop.class);
 
     private WindowRules() {}
 
@@ -56,31 +67,45 @@ public final class WindowRules {
             return Optional.empty();
         }
         if (function instanceof FrameLessOffsetWindowFunction offset) {
-            return offset.ignoreNulls()
-                    ? Optional.of(function.prettyName() + ": IGNORE NULLS is not supported")
-                    : frameObstacle(call)
-                            .or(() -> Translator.obstacle(offset.input()))
-                            .or(() -> defaultObstacle(function));
+            return WindowFrames.obstacle(call)
+                    .or(() -> offsetObstacle(offset, offset.ignoreNulls()))
+                    .or(() -> defaultObstacle(function));
+        }
+        if (function instanceof NthValue nth) {
+            return WindowFrames.obstacle(call).or(() -> offsetObstacle(nth, true));
         }
         if (function instanceof AggregateExpression aggregate) {
             return aggregate.isDistinct()
                             || !AGGREGATES.contains(
                                     aggregate.aggregateFunction().getClass())
                     ? unsupported(aggregate.aggregateFunction())
-                    : frameObstacle(call)
+                    : WindowFrames.obstacle(call)
                             .or(() -> AggregateTranslator.obstacle(applied(aggregate), true, Translator::obstacle));
         }
         return unsupported(function);
     }
 
-    private static Optional<String> unsupported(Expression function) {
-        return Optional.of(function.prettyName() + " is not supported over a window");
+    /** The number of rows by which a function looks ahead, or of the row in its frame. */
+    static long offsetOf(OffsetWindowFunction function) {
+        return ((Number) function.offset().eval(InternalRow.empty())).longValue();
     }
 
-    private static Optional<String> frameObstacle(WindowExpression call) {
-        return frameOf(call).isPresent()
-                ? Optional.empty()
-                : Optional.of("a frame is a RANGE with an offset, or has an offset of over a billion rows");
+    private static Optional<String> offsetObstacle(OffsetWindowFunction function, boolean needsFlatValue) {
+        String name = ((Expression) function).prettyName();
+        if (!function.offset().foldable()
+                || function.offset().eval(InternalRow.empty()) == null
+                || Math.abs(offsetOf(function)) > Bound.LONGEST_OFFSET / 2) {
+            return Optional.of(name + ": its offset is not a number below half a billion");
+        }
+        if (function.ignoreNulls() && Math.abs(offsetOf(function)) != 1) {
+            return Optional.of(name + ": IGNORE NULLS is supported only with an offset of 1");
+        }
+        return Translator.obstacle(function.input())
+                .or(() -> needsFlatValue ? AggregateTranslator.flatness(function.input(), name) : Optional.empty());
+    }
+
+    private static Optional<String> unsupported(Expression function) {
+        return Optional.of(function.prettyName() + " is not supported over a window");
     }
 
     static Aggregation.Applied applied(AggregateExpression aggregate) {
@@ -103,33 +128,5 @@ public final class WindowRules {
         return DataType.equalsIgnoreNullability(value.dataType(), offsetFunction.dataType())
                 ? Translator.obstacle(value)
                 : Optional.of(offsetFunction.prettyName() + ": its default has another type");
-    }
-
-    /**
-     * The frame, if the device supports it. The frame of {@code lag} or {@code lead} is the one row that the function
-     * reads.
-     */
-    static Optional<WindowFrame> frameOf(WindowExpression call) {
-        if (!(call.windowSpec().frameSpecification() instanceof SpecifiedWindowFrame written)) {
-            return Optional.empty();
-        }
-        SpecifiedWindowFrame frame =
-                call.windowFunction() instanceof FrameLessOffsetWindowFunction offset ? offset.fakeFrame() : written;
-        boolean isRows = frame.frameType() instanceof RowFrame$;
-        return bound(frame.lower(), UnboundedPreceding$.MODULE$, isRows)
-                .flatMap(lower -> bound(frame.upper(), UnboundedFollowing$.MODULE$, isRows)
-                        .map(upper -> new WindowFrame(lower, upper)));
-    }
-
-    private static Optional<Bound> bound(Expression bound, Expression unbounded, boolean isRows) {
-        if (bound.equals(unbounded)) {
-            return Optional.of(Bound.Edge.PARTITION);
-        }
-        if (bound instanceof CurrentRow$) {
-            return Optional.of(isRows ? Bound.Offset.CURRENT_ROW : Bound.Edge.PEERS);
-        }
-        return Literals.valueOf(bound, Integer.class)
-                .filter(rows -> isRows && Math.abs((long) rows) <= Bound.LONGEST_OFFSET)
-                .map(Bound.Offset::new);
     }
 }

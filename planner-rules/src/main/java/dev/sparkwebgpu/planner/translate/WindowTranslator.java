@@ -6,6 +6,8 @@ import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
+import dev.sparkwebgpu.kernels.op.aggregate.PickOrder;
 import dev.sparkwebgpu.kernels.op.window.Bound;
 import dev.sparkwebgpu.kernels.op.window.FrameBuffers;
 import dev.sparkwebgpu.kernels.op.window.WindowColumns;
@@ -23,6 +25,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.FrameLessOffsetWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NthValue;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
@@ -113,19 +116,46 @@ public final class WindowTranslator {
     private Term term(WindowExpression call) {
         Expression function = call.windowFunction();
         if (function instanceof AggregateExpression aggregate) {
-            return overFrame(aggregate, WindowRules.frameOf(call).orElseThrow());
+            return overFrame(aggregate, WindowFrames.of(call, stage::term));
+        }
+        if (function instanceof NthValue nth) {
+            WindowFrame frame = WindowFrames.of(call, stage::term);
+            return nth.ignoreNulls()
+                    ? picked(PickOrder.FIRST, nth.input(), frame)
+                    : columns.nth(frame, (int) WindowRules.offsetOf(nth) - 1, row -> (Expr) at(row, nth.input()));
         }
         if (function instanceof FrameLessOffsetWindowFunction offset) {
-            Expr row = columns.rowAt(
-                    (Bound.Offset) WindowRules.frameOf(call).orElseThrow().lower());
-            StageTranslator there = new StageTranslator(List.of(), subqueriesHaveRun);
-            there.define(Translator.inputs(input, 0, row));
-            return Terms.ifElse(
-                    Terms.isPresent(row), there.term(offset.input()), stage.term(WindowRules.defaultOf(function)));
+            return neighbour(
+                    offset, (Bound.Offset) WindowFrames.of(call, stage::term).lower());
         }
         return WindowRules.rankingOf(function)
                 .map(columns::rank)
                 .orElseGet(() -> new Distributions(columns).of(function));
+    }
+
+    /** The value of {@code lag} or {@code lead}. */
+    private Term neighbour(FrameLessOffsetWindowFunction function, Bound.Offset offset) {
+        Term fallback = stage.term(WindowRules.defaultOf(function));
+        if (!function.ignoreNulls()) {
+            Expr row = columns.rowAt(offset);
+            return Terms.ifElse(Terms.isPresent(row), at(row, function.input()), fallback);
+        }
+        Expr nearest = offset.rows() < 0
+                ? picked(PickOrder.LAST, function.input(), new WindowFrame(Bound.Edge.PARTITION, offset))
+                : picked(PickOrder.FIRST, function.input(), new WindowFrame(offset, Bound.Edge.PARTITION));
+        return Terms.ifElse(Terms.isPresent(nearest), nearest, fallback);
+    }
+
+    private Term at(Expr row, Expression value) {
+        StageTranslator there = new StageTranslator(List.of(), subqueriesHaveRun);
+        there.define(Translator.inputs(input, 0, row));
+        return there.term(value);
+    }
+
+    private Expr picked(PickOrder order, Expression value, WindowFrame frame) {
+        return new FrameBuffers(columns, frame)
+                .of(Aggregate.pick(order, (Expr) stage.term(value)))
+                .get(0);
     }
 
     private Term overFrame(AggregateExpression aggregate, WindowFrame frame) {

@@ -1,8 +1,5 @@
 package dev.sparkwebgpu.runtime.column;
 
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.FloatType;
-import org.apache.spark.sql.types.MapType;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.ListOf;
@@ -19,6 +16,9 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
 
@@ -45,9 +45,10 @@ public final class SparkTypes {
             return transparent(array.elementType()).map(ListOf::new);
         }
         if (type instanceof MapType map) {
-  return transparent(map.keyType()).flatMap(key -> transparent(map.valueType()).map(value -> ListOf.map(key, value)));
- }
- if (type instanceof StructType struct) {
+            return transparent(map.keyType())
+                    .flatMap(key -> transparent(map.valueType()).map(value -> ListOf.map(key, value)));
+        }
+        if (type instanceof StructType struct) {
             List<ColumnType> fields = Arrays.stream(struct.fields())
                     .flatMap(field -> transparent(field.dataType()).stream())
                     .toList();
@@ -89,24 +90,24 @@ public final class SparkTypes {
     }
 
     public static boolean hasFloat(DataType type) {
- return type.existsRecursively(part -> part instanceof FloatType || part instanceof DoubleType);
- }
+        return type.existsRecursively(part -> part instanceof FloatType || part instanceof DoubleType);
+    }
 
- public static boolean hasMap(DataType type) {
-  return type.existsRecursively(MapType.class::isInstance);
- }
+    public static boolean hasMap(DataType type) {
+        return type.existsRecursively(MapType.class::isInstance);
+    }
 
- /** Whether Spark can read the type's column as an Arrow vector. A map's column is only a list to Arrow. */
- public static boolean isArrow(DataType type) {
-  return !isOpaque(type) && !hasMap(type);
- }
+    /** Whether Spark can read the type's column as an Arrow vector. A map's column is only a list to Arrow. */
+    public static boolean isArrow(DataType type) {
+        return !isOpaque(type) && !hasMap(type);
+    }
 
- /** Whether a value holds an array or a map, so that the number of its parts varies. */
- public static boolean hasElements(DataType type) {
-  return type.existsRecursively(part -> part instanceof ArrayType || part instanceof MapType);
- }
+    /** Whether a value holds an array or a map, so that the number of its parts varies. */
+    public static boolean hasElements(DataType type) {
+        return type.existsRecursively(part -> part instanceof ArrayType || part instanceof MapType);
+    }
 
- public static ColumnType carrier(DataType type) {
+    public static ColumnType carrier(DataType type) {
         return transparent(type).orElse(Primitive.BINARY);
     }
 

@@ -1,10 +1,9 @@
 package dev.sparkwebgpu.runtime.column;
 
-import dev.sparkwebgpu.kernels.column.ListOf;
-import org.apache.spark.sql.catalyst.util.MapData;
 import dev.sparkwebgpu.bridge.ColumnBuilder;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
+import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.StructOf;
@@ -14,6 +13,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -38,13 +38,16 @@ public final class ValueAppender {
             }
             column.addStruct();
         } else if (((ListOf) type).isMap()) {
-  MapData map = source.getMap(ordinal);
-  ColumnBuilder entries = column.child(0);
-  addAll(map.keyArray(), entries.child(0));
-  addAll(map.valueArray(), entries.child(1));
-  for (int entry = 0; entry < map.numElements(); entry++) { entries.addStruct(); }
-  column.addList();
- } else { addAll(source.getArray(ordinal), column.child(0));
+            MapData map = source.getMap(ordinal);
+            ColumnBuilder entries = column.child(0);
+            addAll(map.keyArray(), entries.child(0));
+            addAll(map.valueArray(), entries.child(1));
+            for (int entry = 0; entry < map.numElements(); entry++) {
+                entries.addStruct();
+            }
+            column.addList();
+        } else {
+            addAll(source.getArray(ordinal), column.child(0));
             column.addList();
         }
     }

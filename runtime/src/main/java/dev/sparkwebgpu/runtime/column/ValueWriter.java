@@ -1,13 +1,12 @@
 package dev.sparkwebgpu.runtime.column;
 
-import java.util.List;
-import org.apache.spark.sql.types.MapType;
-import java.util.function.IntConsumer;
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.Register;
+import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.BigIntVector;
@@ -21,6 +20,7 @@ import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeWriter;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -53,7 +53,9 @@ final class ValueWriter {
         if (SparkTypes.isOpaque(sparkType)) {
             nonNull = opaque(sparkType);
         } else if (sparkType instanceof ArrayType array) {
-            nonNull = list(array.elementType()); } else if (sparkType instanceof MapType map) { nonNull = map(map);
+            nonNull = list(array.elementType());
+        } else if (sparkType instanceof MapType map) {
+            nonNull = map(map);
         } else if (sparkType instanceof StructType struct) {
             nonNull = struct(struct);
         } else {

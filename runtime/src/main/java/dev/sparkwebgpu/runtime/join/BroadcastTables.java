@@ -42,7 +42,10 @@ import scala.jdk.javaapi.CollectionConverters;
  * broadcast.
  */
 public final class BroadcastTables {
-    private record Recipe(IndexPlan index, long mostBytes) {}
+    private record Recipe(IndexPlan index, @Nullable RangeTable ranges, long mostBytes) {}
+
+    /** @param mostTested the most rows with which a condition may be tested for one streamed row, in a join without keys */
+    record Made(JoinTable table, int mostTested) {}
 
     // Keys are compared by identity, because a relation or an array equals only itself.
     private static final Map<Object, Map<Recipe, Slot>> TABLES = Collections.synchronizedMap(new WeakHashMap<>());
@@ -53,10 +56,10 @@ public final class BroadcastTables {
     private static final class Slot {
         private final Lock making = new ReentrantLock();
         private boolean isMade;
-        private @Nullable JoinTable table;
+        private @Nullable Made table;
 
         /** Returns the table, or empty if it is too large. If building the table throws, the next task tries again. */
-        Optional<JoinTable> get(Supplier<Optional<JoinTable>> maker, Runnable beforeWaiting) {
+        Optional<Made> get(Supplier<Optional<Made>> maker, Runnable beforeWaiting) {
             if (!making.tryLock()) {
                 beforeWaiting.run();
                 awaitTurn();
@@ -93,27 +96,35 @@ public final class BroadcastTables {
      * Returns the table, or throws {@link DeviceFailure}. Runs {@code beforeWaiting} if another task is building the
      * table.
      */
-    static JoinTable get(TableSource.Shared side, TableMaker maker, Runnable beforeWaiting) {
+    static Made get(TableSource.Shared side, TableMaker maker, Runnable beforeWaiting) {
         Object relation = side.relation().value();
         if (relation instanceof EmptyHashedRelation$ || relation instanceof HashedRelationWithAllNullKeys$) {
-            return JoinTable.ofNoRows(
-                    SparkTypes.inputCarriers(side.types()),
-                    relation instanceof HashedRelationWithAllNullKeys$,
-                    HostMemory.allocator());
+            return new Made(
+                    JoinTable.ofNoRows(
+                            SparkTypes.inputCarriers(side.types()),
+                            relation instanceof HashedRelationWithAllNullKeys$,
+                            HostMemory.allocator()),
+                    0);
         }
         return TABLES.computeIfAbsent(relation, key -> new ConcurrentHashMap<>())
-                .computeIfAbsent(new Recipe(side.index(), maker.mostBytes()), key -> new Slot())
+                .computeIfAbsent(new Recipe(side.index(), side.ranges(), maker.mostBytes()), key -> new Slot())
                 .get(() -> make(side, relation, maker), beforeWaiting)
                 .orElseThrow(() -> maker.tooLarge("A broadcast table"));
     }
 
-    private static Optional<JoinTable> make(TableSource.Shared side, Object relation, TableMaker maker) {
+    private static Optional<Made> make(TableSource.Shared side, Object relation, TableMaker maker) {
         MADE.increment();
+        RangeTable.Arranged arranged =
+                side.ranges() == null ? null : side.ranges().arrange((InternalRow[]) relation);
+        int mostTested = arranged == null ? side.mostTested() : arranged.mostTested();
         List<PackedBatch> rows = new ArrayList<>();
-        try (Gatherer gatherer = Gatherer.ofRows(side.types(), withKeyColumns(rowsOf(relation), side))) {
+        try (Gatherer gatherer = Gatherer.ofRows(
+                side.types(),
+                withKeyColumns(
+                        arranged == null ? rowsOf(relation) : arranged.rows().iterator(), side))) {
             // The table outlives this task, so it is not charged to the task's memory.
             return maker.read(gatherer, rows, bytes -> bytes <= HostMemory.sharedHeapBytes())
-                    ? Optional.of(maker.shared(side, rows))
+                    ? Optional.of(new Made(maker.shared(side, rows), mostTested))
                     : Optional.empty();
         }
     }

@@ -36,6 +36,7 @@ final class JoinInput implements StageInput {
     private final WeakHashMap<JoinTable, StageInput> sources = new WeakHashMap<>();
     private @Nullable TableMaker maker;
     private long keptForShuffled;
+    private int mostTested;
 
     private @Nullable Batch waiting;
 
@@ -54,14 +55,16 @@ final class JoinInput implements StageInput {
 
     @Override
     public @Nullable Batch next(BatchSize wanted) {
-        BatchSize size = withFewEnoughPairs(wanted);
-
         for (TableSource side : sides.subList(shared.size() + (shuffled == null ? 0 : 1), sides.size())) {
-            JoinTable table = BroadcastTables.get(
-                    (TableSource.Shared) side, requireNonNull(maker).without(keptForShuffled), () -> readAhead(size));
-            maker = maker.without(table.deviceBytes());
-            shared.add(table);
+            BroadcastTables.Made made = BroadcastTables.get(
+                    (TableSource.Shared) side,
+                    requireNonNull(maker).without(keptForShuffled),
+                    () -> readAhead(withFewEnoughPairs(wanted, mostTestedWithoutSearch())));
+            maker = maker.without(made.table().deviceBytes());
+            shared.add(made.table());
+            mostTested = Math.max(mostTested, made.mostTested());
         }
+        BatchSize size = withFewEnoughPairs(wanted, mostTested);
         if (shuffled == null) {
             Batch batch = waiting == null ? streamed.next(size) : waiting;
             waiting = null;
@@ -77,15 +80,16 @@ final class JoinInput implements StageInput {
                 Stream.concat(Stream.of(match.table()), shared.stream()).toList());
     }
 
-    private BatchSize withFewEnoughPairs(BatchSize size) {
-        long rows = size.rows();
-        for (TableSource side : sides) {
-            if (side instanceof TableSource.Shared loop && loop.testsEveryPair()) {
-                rows = Math.min(
-                        rows, MOST_PAIRS / (((InternalRow[]) loop.relation().value()).length + 1L) + 1);
-            }
-        }
-        return new BatchSize((int) rows, size.bytes(), size.deviceBytes());
+    private int mostTestedWithoutSearch() {
+        return sides.stream()
+                .mapToInt(side -> side instanceof TableSource.Shared broadcast ? broadcast.mostTested() : 0)
+                .max()
+                .orElse(0);
+    }
+
+    private static BatchSize withFewEnoughPairs(BatchSize size, int tested) {
+        return new BatchSize(
+                (int) Math.min(size.rows(), MOST_PAIRS / (tested + 1L) + 1), size.bytes(), size.deviceBytes());
     }
 
     private void readAhead(BatchSize size) {

@@ -1,6 +1,6 @@
 package dev.sparkwebgpu.runtime.parquet;
 
-import dev.sparkwebgpu.kernels.op.decode.EncodedColumn;
+import dev.sparkwebgpu.kernels.op.decode.Leaf;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.Serializable;
@@ -25,7 +25,6 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.SessionState;
 import org.apache.spark.sql.sources.Filter;
-import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructField;
@@ -79,7 +78,7 @@ public record ParquetScan(
                         == stored.size() + relation.partitionSchema().size()
                 && !stored.exists(field -> field.name().equals(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME()))
                 && stored.forall(field -> SparkTypes.transparent(field.dataType())
-                        .filter(EncodedColumn::allows)
+                        .filter(Leaf::allows)
                         .isPresent())
                 && relation.partitionSchema()
                         .forall(field -> SparkTypes.scalar(field.dataType()).isPresent());
@@ -124,13 +123,11 @@ public record ParquetScan(
                 .toList();
     }
 
-    List<EncodedColumn.Shape> shapes() {
+    List<Leaf> leaves() {
         return types().stream()
-                .map(type -> new EncodedColumn.Shape(
-                        SparkTypes.inputCarrier(type),
-                        (type instanceof ArrayType array ? array.elementType() : type) instanceof DecimalType decimal
-                                ? decimal.precision()
-                                : 0))
+                .flatMap(type -> Leaf.of(
+                        SparkTypes.inputCarrier(type), type instanceof DecimalType decimal ? decimal.precision() : 0)
+                        .stream())
                 .toList();
     }
 

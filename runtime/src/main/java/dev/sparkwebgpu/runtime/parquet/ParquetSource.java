@@ -110,7 +110,7 @@ final class ParquetSource implements StageInput {
     }
 
     private PageBatch readPages(BatchSize size) {
-        EncodedBatch batch = new EncodedBatch(scan.shapes(), 2 * size.deviceBytes());
+        EncodedBatch batch = new EncodedBatch(scan.leaves(), 2 * size.deviceBytes());
         List<PageBatch.Piece> pieces = new ArrayList<>();
         try (Timings.Section ignored = timings.start(Timings.Phase.DECOMPRESS)) {
             while (ours != null) {

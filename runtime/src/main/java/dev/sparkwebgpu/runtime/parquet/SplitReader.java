@@ -8,6 +8,7 @@ import dev.sparkwebgpu.bridge.parquet.UndecodableException;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.device.Timings;
 import dev.sparkwebgpu.kernels.op.decode.EncodedBatch;
+import dev.sparkwebgpu.kernels.op.decode.Leaf;
 import dev.sparkwebgpu.runtime.column.Datums;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Scala;
@@ -102,8 +103,9 @@ final class SplitReader implements AutoCloseable {
                     conf,
                     new StoredColumns(
                             metadata.getSchema(),
-                            isModern(dates),
-                            isModern(int96) && scan.calendars().plainInt96()));
+                            new StoredFormats(
+                                    isModern(dates),
+                                    isModern(int96) && scan.calendars().plainInt96())));
             reader.addPartitionValues(scan.partitioning(), split.partitionValues());
             return reader;
         } catch (IOException | RuntimeException | LinkageError failure) {
@@ -138,15 +140,17 @@ final class SplitReader implements AutoCloseable {
     private void addStored(ParquetScan scan, Configuration conf, StoredColumns stored) {
         MessageType matched = ParquetReadSupport$.MODULE$.getRequestedSchema(stored.file(), scan.stored(), conf, true);
         List<Type> present = new ArrayList<>();
-        for (StructField field : scan.stored().fields()) {
-            String name = matched.getFieldName(columns.size());
-            if (stored.file().containsField(name)) {
-                present.add(stored.file().getType(name));
-                StoredColumn column = stored.match(stored.file().getType(name), field.dataType());
-                read.add(column.descriptor());
-                columns.add(chunks -> chunks.apply(column));
+        for (int index = 0; index < scan.stored().size(); index++) {
+            StructField field = scan.stored().apply(index);
+            if (stored.file().containsField(matched.getFieldName(index))) {
+                present.add(matched.getType(index));
+                for (StoredColumn column : stored.match(matched.getType(index), field.dataType())) {
+                    read.add(column.descriptor());
+                    columns.add(chunks -> chunks.apply(column));
+                }
             } else if (field.getExistenceDefaultValue().isEmpty()) {
-                columns.add(chunks -> ColumnSource.ofNulls());
+                Leaf.of(SparkTypes.carrier(field.dataType()), 0)
+                        .forEach(leaf -> columns.add(chunks -> ColumnSource.ofNulls()));
             } else {
                 throw new UndecodableException("the default value of " + field.name());
             }

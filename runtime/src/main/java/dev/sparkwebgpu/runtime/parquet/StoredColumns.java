@@ -3,153 +3,132 @@ package dev.sparkwebgpu.runtime.parquet;
 import dev.sparkwebgpu.bridge.parquet.StoredColumn;
 import dev.sparkwebgpu.bridge.parquet.UndecodableException;
 import dev.sparkwebgpu.kernels.op.decode.Format;
-import dev.sparkwebgpu.kernels.op.decode.Level;
-import java.util.ArrayList;
+import dev.sparkwebgpu.kernels.op.decode.Leaf;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
-import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
-import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.PrimitiveType;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
+import org.apache.spark.sql.execution.datasources.VariantMetadata;
 import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.BinaryType;
-import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DayTimeIntervalType;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.FloatType;
-import org.apache.spark.sql.types.IntegerType;
-import org.apache.spark.sql.types.LongType;
-import org.apache.spark.sql.types.StringType;
-import org.apache.spark.sql.types.TimestampNTZType;
-import org.apache.spark.sql.types.TimestampType;
-import org.apache.spark.sql.types.YearMonthIntervalType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 
 /**
- * Matches a file's columns with the types that a query reads them as. Accepts only a column's own type, and throws
- * {@link UndecodableException} for any other, such as a widened type.
- *
- * @param modernDates whether dates and timestamps are in the proleptic Gregorian calendar, and so need no rebasing
- * @param modernInt96 whether the same holds for INT96 timestamps, and they are in UTC
+ * Matches a file's columns with the types that a query reads them as. Accepts only the forms of lists and maps that Spark
+ * writes, because older writers' forms have rules of their own. Throws {@link UndecodableException} for any other.
  */
-record StoredColumns(MessageType file, boolean modernDates, boolean modernInt96) {
-    private static final int MOST_DECIMAL_BYTES = 16;
+record StoredColumns(MessageType file, StoredFormats formats) {
+    /**
+     * A place in the file's schema.
+     *
+     * @param levels the {@link Leaf}'s levels that the file has for the parts above
+     * @param next the level at which the part here would be null
+     */
+    private record Place(List<String> names, List<Integer> levels, int next) {
+        /** A required field has no level of its own, and a repeated one has that of an empty list. */
+        Place into(Type field) {
+            return new Place(
+                    Stream.concat(names.stream(), Stream.of(field.getName())).toList(),
+                    field.isRepetition(Type.Repetition.REQUIRED)
+                            ? levels
+                            : Stream.concat(levels.stream(), Stream.of(next)).toList(),
+                    next + 1);
+        }
 
-    StoredColumn match(Type field, DataType type) {
-        List<Level> levels = new ArrayList<>();
-        List<String> path = new ArrayList<>(List.of(field.getName()));
-        Type leaf = field;
-        DataType leafType = type;
-        if (type instanceof ArrayType array) {
-            leaf = repeatedPartOf(field);
-            path.add(leaf.getName());
-            if (!leaf.isPrimitive()) {
-                leaf = leaf.asGroupType().getType(0);
-                path.add(leaf.getName());
-            }
-            leafType = array.elementType();
-            if (field.isRepetition(Type.Repetition.OPTIONAL)) {
-                levels.add(Level.NULL_LIST);
-            }
-            levels.add(Level.EMPTY_LIST);
+        /** Passes a part that the file's schema leaves out, and that is never null. */
+        Place skipping() {
+            return new Place(names, levels, next + 1);
         }
-        if (leaf.isRepetition(Type.Repetition.OPTIONAL)) {
-            levels.add(Level.NULL_VALUE);
+
+        String[] path() {
+            return names.toArray(String[]::new);
         }
-        levels.add(Level.VALUE);
-        Optional<Format> format = leaf.isPrimitive() ? format(leaf.asPrimitiveType(), leafType) : Optional.empty();
-        String[] names = path.toArray(String[]::new);
-        if (format.isEmpty() || file.getMaxRepetitionLevel(names) != (type instanceof ArrayType ? 1 : 0)) {
+    }
+
+    /** The leaves of a field that Spark has matched with the file, so that a struct has the fields that the query reads. */
+    List<StoredColumn> match(Type field, DataType type) {
+        return match(new Place(List.of(), List.of(), 0), field, type);
+    }
+
+    private List<StoredColumn> match(Place above, Type field, DataType type) {
+        Place place = above.into(field);
+        require(!field.isRepetition(Type.Repetition.REPEATED), field, type);
+        if (field.isPrimitive()) {
+            return List.of(leaf(place, field, type));
+        }
+        GroupType group = field.asGroupType();
+        if (type instanceof StructType struct) {
+            require(
+                    field.getLogicalTypeAnnotation() == null
+                            && group.getFieldCount() == struct.size()
+                            && !VariantMetadata.isVariantStruct(type),
+                    field,
+                    type);
+            return matchAll(
+                    place,
+                    group,
+                    Arrays.stream(struct.fields()).map(StructField::dataType).toList());
+        }
+        require(group.getFieldCount() == 1 && group.getType(0).isRepetition(Type.Repetition.REPEATED), field, type);
+        Type repeated = group.getType(0);
+        Place element = place.into(repeated);
+        int parts = repeated.isPrimitive()
+                ? 0
+                : file.getType(element.path()).asGroupType().getFieldCount();
+        if (type instanceof MapType map) {
+            require(
+                    LogicalTypeAnnotation.mapType().equals(field.getLogicalTypeAnnotation())
+                            && parts == 2
+                            && repeated.asGroupType().getType(0).isRepetition(Type.Repetition.REQUIRED),
+                    field,
+                    type);
+            return matchAll(element.skipping(), repeated.asGroupType(), List.of(map.keyType(), map.valueType()));
+        }
+        require(
+                type instanceof ArrayType && LogicalTypeAnnotation.listType().equals(field.getLogicalTypeAnnotation()),
+                field,
+                type);
+        DataType elementType = ((ArrayType) type).elementType();
+        if (repeated.isPrimitive()) {
+            return List.of(leaf(element.skipping(), repeated, elementType));
+        }
+        require(parts == 1 && List.of("list", "bag").contains(repeated.getName()), field, type);
+        return matchAll(element, repeated.asGroupType(), List.of(elementType));
+    }
+
+    private List<StoredColumn> matchAll(Place place, GroupType group, List<DataType> types) {
+        return IntStream.range(0, types.size())
+                .mapToObj(index -> match(place, group.getType(index), types.get(index)))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private StoredColumn leaf(Place place, Type field, DataType type) {
+        require(file.containsPath(place.path()), field, type);
+        ColumnDescriptor stored = file.getColumnDescription(place.path());
+        Optional<Format> format = formats.of(stored.getPrimitiveType(), type);
+        require(
+                format.isPresent()
+                        && stored.getMaxDefinitionLevel() == place.levels().size(),
+                field,
+                type);
+        return new StoredColumn(
+                stored,
+                format.orElseThrow(),
+                Stream.concat(place.levels().stream(), Stream.of(place.next())).toList());
+    }
+
+    private static void require(boolean holds, Type field, DataType type) {
+        if (!holds) {
             throw new UndecodableException(field + " as " + type.catalogString());
         }
-        return new StoredColumn(file.getColumnDescription(names), format.get(), List.copyOf(levels));
-    }
-
-    /**
-     * Returns the repeated field of a list. Accepts only the forms that Spark writes, because older writers' forms have
-     * rules of their own.
-     */
-    private static Type repeatedPartOf(Type field) {
-        if (LogicalTypeAnnotation.listType().equals(field.getLogicalTypeAnnotation())
-                && !field.isRepetition(Type.Repetition.REPEATED)
-                && field.asGroupType().getFieldCount() == 1) {
-            Type repeated = field.asGroupType().getType(0);
-            boolean isKnown = repeated.isPrimitive()
-                    || (repeated.asGroupType().getFieldCount() == 1
-                            && List.of("list", "bag").contains(repeated.getName()));
-            if (isKnown && repeated.isRepetition(Type.Repetition.REPEATED)) {
-                return repeated;
-            }
-        }
-        throw new UndecodableException("the form of the list " + field.getName());
-    }
-
-    private Optional<Format> format(PrimitiveType stored, DataType type) {
-        LogicalTypeAnnotation meaning = stored.getLogicalTypeAnnotation();
-        PrimitiveTypeName physical = stored.getPrimitiveTypeName();
-        if (meaning instanceof DecimalLogicalTypeAnnotation decimal) {
-            boolean isInteger = physical == PrimitiveTypeName.INT32 || physical == PrimitiveTypeName.INT64;
-            return when(
-                    type.equals(new DecimalType(decimal.getPrecision(), decimal.getScale()))
-                            && (physical != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
-                                    || stored.getTypeLength() <= MOST_DECIMAL_BYTES),
-                    isInteger ? Format.SIGNED : Format.BIG_ENDIAN);
-        }
-        if (meaning instanceof TimestampLogicalTypeAnnotation timestamp) {
-            return when(
-                    timestamp.getUnit() != LogicalTypeAnnotation.TimeUnit.NANOS
-                            && (type instanceof TimestampType
-                                    ? modernDates
-                                    : type instanceof TimestampNTZType && !timestamp.isAdjustedToUTC()),
-                    timestamp.getUnit() == LogicalTypeAnnotation.TimeUnit.MILLIS ? Format.MILLISECONDS : Format.SIGNED);
-        }
-        if (meaning instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer) {
-            return when(
-                    type.equals(integerType(integer)),
-                    integer.isSigned() || integer.getBitWidth() < Integer.SIZE ? Format.SIGNED : Format.UNSIGNED);
-        }
-        if (meaning != null) {
-            boolean isText = List.of(
-                            LogicalTypeAnnotation.stringType(),
-                            LogicalTypeAnnotation.enumType(),
-                            LogicalTypeAnnotation.jsonType())
-                    .contains(meaning);
-            return isText
-                    ? when(type instanceof StringType || type instanceof BinaryType, Format.TEXT)
-                    : when(
-                            meaning.equals(LogicalTypeAnnotation.dateType()) && type instanceof DateType && modernDates,
-                            Format.SIGNED);
-        }
-        return switch (physical) {
-            case BOOLEAN -> when(type instanceof BooleanType, Format.INDEX);
-            case INT32 -> when(type instanceof IntegerType || type instanceof YearMonthIntervalType, Format.SIGNED);
-            case INT64 -> when(type instanceof LongType || type instanceof DayTimeIntervalType, Format.SIGNED);
-            case FLOAT -> when(type instanceof FloatType, Format.SIGNED);
-            case DOUBLE -> when(type instanceof DoubleType, Format.SIGNED);
-            case INT96 -> when(type instanceof TimestampType && modernInt96, Format.INT96);
-            case BINARY -> when(type instanceof StringType || type instanceof BinaryType, Format.TEXT);
-            case FIXED_LEN_BYTE_ARRAY -> when(type instanceof BinaryType && stored.getTypeLength() > 0, Format.TEXT);
-        };
-    }
-
-    /** An unsigned integer is read as the next wider type. */
-    private static DataType integerType(LogicalTypeAnnotation.IntLogicalTypeAnnotation integer) {
-        return switch (integer.getBitWidth() * (integer.isSigned() ? 1 : 2)) {
-            case Byte.SIZE -> DataTypes.ByteType;
-            case Short.SIZE -> DataTypes.ShortType;
-            case Integer.SIZE -> DataTypes.IntegerType;
-            case Long.SIZE -> DataTypes.LongType;
-            default -> new DecimalType(20, 0);
-        };
-    }
-
-    private static Optional<Format> when(boolean matches, Format format) {
-        return matches ? Optional.of(format) : Optional.empty();
     }
 }

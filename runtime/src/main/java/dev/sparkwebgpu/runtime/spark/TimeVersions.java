@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.unsafe.types.UTF8String;
+import scala.Option;
 
 /** Where the versions of Spark differ about time. */
 public final class TimeVersions {
@@ -22,6 +23,16 @@ public final class TimeVersions {
     public static final boolean PERIODS_KEEP_OFFSET = periodsKeepOffset();
 
     private TimeVersions() {}
+
+    public static Expression plusInterval(Expression timestamp, Expression interval, String zone) {
+        try {
+            return ADD_INTERVAL
+                    .getConstructor(Expression.class, Expression.class, Option.class)
+                    .newInstance(timestamp, interval, Option.apply(zone));
+        } catch (ReflectiveOperationException changed) {
+            throw new IllegalStateException(changed);
+        }
+    }
 
     private static Optional<Class<? extends Expression>> find(String name) {
         try {

@@ -9,13 +9,18 @@ import dev.sparkwebgpu.bridge.RowChoice;
 import dev.sparkwebgpu.bridge.spill.BatchStore;
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
+import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.column.PackedInput;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 
@@ -68,10 +73,11 @@ public final class HeldPartition implements AutoCloseable {
     }
 
     /**
-     * Divides the pieces into chunks, in order. Each chunk includes at least {@code reach} neighbouring rows on each
-     * side, as far as the partition has them.
+     * Divides the pieces into chunks, in order. Each chunk includes at least {@code reach} neighbouring rows on each side
+     * of those within the ranges, as far as the partition has them.
      */
-    List<Chunk> chunks(int reach) {
+    List<Chunk> chunks(int reach, RangeLimits ranges) {
+        Map<Integer, List<InternalRow>> ends = new HashMap<>();
         List<Chunk> chunks = new ArrayList<>();
         for (int first = 0;
                 first < pieces.size();
@@ -80,17 +86,33 @@ public final class HeldPartition implements AutoCloseable {
             while (end < pieces.size() && fits(first, end + 1, PIECES_PER_BATCH - 2)) {
                 end++;
             }
-            int start = first;
-            while (start > 0 && rowsBetween(start, first) < reach) {
-                start--;
-            }
-            int limit = end;
-            while (limit < pieces.size() && rowsBetween(end, limit) < reach) {
-                limit++;
-            }
+            int start = widened(first, -1, reach, ranges, ends);
+            int limit = widened(end - 1, 1, reach, ranges, ends) + 1;
             chunks.add(new Chunk(start, first, end, limit));
         }
         return chunks;
+    }
+
+    /** The last piece that a piece's rows reach: backwards at side -1, and forwards at side 1. */
+    private int widened(int piece, int side, int reach, RangeLimits ranges, Map<Integer, List<InternalRow>> ends) {
+        IntFunction<Supplier<InternalRow>> outerRow = number ->
+                () -> ends.computeIfAbsent(number, this::firstAndLastRow).get(Math.max(side, 0));
+        int outermost = side < 0 ? 0 : pieces.size() - 1;
+        int last = piece;
+        while (last != outermost && !ranges.isBeyond(outerRow.apply(last), outerRow.apply(piece), side)) {
+            last += side;
+        }
+        for (long passed = 0; last != outermost && passed < reach; passed += rowsBetween(last, last + 1)) {
+            last += side;
+        }
+        return last;
+    }
+
+    private List<InternalRow> firstAndLastRow(int piece) {
+        try (HostBatch batch = PackedBatch.unpack(List.of(pieces.get(piece).read()), builder)) {
+            BatchRows all = new BatchRows(batch, types);
+            return List.of(all.at(0).copy(), all.at(batch.rows() - 1).copy());
+        }
     }
 
     /** Whether a range of pieces fits in the given number of eighths of a batch. */

@@ -24,12 +24,12 @@ public final class PartitionWalk {
     private int next;
 
     /** {@code largest} bounds a chunk with its neighbours. */
-    public PartitionWalk(HeldPartition partition, ChunkRunner runner, BatchSize largest) {
+    public PartitionWalk(HeldPartition partition, ChunkRunner runner, BatchSize largest, RangeLimits ranges) {
         this.partition = partition;
         this.runner = runner;
         this.largest = largest;
         // Chunks overlap by at least one row, because a carry is computed at a row that both chunks contain.
-        chunks = partition.chunks(Math.max(runner.plan().reach(), 1));
+        chunks = partition.chunks(Math.max(runner.plan().reach(), 1), ranges);
         carriesAfter = new ArrayList<>(Collections.nCopies(chunks.size(), null));
     }
 

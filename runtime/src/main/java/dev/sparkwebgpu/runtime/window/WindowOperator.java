@@ -40,7 +40,8 @@ public final class WindowOperator extends SteppedOperator {
      * @param windows Spark's group limit and window
      * @param above Spark's operators after those
      */
-    public record Factory(WindowPlan plan, InterpretedOrdering partitions, Replayer windows, Replayer above)
+    public record Factory(
+            WindowPlan plan, InterpretedOrdering partitions, RangeLimits ranges, Replayer windows, Replayer above)
             implements Operator.Factory {
         @Override
         public Operator open(StageTask task) {
@@ -146,7 +147,7 @@ public final class WindowOperator extends SteppedOperator {
 
     private void finishHeld() {
         steps.addFirst(held::clear);
-        goOn(new PartitionWalk(held, runner, largestChunk));
+        goOn(new PartitionWalk(held, runner, largestChunk, stage.ranges()));
     }
 
     private void goOn(PartitionWalk walk) {

@@ -1,12 +1,13 @@
 package dev.sparkwebgpu.kernels.expr.loop;
 
-import dev.sparkwebgpu.kernels.expr.Emitter;
-import dev.sparkwebgpu.kernels.expr.Expr;
-import java.util.List;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
-import java.util.stream.Stream;
+import dev.sparkwebgpu.kernels.expr.Emitter;
+import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * A loop that carries values from turn to turn, and gives one of them. After the size, the operands are each value's
  * start, and then each one's next. A text must be of one piece.
@@ -22,8 +23,10 @@ record Fold(int level, boolean untilFound, int result) implements Loop {
         if (result == ALL) {
             return emitAll(emitter, call);
         }
-        Value all = emitter.value(new Expr(new Fold(level, untilFound, ALL), Primitive.INT, call.mode(), call.arguments()));
-        return new Value(call.type(), List.of(all.parts().get(2 * result)), all.parts().get(2 * result + 1), all.flags());
+        Value all =
+                emitter.value(new Expr(new Fold(level, untilFound, ALL), Primitive.INT, call.mode(), call.arguments()));
+        return new Value(
+                call.type(), List.of(all.parts().get(2 * result)), all.parts().get(2 * result + 1), all.flags());
     }
 
     private Value emitAll(Emitter emitter, Expr call) {
@@ -38,12 +41,17 @@ record Fold(int level, boolean untilFound, int result) implements Loop {
                 ScalarType type = starts.get(value).type();
                 emitter.bind(
                         Variable.of(level, 1 + value, type),
-                        new Value(type, List.of(emitter.let(names.get(2 * value))), emitter.let(names.get(2 * value + 1)), Emitter.NO_FLAGS));
+                        new Value(
+                                type,
+                                List.of(emitter.let(names.get(2 * value))),
+                                emitter.let(names.get(2 * value + 1)),
+                                Emitter.NO_FLAGS));
             }
             List<Value> nexts = emitter.values(call.arguments().subList(1 + count, 1 + 2 * count));
             for (int value = 0; value < count; value++) {
                 Value next = nexts.get(value);
-                emitter.statement("$0 = $1; $2 = $3;", names.get(2 * value), next.code(), names.get(2 * value + 1), next.valid());
+                emitter.statement(
+                        "$0 = $1; $2 = $3;", names.get(2 * value), next.code(), names.get(2 * value + 1), next.valid());
             }
             return emitter.union(nexts.stream().map(Value::flags).toList());
         });
@@ -51,6 +59,7 @@ record Fold(int level, boolean untilFound, int result) implements Loop {
                 Primitive.INT,
                 names,
                 Emitter.TRUE,
-                emitter.union(Stream.concat(Stream.of(flags), starts.stream().map(Value::flags)).toList()));
+                emitter.union(Stream.concat(Stream.of(flags), starts.stream().map(Value::flags))
+                        .toList()));
     }
 }

@@ -1,11 +1,12 @@
 package dev.sparkwebgpu.kernels.expr.loop;
 
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import java.util.List;
-import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Value;
 import dev.sparkwebgpu.kernels.expr.WgslFunction;
+import java.util.List;
+
 /**
  * A loop that lists some of an array's indexes in the heap, and gives the list's address as in library/list.wgsl. The
  * second operand is a condition.
@@ -39,7 +40,11 @@ public record IndexList(int level, boolean sorts) implements Loop {
             String list = emitter.variable("list_reserve(" + count + ")");
             String flags = forEachIndex(emitter, call, Emitter.TRUE, () -> {
                 Value keeps = emitter.value(condition);
-                emitter.statement("list_add_if($0, $1, u32($2));", emitter.isTrue(keeps), list, emitter.value(Variable.index(level)));
+                emitter.statement(
+                        "list_add_if($0, $1, u32($2));",
+                        emitter.isTrue(keeps),
+                        list,
+                        emitter.value(Variable.index(level)));
                 return keeps.flags();
             });
             return new Value(Primitive.INT, List.of(list), Emitter.TRUE, flags);

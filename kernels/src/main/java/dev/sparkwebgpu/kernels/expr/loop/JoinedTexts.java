@@ -3,8 +3,9 @@ package dev.sparkwebgpu.kernels.expr.loop;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Flag;
-import java.util.List;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.List;
+
 /**
  * A loop that joins the texts that are not null, and gives null if there are none. After the size, the operands are the text
  * at an index, and the separator.
@@ -35,7 +36,9 @@ record JoinedTexts(int level) implements Loop {
             for (int piece = 0; piece < pieces; piece++) {
                 emitter.statement(
                         "list_add_if($0, $1, $2.x); list_add_if($0, $1, $2.y);",
-                        text.valid(), list, piece < text.parts().size() ? text.parts().get(piece) : Emitter.NO_TEXT);
+                        text.valid(),
+                        list,
+                        piece < text.parts().size() ? text.parts().get(piece) : Emitter.NO_TEXT);
             }
             return text.flags();
         });
@@ -44,7 +47,8 @@ record JoinedTexts(int level) implements Loop {
         String isTooLong = emitter.let("$0 > $1u", size, Flag.LONGEST_TEXT_BYTES);
         return new Value(
                 call.type(),
-                List.of(emitter.let("list_joined($0, $1, $2, select($3, 0u, $4))", list, pieces, separator, size, isTooLong)),
+                List.of(emitter.let(
+                        "list_joined($0, $1, $2, select($3, 0u, $4))", list, pieces, separator, size, isTooLong)),
                 emitter.let("list_size($0) > 0", list),
                 emitter.union(List.of(flags, separator.flags(), emitter.onlyIf(isTooLong, Flag.TOO_LONG.wgsl()))));
     }

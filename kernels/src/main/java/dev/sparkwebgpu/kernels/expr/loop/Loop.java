@@ -3,11 +3,12 @@ package dev.sparkwebgpu.kernels.expr.loop;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Flag;
-import java.util.HashSet;
 import dev.sparkwebgpu.kernels.expr.Operation;
-import java.util.Set;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Supplier;
+
 /**
  * An operation that loops over one row's array. Its first operand is the array's size, and null counts as 0.
  *

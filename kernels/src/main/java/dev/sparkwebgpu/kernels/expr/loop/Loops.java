@@ -1,19 +1,28 @@
 package dev.sparkwebgpu.kernels.expr.loop;
 
-import java.util.function.BiFunction;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ONE;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ZERO;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.equal;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ifElse;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.minus;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.plus;
+
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import java.util.HashSet;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.sparkwebgpu.kernels.column.Primitive;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.sparkwebgpu.kernels.expr.Terms;
-import java.util.function.UnaryOperator;
+import dev.sparkwebgpu.kernels.expr.function.Bitwise;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
-import dev.sparkwebgpu.kernels.expr.Constant;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Builds {@link Loop}s. A size that is null counts as 0, and each body is a function of an index from 0. */
 public final class Loops {
     // The level at which a body is tried, to find the loops inside it.
@@ -30,11 +39,13 @@ public final class Loops {
     }
 
     public static Expr fold(Expr size, Expr start, BinaryOperator<Expr> next) {
-        return fold(size, List.of(start), (index, values) -> List.of(next.apply(index, values.get(0)))).get(0);
+        return fold(size, List.of(start), (index, values) -> List.of(next.apply(index, values.get(0))))
+                .get(0);
     }
 
     /** A fold that ends once its first value is not null. */
-    public static List<Expr> foldUntilFound(Expr size, List<Expr> starts, BiFunction<Expr, List<Expr>, List<Expr>> next) {
+    public static List<Expr> foldUntilFound(
+            Expr size, List<Expr> starts, BiFunction<Expr, List<Expr>, List<Expr>> next) {
         return fold(size, starts, next, true);
     }
 
@@ -47,16 +58,39 @@ public final class Loops {
                 .get(0);
     }
 
-    private static List<Expr> fold(Expr size, List<Expr> starts, BiFunction<Expr, List<Expr>, List<Expr>> next, boolean untilFound) {
+    /** The number of indexes before the first at which a test is true, by a binary search. It must be true from there on. */
+    public static Expr countBefore(Expr size, UnaryOperator<Expr> test) {
+        return foldUntilFound(
+                        Constant.ofInt(Integer.SIZE),
+                        List.of(Constant.of(Primitive.INT, null), ZERO, size),
+                        (turn, range) -> {
+                            Expr low = range.get(1);
+                            Expr high = range.get(2);
+                            Expr middle = plus(low, Expr.of(Bitwise.SHIFT_RIGHT, Primitive.INT, minus(high, low), ONE));
+                            Expr isReached = test.apply(middle);
+                            return List.of(
+                                    (Expr) Terms.onlyIf(equal(low, high), low),
+                                    ifElse(isReached, low, plus(middle, ONE)),
+                                    ifElse(isReached, middle, high));
+                        })
+                .get(0);
+    }
+
+    private static List<Expr> fold(
+            Expr size, List<Expr> starts, BiFunction<Expr, List<Expr>, List<Expr>> next, boolean untilFound) {
         IntFunction<List<Expr>> body = level -> next.apply(
                 Variable.index(level),
                 IntStream.range(0, starts.size())
-                        .mapToObj(value -> Variable.of(level, 1 + value, starts.get(value).type()))
+                        .mapToObj(value ->
+                                Variable.of(level, 1 + value, starts.get(value).type()))
                         .toList());
         int level = levelOf(body.apply(TRIAL));
-        List<Expr> operands = Stream.of(List.of(size), starts, body.apply(level)).flatMap(List::stream).toList();
+        List<Expr> operands = Stream.of(List.of(size), starts, body.apply(level))
+                .flatMap(List::stream)
+                .toList();
         return IntStream.range(0, starts.size())
-                .mapToObj(value -> new Expr(new Fold(level, untilFound, value), starts.get(value).type(), ErrorMode.LEGACY, operands))
+                .mapToObj(value -> new Expr(
+                        new Fold(level, untilFound, value), starts.get(value).type(), ErrorMode.LEGACY, operands))
                 .toList();
     }
 

@@ -1,12 +1,13 @@
 package dev.sparkwebgpu.kernels.expr.loop;
 
-import dev.sparkwebgpu.kernels.expr.Emitter;
-import dev.sparkwebgpu.kernels.expr.Expr;
-import java.util.List;
-import dev.sparkwebgpu.kernels.expr.Operation;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Emitter;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Operation;
 import dev.sparkwebgpu.kernels.expr.Value;
+import java.util.List;
+
 /** A variable of the loop of some level. A loop's level is above those of the loops inside it that read its variables. */
 record Variable(int level, int number) implements Operation {
     static Expr of(int level, int number, ScalarType type) {
@@ -18,7 +19,9 @@ record Variable(int level, int number) implements Operation {
     }
 
     static void bindIndex(Emitter emitter, int level, int number, String code) {
-        emitter.bind(of(level, number, Primitive.INT), new Value(Primitive.INT, List.of(emitter.let(code)), Emitter.TRUE, Emitter.NO_FLAGS));
+        emitter.bind(
+                of(level, number, Primitive.INT),
+                new Value(Primitive.INT, List.of(emitter.let(code)), Emitter.TRUE, Emitter.NO_FLAGS));
     }
 
     @Override

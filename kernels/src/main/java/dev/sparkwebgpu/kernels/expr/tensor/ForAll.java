@@ -34,7 +34,10 @@ record ForAll(int depth) implements Operation {
         return "turn" + depth;
     }
 
-@Override public boolean hasOwnScope() { return true; }
+    @Override
+    public boolean hasOwnScope() {
+        return true;
+    }
 
     @Override
     public Value emit(Emitter emitter, Expr call) {

@@ -24,10 +24,10 @@ public final class EncodedBatch {
     private int rows;
 
     /** Adding more than {@code mostBytes}, decoded form included, throws {@link DoesNotFitException}. */
-    public EncodedBatch(List<EncodedColumn.Shape> shapes, long mostBytes) {
+    public EncodedBatch(List<Leaf> leaves, long mostBytes) {
         this.mostBytes = mostBytes;
         compressed = new SnappyPages(mostBytes / 2);
-        columns = shapes.stream().map(EncodedColumn::new).toList();
+        columns = leaves.stream().map(EncodedColumn::new).toList();
         placed.add(ByteBuffer.allocate(DeviceBatch.HEADER_BYTES));
     }
 
@@ -104,6 +104,11 @@ public final class EncodedBatch {
         rows += count;
         try {
             filler.run();
+            for (int index = 0; index < columns.size(); index++) {
+                if (!columns.get(index).agreesWith(columns.get(Math.min(index + 1, columns.size() - 1)))) {
+                    throw new IllegalArgumentException("The levels of a nested column contradict each other");
+                }
+            }
             requireRoom(deviceBytes());
         } catch (RuntimeException failure) {
             marks.forEach(Runnable::run);
@@ -137,9 +142,7 @@ public final class EncodedBatch {
         return encodedBytes()
                 + compressed.bytes()
                 + (long) sized.words() * Integer.BYTES
-                + columns.stream()
-                        .mapToLong(column -> Decoder.mostBytes(column, rows))
-                        .sum();
+                + columns.stream().mapToLong(LeafDecoder::mostBytes).sum();
     }
 
     /** Ends the batch: adds its tables and runs to its bytes, which the decoder then owns. */
@@ -150,8 +153,8 @@ public final class EncodedBatch {
                 place(compressed.directory()) / Integer.BYTES,
                 sized,
                 place(sized.directory()) / Integer.BYTES);
-        List<Decoder.Column> runs = columns.stream()
-                .map(column -> new Decoder.Column(
+        List<LeafDecoder.Placed> runs = columns.stream()
+                .map(column -> new LeafDecoder.Placed(
                         column,
                         column.repetitions().place(this),
                         column.levels().place(this),

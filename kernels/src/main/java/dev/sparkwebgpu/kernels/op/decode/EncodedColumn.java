@@ -1,78 +1,73 @@
 package dev.sparkwebgpu.kernels.op.decode;
 
-import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.column.ListOf;
-import dev.sparkwebgpu.kernels.column.Register;
-import dev.sparkwebgpu.kernels.column.ScalarType;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** One column of an {@link EncodedBatch}: a scalar, or a list of scalars. */
+/** The entries of one {@link Leaf} in an {@link EncodedBatch}. */
 public final class EncodedColumn {
-    /** {@code digits} is the most that a value may have, or 0 if it is not a decimal. */
-    public record Shape(ColumnType type, int digits) {}
-
-    private final ColumnType type;
-    private final int digits;
+    private final Leaf leaf;
     private final Runs repetitions = new Runs();
     private final Runs levels = new Runs();
     private final Runs values = new Runs();
-    private int elements;
+    private final int[] ofRepetition;
+    private final int[] ofLevel;
 
-    EncodedColumn(Shape shape) {
-        type = shape.type();
-        digits = shape.digits();
+    EncodedColumn(Leaf leaf) {
+        this.leaf = leaf;
+        ofRepetition = new int[leaf.lists() + 1];
+        ofLevel = new int[leaf.valueLevel() + 1];
     }
 
-    /** Whether a batch can have a column of this type. */
-    public static boolean allows(ColumnType type) {
-        return type instanceof ScalarType || (type instanceof ListOf list && list.element() instanceof ScalarType);
+    public Leaf leaf() {
+        return leaf;
     }
 
-    public boolean isList() {
-        return type instanceof ListOf;
-    }
-
-    ScalarType elementType() {
-        return (ScalarType) (type instanceof ListOf list ? list.element() : type);
-    }
-
-    /** Of a list: for each entry, 0 if it begins a row, and else 1. */
+    /** The repetition of each entry, if the leaf lies in a list. */
     public Runs repetitions() {
         return repetitions;
     }
 
-    /** The {@link Level} of each entry. */
+    /** The level of each entry. */
     public Runs levels() {
         return levels;
     }
 
-    /** An index into a table for each {@link Level#VALUE}. */
+    /** An index into a table for each value that is not null. */
     public Runs values() {
         return values;
     }
 
-    /** Says how many of the entries that were added are values, null or not. */
-    public void addElements(int count) {
-        elements = Math.addExact(elements, count);
+    /** Says how many of the entries that were added have a repetition. */
+    public void countRepetition(int repetition, int entries) {
+        ofRepetition[repetition] += entries;
     }
 
-    int digits() {
-        return digits;
+    /** Says how many of the entries that were added have a level. */
+    public void countLevel(int level, int entries) {
+        ofLevel[level] += entries;
     }
 
-    int elements() {
-        return elements;
+    /** How many elements the lists at some depth have. Depth 0 is the rows. */
+    int elements(int depth) {
+        return sum(ofLevel, leaf.elementLevel(depth), ofLevel.length)
+                - sum(ofRepetition, depth + 1, ofRepetition.length);
     }
 
-    boolean hasNullElements() {
-        return values.length() < elements;
+    /** Whether a part of the leaf's path, or else the scalar, is null anywhere. */
+    boolean hasNulls(int part) {
+        return sum(ofLevel, leaf.elementLevel(leaf.listsAbove(part)), leaf.levelAt(part)) > 0;
     }
 
-    /** The bits of a decoded value. Text is a view: the addresses of its start and its end. */
-    int valueBits() {
-        return elementType().register() == Register.TEXT
-                ? Long.SIZE
-                : elementType().bits();
+    private static int sum(int[] counts, int from, int to) {
+        return Arrays.stream(counts, from, to).sum();
+    }
+
+    /** Whether the counts can be right, beside those of the next leaf. */
+    boolean agreesWith(EncodedColumn next) {
+        return IntStream.rangeClosed(0, leaf.lists())
+                .allMatch(depth -> elements(depth) >= 0
+                        && (depth > leaf.listsAbove(leaf.shared()) || elements(depth) == next.elements(depth)));
     }
 
     long encodedBytes() {
@@ -81,10 +76,12 @@ public final class EncodedColumn {
 
     Runnable mark() {
         List<Runnable> marks = List.of(repetitions.mark(), levels.mark(), values.mark());
-        int oldElements = elements;
+        int[] oldRepetitions = ofRepetition.clone();
+        int[] oldLevels = ofLevel.clone();
         return () -> {
             marks.forEach(Runnable::run);
-            elements = oldElements;
+            System.arraycopy(oldRepetitions, 0, ofRepetition, 0, ofRepetition.length);
+            System.arraycopy(oldLevels, 0, ofLevel, 0, ofLevel.length);
         };
     }
 }

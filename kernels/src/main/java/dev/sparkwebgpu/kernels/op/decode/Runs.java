@@ -2,7 +2,7 @@ package dev.sparkwebgpu.kernels.op.decode;
 
 /**
  * A sequence of small numbers, as runs that a kernel can enter at any place. Each run has a tag that says what its
- * numbers mean: the table that they index, or the {@link Level}s that they stand for.
+ * numbers mean: the table that they index, or {@linkplain Leaf#tagOf the levels} that they stand for.
  */
 public final class Runs {
     // As in library/runs.wgsl.

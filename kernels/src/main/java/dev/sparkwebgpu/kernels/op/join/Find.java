@@ -14,6 +14,11 @@ import java.util.List;
  */
 record Find(int variable) implements Operation {
     @Override
+    public boolean hasOwnScope() {
+        return true;
+    }
+
+    @Override
     public Value emit(Emitter emitter, Expr call) {
         List<Value> operands = emitter.values(call.arguments().subList(0, 3));
         String index = IndexPart.index(emitter, operands.get(0));

@@ -9,6 +9,8 @@ import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Hashing;
+import dev.sparkwebgpu.kernels.expr.function.Indexes;
+import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -28,6 +30,8 @@ public final class Probe {
     private final Expr index;
     private final int variable;
     private final Expr first;
+    private final Expr start;
+    private final Expr count;
 
     /** {@code tableKeys} gives the keys of a row of the table. */
     public Probe(int indexColumn, int number, List<Expr> keys, Function<Expr, List<Expr>> tableKeys) {
@@ -43,6 +47,24 @@ public final class Probe {
                 hash(keys),
                 all(keys.stream().map(Terms::isPresent)),
                 same);
+        start = Expr.of(IndexPart.START, Primitive.INT, index, first);
+        count = Expr.of(IndexPart.COUNT, Primitive.INT, index, first);
+    }
+
+    private Probe(Probe wider, Expr start, Expr count) {
+        index = wider.index;
+        variable = wider.variable;
+        first = wider.first;
+        this.start = start;
+        this.count = count;
+    }
+
+    /** The matches from the first row at which one test is true, up to the first at which the other is. Each stays true from there on. */
+    public Probe between(UnaryOperator<Expr> begins, UnaryOperator<Expr> ends) {
+        Expr skipped = Loops.countBefore(count, place -> begins.apply(row(Indexes.plus(start, place))));
+        Expr end = Loops.countBefore(count, place -> ends.apply(row(Indexes.plus(start, place))));
+        return new Probe(
+                this, Indexes.plus(start, skipped), Indexes.greatest(Indexes.minus(end, skipped), Indexes.ZERO));
     }
 
     static Expr hash(List<Expr> keys) {
@@ -58,12 +80,12 @@ public final class Probe {
 
     /** The place of the first row with equal keys, or -1. */
     public Expr start() {
-        return Expr.of(IndexPart.START, Primitive.INT, index, first);
+        return start;
     }
 
     /** The number of rows with equal keys. */
     public Expr count() {
-        return Expr.of(IndexPart.COUNT, Primitive.INT, index, first);
+        return count;
     }
 
     /** The row of the table at a place, or null for a negative one. */

@@ -95,7 +95,16 @@ final class BatchWriter {
         return new Place(
                 buffers.output().allocateBits(rows),
                 buffers.output().allocateBits((hasOffsets ? rows + 1L : rows) * outputColumn.bitsPerRow()),
-                buffers.scratch().allocate(hasOffsets ? counts + 1 + (long) rows * outputColumn.inherited().size() : 0),
+                buffers.scratch()
+                        .allocate(
+                                hasOffsets
+                                        ? counts
+                                                + 1
+                                                + (long) rows
+                                                        * outputColumn
+                                                                .inherited()
+                                                                .size()
+                                        : 0),
                 buffers.scratch().allocate(outputColumn.isText() ? counts : 0));
     }
 

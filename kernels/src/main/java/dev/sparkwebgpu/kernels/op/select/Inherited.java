@@ -1,18 +1,19 @@
 package dev.sparkwebgpu.kernels.op.select;
 
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Operation;
+import dev.sparkwebgpu.kernels.expr.Position;
+import dev.sparkwebgpu.kernels.expr.Value;
+import dev.sparkwebgpu.kernels.expr.loop.IndexList;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.sparkwebgpu.kernels.expr.loop.IndexList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.sparkwebgpu.kernels.expr.Operation;
-import dev.sparkwebgpu.kernels.expr.Position;
-import dev.sparkwebgpu.kernels.column.Primitive;
 import java.util.Set;
-import dev.sparkwebgpu.kernels.expr.Value;
+
 /**
  * An int that the pass which writes a list leaves for the passes that write its elements. An {@link IndexList} is then
  * made once for a row, and not once for each element.
@@ -40,14 +41,20 @@ record Inherited(int fanOut, int number) implements Operation {
     private static boolean readsPositionFrom(Expr list, int fanOut) {
         Set<Expr> parts = new HashSet<>();
         list.addPartsTo(parts);
-        return parts.stream().anyMatch(part -> part.operation() instanceof Position position && position.fanOut() >= fanOut);
+        return parts.stream()
+                .anyMatch(part -> part.operation() instanceof Position position && position.fanOut() >= fanOut);
     }
 
     /** Makes the elements of a list read the values that {@link #by} gave. */
     static List<Output> readBy(List<Output> elements, int fanOut, List<Expr> values) {
         Map<Expr, Expr> replacements = new HashMap<>();
-        values.forEach(value -> replacements.put(value, Expr.of(new Inherited(fanOut, replacements.size()), Primitive.INT)));
-        return values.isEmpty() ? elements : elements.stream().map(element -> element.replace(replacements)).toList();
+        values.forEach(value ->
+                replacements.put(value, Expr.of(new Inherited(fanOut, replacements.size()), Primitive.INT)));
+        return values.isEmpty()
+                ? elements
+                : elements.stream()
+                        .map(element -> element.replace(replacements))
+                        .toList();
     }
 
     String variable() {

@@ -15,7 +15,8 @@ record Level(@Nullable Pass counter, int copies, int fanOut, boolean hasOrigins,
     static final int UNNAMED = -1;
 
     /** The elements of an output list, whose sizes are counted by the pass that writes the list. */
-    static Level ofElements(int fanOut, int inherited) { return new Level(null, 0, fanOut, false, inherited);
+    static Level ofElements(int fanOut, int inherited) {
+        return new Level(null, 0, fanOut, false, inherited);
     }
 
     int wordsPerSlot() {

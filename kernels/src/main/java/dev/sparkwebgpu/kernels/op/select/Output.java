@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.kernels.op.select;
 
-import java.util.Map;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Position;
@@ -10,6 +9,7 @@ import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.TransposedInput;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,10 +48,14 @@ public record Output(
     }
 
     Output replace(Map<Expr, Expr> replacements) {
-   return new Output(type, value.replace(replacements), children.stream().map(child -> child.replace(replacements)).toList(), transposed);
- }
+        return new Output(
+                type,
+                value.replace(replacements),
+                children.stream().map(child -> child.replace(replacements)).toList(),
+                transposed);
+    }
 
- /** The expressions of this column and all below it. */
+    /** The expressions of this column and all below it. */
     public Stream<Expr> exprs() {
         return Stream.concat(Stream.of(value), children.stream().flatMap(Output::exprs));
     }

@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.kernels.op.select;
 
-import java.util.List;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.Register;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -95,9 +95,15 @@ final class PassWriter {
                     parent);
         }
         for (int number = 0; number < level.inherited(); number++) {
-   emitter.statement("let $0 = bitcast<i32>(scratch[$1 + $2u * $3 + 1u + $4]);", new Inherited(level.fanOut(), number).variable(), offsetsOrCopies, number + 1, emitter.parameter(frameWord + 1), parent);
- }
- return emitter.let("$0 + $1", emitter.parameter(frameWord), parent);
+            emitter.statement(
+                    "let $0 = bitcast<i32>(scratch[$1 + $2u * $3 + 1u + $4]);",
+                    new Inherited(level.fanOut(), number).variable(),
+                    offsetsOrCopies,
+                    number + 1,
+                    emitter.parameter(frameWord + 1),
+                    parent);
+        }
+        return emitter.let("$0 + $1", emitter.parameter(frameWord), parent);
     }
 
     private Value evaluate(Expr expr) {
@@ -119,9 +125,14 @@ final class PassWriter {
         String addresses = nextAddress();
         if (outputColumn.elements() != null) {
             emitter.statement("scratch[$0 + index] = $1;", values, size(value));
-  for (int number = 0; number < outputColumn.inherited().size(); number++) {
-    emitter.statement("scratch[$0 + $1u * $2 + 1u + index] = bitcast<u32>($3);", values, number + 1, emitter.parameter(0), emitter.value(outputColumn.inherited().get(number)));
-  }
+            for (int number = 0; number < outputColumn.inherited().size(); number++) {
+                emitter.statement(
+                        "scratch[$0 + $1u * $2 + 1u + index] = bitcast<u32>($3);",
+                        values,
+                        number + 1,
+                        emitter.parameter(0),
+                        emitter.value(outputColumn.inherited().get(number)));
+            }
         } else if (outputColumn.isText()) {
             int pieces = outputColumn.countsPerRow();
             for (int index = 0; index < pieces; index++) {

@@ -100,8 +100,9 @@ public final class SelectProgram implements DeviceProgram {
         if (output.type() instanceof ListOf) {
             List<Level> deeper = new ArrayList<>(above);
             List<Expr> inherited = Inherited.by(output.children(), fanOuts);
- deeper.add(Level.ofElements(fanOuts, inherited.size()));
-            Layer elements = layer(deeper, fanOuts + 1, List.of(), Inherited.readBy(output.children(), fanOuts, inherited));
+            deeper.add(Level.ofElements(fanOuts, inherited.size()));
+            Layer elements =
+                    layer(deeper, fanOuts + 1, List.of(), Inherited.readBy(output.children(), fanOuts, inherited));
             if (output.transposed() != null) {
                 tensors.put(flatColumns - 1, TensorColumn.of(constants, above, output, output.transposed()));
             }

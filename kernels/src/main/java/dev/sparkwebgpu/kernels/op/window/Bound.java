@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.kernels.op.window;
 
+import dev.sparkwebgpu.kernels.expr.Expr;
 import java.io.Serializable;
 
 /** One end of a frame. The row that it names is in the frame. */
@@ -13,6 +14,13 @@ public sealed interface Bound extends Serializable {
         /** The rows of the partition that tie with the current row in the window's order. */
         PEERS
     }
+
+    /**
+     * The first or last row whose key in the window's order is within a value of the current row's.
+     *
+     * @param key with {@code limit}, an expression over the rows. Both have one type
+     */
+    record Range(Expr key, Expr limit, boolean descending, boolean nullsFirst) implements Bound {}
 
     /** So many rows after the current one, or before it if negative. */
     record Offset(int rows) implements Bound {

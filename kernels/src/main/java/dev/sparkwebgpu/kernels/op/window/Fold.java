@@ -3,7 +3,6 @@ package dev.sparkwebgpu.kernels.op.window;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.op.aggregate.Combine;
-import dev.sparkwebgpu.kernels.op.aggregate.Summing;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
@@ -20,7 +19,7 @@ record Fold(Combine combine, WindowFrame frame, List<Integer> leaves) implements
         if (combine instanceof Combine.Sum sum) {
             return List.of(sum.type());
         }
-        return Collections.nCopies(combine instanceof Combine.BinnedSum ? Summing.BINS : 0, Primitive.LONG);
+        return Collections.nCopies(combine instanceof Combine.BinnedSum ? leaves.size() - 1 : 0, Primitive.LONG);
     }
 
     /** The words for each row that come before a column of the result. The head is column 0. */

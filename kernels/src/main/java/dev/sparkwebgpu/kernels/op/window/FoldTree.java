@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.kernels.op.window;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sparkwebgpu.kernels.op.aggregate.Combine;
 import dev.sparkwebgpu.kernels.op.aggregate.PickOrder;
 import dev.sparkwebgpu.kernels.op.aggregate.Summing;
@@ -8,17 +10,19 @@ import dev.sparkwebgpu.kernels.op.cells.RowSlice;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.nio.IntBuffer;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
 /** Runs window/fold_tree.wgsl, which is the same for every query. */
 final class FoldTree {
-    private static final int MOST_LEAVES = 1 + Summing.BINS;
+    private static final int MOST_LEAVES = 6;
     private static final int LEAVES = 0;
     private static final int BRANCHES = 1;
     private static final int FRAMES = 2;
     private static final Variant SUM = new Variant("fold_sum", 5, "");
-    private static final Variant BINS = new Variant("fold_bins", 9, "");
+    private static final Variant FOUR_BINS = new Variant("fold_bins", 9, "");
+    private static final Variant FIVE_BINS = new Variant("fold_bins", 11, "");
     private static final Variant PICK = new Variant("fold_pick", 1, PickOrder.WGSL);
 
     private record Variant(KernelSource kernel, int nodeWords) {
@@ -34,17 +38,24 @@ final class FoldTree {
         }
 
         static Variant of(Fold fold) {
-            return fold.combine() instanceof Combine.Sum
-                    ? SUM
-                    : fold.combine() instanceof Combine.BinnedSum ? BINS : PICK;
+            if (fold.combine() instanceof Combine.BinnedSum) {
+                return fold.parts().size() == Summing.BINS ? FOUR_BINS : FIVE_BINS;
+            }
+            return fold.combine() instanceof Combine.Sum ? SUM : PICK;
         }
     }
 
     private final RowSlice slice;
     private final IntFunction<Cells.Column> operands;
     private final Function<Bound.Edge, Segments> segments;
+    private final Map<RangeEnd, Integer> places;
 
-    FoldTree(RowSlice slice, IntFunction<Cells.Column> operands, Function<Bound.Edge, Segments> segments) {
+    FoldTree(
+            RowSlice slice,
+            IntFunction<Cells.Column> operands,
+            Function<Bound.Edge, Segments> segments,
+            Map<RangeEnd, Integer> places) {
+        this.places = places;
         this.slice = slice;
         this.operands = operands;
         this.segments = segments;
@@ -65,9 +76,9 @@ final class FoldTree {
                 .put(new int[] {rows, tree, results})
                 .put(fold.combine() instanceof Combine.Pick pick ? pick.order().code() : fold.resultWords() - 1)
                 .put(operands.apply(fold.leaves().get(0)).isFloat() ? 1 : 0)
-                .put(words(Bound.Edge.PARTITION))
-                .put(words(frame.lower()))
-                .put(words(frame.upper()));
+                .put(words(Bound.Edge.PARTITION, 0))
+                .put(words(frame.lower(), 0))
+                .put(words(frame.upper(), 1));
         fold.leaves().forEach(leaf -> shared.put(operands.apply(leaf).words()));
         dispatch(variant, LEAVES, 0, rows, shared.array());
         for (int end = rows; end > 1; end = (end + 1) / 2) {
@@ -78,7 +89,10 @@ final class FoldTree {
         return results;
     }
 
-    private int[] words(Bound bound) {
+    private int[] words(Bound bound, int side) {
+        if (bound instanceof Bound.Range range) {
+            return new int[] {0, requireNonNull(places.get(new RangeEnd(range, side))), 0, 0};
+        }
         if (bound instanceof Bound.Offset offset) {
             return new int[] {0, 0, offset.rows(), 0};
         }

@@ -64,9 +64,6 @@ public final class FrameBuffers {
     }
 
     private List<Expr> binnedSum(List<Expr> inputs) {
-        if (inputs.size() != 1 + Summing.BINS) {
-            throw new IllegalArgumentException("window/fold_bins.wgsl adds exactly " + Summing.BINS + " bins");
-        }
         List<Expr> leaves = new ArrayList<>(List.of(inputs.get(0)));
         inputs.stream().skip(1).forEach(bin -> leaves.add(as(Primitive.LONG, bin)));
         return columns.fold(new Combine.BinnedSum(), frame, leaves);

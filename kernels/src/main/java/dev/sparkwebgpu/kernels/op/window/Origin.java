@@ -16,6 +16,9 @@ sealed interface Origin extends Serializable {
     /** {@link Segments#starts}. */
     record Starts(Bound.Edge of) implements Origin {}
 
+    /** One end of each row's frame. */
+    record Places(RangeEnd of) implements Origin {}
+
     /** A column of a fold's result. */
     record Folded(int fold, int column) implements Origin {}
 }

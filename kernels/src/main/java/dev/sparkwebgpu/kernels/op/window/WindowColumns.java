@@ -1,5 +1,14 @@
 package dev.sparkwebgpu.kernels.op.window;
 
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ONE;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ZERO;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.equal;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.greatest;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ifElse;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.least;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.less;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.minus;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.plus;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
@@ -14,7 +23,6 @@ import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
-import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.op.aggregate.Combine;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
@@ -23,8 +31,11 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -32,8 +43,6 @@ import java.util.stream.Stream;
  * which has the rows' columns at the same numbers.
  */
 public final class WindowColumns {
-    private static final Expr ZERO = Constant.ofInt(0);
-    private static final Expr ONE = Constant.ofInt(1);
     private static final Expr TWO = Constant.ofInt(2);
 
     private record Request(Combine combine, WindowFrame frame, List<Expr> values) {}
@@ -44,6 +53,7 @@ public final class WindowColumns {
     private final List<Expr> orderKeys;
     private final List<Expr> operands = new ArrayList<>();
     private final Map<Bound.Edge, List<Integer>> keys = new EnumMap<>(Bound.Edge.class);
+    private final Set<RangeEnd> ranges = new LinkedHashSet<>();
     private final List<Fold> folds = new ArrayList<>();
     private final Map<Origin, ScalarType> origins = new LinkedHashMap<>();
     // For each column of a carry, its value at the row where the carry is taken.
@@ -99,14 +109,48 @@ public final class WindowColumns {
         return onlyIf(within(row, edge(Bound.Edge.PARTITION, ZERO), edge(Bound.Edge.PARTITION, ONE)), row);
     }
 
+    /**
+     * A value at the row that comes some rows after the first of a frame, or null if the frame ends before it.
+     *
+     * @param valueAt gives the value at any row of a chunk
+     */
+    public Expr nth(WindowFrame frame, int skipped, UnaryOperator<Expr> valueAt) {
+        need(frame);
+        int ahead = frame.lower() instanceof Bound.Offset offset ? Math.max(offset.rows(), 0) : 0;
+        need(new Bound.Offset((int) Math.min((long) ahead + skipped, Bound.LONGEST_OFFSET)));
+        if (!(frame.lower() instanceof Bound.Edge edge)) {
+            Expr row = plus(place(frame.lower(), 0), Constant.ofInt(skipped));
+            return onlyIf(less(row, place(frame.upper(), 1)), valueAt.apply(row));
+        }
+        // The row may lie before the chunk, so its value is carried. The ranks tell how far back the frame begins.
+        Expr passed = minus(rank(Ranking.ROW_NUMBER), edge == Bound.Edge.PEERS ? rank(Ranking.RANK) : ONE);
+        Expr row = plus(minus(Position.ROW, passed), Constant.ofInt(skipped));
+        Expr inChunk = valueAt.apply(onlyIf(less(Constant.ofInt(-1), row), row));
+        Expr value = ifElse(less(row, ZERO), read(new Origin.Given(nextCarryColumn()), inChunk.type(), ZERO), inChunk);
+        carried.add(onlyIf(Expr.test(Comparison.LESS_OR_EQUAL, row, Position.ROW), value));
+        return onlyIf(less(row, place(frame.upper(), 1)), value);
+    }
+
+    /** The first row of the current row's frame at side 0, and the row after its last at side 1. */
+    private Expr place(Bound bound, int side) {
+        if (bound instanceof Bound.Offset offset) {
+            return least(
+                    greatest(
+                            plus(Position.ROW, Constant.ofInt(offset.rows() + side)), edge(Bound.Edge.PARTITION, ZERO)),
+                    edge(Bound.Edge.PARTITION, ONE));
+        }
+        return bound instanceof Bound.Range range
+                ? read(new Origin.Places(new RangeEnd(range, side)), Primitive.INT, Position.ROW)
+                : edge((Bound.Edge) bound, Constant.ofInt(side));
+    }
+
     /** Combines some values over a frame, without checking a sum's bound. The results are null if the frame has no value. */
     List<Expr> fold(Combine combine, WindowFrame frame, List<Expr> values) {
         return states.computeIfAbsent(new Request(combine, frame, values), this::addFold);
     }
 
     private List<Expr> addFold(Request request) {
-        need(request.frame().lower());
-        need(request.frame().upper());
+        need(request.frame());
         List<Integer> leaves = leaves(request.values());
         Fold fold = new Fold(request.combine(), request.frame(), leaves);
         Expr head = read(new Origin.Folded(folds.size(), 0), Primitive.INT, Position.ROW);
@@ -155,6 +199,7 @@ public final class WindowColumns {
         return new WindowPlan(
                 new SelectPlan(chunk, List.of(), Output.allOf(operands)),
                 keys,
+                List.copyOf(ranges),
                 folds,
                 List.copyOf(origins.keySet()),
                 new SelectPlan(
@@ -166,9 +211,22 @@ public final class WindowColumns {
                 reach);
     }
 
+    private void need(WindowFrame frame) {
+        for (int side = 0; side < 2; side++) {
+            Bound bound = side == 0 ? frame.lower() : frame.upper();
+            need(bound);
+            if (bound instanceof Bound.Range range) {
+                ranges.add(new RangeEnd(range, side));
+            }
+        }
+    }
+
     private void need(Bound bound) {
         if (bound instanceof Bound.Offset offset) {
             reach = Math.max(reach, Math.abs(offset.rows()));
+        } else if (bound instanceof Bound.Range range) {
+            operand(range.key());
+            operand(range.limit());
         } else {
             keys.computeIfAbsent(
                     (Bound.Edge) bound,
@@ -209,18 +267,6 @@ public final class WindowColumns {
     private static Expr within(Expr row, Expr start, Expr end) {
         return Expr.test(
                 Logic.AND, Expr.test(Comparison.GREATER_OR_EQUAL, row, start), Expr.test(Comparison.LESS, row, end));
-    }
-
-    private static Expr equal(Expr a, Expr b) {
-        return Expr.test(Comparison.EQUAL, a, b);
-    }
-
-    private static Expr plus(Expr a, Expr b) {
-        return Expr.of(Arithmetic.ADD, Primitive.INT, a, b);
-    }
-
-    private static Expr minus(Expr a, Expr b) {
-        return Expr.of(Arithmetic.SUBTRACT, Primitive.INT, a, b);
     }
 
     private static Expr onlyIf(Expr condition, Expr value) {

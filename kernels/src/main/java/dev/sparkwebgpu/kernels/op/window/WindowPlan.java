@@ -25,6 +25,7 @@ public final class WindowPlan implements Serializable {
     /** For each kind of segment that is needed, the numbers of the operands that are its keys. */
     final Map<Bound.Edge, List<Integer>> keys;
 
+    final List<RangeEnd> ranges;
     final List<Fold> folds;
     final List<Origin> origins;
     final SelectPlan output;
@@ -35,6 +36,7 @@ public final class WindowPlan implements Serializable {
     WindowPlan(
             SelectPlan operands,
             Map<Bound.Edge, List<Integer>> keys,
+            List<RangeEnd> ranges,
             List<Fold> folds,
             List<Origin> origins,
             SelectPlan output,
@@ -43,6 +45,7 @@ public final class WindowPlan implements Serializable {
             int reach) {
         this.operands = operands;
         this.keys = keys;
+        this.ranges = ranges;
         this.folds = folds;
         this.origins = origins;
         this.output = output;
@@ -55,7 +58,7 @@ public final class WindowPlan implements Serializable {
         return carry.outputs().stream().map(Output::type).toList();
     }
 
-    /** How many rows of the same partition a chunk must hold on each side of the wanted rows. */
+    /** How many rows of the same partition a chunk must hold on each side of the wanted rows, and of all that a {@link Bound.Range} reaches. */
     public int reach() {
         return reach;
     }

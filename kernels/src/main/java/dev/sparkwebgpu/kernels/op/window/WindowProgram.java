@@ -10,14 +10,17 @@ import dev.sparkwebgpu.kernels.device.DoesNotFitException;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Grid;
+import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.op.Arena;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
 import dev.sparkwebgpu.kernels.op.cells.RowSlice;
+import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -46,6 +49,7 @@ public final class WindowProgram implements DeviceProgram {
         // The spare word covers prefix sums and alignment.
         bytesPerRow = first.bytesPerRow()
                 + (long) plan.keys.size() * Segments.SCRATCH_BYTES_PER_ROW
+                + (long) plan.ranges.size() * RangeEnd.SCRATCH_BYTES_PER_ROW
                 + (1L + plan.folds.stream().mapToInt(Fold::resultWords).sum()) * Integer.BYTES
                 + plan.folds.stream()
                         .mapToInt(FoldTree::scratchBytesPerRow)
@@ -124,7 +128,13 @@ public final class WindowProgram implements DeviceProgram {
                         Segments.AS_THEY_LIE,
                         keys.stream().map(operand::apply).toList())));
         Function<Bound.Edge, Segments> segments = edge -> requireNonNull(found.get(edge));
-        FoldTree tree = new FoldTree(slice, operand, segments);
+        List<Expr> written = plan.operands.outputs().stream().map(Output::value).toList();
+        Map<RangeEnd, Integer> places = new HashMap<>();
+        plan.ranges.forEach(end -> places.put(
+                end,
+                end.record(
+                        slice, value -> operand.apply(written.indexOf(value)), segments.apply(Bound.Edge.PARTITION))));
+        FoldTree tree = new FoldTree(slice, operand, segments, places);
         List<Integer> folded = new ArrayList<>();
         plan.folds.forEach(fold -> folded.add(tree.record(fold, pass.instead(fold.frame()))));
 
@@ -141,10 +151,12 @@ public final class WindowProgram implements DeviceProgram {
         for (Origin origin : plan.origins) {
             if (origin instanceof Origin.Given given) {
                 columns.add(input.columns().get(given.column()).movedBy(chunkAt));
-            } else if (origin instanceof Origin.Operand written) {
-                columns.add(slice.batch().columns().get(written.column()));
+            } else if (origin instanceof Origin.Operand own) {
+                columns.add(slice.batch().columns().get(own.column()));
             } else {
-                long address = addressOf(origin, segments, folded, slice.rows());
+                long address = origin instanceof Origin.Places end
+                        ? requireNonNull(places.get(end.of()))
+                        : addressOf(origin, segments, folded, slice.rows());
                 columns.add(new ColumnLayout(slice.rows(), 0, resultsAt + address * Integer.BYTES, 0, 0));
             }
         }

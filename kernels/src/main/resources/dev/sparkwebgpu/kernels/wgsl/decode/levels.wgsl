@@ -1,8 +1,8 @@
 // Makes a bitmap of the items whose level is at least `least`, and counts the bits of each word for a prefix sum.
 
 struct Parameters {
-  starts: u32, details: u32, runs: u32, least: u32,
-  items: u32, entry_of_item: u32, bits: u32, counts: u32,
+  items: u32, bits: u32, counts: u32,
+  starts: u32, details: u32, runs: u32, least: u32, entry_of_item: u32,
 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
@@ -14,15 +14,15 @@ fn main(invocation: Invocation) {
   if (index >= (parameters.items + 31u) / 32u) {
     return;
   }
+  let levels = Runs(parameters.starts, parameters.details, parameters.runs);
+  let count = min(parameters.items - index * 32u, 32u);
   var word = 0u;
-  for (var item = index * 32u; item < min(index * 32u + 32u, parameters.items); item++) {
-    var entry = item;
-    if (parameters.entry_of_item != 0u) {
-      entry = scratch[parameters.entry_of_item + item];
+  if (parameters.entry_of_item == 0u) {
+    word = levels_from(levels, index * 32u, count, parameters.least);
+  } else {
+    for (var bit = 0u; bit < count; bit++) {
+      word |= u32(is_level_from(run_number(levels, scratch[parameters.entry_of_item + index * 32u + bit]), parameters.least)) << bit;
     }
-    let stored = run_number(Runs(parameters.starts, parameters.details, parameters.runs), entry);
-    let level = (stored.tag >> (2u * stored.number)) & 3u;
-    word |= u32(level >= parameters.least) << (item & 31u);
   }
   scratch[parameters.bits + index] = word;
   scratch[parameters.counts + index] = countOneBits(word);

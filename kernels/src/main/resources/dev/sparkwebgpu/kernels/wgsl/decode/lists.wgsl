@@ -1,8 +1,9 @@
-// Writes a list column's offsets, and notes the entry at which each row begins and each element stands.
+// Writes a number for each marked entry. With a second bitmap, that is how many of its bits come before the entry, which
+// gives a list column's offsets. Without one, it is the entry itself.
 
 struct Parameters {
-  entries: u32, row_bits: u32, row_ranks: u32, element_bits: u32, element_ranks: u32,
-  offsets: u32, entry_of_row: u32, entry_of_element: u32, rows: u32, elements: u32, flag: u32,
+  entries: u32, marks: u32, mark_ranks: u32, marked: u32,
+  counted: u32, counted_ranks: u32, total: u32, output: u32,
 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
@@ -11,24 +12,19 @@ struct Parameters {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   let entry = invocation_index(invocation);
+  if (entry == parameters.entries && parameters.counted != 0u) {
+    scratch[parameters.output + parameters.marked] = parameters.total;
+  }
   if (entry >= parameters.entries) {
     return;
   }
-  let element = bitmap_rank(parameters.element_bits, parameters.element_ranks, entry);
-  if (bitmap_has(parameters.row_bits, entry)) {
-    let row = bitmap_rank(parameters.row_bits, parameters.row_ranks, entry);
-    scratch[parameters.offsets + row] = element;
-    scratch[parameters.entry_of_row + row] = entry;
-  }
-  if (parameters.entry_of_element != 0u && bitmap_has(parameters.element_bits, entry)) {
-    scratch[parameters.entry_of_element + element] = entry;
-  }
-  // An entry that is no element stands for a null or empty list, so it must be all of its row.
-  let ends_row = entry + 1u == parameters.entries || bitmap_has(parameters.row_bits, entry + 1u);
-  if (!bitmap_has(parameters.element_bits, entry) && !(bitmap_has(parameters.row_bits, entry) && ends_row)) {
-    scratch[0] = parameters.flag;
-  }
-  if (entry == 0u) {
-    scratch[parameters.offsets + parameters.rows] = parameters.elements;
+  // Only levels that have raised the flag mark more entries than the host has counted.
+  let place = bitmap_rank(parameters.marks, parameters.mark_ranks, entry);
+  if (bitmap_has(parameters.marks, entry) && place < parameters.marked) {
+    var number = entry;
+    if (parameters.counted != 0u) {
+      number = min(bitmap_rank(parameters.counted, parameters.counted_ranks, entry), parameters.total);
+    }
+    scratch[parameters.output + place] = number;
   }
 }

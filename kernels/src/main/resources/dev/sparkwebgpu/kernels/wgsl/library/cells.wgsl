@@ -87,8 +87,10 @@ fn cell_difference(column: Column, is_float: bool, a: u32, b: u32) -> vec2<u32> 
     }
     return vec2(reversed_bytes(cell_text_word(first, at)), reversed_bytes(cell_text_word(second, at)));
   }
-  let first = cell_sort_key(column, is_float, a);
-  let second = cell_sort_key(column, is_float, b);
+  return sort_keys_difference(cell_sort_key(column, is_float, a), cell_sort_key(column, is_float, b));
+}
+
+fn sort_keys_difference(first: vec4<u32>, second: vec4<u32>) -> vec2<u32> {
   var pair = vec2(first.x, second.x);
   pair = select(pair, vec2(first.y, second.y), first.y != second.y);
   pair = select(pair, vec2(first.z, second.z), first.z != second.z);

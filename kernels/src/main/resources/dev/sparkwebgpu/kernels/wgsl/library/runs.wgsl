@@ -19,7 +19,10 @@ fn scratch_bits(bit: u32, width: u32) -> u32 {
 }
 
 fn run_number(runs: Runs, place: u32) -> Tagged {
-  let run = segment_of(runs.starts, runs.count, place);
+  return number_in_run(runs, segment_of(runs.starts, runs.count, place), place);
+}
+
+fn number_in_run(runs: Runs, run: u32, place: u32) -> Tagged {
   let offset = place - scratch[runs.starts + run];
   let detail = scratch[runs.details + 2u * run + 1u];
   let kind = (detail >> 6u) & 3u;
@@ -30,6 +33,32 @@ fn run_number(runs: Runs, place: u32) -> Tagged {
     number = offset;
   }
   return Tagged(number, detail >> 8u);
+}
+
+// A tag has a bit for each level that its numbers can mean. With the tag 0, a number is its own level.
+fn is_level_from(stored: Tagged, least: u32) -> bool {
+  return stored.number >= select(countOneBits(stored.tag & ((1u << least) - 1u)), least, stored.tag == 0u);
+}
+
+// A bit for each of 1 to 32 numbers, which is set if its level is at least `least`.
+fn levels_from(runs: Runs, first: u32, count: u32, least: u32) -> u32 {
+  var run = segment_of(runs.starts, runs.count, first);
+  var word = 0u;
+  var done = 0u;
+  while (done < count) {
+    var end = count;
+    if (run + 1u < runs.count) {
+      end = min(scratch[runs.starts + run + 1u] - first, count);
+    }
+    let is_packed = ((scratch[runs.details + 2u * run + 1u] >> 6u) & 3u) == RUN_PACKED;
+    let alike = select(end - done, 1u, is_packed);
+    if (is_level_from(number_in_run(runs, run, first + done), least)) {
+      word |= (0xFFFFFFFFu >> (32u - alike)) << done;
+    }
+    done += alike;
+    run += u32(done == end);
+  }
+  return word;
 }
 
 fn bitmap_has(bits: u32, item: u32) -> bool {

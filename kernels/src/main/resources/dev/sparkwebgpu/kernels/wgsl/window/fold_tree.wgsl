@@ -2,7 +2,8 @@
 // node n combines nodes 2n and 2n + 1. One of the fold_*.wgsl files gives `leaf`, `combined` and `write_parts`. Each
 // combines exactly, so that neither the order of operands nor their grouping shows.
 
-// For a segment's edge: the addresses of the segments' numbers and starts. For an offset: two zeros, then the offset.
+// For a segment's edge: the addresses of the segments' numbers and starts. For a range: zero, then the address of
+// each row's place. For an offset: two zeros, then the offset.
 alias Bound = vec4<u32>;
 
 struct Parameters {
@@ -22,7 +23,7 @@ struct Parameters {
 }
 
 // The head is 0 if no row has a value. Only the first NODE_WORDS words are stored.
-struct Node { head: u32, low: vec4<u32>, high: vec4<u32> }
+struct Node { head: u32, low: vec4<u32>, high: vec4<u32>, last: vec2<u32> }
 
 const LEAVES = 0u;
 const BRANCHES = 1u;
@@ -46,12 +47,15 @@ fn store_pair(address: u32, pair: vec2<u32>) {
 
 fn node_at(index: u32) -> Node {
     let address = parameters.tree + index * NODE_WORDS;
-    var node = Node(word_at(address), vec4(0u), vec4(0u));
+    var node = Node(word_at(address), vec4(0u), vec4(0u), vec2(0u));
     if (NODE_WORDS > 1u) {
         node.low = words_at(address + 1u);
     }
     if (NODE_WORDS > 5u) {
         node.high = words_at(address + 5u);
+    }
+    if (NODE_WORDS > 9u) {
+        node.last = vec2(word_at(address + 9u), word_at(address + 10u));
     }
     return node;
 }
@@ -66,6 +70,9 @@ fn store_node(index: u32, node: Node) {
     if (NODE_WORDS > 5u) {
         store_pair(address + 5u, node.high.xy);
         store_pair(address + 7u, node.high.zw);
+    }
+    if (NODE_WORDS > 9u) {
+        store_pair(address + 9u, node.last);
     }
 }
 
@@ -93,6 +100,9 @@ fn edge_of(segments: Bound, row: u32, side: u32) -> u32 {
 fn place_of(bound: Bound, row: u32, side: u32) -> u32 {
     if (bound.x != 0u) {
         return edge_of(bound, row, side);
+    }
+    if (bound.y != 0u) {
+        return word_at(bound.y + row);
     }
     let place = u32(max(bitcast<i32>(row + side + bound.z), 0));
     return min(max(place, edge_of(parameters.partitions, row, 0u)), edge_of(parameters.partitions, row, 1u));

@@ -1,0 +1,98 @@
+package dev.sparkwebgpu.runtime.parquet;
+
+import dev.sparkwebgpu.kernels.op.decode.Format;
+import java.util.List;
+import java.util.Optional;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.sql.types.YearMonthIntervalType;
+
+/**
+ * Says how a file's scalars are read as Spark's types. Accepts only a column's own type, and not a widened one.
+ *
+ * @param modernDates whether dates and timestamps are in the proleptic Gregorian calendar, and so need no rebasing
+ * @param modernInt96 whether the same holds for INT96 timestamps, and they are in UTC
+ */
+record StoredFormats(boolean modernDates, boolean modernInt96) {
+    private static final int MOST_DECIMAL_BYTES = 16;
+
+    Optional<Format> of(PrimitiveType stored, DataType type) {
+        LogicalTypeAnnotation meaning = stored.getLogicalTypeAnnotation();
+        PrimitiveTypeName physical = stored.getPrimitiveTypeName();
+        if (meaning instanceof DecimalLogicalTypeAnnotation decimal) {
+            boolean isInteger = physical == PrimitiveTypeName.INT32 || physical == PrimitiveTypeName.INT64;
+            return when(
+                    type.equals(new DecimalType(decimal.getPrecision(), decimal.getScale()))
+                            && (physical != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
+                                    || stored.getTypeLength() <= MOST_DECIMAL_BYTES),
+                    isInteger ? Format.SIGNED : Format.BIG_ENDIAN);
+        }
+        if (meaning instanceof TimestampLogicalTypeAnnotation timestamp) {
+            return when(
+                    timestamp.getUnit() != LogicalTypeAnnotation.TimeUnit.NANOS
+                            && (type instanceof TimestampType
+                                    ? modernDates
+                                    : type instanceof TimestampNTZType && !timestamp.isAdjustedToUTC()),
+                    timestamp.getUnit() == LogicalTypeAnnotation.TimeUnit.MILLIS ? Format.MILLISECONDS : Format.SIGNED);
+        }
+        if (meaning instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer) {
+            return when(
+                    type.equals(integerType(integer)),
+                    integer.isSigned() || integer.getBitWidth() < Integer.SIZE ? Format.SIGNED : Format.UNSIGNED);
+        }
+        if (meaning != null) {
+            boolean isText = List.of(
+                            LogicalTypeAnnotation.stringType(),
+                            LogicalTypeAnnotation.enumType(),
+                            LogicalTypeAnnotation.jsonType())
+                    .contains(meaning);
+            return isText
+                    ? when(type instanceof StringType || type instanceof BinaryType, Format.TEXT)
+                    : when(
+                            meaning.equals(LogicalTypeAnnotation.dateType()) && type instanceof DateType && modernDates,
+                            Format.SIGNED);
+        }
+        return switch (physical) {
+            case BOOLEAN -> when(type instanceof BooleanType, Format.INDEX);
+            case INT32 -> when(type instanceof IntegerType || type instanceof YearMonthIntervalType, Format.SIGNED);
+            case INT64 -> when(type instanceof LongType || type instanceof DayTimeIntervalType, Format.SIGNED);
+            case FLOAT -> when(type instanceof FloatType, Format.SIGNED);
+            case DOUBLE -> when(type instanceof DoubleType, Format.SIGNED);
+            case INT96 -> when(type instanceof TimestampType && modernInt96, Format.INT96);
+            case BINARY -> when(type instanceof StringType || type instanceof BinaryType, Format.TEXT);
+            case FIXED_LEN_BYTE_ARRAY -> when(type instanceof BinaryType && stored.getTypeLength() > 0, Format.TEXT);
+        };
+    }
+
+    /** An unsigned integer is read as the next wider type. */
+    private static DataType integerType(LogicalTypeAnnotation.IntLogicalTypeAnnotation integer) {
+        return switch (integer.getBitWidth() * (integer.isSigned() ? 1 : 2)) {
+            case Byte.SIZE -> DataTypes.ByteType;
+            case Short.SIZE -> DataTypes.ShortType;
+            case Integer.SIZE -> DataTypes.IntegerType;
+            case Long.SIZE -> DataTypes.LongType;
+            default -> new DecimalType(20, 0);
+        };
+    }
+
+    private static Optional<Format> when(boolean matches, Format format) {
+        return matches ? Optional.of(format) : Optional.empty();
+    }
+}
