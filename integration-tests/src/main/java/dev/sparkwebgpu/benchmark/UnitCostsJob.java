@@ -28,6 +28,8 @@ public final class UnitCostsJob implements Callable<Integer> {
     private record Measured(String sql, boolean onGpu) {}
 
     private static final int TEXT_BYTES = 256;
+    private static final int ELEMENTS = 50;
+    private static final String PAIRS = "select a, b from t join range(" + ELEMENTS + ") on b + id = c";
     private static final String TABLE = """
             select xxhash64(id) a, xxhash64(id, 1) % 1000000 b, id % 100000 c, int(id % 1000) k,
               cast(hash(id) % 100000 * 0.01 as decimal(12, 2)) price, cast(id % 10 * 0.01 as decimal(12, 2)) rate,
@@ -119,6 +121,18 @@ public final class UnitCostsJob implements Callable<Integer> {
                         1,
                         "select a, b from t join range(5000) on k = id",
                         "select a, b, k from t"),
+                bySpark(
+                        "Collecting a value",
+                        1,
+                        "select k % 4, size(collect_list(b)) from t group by 1",
+                        "select k % 4, max(b) from t group by 1"),
+                bySpark("Sketching a value", 1, "select approx_count_distinct(a) from t", "select max(a) from t"),
+                bySpark(
+                        "An element in a lambda",
+                        ELEMENTS,
+                        "select aggregate(array_repeat(b, " + ELEMENTS + "), 0L, (sum, x) -> sum + x) from t",
+                        "select b from t"),
+                bySpark("A pair of rows", ELEMENTS, PAIRS, "select a, b from t"),
                 bySpark("Sorting a row", 1, two + " sort by a", two),
                 bySpark("Shuffling a row", 1, two + " distribute by a", two),
                 bySpark(

@@ -146,7 +146,13 @@ class AggregateTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"sum(id), avg(id), first(id), count(s)", "max(s), last(s), count(DISTINCT id % 3)"})
+    @ValueSource(
+            strings = {
+                "sum(id), avg(id), first(id), count(s)",
+                "max(s), last(s), count(DISTINCT id % 3)",
+                "collect_list(id) FILTER (WHERE id % 2 = 0), collect_set(s), approx_count_distinct(id), max_by(array(id), s), bit_xor(id)",
+                "percentile_approx(id, 0.4, 10), sum(id)"
+            })
     void sparkGoesOnFromTheStatesSoFar(String functions) {
         try (Session session = new Session().set(Setting.BATCH_ROWS.key(), 1000)) {
             session.run("CREATE TABLE t USING parquet AS SELECT id, chr(97 + id % 3) s" + " FROM range(0, 9000, 1, 1)");
@@ -202,6 +208,31 @@ class AggregateTest {
     }
 
     @Test
+    void estimatesOfEverySizeAreSparks() {
+        try (Session session = new Session()) {
+            assertAggregatedOnGpu(session.compare("""
+                    SELECT k, approx_count_distinct(v), approx_count_distinct(v, 0.39), approx_count_distinct(string(v), 0.2), approx_count_distinct(v, 0.1)
+                    FROM (SELECT id k, explode(sequence(id * 10000, id * 10000 + id * id DIV 4)) v FROM range(0, 130, 1, 2)) GROUP BY k"""));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1g, 0", "4m, 0", "4m, 1"})
+    void listsKeepTheirOrderAcrossBatchesAndSpills(String limit, int hotShare) {
+        try (Session session =
+                new Session().set(Setting.MEMORY_LIMIT.key(), limit).set(Setting.BATCH_ROWS.key(), 5000)) {
+            // Past this many keys, Spark's own lists leave the order of the rows.
+            session.set("spark.sql.objectHashAggregate.sortBased.fallbackThreshold", 1_000_000)
+                    .run("CREATE TABLE t USING parquet AS SELECT id, IF(id % 2 < " + hotShare
+                            + ", 0, hash(id) % 900) k FROM range(0, 60000, 1, 1)");
+            Result result = session.compare(
+                    "SELECT k, hash(collect_list('v' || id)), size(collect_set(id % 77)), sum(id / 4) FROM t GROUP BY k");
+            assertTrue(result.gpuBatches() > 10, result::plan);
+            assertEquals(hotShare > 0, result.replayedBatches() > 0, result::plan);
+        }
+    }
+
+    @Test
     void oneHotKeyAmongMany() {
         try (Session session = new Session()) {
             assertAggregatedOnGpu(session.compare("""
@@ -248,7 +279,8 @@ class AggregateTest {
             session.run("CREATE TABLE t USING parquet AS SELECT id, string(id % 3) s FROM range(0, 900, 1, 2)");
             for (String sql : List.of(
                     "SELECT s, max(s), sum(id) FROM t WHERE id % 2 = 0 GROUP BY s ORDER BY s",
-                    "SELECT count(*), avg(id) FROM t WHERE id + 1 < 0")) {
+                    "SELECT count(*), avg(id) FROM t WHERE id + 1 < 0",
+                    "SELECT s, median(id), collect_list(id), approx_count_distinct(id) FROM t GROUP BY s ORDER BY s")) {
                 session.compareWithNoDevice(sql);
             }
         }

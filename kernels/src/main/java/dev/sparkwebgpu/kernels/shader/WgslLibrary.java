@@ -33,6 +33,8 @@ public final class WgslLibrary {
             "text_edit",
             "heap",
             "list",
+            "sortable",
+            "sketch",
             "parse",
             "format",
             "like",

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.cost;
 
 import dev.sparkwebgpu.planner.translate.FunctionRules;
+import dev.sparkwebgpu.planner.translate.HostAggregates;
 import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
@@ -25,6 +26,8 @@ import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowSpec;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -82,6 +85,8 @@ public final class Prices {
     private static final double TEXT = 15;
     private static final double TIME = 50;
     private static final double MATHEMATICS = 20;
+    private static final double AGGREGATING_OBJECTS = 150;
+    private static final double SKETCHING = 40;
 
     /** The families whose functions parse or build text, with a price for each call and for each byte of that text. */
     private static final Map<FunctionRules.Family, Rate> SLOW_ON_TEXT = Map.of(
@@ -167,7 +172,14 @@ public final class Prices {
                                         .count())
                         .sum()
                 : 0;
+        double aggregates = HostAggregates.of(operator)
+                .map(split -> FINDING_A_GROUP
+                        + split.functionsOnHost().stream()
+                                .mapToDouble(function -> of(function, sizes))
+                                .sum())
+                .orElse(0.0);
         return python
+                + aggregates
                 + HostEvaluation.neededBy(operator).stream()
                         .mapToDouble(expression -> of(expression, sizes))
                         .sum();
@@ -199,6 +211,9 @@ public final class Prices {
                 || call instanceof AggregateExpression
                 || call instanceof IsNotNull) {
             return 0;
+        }
+        if (call instanceof ImperativeAggregate) {
+            return call instanceof TypedImperativeAggregate ? AGGREGATING_OBJECTS : SKETCHING;
         }
         if (call instanceof UserDefinedExpression) {
             return UNKNOWN;

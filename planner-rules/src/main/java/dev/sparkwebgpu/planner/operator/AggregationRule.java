@@ -9,6 +9,7 @@ import dev.sparkwebgpu.planner.cost.RowWidth;
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
 import dev.sparkwebgpu.planner.translate.GroupStates;
+import dev.sparkwebgpu.planner.translate.HostAggregates;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.aggregate.AggregateOperator;
 import dev.sparkwebgpu.runtime.node.FusedOperators;
@@ -20,6 +21,7 @@ import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.CompiledStage;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -56,11 +58,16 @@ public enum AggregationRule implements OperatorRule {
 
     @Override
     public boolean waitsForAdaptiveExecution(SparkPlan operator) {
-        return !new Aggregation(operator).isPartial();
+        return !new Aggregation(operator).isPartial()
+                || HostAggregates.of(operator).isPresent();
     }
 
     @Override
     public Optional<String> excess(List<SparkPlan> bottomUp) {
+        if (HostAggregates.of(bottomUp.get(bottomUp.size() - 1)).isPresent()) {
+            // Its two parts are measured when they are planned.
+            return Optional.empty();
+        }
         return AggregateTranslator.translate(bottomUp, StageTranslator.beneath(bottomUp, false))
                 .excess();
     }
@@ -94,6 +101,7 @@ public enum AggregationRule implements OperatorRule {
                 new AggregateOperator.Factory(
                         plan,
                         AggregateTranslator.finish(aggregation, true).orElse(null),
+                        aggregation.givesBuffers() ? states.serializedLists() : Map.of(),
                         mayFlush,
                         Chains.typesOf(Scala.seq(states.columns())),
                         states.toBuffers(),

@@ -15,6 +15,7 @@ public final class OperatorRules {
             SelectRule.INSTANCE,
             JoinRule.INSTANCE,
             AggregationRule.INSTANCE,
+            HostAggregateRule.INSTANCE,
             SortRule.INSTANCE,
             ShuffleRule.INSTANCE,
             WindowChainRule.INSTANCE,

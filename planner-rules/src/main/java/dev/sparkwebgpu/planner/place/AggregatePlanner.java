@@ -3,10 +3,14 @@ package dev.sparkwebgpu.planner.place;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.AggregateTranslator;
 import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.HostAggregates;
 import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.planner.translate.SparkEvaluationOrder;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
+import dev.sparkwebgpu.runtime.node.HostAggregateExec;
+import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -44,6 +48,10 @@ final class AggregatePlanner {
         if (obstacle.isPresent()) {
             return leave(aggregate, demand, obstacle.get());
         }
+        Optional<HostAggregates> split = HostAggregates.of(aggregate);
+        if (split.isPresent()) {
+            return planInTwo(aggregate, split.get(), demand, keepsOrder);
+        }
         Optional<String> resultObstacle = AggregateTranslator.resultObstacle(aggregation)
                 .or(() -> Optional.of(Splitter.PUT_OFF)
                         .filter(reason -> !demand.skippable(aggregate).isEmpty()));
@@ -59,6 +67,30 @@ final class AggregatePlanner {
         }
         SparkPlan planned = fuse(results.child(), aggregate, demand, keepsOrder);
         return Aggregation.isCandidate(planned) ? planned : Chains.over(results, planned);
+    }
+
+    /** Returns the stages of an aggregate's two parts, or else the aggregate itself if either part stays with Spark. */
+    private SparkPlan planInTwo(
+            SparkPlan aggregate, HostAggregates split, AlwaysEvaluatedColumns demand, boolean keepsOrder) {
+        boolean sorts = aggregate instanceof SortAggregateExec;
+        SparkPlan input = Chains.below(aggregate);
+        if (!demand.below(aggregate).skippable(input).isEmpty()) {
+            return leave(aggregate, demand, Splitter.PUT_OFF);
+        }
+        SparkPlan both = split.over(sorts && Chains.isSortedOnlyFor(aggregate, 0) ? Chains.below(input) : input);
+        boolean renames = both instanceof ProjectExec;
+        SparkPlan planned = plan(
+                renames ? Chains.below(both) : both,
+                renames ? AlwaysEvaluatedColumns.ALL : demand,
+                keepsOrder && sorts);
+        Optional<SparkPlan> refused = Scala.optional(planned.find(node -> node instanceof HostAggregateExec
+                || (Aggregation.isCandidate(node)
+                        && Chains.below(node) instanceof WebGpuStageExec stage
+                        && stage.operators().top() instanceof HostAggregateExec)));
+        if (refused.isPresent()) {
+            return leave(aggregate, demand, Reasons.of(refused.get()).orElseThrow());
+        }
+        return renames ? Chains.over(both, planned) : planned;
     }
 
     /** A projection's generated code shares subexpressions and puts columns off, where an aggregate's may not. */

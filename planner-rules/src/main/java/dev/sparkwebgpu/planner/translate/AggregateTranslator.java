@@ -9,6 +9,7 @@ import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
 import dev.sparkwebgpu.kernels.op.aggregate.AggregatePlan;
+import dev.sparkwebgpu.kernels.op.aggregate.PickOrder;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
@@ -36,7 +36,9 @@ public final class AggregateTranslator {
             return Optional.of("it keeps the state of a stream");
         }
         return Blockers.all(Stream.concat(
-                aggregation.functions().stream()
+                (HostAggregates.of(aggregation.plan()).isPresent()
+                                ? Stream.<Aggregation.Applied>empty()
+                                : aggregation.functions().stream())
                         .map(applied -> obstacle(applied, !aggregation.givesBuffers(), HostEvaluation::obstacle)),
                 aggregation.keys().stream().map(HostEvaluation::keyObstacle)));
     }
@@ -51,13 +53,13 @@ public final class AggregateTranslator {
         if (rule.isEmpty()) {
             obstacles.add(Optional.of(name + " is not supported"));
         } else {
-            obstacles.add(Scala.list(function.aggBufferAttributes()).stream()
-                    .flatMap(column -> flatness(column, name).stream())
-                    .findFirst()
-                    .or(() -> givesResult ? Translator.obstacle(evaluation(function)) : Optional.empty())
-                    .or(() -> applied.merges()
-                            ? Optional.empty()
-                            : rule.get().obstacleOf(function).map(reason -> name + ": " + reason)));
+            obstacles.add(rule.get()
+                    .obstacleOf(function)
+                    .or(() -> applied.merges() ? Optional.empty() : Picks.failureObstacle(function))
+                    .map(reason -> name + ": " + reason)
+                    .or(() -> givesResult && applied.list().isEmpty()
+                            ? Translator.obstacle(evaluation(function))
+                            : Optional.empty()));
         }
         if (!applied.merges()) {
             Stream.concat(Scala.list(function.children()).stream(), applied.filter().stream())
@@ -67,10 +69,8 @@ public final class AggregateTranslator {
         return Blockers.all(obstacles.stream());
     }
 
-    static Optional<String> flatness(Expression value, String user) {
-        return SparkTypes.scalar(value.dataType()).isPresent()
-                ? Optional.empty()
-                : Optional.of(user + ": the type " + value.dataType().catalogString() + " is not supported here");
+    static Optional<String> typeObstacle(Expression value) {
+        return Optional.of("the type " + value.dataType().catalogString() + " is not supported here");
     }
 
     /** Says why the expressions over the functions' values cannot be translated. */
@@ -84,7 +84,7 @@ public final class AggregateTranslator {
         bottomUp.subList(0, bottomUp.size() - 1).forEach(stage::add);
         Aggregation aggregation = new Aggregation(bottomUp.get(bottomUp.size() - 1));
         List<Expression> updates = aggregation.functions().stream()
-                .filter(applied -> !applied.merges())
+                .filter(applied -> !applied.merges() && applied.list().isEmpty())
                 .flatMap(applied -> Aggregation.firstUpdate(applied).stream())
                 .toList();
         // The other expressions with no kernel are the buffer's additions, which cannot fail for one row.
@@ -94,10 +94,21 @@ public final class AggregateTranslator {
                         .filter(shared -> Translator.obstacle(shared).isEmpty() || isInOperand(shared, aggregation))
                         .toList());
         List<Aggregate> aggregates = new ArrayList<>();
+        aggregation.keys().stream()
+                .filter(key -> SparkTypes.hasElements(key.dataType()))
+                .forEach(key -> aggregates.add(Aggregate.pickBy(
+                        PickOrder.FIRST, Aggregate.marks(Constant.TRUE), stage.output(stage.term(key)))));
         for (Aggregation.Applied applied : aggregation.functions()) {
             aggregates.addAll(
                     applied.merges()
-                            ? ruleOf(applied).overBuffers(applied.function(), stage.scalars(applied.inputBuffer()))
+                            ? ruleOf(applied)
+                                    .overBuffers(
+                                            applied.function(),
+                                            new AggregateRule.Buffers(
+                                                    applied.inputBuffer().stream()
+                                                            .map(stage::term)
+                                                            .toList(),
+                                                    stage::output))
                             : overRows(applied, stage));
         }
         List<Expr> keys = stage.keyParts(aggregation.keys());
@@ -117,7 +128,9 @@ public final class AggregateTranslator {
                 .overRows(
                         applied.function(),
                         new AggregateRule.Rows(
-                                operand -> stage.termWhere(filter.orElse(Constant.TRUE), operand), filter));
+                                operand -> stage.termWhere(filter.orElse(Constant.TRUE), operand),
+                                filter,
+                                stage::output));
     }
 
     private static AggregateRule<?> ruleOf(Aggregation.Applied applied) {
@@ -129,26 +142,31 @@ public final class AggregateTranslator {
      */
     public static Optional<SelectPlan> finish(Aggregation aggregation, boolean subqueriesHaveRun) {
         GroupStates states = GroupStates.of(aggregation);
-        if (aggregation.givesBuffers() && states.areBuffers()) {
+        if (aggregation.givesBuffers() && states.toBuffers().isEmpty()) {
             return Optional.empty();
         }
         List<ColumnType> types = SparkTypes.carriers(Chains.typesOf(Scala.seq(states.columns())));
         StageTranslator stage = new StageTranslator(List.of(), subqueriesHaveRun);
         stage.define(Scala.seq(states.columns()), Input.columns(types, 0, Position.ROW));
-        List<Term> buffers = states.buffers().stream().map(stage::term).toList();
         if (aggregation.givesBuffers()) {
-            return Optional.of(new SelectPlan(types, List.of(), Output.allOf(buffers)));
+            return Optional.of(new SelectPlan(
+                    types,
+                    List.of(),
+                    Output.allOf(states.buffers(true).stream().map(stage::term).toList())));
         }
-        List<Attribute> columns = new ArrayList<>(aggregation.keyColumns());
-        aggregation
-                .functions()
-                .forEach(applied -> columns.addAll(Scala.list(applied.function().aggBufferAttributes())));
-        stage.define(Scala.seq(columns), buffers);
         stage.define(
-                aggregation.operator().aggregateAttributes(),
-                aggregation.functions().stream()
-                        .map(applied -> stage.computed(evaluation(applied.function())))
-                        .toList());
+                Scala.seq(aggregation.keyColumns()),
+                states.keys().stream().map(stage::term).toList());
+        List<Term> values = new ArrayList<>();
+        for (Aggregation.Applied applied : aggregation.functions()) {
+            values.add(valueOf(
+                    applied,
+                    states.ofFunctions().get(values.size()).stream()
+                            .map(stage::term)
+                            .toList(),
+                    stage));
+        }
+        stage.define(aggregation.operator().aggregateAttributes(), values);
         List<Expression> results = results(aggregation);
         if (!SparkEvaluationOrder.isWholeStage(aggregation.plan())) {
             SparkEvaluationOrder.sharedFallible(results).forEach(stage::computed);
@@ -156,6 +174,15 @@ public final class AggregateTranslator {
         List<Output> outputs =
                 results.stream().map(result -> Output.of(stage.term(result), 0)).toList();
         return Optional.of(new SelectPlan(types, stage.steps(), outputs));
+    }
+
+    private static Term valueOf(Aggregation.Applied applied, List<Term> states, StageTranslator stage) {
+        return applied.list()
+                .map(list -> list.result((Term.ListTerm) states.get(0)))
+                .orElseGet(() -> {
+                    stage.define(Scala.seq(Scala.list(applied.function().aggBufferAttributes())), states);
+                    return stage.computed(evaluation(applied.function()));
+                });
     }
 
     private static List<Expression> results(Aggregation aggregation) {

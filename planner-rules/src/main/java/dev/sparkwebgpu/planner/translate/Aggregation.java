@@ -13,6 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
@@ -38,6 +39,10 @@ public final class Aggregation {
     record Applied(AggregateExpression expression, AggregateFunction function, List<Attribute> inputBuffer) {
         boolean merges() {
             return !inputBuffer.isEmpty();
+        }
+
+        Optional<AggregateRule.ListState> list() {
+            return AggregateRules.listOf(function);
         }
 
         Optional<Expression> filter() {
@@ -169,7 +174,11 @@ public final class Aggregation {
 
     static List<Expression> firstUpdate(Applied applied) {
         if (applied.function() instanceof PivotFirst pivot) {
-            return AggregateRules.cells(pivot);
+            return Picks.cells(pivot);
+        }
+        Optional<AggregateRule.ListState> list = applied.list();
+        if (list.isPresent()) {
+            return list.get().buffer(list.get().ofRow(applied.filter().orElse(Literal.TrueLiteral())));
         }
         DeclarativeAggregate function = (DeclarativeAggregate) applied.function();
         List<AttributeReference> buffer = Scala.list(function.aggBufferAttributes());

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.runtime.column.SparkTypes;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
@@ -8,8 +9,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.FloatType;
 
 /**
  * Join keys that hold floating-point numbers. Spark's joins compare bits, so its optimizer gives each key one zero and one
@@ -18,17 +17,13 @@ import org.apache.spark.sql.types.FloatType;
 final class FloatKeys {
     private FloatKeys() {}
 
-    private static boolean hasFloats(Expression key) {
-        return key.dataType().existsRecursively(type -> type instanceof DoubleType || type instanceof FloatType);
-    }
-
     /** Is also true of a key that has no such numbers. */
     static boolean areNormalized(Expression key) {
         boolean onlyArranges = key instanceof CreateNamedStruct
                 || key instanceof If
                 || key instanceof CaseWhen
                 || key instanceof Coalesce;
-        return !hasFloats(key)
+        return !SparkTypes.hasFloat(key.dataType())
                 || key instanceof KnownFloatingPointNormalized
                 || (onlyArranges && key.children().forall(FloatKeys::areNormalized));
     }

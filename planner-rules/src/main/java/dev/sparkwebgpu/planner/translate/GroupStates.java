@@ -1,41 +1,97 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.types.DataType;
 
 /**
- * The flat columns in which a stage holds its groups: the {@link KeyParts} of each key, and then each function's buffer.
+ * The columns in which a stage holds its groups: the {@link KeyParts} of each key, each key that holds an array, and then
+ * each function's buffer, or the list that stands for it.
  *
- * @param buffers Spark's {@link Aggregation#bufferColumns} as expressions over those columns
+ * @param keys Spark's keys, as expressions over those columns
+ * @param ofFunctions each function's own columns
  */
-public record GroupStates(List<Attribute> columns, List<Expression> buffers) {
+public record GroupStates(
+        List<Attribute> columns,
+        List<Expression> keys,
+        List<Aggregation.Applied> functions,
+        List<List<Attribute>> ofFunctions) {
     public static GroupStates of(Aggregation aggregation) {
         List<Attribute> columns = new ArrayList<>();
-        List<Expression> buffers = new ArrayList<>();
-        for (Attribute buffer : aggregation.bufferColumns()) {
-            List<Attribute> parts = KeyParts.typesOf(buffer.dataType()).stream()
-                    .map(type -> Chains.alias(new Literal(null, type), "state", NamedExpression.newExprId())
-                            .toAttribute())
-                    .toList();
+        List<Attribute> whole = new ArrayList<>();
+        List<Expression> keys = new ArrayList<>();
+        for (Expression key : aggregation.keys()) {
+            List<Attribute> parts = columnsOf(KeyParts.typesOf(key.dataType()));
             columns.addAll(parts);
-            buffers.add(KeyParts.assembled(buffer.dataType(), parts.iterator()));
+            if (SparkTypes.hasElements(key.dataType())) {
+                whole.addAll(columnsOf(List.of(key.dataType())));
+                keys.add(whole.get(whole.size() - 1));
+            } else {
+                keys.add(KeyParts.assembled(key.dataType(), parts.iterator()));
+            }
         }
-        return new GroupStates(columns, buffers);
+        columns.addAll(whole);
+        List<List<Attribute>> ofFunctions = aggregation.functions().stream()
+                .map(applied -> columnsOf(applied.list()
+                        .map(list -> List.<DataType>of(list.type()))
+                        .orElseGet(() -> Scala.list(applied.function().aggBufferAttributes()).stream()
+                                .map(Expression::dataType)
+                                .toList())))
+                .toList();
+        ofFunctions.forEach(columns::addAll);
+        return new GroupStates(columns, keys, aggregation.functions(), ofFunctions);
     }
 
-    boolean areBuffers() {
-        return columns.size() == buffers.size();
+    private static List<Attribute> columnsOf(List<DataType> types) {
+        return types.stream()
+                .map(type -> Chains.alias(new Literal(null, type), "state", NamedExpression.newExprId())
+                        .toAttribute())
+                .toList();
+    }
+
+    /** Spark's {@link Aggregation#bufferColumns}. With {@code leavesLists}, a list stands where the host is to write its bytes. */
+    List<Expression> buffers(boolean leavesLists) {
+        List<Expression> buffers = new ArrayList<>(keys);
+        for (int index = 0; index < functions.size(); index++) {
+            List<Attribute> own = ofFunctions.get(index);
+            buffers.addAll(functions
+                    .get(index)
+                    .list()
+                    .filter(list -> !(leavesLists && list.isSerialized()))
+                    .map(list -> list.buffer(own.get(0)))
+                    .orElse(List.copyOf(own)));
+        }
+        return buffers;
+    }
+
+    /** The type of each list whose bytes are a buffer, by its place among {@link #buffers}. */
+    public Map<Integer, DataType> serializedLists() {
+        List<Expression> lists = buffers(true);
+        List<Expression> bytes = buffers(false);
+        return IntStream.range(0, lists.size())
+                .filter(column ->
+                        !lists.get(column).dataType().equals(bytes.get(column).dataType()))
+                .boxed()
+                .collect(Collectors.toMap(
+                        column -> column, column -> lists.get(column).dataType()));
     }
 
     /** What turns a row of states into a row of Spark's keys and buffers. It is empty if they are the same. */
     public List<Expression> toBuffers() {
-        return areBuffers()
+        return buffers(false).equals(columns)
                 ? List.of()
-                : buffers.stream().map(buffer -> Chains.bound(buffer, columns)).toList();
+                : buffers(false).stream()
+                        .map(buffer -> Chains.bound(buffer, columns))
+                        .toList();
     }
 }

@@ -1,9 +1,11 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.runtime.node.HostAggregateExec;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -132,6 +134,13 @@ public final class HostEvaluation {
 
     /** Says which functions of an operator a stage evaluates on the host. */
     public static Optional<String> describe(SparkPlan operator) {
-        return Blockers.all(neededBy(operator).stream().map(Blockers::in));
+        Stream<Optional<String>> aggregates = HostAggregates.of(operator).stream()
+                .flatMap(split -> split.functionsOnHost().stream())
+                .map(function -> Optional.of(Blockers.nameOf(function) + " has no kernel for this call"));
+        if (operator instanceof HostAggregateExec host) {
+            aggregates = Stream.of(Optional.of(host.functions() + " has no kernel for this call"));
+        }
+        return Blockers.all(
+                Stream.concat(aggregates, neededBy(operator).stream().map(Blockers::in)));
     }
 }

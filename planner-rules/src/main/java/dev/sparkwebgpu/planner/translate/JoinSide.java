@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.spark.TableJoin;
@@ -13,12 +14,11 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
 import scala.collection.immutable.Seq;
 
 /**
  * One input of a join, with its keys. A join's kernels compare keys again and again where the host cannot answer them, so
- * a key that may need the host is evaluated once, as a column of its own. So is a computed struct, whose code
+ * a key that may need the host is evaluated once, as a column of its own. So is a computed struct or array, whose code
  * each of its parts would repeat.
  *
  * @param columns the input's columns, and then those keys
@@ -42,7 +42,8 @@ public record JoinSide(SparkPlan input, List<NamedExpression> columns, Seq<Expre
     }
 
     private static boolean needsColumn(Expression key) {
-        return HostEvaluation.isLikely(key) || (key.dataType() instanceof StructType && !FloatKeys.isColumn(key));
+        return HostEvaluation.isLikely(key)
+                || (SparkTypes.scalar(key.dataType()).isEmpty() && !FloatKeys.isColumn(key));
     }
 
     /** The table of a join. A shuffled join's keys have become columns by now, in a projection beneath it. */

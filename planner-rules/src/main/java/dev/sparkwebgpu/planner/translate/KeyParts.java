@@ -10,6 +10,7 @@ import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.loop.SortableBytes;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
@@ -31,14 +33,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The flat values by which kernels group, join and order by a key. A flat key is its own only part. A struct's first
- * part is true, or null if the struct is. The parts of its fields follow, and are all null if the struct is.
+ * part is true, or null if the struct is. The parts of its fields follow, and are all null if the struct is. An array's
+ * only part is its {@link SortableBytes}.
  */
 public final class KeyParts {
     private KeyParts() {}
 
-    /** Whether a type is flat, or a struct of such keys. */
+    /** Whether a type is flat, or a struct or an array of such keys. */
     static boolean isKey(DataType type) {
-        return !SparkTypes.isOpaque(type) && !SparkTypes.hasElements(type);
+        return !SparkTypes.isOpaque(type) && !SparkTypes.hasMap(type);
     }
 
     static List<DataType> typesOf(DataType key) {
@@ -47,7 +50,7 @@ public final class KeyParts {
                                 Stream.of(DataTypes.BooleanType),
                                 Arrays.stream(struct.fields()).flatMap(field -> typesOf(field.dataType()).stream()))
                         .toList()
-                : List.of(key);
+                : List.of(key instanceof ArrayType ? DataTypes.BinaryType : key);
     }
 
     public static int count(List<? extends Expression> keys) {
@@ -61,7 +64,7 @@ public final class KeyParts {
     /** {@code enclosed} is whether all the structs around a value are present, or null if there are none. */
     private static Stream<Expr> parts(Term value, @Nullable Expr enclosed) {
         if (!(value instanceof Term.StructTerm struct)) {
-            return Stream.of((Expr) (enclosed == null ? value : Terms.onlyIf(enclosed, value)));
+            return Stream.of(SortableBytes.orFlat(enclosed == null ? value : Terms.onlyIf(enclosed, value)));
         }
         Expr present =
                 enclosed == null ? Terms.isPresent(struct) : Expr.test(Logic.AND, enclosed, Terms.isPresent(struct));
@@ -83,7 +86,7 @@ public final class KeyParts {
         return Expr.of(Conditional.COALESCE, part.type(), part, Constant.of(part.type(), zero));
     }
 
-    /** Puts a key's term together from the next of some parts. */
+    /** Puts such a key's term together in the same way. */
     static Term assembled(ColumnType type, Iterator<Expr> parts) {
         Expr first = parts.next();
         if (!(type instanceof StructOf struct)) {
@@ -94,7 +97,7 @@ public final class KeyParts {
         return new Term.StructTerm(struct, first, fields);
     }
 
-    /** Puts a key together from the next of some parts. */
+    /** Puts a key that holds no array together from the next of some parts. */
     static Expression assembled(DataType type, Iterator<? extends Expression> parts) {
         Expression first = parts.next();
         if (!(type instanceof StructType struct)) {

@@ -5,6 +5,7 @@ import dev.sparkwebgpu.kernels.op.cells.MergeSort;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.node.SortRowsExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
@@ -47,8 +48,8 @@ public final class SortTranslator {
         for (int index = 0; index < lastToFirst.size(); index++) {
             SortOrder order = lastToFirst.get(index);
             List<Expr> parts = KeyParts.of(stage.term(columns.values().get(index)));
-            boolean isGiven =
-                    parts.size() == 1 && ordinals.get(index) < sort.output().size();
+            boolean isGiven = SparkTypes.scalar(order.dataType()).isPresent()
+                    && ordinals.get(index) < sort.output().size();
             for (int part = parts.size() - 1; part >= 0; part--) {
                 int column = isGiven ? ordinals.get(index) : outputs.size();
                 if (!isGiven) {

@@ -52,7 +52,7 @@ final class Sums {
                 : List.of(sum);
     }
 
-    static List<Aggregate> merge(DeclarativeAggregate function, List<Expr> buffers) {
+    static List<Aggregate> merge(DeclarativeAggregate function, AggregateRule.Buffers buffers) {
         Expr value = buffers.get(0);
         if (!hasSecondColumn(function)) {
             return List.of(sum(function, value));

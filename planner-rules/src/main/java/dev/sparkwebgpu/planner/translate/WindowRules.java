@@ -2,6 +2,7 @@ package dev.sparkwebgpu.planner.translate;
 
 import dev.sparkwebgpu.kernels.op.window.Bound;
 import dev.sparkwebgpu.kernels.op.window.Ranking;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,6 +81,8 @@ public final class WindowRules {
                                     aggregate.aggregateFunction().getClass())
                     ? unsupported(aggregate.aggregateFunction())
                     : WindowFrames.obstacle(call)
+                            .or(() -> flatness(
+                                    aggregate, aggregate.aggregateFunction().prettyName()))
                             .or(() -> AggregateTranslator.obstacle(applied(aggregate), true, Translator::obstacle));
         }
         return unsupported(function);
@@ -101,7 +104,13 @@ public final class WindowRules {
             return Optional.of(name + ": IGNORE NULLS is supported only with an offset of 1");
         }
         return Translator.obstacle(function.input())
-                .or(() -> needsFlatValue ? AggregateTranslator.flatness(function.input(), name) : Optional.empty());
+                .or(() -> needsFlatValue ? flatness(function.input(), name) : Optional.empty());
+    }
+
+    private static Optional<String> flatness(Expression value, String user) {
+        return AggregateTranslator.typeObstacle(value)
+                .filter(reason -> SparkTypes.scalar(value.dataType()).isEmpty())
+                .map(reason -> user + ": " + reason);
     }
 
     private static Optional<String> unsupported(Expression function) {

@@ -23,6 +23,7 @@ import dev.sparkwebgpu.runtime.task.StageTask;
 import dev.sparkwebgpu.runtime.task.SteppedOperator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
@@ -48,8 +49,9 @@ public final class AggregateOperator extends SteppedOperator {
      * A stage that ends in an aggregate.
      *
      * @param finish computes the output from states, or is null if those are the output
+     * @param serialized the columns of that output whose lists the host turns into buffers, with their types
      * @param mayFlush whether a key may be given more than once
-     * @param stateTypes the flat columns that hold the keys and buffers
+     * @param stateTypes the columns that hold the keys and buffers
      * @param stateToBuffer turns a row of those into a row of the merger's input, or is empty if it is one
      * @param beneath Spark's operators up to the aggregate
      * @param aggregate Spark's aggregate, for a partition that the device has not begun
@@ -59,6 +61,7 @@ public final class AggregateOperator extends SteppedOperator {
     public record Factory(
             AggregatePlan plan,
             @Nullable SelectPlan finish,
+            Map<Integer, DataType> serialized,
             boolean mayFlush,
             List<DataType> stateTypes,
             List<Expression> stateToBuffer,
@@ -83,6 +86,7 @@ public final class AggregateOperator extends SteppedOperator {
     private final StateMerger merger;
     private final GroupTable table;
     private final Optional<DeviceRunner> finisher;
+    private final ListSerializer serializer;
     // Gives batches of states, and after the first replay Spark's rows for the aggregate instead.
     private final Operator input;
     private @Nullable UnsafeProjection stateToBuffer;
@@ -103,6 +107,7 @@ public final class AggregateOperator extends SteppedOperator {
                 Math.min(DeviceProgram.largestBuffer(device) / 8, Long.highestOneBit(device.memoryBudget() / 64)));
         table = new GroupTable(merger, task.spills(), tableBytes, stage.mayFlush());
         finisher = finish.map(task::runner);
+        serializer = new ListSerializer(stage.serialized());
         SumOverflowGuard guard = new SumOverflowGuard(program.bounds());
         input = BatchOperator.untilFirstReplay(
                 task, program, stage.beneath(), task.batchSize(GROWTH_ON_DEVICE), (states, rows) -> {
@@ -153,13 +158,23 @@ public final class AggregateOperator extends SteppedOperator {
         } else {
             closeOnceRead(groups);
             try {
-                give(finisher.get()
-                        .runWhole(groups.firstColumns(stage.stateTypes().size())));
+                give(finished(groups.firstColumns(stage.stateTypes().size())));
             } catch (DeviceFailure failure) {
                 task.giveUp(failure);
                 giveRows(task.through(stage.merger(), buffersOf(groups)));
             }
         }
+    }
+
+    private List<HostBatch> finished(HostBatch groups) {
+        List<HostBatch> output = finisher.orElseThrow().runWhole(groups);
+        try {
+            output.replaceAll(serializer::serialize);
+        } catch (RuntimeException failure) {
+            output.forEach(HostBatch::close);
+            throw failure;
+        }
+        return output;
     }
 
     private void leaveToSpark() {
@@ -201,6 +216,7 @@ public final class AggregateOperator extends SteppedOperator {
         input.close();
         super.close();
         finisher.ifPresent(DeviceRunner::close);
+        serializer.close();
         merger.close();
         table.close();
     }

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.runtime.column;
 
-import dev.sparkwebgpu.kernels.Sizes;
+import static dev.sparkwebgpu.kernels.expr.function.UnsafeRowDecoding.slotBytes;
+
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Primitive;
@@ -89,12 +90,6 @@ final class ValueWriter {
             case 4 -> target.setNull4Bytes(ordinal);
             default -> target.setNull8Bytes(ordinal);
         }
-    }
-
-    private static int slotBytes(ColumnType type) {
-        return type instanceof Primitive primitive && primitive.bits() > 0
-                ? (int) Sizes.bytesOfBits(primitive.bits())
-                : Long.BYTES;
     }
 
     private NonNullWriter scalar() {

@@ -230,6 +230,11 @@ public final class StageTask {
         return operators.run(true, partition, rows, Collections.emptyIterator());
     }
 
+    /** Counts rows for which the operator itself has Spark evaluate something. */
+    public void countHostRows(int rows, String cause) {
+        cpuWork.countHostRows(rows, cause);
+    }
+
     /** Skips the rows of a replay that the device has given already. */
     public static Iterator<InternalRow> skipping(long count, Iterator<InternalRow> rows) {
         for (long skipped = 0; skipped < count && rows.hasNext(); skipped++) {

@@ -51,8 +51,8 @@ public record IndexList(int level, boolean sorts) implements Loop {
         }
         String merge = emitter.variable("merge_begin(" + count + ")");
         String flags = repeat(emitter, call, merge + ".width < " + merge + ".count", () -> {
-            Variable.bindIndex(emitter, level, 0, "merge_number(%1$s, %1$s.right)".formatted(merge));
-            Variable.bindIndex(emitter, level, 1, "merge_number(%1$s, %1$s.left)".formatted(merge));
+            Variable.bindIndex(emitter, level, 0, "list_word(%1$s.source, %1$s.right)".formatted(merge));
+            Variable.bindIndex(emitter, level, 1, "list_word(%1$s.source, %1$s.left)".formatted(merge));
             Value precedes = emitter.value(condition);
             emitter.statement("$0 = merge_step($0, $1);", merge, emitter.isTrue(precedes));
             return precedes.flags();

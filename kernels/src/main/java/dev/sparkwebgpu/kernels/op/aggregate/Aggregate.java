@@ -7,15 +7,16 @@ import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Terms;
-import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
+import dev.sparkwebgpu.kernels.expr.function.Bitwise;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.kernels.op.select.Output;
 import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +25,41 @@ import org.jspecify.annotations.Nullable;
  *
  * @param states what is combined over the rows
  * @param buffer the columns, as expressions over the states' {@link State#result}s
+ * @param nested the only column, if that is not flat. {@code buffer} is then empty
  */
-public record Aggregate(List<State> states, List<Expr> buffer) implements Serializable {
+public record Aggregate(
+        List<State> states, List<Expr> buffer, @Nullable NestedState nested) implements Serializable {
+    Aggregate(List<State> states, List<Expr> buffer) {
+        this(states, buffer, null);
+    }
+
+    public static Aggregate of(NestedState column) {
+        return new Aggregate(List.of(), List.of(), column);
+    }
+
+    /** A value of any type, even if null, at the row that is picked by another value. */
+    public static Aggregate pickBy(PickOrder order, Expr by, Output value) {
+        if (!(value.type() instanceof ScalarType)) {
+            return new Aggregate(List.of(State.pick(order, by)), List.of(), new NestedState.Picked(value));
+        }
+        State picked = State.pick(order, by, value.value());
+        return new Aggregate(List.of(picked), List.of(picked.result(1)));
+    }
+
+    /** The bitwise OR, or else XOR, of some integers. AND is the {@code inverted} OR, of inverted values. */
+    public static Aggregate bits(boolean exclusive, boolean inverted, Expr value) {
+        BiFunction<Expr, ScalarType, Expr> converted = (bits, type) ->
+                Expr.of(Conversion.NUMERIC, type, inverted ? Expr.of(Bitwise.NOT, bits.type(), bits) : bits);
+        State state = new State(
+                new Combine.Bits(exclusive),
+                List.of(converted.apply(value, Primitive.LONG)),
+                List.of(converted.apply(State.bufferColumn(value.type(), 0), Primitive.LONG)));
+        return new Aggregate(List.of(state), List.of(converted.apply(state.result(0), value.type())));
+    }
+
+    int columns() {
+        return nested == null ? buffer.size() : 1;
+    }
     /** The number of rows at which a condition is true, or zero. */
     public static Aggregate count(Expr condition) {
         return ofResult(State.sum(new Combine.Sum(Primitive.LONG, true, null), marks(condition)))
@@ -53,46 +87,6 @@ public record Aggregate(List<State> states, List<Expr> buffer) implements Serial
                 .restoredFrom(marks(anyMarked), State.bufferColumn(value.type(), 0));
         State any = State.pick(PickOrder.GREATEST, marked).restoredFrom(anyMarked);
         return new Aggregate(List.of(picked, any), List.of(picked.result(1), any.result(0)));
-    }
-
-    /** Three columns: the number of some doubles, their mean and their sum of squared deviations, or zeros. */
-    public static Aggregate moments(Expr value) {
-        Expr one = (Expr) Terms.onlyIf(Terms.isPresent(value), Constant.ofInt(1));
-        return moments(value, one, bin -> bin, List.of());
-    }
-
-    /** The same three columns, where each row already summarises {@code count} values. */
-    public static Aggregate mergedMoments(Expr count, Expr mean, Expr deviations) {
-        return moments(
-                mean,
-                count,
-                bin -> Expr.of(Arithmetic.MULTIPLY, Primitive.LONG, count, Conversion.toLong(bin)),
-                List.of(binned(deviations)));
-    }
-
-    private static Aggregate moments(
-            Expr value, Expr weight, Function<Expr, Expr> weighted, List<State> moreDeviations) {
-        State count = State.sum(Combine.Sum.of(Primitive.LONG), weight);
-        List<State> sums = List.of(
-                count,
-                State.binnedSum(
-                        Summing.topBin(value),
-                        Summing.bins(value).stream().map(weighted).toList()),
-                State.binnedSum(
-                        Moments.squareTopBin(value),
-                        Moments.squareBins(value).stream().map(weighted).toList()));
-        Expr[] operands = sums.stream().flatMap(sum -> sum.results().stream()).toArray(Expr[]::new);
-        Expr deviations = Expr.of(Moments.DEVIATIONS, Primitive.DOUBLE, operands);
-        for (State more : moreDeviations) {
-            deviations = Expr.of(Arithmetic.ADD, Primitive.DOUBLE, Summing.rounded(more.results()), deviations);
-        }
-        List<Expr> buffer = List.of(
-                Expr.of(Conversion.NUMERIC, Primitive.DOUBLE, count.result(0)),
-                Expr.of(Moments.MEAN, Primitive.DOUBLE, operands),
-                deviations);
-        return new Aggregate(
-                        Stream.concat(sums.stream(), moreDeviations.stream()).toList(), buffer)
-                .orZero();
     }
 
     /** Gives zero in place of null, in each column. */
@@ -123,12 +117,12 @@ public record Aggregate(List<State> states, List<Expr> buffer) implements Serial
         return new Aggregate(List.of(held), held.results());
     }
 
-    private static State binned(Expr value) {
+    static State binned(Expr value) {
         return State.binnedSum(Summing.topBin(value), Summing.bins(value));
     }
 
     /** Null except where the condition is true. A column of false and null is the cheapest to write. */
-    private static Expr marks(Expr condition) {
+    public static Expr marks(Expr condition) {
         return (Expr) Terms.onlyIf(condition, Constant.of(Primitive.BOOLEAN, Datum.of(0)));
     }
 }

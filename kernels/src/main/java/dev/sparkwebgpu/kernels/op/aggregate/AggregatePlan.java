@@ -27,7 +27,8 @@ public record AggregatePlan(List<ColumnType> inputs, List<Step> steps, List<Expr
     public boolean mergesExactlyAsBuffers() {
         return aggregates.stream()
                 .flatMap(aggregate -> aggregate.states().stream())
-                .allMatch(state ->
-                        state.isHeldInBuffer() && !(state.combine() instanceof Combine.Sum sum && sum.bound() != null));
+                .allMatch(state -> state.combine() instanceof Combine.Pick
+                        || (state.isHeldInBuffer()
+                                && !(state.combine() instanceof Combine.Sum sum && sum.bound() != null)));
     }
 }

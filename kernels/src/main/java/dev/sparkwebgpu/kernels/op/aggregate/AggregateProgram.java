@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.kernels.column.ColumnLayout;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.op.Arena;
 import dev.sparkwebgpu.kernels.op.cells.HashedRows;
 import dev.sparkwebgpu.kernels.op.cells.RowSlice;
 import dev.sparkwebgpu.kernels.op.cells.SlicedProgram;
+import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Turns a batch into rows of states, laid out as {@link AggregatePlan} says. Each output batch covers one slice of the
@@ -19,7 +22,7 @@ import java.util.Map;
 public final class AggregateProgram extends SlicedProgram {
     private final List<Expr> keys;
     private final List<Object> directory;
-    private final List<Expr> written;
+    private final List<Output> written;
     private final List<Reduction> reductions;
     private final List<SumBound> bounds;
 
@@ -27,7 +30,7 @@ public final class AggregateProgram extends SlicedProgram {
         super(columns.rows(), HashedRows.SCRATCH_BYTES_PER_ROW, columns.states());
         keys = columns.keys();
         directory = columns.directory();
-        written = columns.directory(Expr.class);
+        written = columns.directory(Output.class);
         reductions = columns.directory(Reduction.class);
         bounds = columns.bounds();
     }
@@ -46,28 +49,36 @@ public final class AggregateProgram extends SlicedProgram {
     }
 
     @Override
-    protected Results between(RowSlice slice) {
-        Map<Expr, ColumnLayout> columns = new HashMap<>();
-        written.forEach(expr -> columns.put(expr, slice.batch().columns().get(columns.size())));
-        Grouping grouping = new Grouping(slice, columns);
+    protected Results between(RowSlice slice, Arena behindRows) {
+        Map<Output, List<ColumnLayout>> columns = new HashMap<>();
+        int number = 0;
+        for (Output column : written) {
+            columns.put(
+                    column,
+                    slice.batch()
+                            .columns()
+                            .subList(number, number + column.type().flatCount()));
+            number += column.type().flatCount();
+        }
+        Grouping grouping = new Grouping(slice, column -> requireNonNull(columns.get(column)));
         int groups = grouping.findGroups(keys);
         int mark = slice.scratch().mark();
-        Map<Reduction, Grouping.Place> places = grouping.reduce(reductions);
+        Map<Reduction, Grouping.Place> places = grouping.reduce(reductions, behindRows);
         return new Results(
                 groups,
                 mark,
                 moved -> directory.stream()
-                        .map(column -> {
+                        .flatMap(column -> {
                             if (!(column instanceof Reduction reduction)) {
-                                return requireNonNull(columns.get((Expr) column));
+                                return requireNonNull(columns.get((Output) column)).stream();
                             }
                             Grouping.Place place = requireNonNull(places.get(reduction));
-                            return new ColumnLayout(
+                            return Stream.of(new ColumnLayout(
                                     groups,
                                     moved.applyAsLong(place.validity()),
                                     moved.applyAsLong(place.values()),
                                     0,
-                                    0);
+                                    0));
                         })
                         .toList());
     }

@@ -6,7 +6,7 @@ import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a {@link State} reduces many rows to one. Groups and windows each implement these three kinds, and know nothing
+ * How a {@link State} reduces many rows to one. Groups and windows each implement these kinds, and know nothing
  * else about aggregate functions.
  *
  * <p>A row counts only if its first input is not null, and the results are null if no row counts. There is one result
@@ -32,6 +32,9 @@ public sealed interface Combine extends Serializable {
      * the top bin, and then the bins from there down.
      */
     record BinnedSum() implements Combine {}
+
+    /** Combines longs by OR, or else by XOR. Windows lack this kind. */
+    record Bits(boolean exclusive) implements Combine {}
 
     /** Picks one row by its first input, and gives all the inputs of that row. */
     record Pick(PickOrder order) implements Combine {}

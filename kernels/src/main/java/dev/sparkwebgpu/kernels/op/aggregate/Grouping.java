@@ -9,12 +9,14 @@ import dev.sparkwebgpu.kernels.op.Arena;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
 import dev.sparkwebgpu.kernels.op.cells.HashedRows;
 import dev.sparkwebgpu.kernels.op.cells.RowSlice;
+import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.nio.IntBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the groups of one batch, and reduces its columns. The kernels are the same for every query. */
@@ -34,13 +36,13 @@ final class Grouping {
 
     private final RowSlice input;
     private final Arena scratch;
-    private final Map<Expr, ColumnLayout> columns;
+    private final Function<Output, List<ColumnLayout>> columns;
     private final Map<Reduction, Place> places = new HashMap<>();
     private int groupOfRow;
     private int numbers;
     private int groups = 1;
 
-    Grouping(RowSlice input, Map<Expr, ColumnLayout> columns) {
+    Grouping(RowSlice input, Function<Output, List<ColumnLayout>> columns) {
         this.input = input;
         this.columns = columns;
         scratch = input.scratch();
@@ -60,7 +62,10 @@ final class Grouping {
     }
 
     /** Computes reductions, each after those that it depends on, into the next words of scratch. */
-    Map<Reduction, Place> reduce(List<Reduction> reductions) {
+    Map<Reduction, Place> reduce(List<Reduction> all, Arena behindRows) {
+        List<Reduction> reductions = all.stream()
+                .filter(reduction -> !(reduction instanceof Reduction.OfElements))
+                .toList();
         int mark = scratch.mark();
         for (Reduction reduction : reductions) {
             boolean isSum = reduction instanceof Reduction.Sum || reduction instanceof Reduction.Bin;
@@ -76,9 +81,9 @@ final class Grouping {
             if (reduction instanceof Reduction.Pick pick) {
                 pick(pick);
             } else if (reduction instanceof Reduction.Sum sum) {
-                sum(sum, sum.countsOnly(), 0, null, List.of(sum.value()));
+                sum(sum, sum.kind(), 0, null, List.of(sum.value()));
             } else if (reduction instanceof Reduction.Bin bin) {
-                sum(bin, false, bin.below(), bin.highest(), bin.bins());
+                sum(bin, Reduction.Sum.Kind.ADD, bin.below(), bin.highest(), bin.bins());
             } else {
                 input.dispatchOnScratch(
                         NUMBER_GROUPS,
@@ -86,6 +91,19 @@ final class Grouping {
                         groupOfRow,
                         numbers,
                         place(reduction).values());
+            }
+        }
+        ElementGrouping elements = new ElementGrouping(input, behindRows, columns, groupOfRow, groups);
+        for (Reduction reduction : all) {
+            if (reduction instanceof Reduction.Starts starts) {
+                int address = scratch.allocate(groups + 1L);
+                input.commands().clear(scratch.since(address));
+                places.put(starts, new Place(0, address));
+                places.put(
+                        starts.order(),
+                        new Place(0, elements.order(starts.order().of(), address)));
+            } else if (reduction instanceof Reduction.Ranks ranks) {
+                places.put(ranks, new Place(0, elements.ranks(ranks.of())));
             }
         }
         return places;
@@ -101,12 +119,13 @@ final class Grouping {
         dispatchOnTiles(PICK, parameters);
     }
 
-    private void sum(Reduction sum, boolean countsOnly, int bin, Reduction.@Nullable Pick highest, List<Expr> values) {
+    private void sum(
+            Reduction sum, Reduction.Sum.Kind kind, int bin, Reduction.@Nullable Pick highest, List<Expr> values) {
         IntBuffer parameters = Cells.parameters(12 + 4 * Moments.SQUARE_BINS)
                 .put(new int[] {
                     input.rows(), groupOfRow, place(sum).validity(), place(sum).values()
                 })
-                .put(new int[] {sum.type().bits() / Integer.SIZE, countsOnly ? 1 : 0, bin})
+                .put(new int[] {sum.type().bits() / Integer.SIZE, kind.code, bin})
                 .put(highest == null ? 0 : place(highest).values())
                 .put(highest == null ? new int[4] : column(highest.by()).words());
         values.forEach(value -> parameters.put(column(value).words()));
@@ -118,7 +137,7 @@ final class Grouping {
     }
 
     private Cells.Column column(Expr value) {
-        return new Cells.Column(value.type(), requireNonNull(columns.get(value)));
+        return new Cells.Column(value.type(), columns.apply(Output.of(value, 0)).get(0));
     }
 
     private void dispatchOnTiles(KernelSource kernel, IntBuffer parameters) {

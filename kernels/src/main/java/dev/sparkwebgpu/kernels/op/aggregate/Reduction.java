@@ -29,8 +29,39 @@ sealed interface Reduction {
         }
     }
 
-    /** The sum of the values that are not null, or their number. Null if there are none. */
-    record Sum(ScalarType type, Expr value, boolean countsOnly) implements Reduction {}
+    /** Combines the values that are not null. Null if there are none. */
+    record Sum(ScalarType type, Expr value, Kind kind) implements Reduction {
+        enum Kind {
+            ADD(0),
+            COUNT(1),
+            OR(2),
+            XOR(3);
+
+            // As in aggregate/sum.wgsl.
+            final int code;
+
+            Kind(int code) {
+                this.code = code;
+            }
+        }
+    }
+
+    /** A reduction of the elements of a list column, whose result may have any number of ints for a group. */
+    sealed interface OfElements extends Reduction {
+        @Override
+        default ScalarType type() {
+            return Primitive.INT;
+        }
+    }
+
+    /** The numbers of the elements that are kept, in the order of their groups. */
+    record Order(NestedState.Collected of) implements OfElements {}
+
+    /** Where each group begins in an {@link Order}, and then where the last one ends. */
+    record Starts(Order order) implements OfElements {}
+
+    /** The greatest rank of each register of each group. */
+    record Ranks(NestedState.Sketched of) implements OfElements {}
 
     /** The sum of one bin, counted down from the top bin of the row that {@code highest} picks. */
     record Bin(int below, Pick highest, List<Expr> bins) implements Reduction {

@@ -46,7 +46,8 @@ public abstract class SlicedProgram implements DeviceProgram {
         this.scratchBytesPerRow = scratchBytesPerRow;
     }
 
-    protected abstract Results between(RowSlice slice);
+    /** @param behindRows the buffer that holds the slice. What is left of it may be used until this returns */
+    protected abstract Results between(RowSlice slice, Arena behindRows);
 
     @Override
     public final List<ColumnType> outputTypes() {
@@ -133,11 +134,11 @@ public abstract class SlicedProgram implements DeviceProgram {
         /** The slice, with the results copied in behind it. */
         private DeviceBatch withResults(DeviceBatch rows) {
             RowSlice slice = RowSlice.of(ofFirst, rows, ofSecond.workspace().get(1));
-            Results results = between(slice);
-            GpuBuffer made = slice.scratch().since(results.mark());
             Arena both =
                     new Arena("A slice with its results", ofFirst.workspace().get(2));
             both.allocate(rows.buffer().size() / Integer.BYTES);
+            Results results = between(slice, both);
+            GpuBuffer made = slice.scratch().since(results.mark());
             int copy = both.append(slice.commands(), made);
             slice.commands().copy(slice.scratch().buffer().slice(0, Integer.BYTES), rows.buffer());
             return new DeviceBatch(

@@ -5,6 +5,7 @@ import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Input;
+import dev.sparkwebgpu.kernels.op.Arena;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
 import dev.sparkwebgpu.kernels.op.cells.MergeSort;
 import dev.sparkwebgpu.kernels.op.cells.RadixSort;
@@ -60,7 +61,7 @@ public final class SortProgram extends SlicedProgram {
     }
 
     @Override
-    protected Results between(RowSlice slice) {
+    protected Results between(RowSlice slice, Arena behindRows) {
         return inOrder(slice, sorter.applyAsInt(slice), Math.min(slice.rows(), limit));
     }
 

@@ -42,7 +42,7 @@ public final class GroupLimitProgram extends SlicedProgram {
     }
 
     @Override
-    protected Results between(RowSlice slice) {
+    protected Results between(RowSlice slice, Arena behindRows) {
         List<MergeSort.Key> keys = SortProgram.keysOf(plan, slice);
         List<Cells.Column> columns = keys.stream().map(MergeSort.Key::column).toList();
         List<Cells.Column> partitionKeys = columns.subList(0, limit.partitionKeys());

@@ -1,5 +1,5 @@
 // Picks one row of each group, among those at which a column is not null: the first, the last, or that of its least or
-// greatest value, and then the first of equals. A pick is a row plus one, or 0 for none. It is replaced by
+// greatest value, and then one of equals. A pick is a row plus one, or 0 for none. It is replaced by
 // compare-exchange only with a better row, so some invocation always makes progress.
 
 struct Parameters {

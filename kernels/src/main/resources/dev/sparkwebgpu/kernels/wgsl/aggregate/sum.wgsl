@@ -1,15 +1,19 @@
 // Adds up a column for each group, in integers of 1, 2 or 4 words that wrap. Each word's carry is added after it, which
-// gives the same total in any order.
+// gives the same total in any order. The bitwise kinds have no carry.
 //
 // For one bin of a floating-point sum, each row's bins are first lined up with those of its group's highest row.
 
 struct Parameters {
   zeros: vec4<u32>,
   rows: u32, groups: u32, validity: u32, sums: u32,
-  words: u32, counts_only: u32, bin: u32, highest_rows: u32,
+  words: u32, kind: u32, bin: u32, highest_rows: u32,
   top: vec4<u32>,
   columns: array<vec4<u32>, MOST_BINS>,
 }
+
+const COUNT = 1u;
+const OR = 2u;
+const XOR = 3u;
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(1) var<storage, read> input: array<u32>;
@@ -19,7 +23,7 @@ var<workgroup> owners: array<atomic<u32>, PRIVATE_SLOTS>;
 var<workgroup> private_sums: array<atomic<u32>, PRIVATE_SLOTS * 4u>;
 
 fn addend(row: u32, group: u32) -> vec4<u32> {
-  if (parameters.counts_only != 0u) {
+  if (parameters.kind == COUNT) {
     return vec4(1u, 0u, 0u, 0u);
   }
   var below = 0u;
@@ -39,7 +43,11 @@ fn add_privately(slot: u32, value: vec4<u32>) {
   for (var word = 0u; word < parameters.words; word++) {
     let added = rest.x + carry;
     carry = u32(added < carry);
-    if (added != 0u) {
+    if (parameters.kind == OR) {
+      atomicOr(&private_sums[word * PRIVATE_SLOTS + slot], added);
+    } else if (parameters.kind == XOR) {
+      atomicXor(&private_sums[word * PRIVATE_SLOTS + slot], added);
+    } else if (added != 0u) {
       carry += u32(atomicAdd(&private_sums[word * PRIVATE_SLOTS + slot], added) > ~added);
     }
     rest = rest.yzwx;
@@ -52,7 +60,11 @@ fn add_to_group(group: u32, value: vec4<u32>) {
   for (var word = 0u; word < parameters.words; word++) {
     let added = rest.x + carry;
     carry = u32(added < carry);
-    if (added != 0u) {
+    if (parameters.kind == OR) {
+      atomicOr(&scratch[parameters.sums + group * parameters.words + word], added);
+    } else if (parameters.kind == XOR) {
+      atomicXor(&scratch[parameters.sums + group * parameters.words + word], added);
+    } else if (added != 0u) {
       carry += u32(atomicAdd(&scratch[parameters.sums + group * parameters.words + word], added) > ~added);
     }
     rest = rest.yzwx;

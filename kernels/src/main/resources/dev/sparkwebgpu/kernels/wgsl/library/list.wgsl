@@ -33,22 +33,18 @@ fn merge_begin(count: i32) -> Merge {
     let source = list_reserve(count);
     let goal = list_reserve(count);
     if (source == NO_LIST || goal == NO_LIST) { return Merge(NO_LIST, NO_LIST, 0, 1, 0, 0, 0); }
-    list_add_if(count > 0, source, 0u);
-    scratch[source] = u32(count);
+    for (var number = 0; number < count; number++) {
+        list_add_if(true, source, u32(number));
+    }
     scratch[goal] = u32(count);
     return Merge(source, goal, count, 1, 0, 0, 1);
-}
-
-// The first source is never filled, since each of its numbers is its own place.
-fn merge_number(merge: Merge, place: i32) -> i32 {
-    return select(list_word(merge.source, place), min(place, merge.count - 1), merge.width == 1);
 }
 
 fn merge_step(merge: Merge, right_is_less: bool) -> Merge {
     var next = merge;
     let start = merge.at & ~(2 * merge.width - 1);
     let takes_right = merge.right < min(start + 2 * merge.width, merge.count) && (right_is_less || merge.left == start + merge.width);
-    scratch[merge.goal + 1 + merge.at] = u32(merge_number(merge, select(merge.left, merge.right, takes_right)));
+    scratch[merge.goal + 1 + merge.at] = u32(list_word(merge.source, select(merge.left, merge.right, takes_right)));
     next.left += i32(!takes_right);
     next.right += i32(takes_right);
     next.at++;

@@ -1,0 +1,41 @@
+package dev.sparkwebgpu.kernels.op.aggregate;
+
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.ScalarType;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.loop.SortableBytes;
+import dev.sparkwebgpu.kernels.op.select.Output;
+import java.io.Serializable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A column of a group's states that is a list or a struct. Only groups have these, and windows do not. */
+public sealed interface NestedState extends Serializable {
+    /** What each row contributes. */
+    Output input();
+
+    /** The value of the row that the aggregate's only state picks. */
+    record Picked(Output input) implements NestedState {}
+
+    /**
+     * The lists of a group's rows, end to end.
+     *
+     * @param identities a list with a flat value for each element, if only the first of equal elements is kept
+     */
+    record Collected(Output input, @Nullable Output identities) implements NestedState {
+        /** {@code resolver} is {@link Output#of} for the rows in question. */
+        public static Collected of(Term.ListTerm list, boolean distinct, Function<Term, Output> resolver) {
+            ColumnType element = list.type().element();
+            Term identities = new Term.ListTerm(
+                    new ListOf(element instanceof ScalarType ? element : Primitive.BINARY),
+                    list.size(),
+                    index -> SortableBytes.orFlat(list.element().apply(index)));
+            return new Collected(resolver.apply(list), distinct ? resolver.apply(identities) : null);
+        }
+    }
+
+    /** A {@link Sketch}'s words. Each row gives a list of updates. */
+    record Sketched(Output input, Sketch sketch) implements NestedState {}
+}

@@ -1,0 +1,83 @@
+package dev.sparkwebgpu.planner.operator;
+
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.planner.cost.RowWidth;
+import dev.sparkwebgpu.planner.translate.StageTranslator;
+import dev.sparkwebgpu.runtime.aggregate.HostAggregateOperator;
+import dev.sparkwebgpu.runtime.node.FusedOperators;
+import dev.sparkwebgpu.runtime.node.HostAggregateExec;
+import dev.sparkwebgpu.runtime.replay.Replayer;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.CompiledStage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/** The host's part of an aggregate. Its stage computes the columns of both parts as one more projection. */
+public enum HostAggregateRule implements OperatorRule {
+    INSTANCE;
+
+    @Override
+    public boolean matches(SparkPlan operator) {
+        return operator instanceof HostAggregateExec;
+    }
+
+    @Override
+    public Slot slot(SparkPlan operator) {
+        return Slot.LAST;
+    }
+
+    @Override
+    public Optional<String> obstacle(SparkPlan operator) {
+        return StageTranslator.obstacle(((HostAggregateExec) operator).projection());
+    }
+
+    /** Spark has no such operator. The aggregate that it comes from is priced instead. */
+    @Override
+    public double pricePerRow(SparkPlan operator, RowWidth row) {
+        return 0;
+    }
+
+    @Override
+    public Optional<String> excess(List<SparkPlan> bottomUp) {
+        return SelectRule.INSTANCE.excess(selectOf(bottomUp));
+    }
+
+    @Override
+    public DeviceProgram program(List<SparkPlan> bottomUp) {
+        return SelectRule.INSTANCE.program(selectOf(bottomUp));
+    }
+
+    @Override
+    public CompiledStage compile(FusedOperators operators) {
+        HostAggregateExec aggregate = (HostAggregateExec) operators.top();
+        ProjectExec projection = aggregate.projection();
+        CompiledStage select = SelectRule.INSTANCE.compile(new FusedOperators(projection));
+        List<ExprId> columns =
+                Scala.list(projection.output()).stream().map(Attribute::exprId).toList();
+        ProjectExec groups = (ProjectExec) aggregate.onHost().top();
+        return new CompiledStage(
+                select.input(),
+                new HostAggregateOperator.Factory(
+                        select.operator(),
+                        Chains.typesOf(projection),
+                        aggregate.hostInput().stream()
+                                .map(column -> columns.indexOf(column.exprId()))
+                                .toList(),
+                        Replayer.of(Chains.over(groups, Chains.withSorts(groups.child()))),
+                        aggregate.functions()),
+                select.hostExpressions());
+    }
+
+    private static List<SparkPlan> selectOf(List<SparkPlan> bottomUp) {
+        List<SparkPlan> select = new ArrayList<>(bottomUp);
+        int last = select.size() - 1;
+        select.set(last, ((HostAggregateExec) select.get(last)).projection());
+        return select;
+    }
+}

@@ -1,0 +1,153 @@
+package dev.sparkwebgpu.planner.translate;
+
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ONE;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ZERO;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.equal;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ifElse;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ifPresent;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.less;
+
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.WgslFunction;
+import dev.sparkwebgpu.kernels.expr.function.Hashing;
+import dev.sparkwebgpu.kernels.expr.function.UnsafeRowDecoding;
+import dev.sparkwebgpu.kernels.expr.loop.IndexList;
+import dev.sparkwebgpu.kernels.expr.loop.Loops;
+import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
+import dev.sparkwebgpu.kernels.op.aggregate.NestedState;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.ArrayFilter;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.DataType;
+
+/** {@code collect_list} and {@code collect_set}. Spark's buffer is the bytes of a row whose only field is the array. */
+final class CollectRules {
+    private static final int MOST_SORTED = 1024;
+    private static final int SPARKS_SEED = 42;
+    private static final WgslFunction HASH_OF_LONG =
+            WgslFunction.of("i32($0) ^ select(i32($0 >> 32u), 0, i64_of_i32(i32($0)) == $0)");
+    private static final WgslFunction SPREAD = WgslFunction.of("$0 ^ i32(bitcast<u32>($0) >> 16u)");
+    // A table has 16 buckets or more, and doubles when it becomes three quarters full.
+    private static final WgslFunction BUCKET =
+            WgslFunction.of("$0 & ((2 << firstLeadingBit(u32(max($1 * 4 / 3, 8)))) - 1)");
+
+    static final List<AggregateRule<?>> ALL = List.of(
+            rule(CollectList.class, "`collect_list`, `array_agg`", false),
+            rule(CollectSet.class, "`collect_set`", true));
+
+    private record State(Expression value, boolean distinct) implements AggregateRule.ListState {
+        @Override
+        public ArrayType type() {
+            return new ArrayType(value.dataType(), true);
+        }
+
+        @Override
+        public List<Expression> buffer(Expression list) {
+            return List.of(new UnsafeRowBytes(Scala.seq(List.of(list))));
+        }
+
+        @Override
+        public Expression ofRow(Expression counts) {
+            Expression alone = new CreateArray(Scala.seq(List.of(value)));
+            Expression present = new ArrayFilter(alone, LambdaRules.lambda(value.dataType(), IsNotNull::new));
+            return new If(counts, present, new Literal(new GenericArrayData(new Object[0]), alone.dataType()));
+        }
+
+        @Override
+        public boolean isSerialized() {
+            return true;
+        }
+
+        @Override
+        public Term result(Term.ListTerm list) {
+            return distinct ? inOrderOfHashSet(list) : list;
+        }
+    }
+
+    private CollectRules() {}
+
+    private static <F extends AggregateFunction> AggregateRule<F> rule(
+            Class<F> type, String written, boolean distinct) {
+        return AggregateRule.of(
+                        type,
+                        written,
+                        (function, rows) -> {
+                            Term value = rows.term(function.children().head());
+                            Term.ListTerm alone = new Term.ListTerm(
+                                    new ListOf(value.type()), ifPresent(List.of(value), ONE), index -> value);
+                            return List.of(Aggregate.of(NestedState.Collected.of(alone, distinct, rows.resolver())));
+                        },
+                        (function, buffers) -> {
+                            Term list = UnsafeRowDecoding.onlyField(
+                                    buffers.get(0), SparkTypes.carrier(function.dataType()));
+                            return List.of(Aggregate.of(
+                                    NestedState.Collected.of((Term.ListTerm) list, distinct, buffers.resolver())));
+                        })
+                .unless(function -> obstacle(function, distinct))
+                .keeping(function -> new State(function.children().head(), distinct));
+    }
+
+    /** In a set, Spark's equality of floats depends on its version, and it stores a binary value in another form. */
+    private static Optional<String> obstacle(AggregateFunction function, boolean distinct) {
+        if (Scala.field(function, "ignoreNulls").equals(Optional.of(false))) {
+            return Optional.of("RESPECT NULLS is not supported");
+        }
+        Expression value = function.children().head();
+        DataType type = value.dataType();
+        return SparkTypes.isOpaque(type)
+                        || (distinct
+                                && (SparkTypes.hasFloat(type) || type.existsRecursively(BinaryType.class::isInstance)))
+                ? AggregateTranslator.typeObstacle(value)
+                : Optional.empty();
+    }
+
+    /**
+     * Spark promises no order, but gives a set in that of Scala's hash table. This follows it for text and for whole numbers,
+     * so that queries which join the elements see no change.
+     */
+    private static Term inOrderOfHashSet(Term.ListTerm list) {
+        if (!(list.type().element() instanceof Primitive type) || type == Primitive.BOOLEAN) {
+            return list;
+        }
+        UnaryOperator<Expr> hash = index -> {
+            Expr value = (Expr) list.element().apply(index);
+            Expr own =
+                    switch (type.register()) {
+                        case TEXT -> Expr.of(Hashing.MURMUR3, Primitive.INT, Constant.ofInt(SPARKS_SEED), value);
+                        case LONG -> Expr.of(HASH_OF_LONG, Primitive.INT, value);
+                        default -> value;
+                    };
+            return Expr.of(SPREAD, Primitive.INT, own);
+        };
+        UnaryOperator<Expr> bucket = index -> Expr.of(BUCKET, Primitive.INT, hash.apply(index), list.size());
+        Expr isSorted = less(list.size(), Constant.ofInt(MOST_SORTED));
+        Expr order = Loops.sortedIndexes(
+                ifElse(isSorted, list.size(), ZERO),
+                (one, other) -> ifElse(
+                        equal(bucket.apply(one), bucket.apply(other)),
+                        less(hash.apply(one), hash.apply(other)),
+                        less(bucket.apply(one), bucket.apply(other))));
+        return new Term.ListTerm(
+                list.type(),
+                list.size(),
+                place -> list.element().apply(ifElse(isSorted, IndexList.at(order, place), place)));
+    }
+}
