@@ -10,7 +10,7 @@ SELECT skewness(n), avg(d), mode(s, true) || max(s) FROM t;
 -- runs: with host rows
 SELECT double(k) * 0 zero, array(s), kurtosis(k), sum(9 DIV (id + 1)), count(DISTINCT n) FROM t GROUP BY 1, 2;
 -- runs: with host rows
-SELECT k, skewness(n) + sum(n), listagg(DISTINCT s) WITHIN GROUP (ORDER BY s), count(DISTINCT many) FROM t GROUP BY k ORDER BY k;
+SELECT k, skewness(n) + sum(n), listagg(s) WITHIN GROUP (ORDER BY id DESC), count(DISTINCT many) FROM t GROUP BY k ORDER BY k;
 -- runs: with host rows
 SELECT k, skewness(n), max(s) FROM t GROUP BY k LIMIT 2;
 -- runs: on the GPU, or with host rows

@@ -15,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.HigherOrderFunction;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
@@ -86,6 +87,7 @@ public final class Prices {
     private static final double TIME = 50;
     private static final double MATHEMATICS = 20;
     private static final double AGGREGATING_OBJECTS = 150;
+    private static final double LAMBDA_ELEMENT = 15;
     private static final double SKETCHING = 40;
 
     /** The families whose functions parse or build text, with a price for each call and for each byte of that text. */
@@ -109,6 +111,8 @@ public final class Prices {
     private static final Rate JOINING = new Rate(PLAIN, 0);
     /** What the device is assumed to lose to Spark on each pair of rows of a join without keys. It is not measured. */
     public static final double PAIRING = 2;
+
+    private static final double TESTING_A_PAIR = 2;
 
     public static final double SORTING = 300;
     private static final double SHUFFLING = 300;
@@ -144,6 +148,14 @@ public final class Prices {
             return WRITING.of(sizes.width(operator.children().head()));
         }
         return ofExpressions(operator, sizes) + (operator instanceof BaseJoinExec ? ofJoining(row) : 0);
+    }
+
+    /** What Spark spends on one streamed row for testing it with each row of the table, in a join without keys. */
+    public static double ofPairs(SparkPlan operator, ToDoubleFunction<SparkPlan> rows, Estimates sizes) {
+        return TableJoin.of(operator)
+                .filter(join -> !join.hasKeys())
+                .map(join -> rows.applyAsDouble(join.table()) * (TESTING_A_PAIR + ofExpressions(operator, sizes)))
+                .orElse(0.0);
     }
 
     public static double ofShuffling(RowWidth row) {
@@ -211,6 +223,9 @@ public final class Prices {
                 || call instanceof AggregateExpression
                 || call instanceof IsNotNull) {
             return 0;
+        }
+        if (call instanceof HigherOrderFunction) {
+            return LAMBDA_ELEMENT * Math.max(1, sizes.width(operands.get(0)).bytes() / Long.BYTES);
         }
         if (call instanceof ImperativeAggregate) {
             return call instanceof TypedImperativeAggregate ? AGGREGATING_OBJECTS : SKETCHING;

@@ -74,7 +74,9 @@ public final class OperatorRules {
     public static double sparksPrice(SparkPlan operator, ToDoubleFunction<SparkPlan> rows, Estimates sizes) {
         RowWidth row = sizes.width(operator);
         double perRow = find(operator)
-                .map(rule -> Prices.ofExpressions(operator, sizes) + rule.pricePerRow(operator, row))
+                .map(rule -> Prices.ofExpressions(operator, sizes)
+                        + rule.pricePerRow(operator, row)
+                        + Prices.ofPairs(operator, rows, sizes))
                 .orElseGet(() -> Prices.ofRowWithoutRule(operator, sizes));
         return Prices.rowsRead(operator, rows) * perRow;
     }

@@ -4,6 +4,7 @@ import dev.sparkwebgpu.planner.cost.Estimates;
 import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.HostEvaluation;
+import dev.sparkwebgpu.planner.translate.RangeCondition;
 import dev.sparkwebgpu.runtime.node.ScanFormats;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.TableJoin;
@@ -101,7 +102,7 @@ final class TransitionOptimizer {
                 .mapToDouble(expression -> Prices.ofMovingToHost(expression, sizes))
                 .sum();
         double pairs = TableJoin.of(candidate.operator())
-                .filter(join -> !join.hasKeys())
+                .filter(join -> !join.hasKeys() && RangeCondition.of(join).isEmpty())
                 .map(join -> rows * sizes.rows(join.table()))
                 .orElse(0.0);
         return Prices.SAVED * (sparks - rows * unchanged) - Math.max(rows, pairs) * moving - pairs * Prices.PAIRING;
