@@ -221,14 +221,31 @@ class AggregateTest {
     void listsKeepTheirOrderAcrossBatchesAndSpills(String limit, int hotShare) {
         try (Session session =
                 new Session().set(Setting.MEMORY_LIMIT.key(), limit).set(Setting.BATCH_ROWS.key(), 5000)) {
-            // Past this many keys, Spark's own lists leave the order of the rows.
-            session.set("spark.sql.objectHashAggregate.sortBased.fallbackThreshold", 1_000_000)
-                    .run("CREATE TABLE t USING parquet AS SELECT id, IF(id % 2 < " + hotShare
-                            + ", 0, hash(id) % 900) k FROM range(0, 60000, 1, 1)");
+            session.run("CREATE TABLE t USING parquet AS SELECT id, IF(id % 2 < " + hotShare
+                    + ", 0, hash(id) % 900) k FROM range(0, 60000, 1, 1)");
             Result result = session.compare(
                     "SELECT k, hash(collect_list('v' || id)), size(collect_set(id % 77)), sum(id / 4) FROM t GROUP BY k");
             assertTrue(result.gpuBatches() > 10, result::plan);
             assertEquals(hotShare > 0, result.replayedBatches() > 0, result::plan);
+        }
+    }
+
+    /** At its 128th key, Spark's operator puts the rows so far behind all others. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            id % 128           | -1   | count(*)
+            id DIV 50          | -1   | median(id)
+            hash(id) % 70      | 7000 | count(*)
+            id DIV 60 % 140    | 3000 | count(*)
+            """)
+    void manyKeysGiveSparksOrderOfAGroupsRows(String key, int replayedRow, String other) {
+        try (Session session = new Session().set(Setting.BATCH_ROWS.key(), 2500)) {
+            session.run("CREATE TABLE t USING parquet AS SELECT id, " + key + " k FROM range(0, 9000, 1, 1)");
+            Result result = session.compare(
+                    "SELECT k, collect_list(id), first(id), max_by(id, k), %s, max(%s) FROM t GROUP BY k"
+                            .formatted(other, Detours.replayedIf("id = " + replayedRow, "id")));
+            assertTrue(result.gpuBatches() > 0, result::plan);
+            assertEquals(replayedRow >= 0, result.replayedBatches() > 0, result::plan);
         }
     }
 

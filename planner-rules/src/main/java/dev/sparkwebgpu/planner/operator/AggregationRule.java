@@ -89,6 +89,10 @@ public enum AggregationRule implements OperatorRule {
         Supplier<Replayer> ofAggregate = BackgroundPreparation.start(() -> Replayer.of(Chains.withSorts(alone)));
         Supplier<Replayer> ofMerger = BackgroundPreparation.start(
                 () -> Replayer.of(aggregation.merger(ReplayInputExec.of(Scala.seq(buffers)))));
+        Supplier<Replayer> ofSortingMerger = aggregation.mostHashedKeys() == 0
+                ? ofMerger
+                : BackgroundPreparation.start(
+                        () -> Replayer.of(aggregation.sortingMerger(ReplayInputExec.of(Scala.seq(buffers)))));
         GroupStates states = GroupStates.of(aggregation);
         StageTranslator stage = StageTranslator.beneath(operators.bottomUp(), true);
         AggregatePlan plan = AggregateTranslator.translate(operators.bottomUp(), stage);
@@ -103,11 +107,13 @@ public enum AggregationRule implements OperatorRule {
                         AggregateTranslator.finish(aggregation, true).orElse(null),
                         aggregation.givesBuffers() ? states.serializedLists() : Map.of(),
                         mayFlush,
+                        aggregation.mostHashedKeys(),
                         Chains.typesOf(Scala.seq(states.columns())),
                         states.toBuffers(),
                         ofBeneath.get(),
                         ofAggregate.get(),
                         ofMerger.get(),
+                        ofSortingMerger.get(),
                         aggregation.rowToBuffer()),
                 stage.hostExpressions());
     }

@@ -112,7 +112,7 @@ public final class AggregateTranslator {
                             : overRows(applied, stage));
         }
         List<Expr> keys = stage.keyParts(aggregation.keys());
-        return new AggregatePlan(stage.inputs(), stage.steps(), keys, aggregates);
+        return new AggregatePlan(stage.inputs(), stage.steps(), keys, aggregates, aggregation.mostHashedKeys() > 0);
     }
 
     private static boolean isInOperand(Expression expression, Aggregation aggregation) {

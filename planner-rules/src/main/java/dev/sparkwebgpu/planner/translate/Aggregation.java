@@ -126,6 +126,18 @@ public final class Aggregation {
         return expression.mode() instanceof Final$ || expression.mode() instanceof Complete$;
     }
 
+    /**
+     * The number of keys at which Spark's operator puts the rows so far aside, or 0 if it never does. It is also 0 where
+     * the operator only merges buffers, since those arrive in no fixed order.
+     */
+    public int mostHashedKeys() {
+        return plan instanceof ObjectHashAggregateExec
+                        && !keys().isEmpty()
+                        && !functions().stream().allMatch(Applied::merges)
+                ? Math.max(plan.conf().objectAggSortBasedFallbackThreshold(), 1)
+                : 0;
+    }
+
     public boolean resultsMayNeedHost() {
         return operator.resultExpressions().exists(result -> HostEvaluation.isLikely((Expression) result));
     }
@@ -137,6 +149,25 @@ public final class Aggregation {
 
     /** Returns an aggregate with the same output that merges rows of {@link #bufferColumns}. */
     public SparkPlan merger(SparkPlan buffers) {
+        return Chains.withSorts(unsortedMerger(buffers));
+    }
+
+    /** Returns a {@link #merger} that sorts, and so keeps the order of each group's rows. */
+    public SparkPlan sortingMerger(SparkPlan buffers) {
+        BaseAggregateExec merger = (BaseAggregateExec) unsortedMerger(buffers);
+        return Chains.withSorts(new SortAggregateExec(
+                Option.empty(),
+                false,
+                Option.empty(),
+                merger.groupingExpressions(),
+                merger.aggregateExpressions(),
+                merger.aggregateAttributes(),
+                merger.initialInputBufferOffset(),
+                merger.resultExpressions(),
+                buffers));
+    }
+
+    private SparkPlan unsortedMerger(SparkPlan buffers) {
         List<AggregateExpression> merging = Scala.list(operator.aggregateExpressions()).stream()
                 .map(expression -> expression.copy(
                         expression.aggregateFunction(),
@@ -145,13 +176,13 @@ public final class Aggregation {
                         Option.empty(),
                         expression.resultId()))
                 .toList();
-        return Chains.withSorts(Scala.copy(
+        return Scala.copy(
                 plan,
                 Map.of(
                         "groupingExpressions", Scala.seq(keyColumns()),
                         "aggregateExpressions", Scala.seq(merging),
                         "initialInputBufferOffset", keys().size(),
-                        "child", buffers)));
+                        "child", buffers));
     }
 
     /**

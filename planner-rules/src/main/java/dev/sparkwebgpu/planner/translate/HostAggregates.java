@@ -37,6 +37,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggreg
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 import org.apache.spark.sql.types.DataType;
 import scala.Option;
@@ -196,6 +197,12 @@ public final class HostAggregates {
                 firstBuffer,
                 aggregation.givesBuffers() ? Scala.seq(buffers) : operator.resultExpressions(),
                 child);
+        if (operator instanceof ObjectHashAggregateExec) {
+            // That operator has an order of its own for a group's rows.
+            aggregate = aggregation
+                    .plan()
+                    .makeCopy(Scala.list(aggregate.productIterator().toList()).toArray());
+        }
         if (!aggregation.givesBuffers()) {
             return aggregate;
         }

@@ -24,6 +24,7 @@ import dev.sparkwebgpu.runtime.task.SteppedOperator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
@@ -51,11 +52,13 @@ public final class AggregateOperator extends SteppedOperator {
      * @param finish computes the output from states, or is null if those are the output
      * @param serialized the columns of that output whose lists the host turns into buffers, with their types
      * @param mayFlush whether a key may be given more than once
+     * @param mostHashedKeys see {@link EarlyRows}
      * @param stateTypes the columns that hold the keys and buffers
      * @param stateToBuffer turns a row of those into a row of the merger's input, or is empty if it is one
      * @param beneath Spark's operators up to the aggregate
      * @param aggregate Spark's aggregate, for a partition that the device has not begun
      * @param merger Spark's aggregate over keys and buffers, to go on from where the device stopped
+     * @param sortingMerger the same, but keeping each group's rows in order whatever their number of keys
      * @param rowToBuffer turns a row of the aggregate's input into a row of the merger's
      */
     public record Factory(
@@ -63,11 +66,13 @@ public final class AggregateOperator extends SteppedOperator {
             @Nullable SelectPlan finish,
             Map<Integer, DataType> serialized,
             boolean mayFlush,
+            int mostHashedKeys,
             List<DataType> stateTypes,
             List<Expression> stateToBuffer,
             Replayer beneath,
             Replayer aggregate,
             Replayer merger,
+            Replayer sortingMerger,
             List<Expression> rowToBuffer)
             implements Operator.Factory {
         @Override
@@ -87,6 +92,7 @@ public final class AggregateOperator extends SteppedOperator {
     private final GroupTable table;
     private final Optional<DeviceRunner> finisher;
     private final ListSerializer serializer;
+    private final EarlyRows early;
     // Gives batches of states, and after the first replay Spark's rows for the aggregate instead.
     private final Operator input;
     private @Nullable UnsafeProjection stateToBuffer;
@@ -108,10 +114,15 @@ public final class AggregateOperator extends SteppedOperator {
         table = new GroupTable(merger, task.spills(), tableBytes, stage.mayFlush());
         finisher = finish.map(task::runner);
         serializer = new ListSerializer(stage.serialized());
+        early = new EarlyRows(
+                stage.mostHashedKeys(),
+                stage.stateTypes().subList(0, stage.plan().keys().size()),
+                program.outputTypes(),
+                task.spills());
         SumOverflowGuard guard = new SumOverflowGuard(program.bounds());
         input = BatchOperator.untilFirstReplay(
                 task, program, stage.beneath(), task.batchSize(GROWTH_ON_DEVICE), (states, rows) -> {
-                    guard.use(states, rows);
+                    early.check(states, rows, () -> guard.use(states, rows));
                     keysSeldomRepeat = states.rows() >= Math.max(MANY_GROUPS, rows * SELDOM_REPEATING_SHARE);
                 });
     }
@@ -125,7 +136,8 @@ public final class AggregateOperator extends SteppedOperator {
     protected void step() {
         TaskContext.get().killTaskIfInterrupted();
         if (!emptying && waiting == null) {
-            waiting = input.next();
+            waiting = early.next(input);
+            hadStates |= early.heldAny();
         }
         try {
             if (emptying) {
@@ -186,6 +198,9 @@ public final class AggregateOperator extends SteppedOperator {
                     stage.aggregate(), Scala.concat(Scala.mapped(rest, output -> ((Output.Rows) output).rows()))));
             return;
         }
+
+        Iterator<Iterator<InternalRow>> first = Scala.mapped(
+                Stream.generate(early::poll).takeWhile(Objects::nonNull).iterator(), this::buffersOf);
         Iterator<Iterator<InternalRow>> held = Scala.mapped(table.unmerged(), states -> {
             closeOnceRead(states);
             return buffersOf(states);
@@ -196,8 +211,11 @@ public final class AggregateOperator extends SteppedOperator {
                 output -> output instanceof Output.Columns states
                         ? buffersOf(states.batch())
                         : Scala.<InternalRow, InternalRow>mapped(((Output.Rows) output).rows(), toBuffer));
+        // While the early rows go on, Spark's own operator finds their end, and puts them last.
         giveRows(task.through(
-                stage.merger(), Scala.concat(Scala.concat(List.of(held, later).iterator()))));
+                early.haveEnded() ? stage.sortingMerger() : stage.merger(),
+                Scala.concat(Scala.concat(
+                        (early.haveEnded() ? List.of(held, later, first) : List.of(first, held, later)).iterator()))));
     }
 
     private Iterator<InternalRow> buffersOf(HostBatch states) {
@@ -216,6 +234,7 @@ public final class AggregateOperator extends SteppedOperator {
         input.close();
         super.close();
         finisher.ifPresent(DeviceRunner::close);
+        early.close();
         serializer.close();
         merger.close();
         table.close();

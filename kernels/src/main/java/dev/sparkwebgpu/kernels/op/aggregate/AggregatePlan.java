@@ -12,8 +12,11 @@ import java.util.Optional;
  * A fused run of filters, projections and fan-outs that ends in an aggregation, as plain data.
  *
  * <p>Its output rows are called states. Each has the keys, then Spark's buffer, then the extra columns that an exact merge needs.
+ *
+ * @param notesFirstRows whether one more column has the number of each group's first row within its slice
  */
-public record AggregatePlan(List<ColumnType> inputs, List<Step> steps, List<Expr> keys, List<Aggregate> aggregates)
+public record AggregatePlan(
+        List<ColumnType> inputs, List<Step> steps, List<Expr> keys, List<Aggregate> aggregates, boolean notesFirstRows)
         implements Serializable {
     /** Says why this plan is too large, if it is. */
     public Optional<String> excess() {

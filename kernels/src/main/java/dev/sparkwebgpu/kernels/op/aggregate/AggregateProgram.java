@@ -20,14 +20,19 @@ import java.util.stream.Stream;
  * input, and has each key of that slice once, in order of first appearance.
  */
 public final class AggregateProgram extends SlicedProgram {
+    // A reader of first rows is apt to end the slice early, so little should be lost with it.
+    private static final int TRIAL_ROWS = 4096;
+
+    private final int firstSliceRows;
     private final List<Expr> keys;
     private final List<Object> directory;
     private final List<Output> written;
     private final List<Reduction> reductions;
     private final List<SumBound> bounds;
 
-    private AggregateProgram(StateColumns columns) {
+    private AggregateProgram(StateColumns columns, int firstSliceRows) {
         super(columns.rows(), HashedRows.SCRATCH_BYTES_PER_ROW, columns.states());
+        this.firstSliceRows = firstSliceRows;
         keys = columns.keys();
         directory = columns.directory();
         written = columns.directory(Output.class);
@@ -36,12 +41,17 @@ public final class AggregateProgram extends SlicedProgram {
     }
 
     public static AggregateProgram overRows(AggregatePlan plan) {
-        return new AggregateProgram(new StateColumns(plan, false));
+        return new AggregateProgram(new StateColumns(plan, false), plan.notesFirstRows() ? TRIAL_ROWS : 0);
     }
 
     /** The program that merges the plan's states. */
     public static AggregateProgram overStates(AggregatePlan plan) {
-        return new AggregateProgram(new StateColumns(plan, true));
+        return new AggregateProgram(new StateColumns(plan, true), 0);
+    }
+
+    @Override
+    protected int firstSliceRows() {
+        return firstSliceRows;
     }
 
     public List<SumBound> bounds() {

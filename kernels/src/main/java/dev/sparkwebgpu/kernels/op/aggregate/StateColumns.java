@@ -67,6 +67,9 @@ final class StateColumns {
             }
         }
         states.addAll(extras);
+        if (plan.notesFirstRows()) {
+            states.add(result(new Reduction.FirstRow()));
+        }
     }
 
     /**

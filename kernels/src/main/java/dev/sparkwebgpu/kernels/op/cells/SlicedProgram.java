@@ -49,6 +49,11 @@ public abstract class SlicedProgram implements DeviceProgram {
     /** @param behindRows the buffer that holds the slice. What is left of it may be used until this returns */
     protected abstract Results between(RowSlice slice, Arena behindRows);
 
+    /** The most rows in the first slice of a batch, or 0 for as many as fit. */
+    protected int firstSliceRows() {
+        return 0;
+    }
+
     @Override
     public final List<ColumnType> outputTypes() {
         return second.outputTypes();
@@ -90,12 +95,16 @@ public abstract class SlicedProgram implements DeviceProgram {
         private final Receiver receiver;
         private long position;
         private int sliceRows;
+        // The rows of the next slice alone, if that is to be a short one.
+        private int shortSlice;
+        private boolean wasShort;
 
         Run(Execution execution, Receiver receiver, long position) {
             ofFirst = execution.with(execution.workspace().subList(0, 3));
             ofSecond = execution.with(execution.workspace().subList(3, 6));
             this.receiver = receiver;
             this.position = position;
+            shortSlice = position == 0 ? firstSliceRows() : 0;
         }
 
         /** Halves the slice until its results fit, since their size is known only once they are counted. */
@@ -104,7 +113,14 @@ public abstract class SlicedProgram implements DeviceProgram {
             long mostRows = Math.min(room / Math.max(scratchBytesPerRow, first.bytesPerRow()), MOST_ROWS);
             while (true) {
                 try {
-                    return first.run(ofFirst, input, position, (int) Math.max(mostRows, 1), this::take);
+                    wasShort = false;
+                    long rows = shortSlice > 0 ? Math.min(shortSlice, mostRows) : mostRows;
+                    boolean ended = first.run(ofFirst, input, position, (int) Math.max(rows, 1), this::take);
+                    if (ended || !wasShort) {
+                        return ended;
+                    }
+                } catch (SliceEndException early) {
+                    shortSlice = early.rows;
                 } catch (DoesNotFitException tooLarge) {
                     if (sliceRows <= 1) {
                         throw tooLarge;
@@ -124,11 +140,13 @@ public abstract class SlicedProgram implements DeviceProgram {
                     throw new DoesNotFitException("A slice's output", "its buffer's rows", results.rows(), done);
                 }
                 sliceRows = 0;
-                position = end;
                 wantsMore.set(receiver.accept(batch, end));
+                position = end;
                 return true;
             });
-            return wantsMore.get();
+            wasShort = shortSlice > 0 && wantsMore.get();
+            shortSlice = 0;
+            return wantsMore.get() && !wasShort;
         }
 
         /** The slice, with the results copied in behind it. */
