@@ -19,7 +19,6 @@ SELECT k, reverse(max(s)), count(*) FROM t GROUP BY k;
 SELECT k, avg(months) FROM t GROUP BY k;
 -- runs: partly on Spark
 SELECT first(1 div id) FROM t WHERE id % 250 > 0;
--- runs: partly on Spark
 SELECT k, size(collect_list(s)), count(*) FROM t GROUP BY k;
 CREATE TABLE special USING parquet AS SELECT * FROM VALUES (1, double('inf')), (1, 5), (2, double('-inf')), (2, 1e308), (3, double('inf')), (3, double('-inf')), (4, double('nan')), (4, 1), (5, -0.0D), (6, 1e308), (6, 1e308), (7, NULL), (8, 4.9e-324), (8, 4.9e-324), (9, 0.1), (9, 0.2), (10, 3), (10, -3) AS v(k, x);
 SELECT k, sum(x), sum(float(x)) FROM special GROUP BY k;

@@ -19,7 +19,6 @@ SELECT size(array(id + 2147483647, 1)), id + 1 FROM t;
 SELECT id, pos, x, y FROM t LATERAL VIEW OUTER posexplode(n) p AS pos, x LATERAL VIEW OUTER explode(x) e AS y;
 SELECT id, inline(r) FROM t;
 SELECT id, inline_outer(r) FROM t WHERE id > 1;
--- runs: partly on Spark
 SELECT a, count(*) FROM (SELECT IF(id > 0, array(id % 1, get(a, 1)), a) a FROM t WHERE id <> 9) GROUP BY a;
 SET spark.sql.ansi.enabled = false;
 SELECT size(a), a[i], a[5], element_at(a, 2), element_at(n, -3), a[CAST(id AS BIGINT) - 1] FROM t;

@@ -13,11 +13,13 @@ CREATE TABLE buckets USING parquet CLUSTERED BY (k) SORTED BY (k) INTO 2 BUCKETS
 SET spark.sql.legacy.bucketedTableScan.outputOrdering=true;
 SELECT k, count(*), max(CAST(id AS STRING)) FROM buckets GROUP BY k ==> SELECT l.k, count(*), max(CAST(id AS STRING)) FROM l JOIN r ON l.k = r.k GROUP BY l.k;
 SELECT id, rid, percent_rank() OVER (PARTITION BY r.k ORDER BY r.k), count(*) OVER (PARTITION BY l.k) FROM l JOIN r ON l.k = r.k;
--- runs: partly on Spark
 SELECT r.k, max_by(s, id), max(array(s)) FROM l JOIN r ON l.k = r.k GROUP BY r.k;
+-- runs: partly on Spark
+SELECT r.k, max(s COLLATE UTF8_LCASE) FROM l JOIN r ON l.k = r.k GROUP BY r.k;
 -- runs: with host rows
 SELECT count(*), sum(x.rid) FROM l JOIN r ON l.k = r.k JOIN r x ON r.k = x.k AND s RLIKE concat(x.rid, '$');
 CACHE TABLE joined AS SELECT l.id, rid, l.k, s FROM l JOIN r ON l.k = r.k;
--- runs: on Spark
 SELECT k, max(array(s)), count(*) FROM joined GROUP BY k ==> SELECT l.k, max(array(s)), count(*) FROM l JOIN r ON l.k = r.k AND id >= 0 GROUP BY l.k;
+-- runs: on Spark
+SELECT k, max(s COLLATE UTF8_LCASE) FROM joined GROUP BY k ==> SELECT l.k, max(s COLLATE UTF8_LCASE) FROM l JOIN r ON l.k = r.k AND id >= 0 GROUP BY l.k;
 UNCACHE TABLE joined;

@@ -6,9 +6,7 @@ CREATE TABLE r USING parquet AS SELECT int(3 - id % 4) k, id n FROM range(0, 4, 
 SELECT sum(v), try_sum(v) FROM l JOIN r USING (k);
 SELECT first(n), last(n) FROM l JOIN r USING (k);
 SELECT max(d) FROM l JOIN r USING (k);
--- runs: partly on Spark
 SELECT collect_list(n) FROM r LEFT JOIN l USING (k);
--- runs: partly on Spark
 SELECT collect_list(struct(a.k, n)) FROM (SELECT nullif(k + 1, 2) k FROM l) a FULL JOIN (SELECT nullif(k, 3) k, n FROM r) b ON a.k = b.k;
 -- runs: partly on Spark
 SELECT first(n) FROM (SELECT a.k, b.n FROM l a FULL JOIN r b ON a.k = b.k AND a.v = b.n);

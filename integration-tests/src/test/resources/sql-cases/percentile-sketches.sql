@@ -7,16 +7,14 @@ CREATE TABLE big USING parquet AS SELECT id, CAST(id % 4 AS INT) g, CAST(id % el
 SELECT g, percentile(d, array(0, 0.25, 0.5, 1)), median(d), percentile(n, 0.75), percentile(n, 0.5, coalesce(w, 0)), median(CAST(n AS DECIMAL(22, 2))), percentile(d, array()) FROM t GROUP BY g;
 -- runs: partly on Spark
 SELECT g, percentile_cont(0.3) WITHIN GROUP (ORDER BY d DESC), percentile_disc(0.5) WITHIN GROUP (ORDER BY d), percentile_disc(0.5) WITHIN GROUP (ORDER BY n DESC), percentile_approx(d, array(0, 0.5, 1)), percentile_approx(n, 0.5) FROM t GROUP BY g;
--- runs: partly on Spark
+-- runs: with host rows
 SELECT percentile(d, 0.5), percentile(d, array(0.5)), percentile_approx(d, 0.5), approx_count_distinct(d) FROM t WHERE g % 9 = 8;
--- runs: partly on Spark
+-- runs: with host rows
 SELECT g, approx_count_distinct(d), approx_count_distinct(d * 0), approx_count_distinct(n), approx_count_distinct(struct(d, w)) FROM t GROUP BY g;
--- runs: partly on Spark
 SELECT g, approx_count_distinct(n), approx_count_distinct(n, 0.36), approx_count_distinct(n, 0.2), approx_count_distinct(n, 0.02) FROM big GROUP BY g;
--- runs: partly on Spark
 SELECT g, approx_count_distinct(bigint(n)), approx_count_distinct(float(n)), approx_count_distinct(repeat(string(n), 11)), approx_count_distinct(CAST(n AS DECIMAL(9, 2))), approx_count_distinct(CAST(n AS DECIMAL(30, 2))), approx_count_distinct(date_from_unix_date(n)) FROM big GROUP BY g;
 SET spark.sql.files.maxPartitionBytes=16k;
--- runs: partly on Spark
+-- runs: with host rows
 SELECT g, percentile(n, array(0.001, 0.5, 0.999)), percentile(DISTINCT n, 0.1), approx_count_distinct(id) FROM big GROUP BY g;
 -- This one fails on purpose.
 -- runs: partly on Spark

@@ -9,7 +9,6 @@ CREATE TEMPORARY VIEW typed AS SELECT id, IF(id = 4, NULL, id = 3) b, CAST((id -
 CREATE TABLE by_type USING parquet PARTITIONED BY (b, m, day, ts, d) AS SELECT * FROM typed;
 SELECT id, b, m, unix_date(day), unix_micros(ts), d FROM typed ==> SELECT id, b, m, unix_date(day), unix_micros(ts), d FROM by_type;
 CREATE TABLE nothing USING parquet AS SELECT id + 1 n, array(p) ps FROM src WHERE id % 20 = 19;
--- runs: on Spark
 SELECT count(*), max(n), max(ps) FROM nothing;
 CREATE TABLE sparse USING parquet AS SELECT id + 1 n FROM range(0, 40, 1, 4) WHERE id % 40 = 25;
 -- runs: on Spark

@@ -150,7 +150,7 @@ FROM range(0, %d, 1, 2)""".formatted(folder.resolve("t"), ROWS),
     @ValueSource(
             strings = {
                 "SELECT id, map('a', id, 'b', n), transform(a, x -> x * k), d * seen(id) FROM t",
-                "SELECT k, sum(aggregate(a, 0L, (x, y) -> x + y)) FROM t GROUP BY k",
+                "SELECT k, sum(aggregate(a, 0L, (x, y) -> x + seen(y))) FROM t GROUP BY k",
                 "SELECT map('a', d)[IF(k = 0, 'a', 'b')], make_interval(k) FROM t",
                 "SELECT id FROM t ORDER BY seen(id), id",
                 "SELECT /*+ REPARTITION(3, x) */ seen(id) x FROM t",

@@ -25,6 +25,7 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateMode;
@@ -78,7 +79,8 @@ public final class HostAggregates {
     }
 
     private static Stream<Expression> operandsOf(Aggregation.Applied applied) {
-        return Stream.concat(Scala.list(applied.function().children()).stream(), applied.filter().stream());
+        return Stream.concat(Scala.list(applied.function().children()).stream(), applied.filter().stream())
+.map(operand -> operand instanceof SortOrder order ? order.child() : operand);
     }
 
     public List<AggregateFunction> functionsOnHost() {
@@ -112,8 +114,7 @@ public final class HostAggregates {
         Attribute isPassed = columns.add(named(Literal.TrueLiteral()), Literal.FalseLiteral());
         readBy(onDevice, keys).forEach(column -> columns.add(column, new Literal(null, column.dataType())));
 
-        // Spark finds the buffers of functions by counting those before them, so the functions that merge stay in
-        // front.
+        // Spark finds a function's buffer by counting those before it, so the functions that merge stay in front.
         List<AggregateExpression> functions = new ArrayList<>();
         onDevice.forEach(
                 applied -> functions.add(applied.merges() ? applied.expression() : onlyWhere(isPassed, applied)));
