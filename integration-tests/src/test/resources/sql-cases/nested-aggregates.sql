@@ -6,7 +6,10 @@ CREATE TABLE t USING parquet AS
 SELECT k, collect_list(n), collect_list(s) FILTER (WHERE n > 0), array_agg(wide), collect_list(n > 0), collect_list(float(n)), collect_list(smallint(n)), sum(n) FROM t GROUP BY k;
 SELECT k, collect_list(a), collect_list(p), collect_list(m), collect_list(n * 1.5), collect_list(IF(id < 0, id, NULL)) FROM t GROUP BY k;
 SELECT k, collect_set(s), collect_set(l), collect_set(int(id % 20) - 9), collect_set(date'2020-01-01' + k), concat_ws(',', collect_set(string(id))) FROM t GROUP BY k;
-SELECT k, sort_array(collect_set(p)), sort_array(collect_set(a)), sort_array(collect_set(wide)), size(collect_set(n > 0)), count(DISTINCT n) FROM t GROUP BY k;
+-- runs: with host rows
+SELECT k, collect_set(p), collect_set(a), collect_set(wide), collect_set(n > 0), count(DISTINCT n) FROM t GROUP BY k;
+-- runs: partly on Spark
+SELECT k, collect_set(struct(s, id % 2 = 0)) FROM (SELECT /*+ REPARTITION(3) */ * FROM t WHERE s < 's5') GROUP BY k;
 SELECT collect_list(s), collect_set(s), sort_array(collect_list(DISTINCT s)) FROM t;
 -- runs: on the GPU, or with a replay
 SELECT collect_list(s), collect_set(n), approx_count_distinct(s), max_by(a, n), bit_and(n), corr(n, id) FROM t WHERE id + 1 < 0;

@@ -109,7 +109,7 @@ public final class Prices {
 
     private static final double PROBING = 50;
     private static final Rate JOINING = new Rate(PLAIN, 0);
-    /** What the device is assumed to lose to Spark on each pair of rows of a join without keys. It is not measured. */
+    /** What the device is assumed to lose to Spark on each pair of rows of a join without keys. */
     public static final double PAIRING = 2;
 
     private static final double TESTING_A_PAIR = 2;

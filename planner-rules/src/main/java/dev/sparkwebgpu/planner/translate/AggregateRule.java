@@ -63,6 +63,11 @@ public record AggregateRule<F extends AggregateFunction>(
         /** Whether the buffer is the bytes of a row that holds the list. The host writes those. */
         boolean isSerialized();
 
+        /** Says why only Spark can compute the function's value from the list. */
+        default Optional<String> resultObstacle() {
+            return Optional.empty();
+        }
+
         Term result(Term.ListTerm list);
     }
 

@@ -56,6 +56,8 @@ public final class AggregateTranslator {
             obstacles.add(rule.get()
                     .obstacleOf(function)
                     .or(() -> applied.merges() ? Optional.empty() : Picks.failureObstacle(function))
+                    .or(() ->
+                            applied.list().filter(list -> givesResult).flatMap(AggregateRule.ListState::resultObstacle))
                     .map(reason -> name + ": " + reason)
                     .or(() -> givesResult && applied.list().isEmpty()
                             ? Translator.obstacle(evaluation(function))

@@ -40,6 +40,7 @@ import org.apache.spark.sql.types.DataType;
 
 /** {@code collect_list} and {@code collect_set}. Spark's buffer is the bytes of a row whose only field is the array. */
 final class CollectRules {
+
     private static final int MOST_SORTED = 1024;
     private static final int SPARKS_SEED = 42;
     private static final WgslFunction HASH_OF_LONG =
@@ -74,6 +75,14 @@ final class CollectRules {
         @Override
         public boolean isSerialized() {
             return true;
+        }
+
+        @Override
+        public Optional<String> resultObstacle() {
+            return distinct && !(SparkTypes.carrier(value.dataType()) instanceof Primitive)
+                    ? Optional.of("only Spark knows its order for a set of "
+                            + value.dataType().catalogString())
+                    : Optional.empty();
         }
 
         @Override
@@ -120,23 +129,12 @@ final class CollectRules {
     }
 
     /**
-     * Spark promises no order, but gives a set in that of Scala's hash table. This follows it for text and for whole numbers,
-     * so that queries which join the elements see no change.
+     * Spark gives a set in the order of Scala's hash table, whose size follows the largest part that was merged into it. Past
+     * 11 values that depends on how the input was split, so a large set may stay unsorted.
      */
     private static Term inOrderOfHashSet(Term.ListTerm list) {
-        if (!(list.type().element() instanceof Primitive type) || type == Primitive.BOOLEAN) {
-            return list;
-        }
-        UnaryOperator<Expr> hash = index -> {
-            Expr value = (Expr) list.element().apply(index);
-            Expr own =
-                    switch (type.register()) {
-                        case TEXT -> Expr.of(Hashing.MURMUR3, Primitive.INT, Constant.ofInt(SPARKS_SEED), value);
-                        case LONG -> Expr.of(HASH_OF_LONG, Primitive.INT, value);
-                        default -> value;
-                    };
-            return Expr.of(SPREAD, Primitive.INT, own);
-        };
+        UnaryOperator<Expr> hash = index ->
+                Expr.of(SPREAD, Primitive.INT, hashOf((Expr) list.element().apply(index)));
         UnaryOperator<Expr> bucket = index -> Expr.of(BUCKET, Primitive.INT, hash.apply(index), list.size());
         Expr isSorted = less(list.size(), Constant.ofInt(MOST_SORTED));
         Expr order = Loops.sortedIndexes(
@@ -149,5 +147,14 @@ final class CollectRules {
                 list.type(),
                 list.size(),
                 place -> list.element().apply(ifElse(isSorted, IndexList.at(order, place), place)));
+    }
+
+    private static Expr hashOf(Expr value) {
+        return switch (value.type().register()) {
+            case TEXT -> Expr.of(Hashing.MURMUR3, Primitive.INT, Constant.ofInt(SPARKS_SEED), value);
+            case LONG -> Expr.of(HASH_OF_LONG, Primitive.INT, value);
+            case BOOL -> ifElse(value, Constant.ofInt(Boolean.hashCode(true)), Constant.ofInt(Boolean.hashCode(false)));
+            default -> value;
+        };
     }
 }

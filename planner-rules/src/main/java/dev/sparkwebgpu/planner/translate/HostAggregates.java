@@ -80,7 +80,7 @@ public final class HostAggregates {
 
     private static Stream<Expression> operandsOf(Aggregation.Applied applied) {
         return Stream.concat(Scala.list(applied.function().children()).stream(), applied.filter().stream())
-.map(operand -> operand instanceof SortOrder order ? order.child() : operand);
+                .map(operand -> operand instanceof SortOrder order ? order.child() : operand);
     }
 
     public List<AggregateFunction> functionsOnHost() {
