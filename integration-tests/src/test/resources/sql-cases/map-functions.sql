@@ -1,5 +1,6 @@
 -- Maps keep the order of their entries, and are built under both policies for repeated keys.
-CREATE TABLE t USING parquet AS SELECT * FROM VALUES
+-- The table is one file, so that tasks do not race to raise different errors.
+CREATE TABLE t USING parquet AS SELECT /*+ COALESCE(1) */ * FROM VALUES
   (1, map('b', 1, 'a', NULL, 'B', 3), map(1, array('x'), 2, NULL), 'a=1&b&c=x=y', 'a', array(1, 2, 1)), (2, map(), map(), '', '', array()), (3, NULL, NULL, NULL, NULL, NULL),
   (4, map('é', 0), map(4, array()), 'k=1&k=2', 'é', array(NULL)) AS v(id, m, lists, text, k, a);
 SELECT id, m, m[k], m['B'], element_at(m, 'none'), try_element_at(lists, id), lists[1][0], size(m), map_contains_key(m, k), map('a', 'A', 'é', 'É')[k] FROM t;
@@ -18,6 +19,7 @@ SELECT map_keys(map(id, 1, 2, 2))[0] FROM t;
 SELECT map_keys(map('a', id, 'a', 2))[0] FROM t;
 SELECT map_from_arrays(map_keys(m), array(1, 2, 3)) IS NULL FROM t;
 SELECT map_from_arrays(a, a)[2] FROM t;
+SELECT map_from_arrays(a, a)[2] FROM t WHERE id > 1;
 SELECT size(transform_keys(m, (key, value) -> lower(key))) FROM t;
 SELECT size(transform_values(m, (key, value) -> 6 DIV value)) FROM t;
 SELECT size(map_zip_with(m, m, (key, l, r) -> 6 DIV r)) FROM t;
