@@ -9,7 +9,7 @@ SELECT id, key, value FROM t LATERAL VIEW explode(m) AS key, value;
 SELECT id, posexplode_outer(lists) FROM t;
 SELECT m['b'], count(*) FROM t WHERE m['B'] IS NULL OR id = 1 GROUP BY 1;
 SELECT /*+ BROADCAST(r) */ l.id, r.m, r.m[l.k] FROM t l JOIN t r ON l.id = r.id;
-SELECT id, m, lists FROM t DISTRIBUTE BY id;
+SELECT /*+ REPARTITION(3, id) */ id, m, lists FROM t;
 SELECT id, map('id', id, 'size', size(m)), map(id, m, id + 1, NULL), map(array(id), 1.5, array(), 2), map_from_arrays(map_keys(m), reverse(map_values(m))), map_from_entries(reverse(map_entries(m))) FROM t;
 SELECT id, map_concat(m, map('new', id)), map_filter(m, (key, value) -> value > 1), transform_keys(m, (key, value) -> key || id), transform_values(m, (key, value) -> array(value, id)) FROM t;
 SELECT id, map_zip_with(m, map('z', 9, 'b', id), (key, l, r) -> concat_ws(':', key, l, r)), map_from_entries(array(struct(id, k), IF(id = 1, NULL, struct(0 id, k)))) FROM t;
