@@ -46,7 +46,7 @@ public abstract class SlicedProgram implements DeviceProgram {
         this.scratchBytesPerRow = scratchBytesPerRow;
     }
 
-    /** @param behindRows the buffer that holds the slice. What is left of it may be used until this returns */
+    /** Runs between the two selects. {@code behindRows} holds the slice, and its room may be used until this returns. */
     protected abstract Results between(RowSlice slice, Arena behindRows);
 
     /** The most rows in the first slice of a batch, or 0 for as many as fit. */
