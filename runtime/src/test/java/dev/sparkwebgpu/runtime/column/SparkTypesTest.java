@@ -28,10 +28,10 @@ class SparkTypesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "MAP<INT, INT>",
+                "MAP<INT, VARIANT>",
                 "STRING COLLATE UTF8_LCASE",
                 "STRUCT<>",
-                "ARRAY<MAP<INT, INT>>",
+                "ARRAY<MAP<INT, VARIANT>>",
                 "STRUCT<a: INT, b: VARIANT>"
             })
     void aTypeWithAnyUnreadablePartTravelsAsBytes(String ddl) {
