@@ -8,8 +8,10 @@ SELECT many, percentile_approx(n, 0.3, 2), count(*) FILTER (WHERE n > 0), percen
 -- runs: with host rows
 SELECT skewness(n), avg(d), mode(s, true) || max(s) FROM t;
 -- runs: with host rows
+-- Spark's answer depends on the number of partitions.
 SELECT double(k) * 0 zero, array(s), kurtosis(k), sum(9 DIV (id + 1)), count(DISTINCT n) FROM t GROUP BY 1, 2;
 -- runs: with host rows
+-- Spark's answer depends on the number of partitions.
 SELECT k, skewness(n) + sum(n), listagg(s) WITHIN GROUP (ORDER BY id DESC), count(DISTINCT many) FROM t GROUP BY k ORDER BY k;
 -- runs: with host rows
 SELECT k, skewness(n), max(s) FROM t GROUP BY k LIMIT 2;

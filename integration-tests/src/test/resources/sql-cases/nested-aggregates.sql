@@ -10,6 +10,7 @@ SELECT k, collect_set(s), collect_set(l), collect_set(int(id % 20) - 9), collect
 SELECT k, collect_set(p), collect_set(a), collect_set(wide), collect_set(n > 0), count(DISTINCT n) FROM t GROUP BY k;
 -- runs: partly on Spark
 SELECT k, collect_set(struct(s, id % 2 = 0)) FROM (SELECT /*+ REPARTITION(3) */ * FROM t WHERE s < 's5') GROUP BY k;
+-- Spark's answer depends on the number of partitions.
 SELECT collect_list(s), collect_set(s), sort_array(collect_list(DISTINCT s)) FROM t;
 -- runs: on the GPU, or with a replay
 SELECT collect_list(s), collect_set(n), approx_count_distinct(s), max_by(a, n), bit_and(n), corr(n, id) FROM t WHERE id + 1 < 0;

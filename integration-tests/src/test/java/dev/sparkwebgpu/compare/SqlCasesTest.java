@@ -34,6 +34,7 @@ import org.junit.jupiter.api.function.Executable;
 class SqlCasesTest {
     private static final Pattern MARK = Pattern.compile("(?m)^-- runs: (.*)$");
     private static final String ANY_ORDER = "-- The order of ties is open.";
+    private static final String BY_PARTITIONS = "-- Spark's answer depends on the number of partitions.";
     private static final String KEEPS_SUBNORMALS = "on a GPU that keeps subnormals";
     private static final String WITH_HOST_ROWS = "with host rows";
     private static final String ALL_ON_GPU = "on the GPU";
@@ -48,7 +49,7 @@ class SqlCasesTest {
                 scripts.put(file.getFileName().toString(), Files.readString(file));
             }
         }
-        Map<String, List<Result>> answers = new HashMap<>();
+        Map<String, Map<Integer, Result>> answers = new HashMap<>();
         return Arrays.stream(DeviceProfile.values())
                 .filter(profile -> profile.name().matches(System.getProperty("sparkwebgpu.profiles", ".*")))
                 .flatMap(profile -> scripts.entrySet().stream()
@@ -58,11 +59,11 @@ class SqlCasesTest {
                                 () -> run(
                                         script.getValue(),
                                         profile,
-                                        answers.computeIfAbsent(script.getKey(), name -> new ArrayList<>())))));
+                                        answers.computeIfAbsent(script.getKey(), name -> new HashMap<>())))));
     }
 
     /** Spark answers once for all profiles. Only the first has adaptive execution and several partitions, so other plans are tried too. */
-    private static void run(String script, DeviceProfile profile, List<Result> answers) {
+    private static void run(String script, DeviceProfile profile, Map<Integer, Result> answers) {
         List<Executable> checks = new ArrayList<>();
         try (Session session = new Session(profile)) {
             if (profile != DeviceProfile.ADAPTERS_OWN) {
@@ -72,9 +73,10 @@ class SqlCasesTest {
                 String statement = commented.replaceAll("(?m)^--.*$", "").strip();
                 if (statement.matches("(?is)(SELECT|WITH)\\b.*")) {
                     List<String> forms = List.of(statement.split("==>", -1));
-                    boolean isOwnAnswer = answers.size() == checks.size();
+                    boolean isOwnAnswer = !answers.containsKey(checks.size()) || commented.contains(BY_PARTITIONS);
                     if (isOwnAnswer) {
-                        answers.add(session.withoutPlugin(() -> session.query(forms.get(forms.size() - 1))));
+                        answers.put(
+                                checks.size(), session.withoutPlugin(() -> session.query(forms.get(forms.size() - 1))));
                     }
                     Result answer = answers.get(checks.size());
                     Supplier<Dataset<Row>> query = () -> session.spark().sql(forms.get(0));
