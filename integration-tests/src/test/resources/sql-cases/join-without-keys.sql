@@ -6,21 +6,31 @@ CREATE TABLE r USING parquet AS SELECT CAST(id AS INT) rid, element_at(array(0D,
 CREATE TEMPORARY VIEW nobody AS SELECT * FROM r WHERE rid % 7 = 6;
 SELECT /*+ BROADCAST(r) */ id, rid FROM l JOIN r ON x BETWEEN lo AND hi;
 SELECT /*+ BROADCAST(r) */ id, rid FROM l LEFT JOIN r ON x BETWEEN lo AND hi;
--- runs: partly on Spark
 SELECT /*+ BROADCAST(l) */ id, rid FROM l LEFT JOIN r ON x BETWEEN lo AND hi;
--- runs: on Spark
 SELECT id, rid FROM l FULL JOIN r ON x >= lo AND x < hi OR id = rid + 8;
--- runs: partly on Spark
 SELECT /*+ BROADCAST(l) */ id FROM l LEFT SEMI JOIN r ON x > lo AND x < hi;
 SELECT id FROM l LEFT ANTI JOIN r ON x < hi AND x <> lo;
 SELECT id FROM l WHERE id = 3 OR EXISTS (SELECT 1 FROM r WHERE lo > x + 150);
 SELECT id FROM l WHERE (x, id) NOT IN (SELECT lo, rid + 1 FROM r);
 SELECT /*+ SHUFFLE_REPLICATE_NL(l) */ count(*), sum(id * rid) FROM l JOIN r ON x <> lo;
+SELECT /*+ SHUFFLE_REPLICATE_NL(l) */ id, x, rid, hi FROM l JOIN r ON x < hi;
+SELECT /*+ SHUFFLE_REPLICATE_NL(l), BROADCAST(b) */ l.id, b.id, array(lo) FROM l CROSS JOIN r JOIN l b ON b.id = rid + l.id;
+SELECT /*+ SHUFFLE_REPLICATE_NL(l) */ id, rid FROM l CROSS JOIN nobody;
+SELECT /*+ SHUFFLE_REPLICATE_NL(nobody) */ rid, q FROM nobody CROSS JOIN (SELECT 9 DIV id q FROM l);
+SELECT /*+ SHUFFLE_REPLICATE_NL(l) */ id, rid FROM l JOIN r ON 12 DIV (rid - id) = 4;
+-- runs: with host rows
+SELECT /*+ SHUFFLE_REPLICATE_NL(l) */ id, rid FROM l JOIN r ON soundex(string(x)) < string(lo);
+SELECT /*+ BROADCAST(r) */ id, rid, hi FROM l RIGHT JOIN r ON x BETWEEN lo AND hi;
+SELECT /*+ BROADCAST(l) */ id, rid FROM l FULL JOIN r ON x BETWEEN lo AND hi;
+SELECT /*+ BROADCAST(l) */ * FROM l LEFT ANTI JOIN r ON x < hi AND x <> lo;
+SELECT /*+ BROADCAST(z) */ id, zero FROM (SELECT id, x * 0 zero FROM l) z LEFT SEMI JOIN r ON string(zero) > string(-lo * 0);
+SELECT /*+ BROADCAST(l) */ rid, count(id), count(*) FROM l LEFT JOIN r ON 12 DIV (rid + id + 1) = 4 GROUP BY 1;
+SELECT /*+ BROADCAST(l) */ id, rid FROM l LEFT JOIN r ON 12 DIV (rid - id) = 4;
 SELECT id, rid FROM l JOIN r ON IF(rid = id, false, 12 DIV (rid - id) = 4);
 SET spark.sql.adaptive.enabled=false;
 SELECT /*+ BROADCAST(nobody) */ id, rid FROM l LEFT JOIN nobody;
--- runs: partly on Spark
 SELECT /*+ BROADCAST(l) */ id, rid FROM l LEFT JOIN nobody ON x < hi;
--- runs: partly on Spark
 SELECT id, rid FROM nobody FULL JOIN l;
 SELECT (SELECT count(*) FROM l LEFT SEMI JOIN nobody), (SELECT count(*) FROM l LEFT ANTI JOIN nobody), (SELECT count(*) FROM l CROSS JOIN r);
+SET spark.sql.autoBroadcastJoinThreshold=3000;
+SELECT rid FROM r WHERE rid = 3 OR EXISTS (SELECT 1 FROM range(0, 1000, 1, 2) WHERE id > hi * 20);

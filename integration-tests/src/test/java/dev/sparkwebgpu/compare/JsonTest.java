@@ -32,7 +32,7 @@ class JsonTest {
     private static final List<String> PATHS = Stream.concat(
                     Stream.of("$.a", "$.b.a", "$[\\'é\\']", "$.a[1]", "$[0].🦊", "$.a[*].b", "$[0][*]")
                             .map(path -> "get_json_object(string(doc), '" + path + "')"),
-                    Stream.of("json_array_length(string(doc))"))
+                    Stream.of("json_array_length(string(doc))", "(array_join(json_object_keys(string(doc)), '|'))"))
             .toList();
 
     private final JsonDocuments documents = new JsonDocuments(SEED);

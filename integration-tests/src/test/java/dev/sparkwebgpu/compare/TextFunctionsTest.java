@@ -50,7 +50,12 @@ class TextFunctionsTest {
                 "elt(count, words, 'two', part)",
                 "ascii(words)",
                 "chr(number)",
-                "bit_length(words)");
+                "bit_length(words)",
+                "mask(words || digits)",
+                "mask(words || digits, NULL, 'é', '😀')",
+                "quote(replace(words, ',', '\\''))",
+                "format_string('%s, %s', words, part)",
+                "bitmap_count(bytes)");
     }
 
     @Test
@@ -113,7 +118,10 @@ class TextFunctionsTest {
                 List.of("lower(" + text + ")"),
                 List.of("levenshtein(part, " + text + ")"),
                 List.of("btrim(words, " + text + ")"),
-                List.of("ascii(" + text + ")"));
+                List.of("ascii(" + text + ")"),
+                List.of("quote(" + text + ")"),
+                List.of("mask(" + text + ")"),
+                List.of("printf('%s', " + text + ")"));
         compared(false, ROWS / 5, projections).assertAgreement(false);
     }
 }

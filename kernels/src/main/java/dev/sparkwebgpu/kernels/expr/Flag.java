@@ -20,7 +20,8 @@ public enum Flag {
     STEP_BUDGET(1024, "a regular expression that takes too many steps"),
     UNUSUAL_DOCUMENT(2048, "JSON or a URL in an unusual form"),
     UNUSUAL_CHARACTER(2, "a character that needs special treatment"),
-    NO_KERNEL(4096, "an expression that has no kernel");
+    NO_KERNEL(4096, "an expression that has no kernel"),
+    NEGATIVE_ZERO(8192, "a negative zero, whose place beside zero depends on Spark's hash table");
 
     /** The flags that concern only one expression's value, so that the host can settle them by evaluating it. */
     static final int DOUBTS = Arrays.stream(values()).mapToInt(Flag::bit).sum()

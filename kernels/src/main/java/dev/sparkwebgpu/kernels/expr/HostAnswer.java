@@ -35,7 +35,7 @@ public enum HostAnswer implements Operation {
     /** The term for an expression that has no kernel. */
     public static Term unknown(ColumnType type) {
         Term nothing = Terms.nullOf(type);
-        return withWitness(nothing, Expr.of(UNKNOWN, nothing.witness().type()));
+        return Terms.withWitness(nothing, Expr.of(UNKNOWN, nothing.witness().type()));
     }
 
     public static Expr index(int keyColumn, List<Expr> key) {
@@ -50,16 +50,7 @@ public enum HostAnswer implements Operation {
     public static Term orKernels(Expr index, Term answer, Term kernels, int number) {
         Expr witness = kernels.witness();
         Expr requesting = Expr.of(REQUESTING, witness.type(), witness, Constant.ofInt(requestOf(number)));
-        return Terms.ifElse(Terms.isPresent(index), answer, withWitness(kernels, requesting));
-    }
-
-    private static Term withWitness(Term term, Expr witness) {
-        if (term instanceof Term.ListTerm list) {
-            return new Term.ListTerm(list.type(), witness, list.element());
-        }
-        return term instanceof Term.StructTerm struct
-                ? new Term.StructTerm(struct.type(), witness, struct.fields())
-                : witness;
+        return Terms.ifElse(Terms.isPresent(index), answer, Terms.withWitness(kernels, requesting));
     }
 
     @Override

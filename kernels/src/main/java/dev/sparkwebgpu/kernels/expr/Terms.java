@@ -54,6 +54,16 @@ public final class Terms {
         return arguments.size() == 1 ? value : new Expr(Conditional.AFTER, value.type(), ErrorMode.LEGACY, arguments);
     }
 
+    /** The same elements or fields under another witness. */
+    public static Term withWitness(Term term, Expr witness) {
+        if (term instanceof Term.ListTerm list) {
+            return new Term.ListTerm(list.type(), witness, list.element());
+        }
+        return term instanceof Term.StructTerm struct
+                ? new Term.StructTerm(struct.type(), witness, struct.fields())
+                : witness;
+    }
+
     public static Expr isPresent(Term term) {
         return Expr.test(Logic.IS_NOT_NULL, term.witness());
     }

@@ -94,6 +94,10 @@ public final class Prices {
     private static final Map<FunctionRules.Family, Rate> SLOW_ON_TEXT = Map.of(
             FunctionRules.TIME_FORMATS,
             new Rate(250, 0),
+            FunctionRules.NUMBER_FORMATS,
+            new Rate(250, 0),
+            FunctionRules.CSV,
+            new Rate(400, 3),
             FunctionRules.ENCODINGS,
             new Rate(100, 2),
             FunctionRules.REGEXES,
@@ -124,8 +128,10 @@ public final class Prices {
 
     /** How many rows an operator pays for, given how many rows each operator gives. */
     public static double rowsRead(SparkPlan operator, ToDoubleFunction<SparkPlan> rows) {
-        // A broadcast join's table is made with the broadcast, wherever the join runs.
-        if (TableJoin.readsBroadcast(operator)) {
+        // A broadcast join's table is made with the broadcast, wherever the join runs. A product pays for its pairs.
+        if (TableJoin.of(operator)
+                .filter(join -> join.isBroadcast() || !join.hasKeys())
+                .isPresent()) {
             return rows.applyAsDouble(Chains.below(operator));
         }
         return operator.children().isEmpty()

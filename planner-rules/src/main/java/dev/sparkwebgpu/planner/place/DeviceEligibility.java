@@ -23,7 +23,6 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
-import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import scala.math.BigInt;
 
 /** Whether a stage that has been translated can go to the device. {@link CostBasedPlacement} says whether it would pay. */
@@ -103,7 +102,7 @@ final class DeviceEligibility {
                 ? TableMaker.mostBytes(Devices.get(settings.deviceOptions()))
                 : DeviceProgram.ADDRESSABLE_BYTES / 2;
         // A shuffled join reserves half of the room for its own table.
-        return bytes <= (operators.get(0) instanceof ShuffledHashJoinExec ? room / 2 : room);
+        return bytes <= (TableJoin.readsPartitions(operators.get(0)) ? room / 2 : room);
     }
 
     private static long broadcastBytes(SparkPlan operator) {

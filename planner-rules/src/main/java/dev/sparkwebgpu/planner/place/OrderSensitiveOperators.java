@@ -7,6 +7,7 @@ import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.planner.translate.WindowChain;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -206,6 +207,10 @@ final class OrderSensitiveOperators {
                 || (operator instanceof BaseAggregateExec aggregate
                         && aggregate.groupingExpressions().nonEmpty())
                 || operator instanceof TakeOrderedAndProjectExec
+                // Spark seeds a sample over the union that takes its place in another way.
+                || TableJoin.of(operator)
+                        .filter(TableJoin::keepsRowsOfBroadcast)
+                        .isPresent()
                 || ShuffledJoins.isCandidate(operator);
     }
 

@@ -26,7 +26,6 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
-import org.apache.spark.sql.execution.joins.CartesianProductExec;
 import org.apache.spark.sql.execution.python.EvalPythonExec;
 
 /** The reasons for the operators that no stage can hold. */
@@ -72,9 +71,7 @@ final class OtherOperators {
         if (operator.children().isEmpty()) {
             return "Spark makes the rows of this source";
         }
-        if (operator instanceof CartesianProductExec) {
-            return "a join without equal keys needs one side to be broadcast";
-        }
+
         if (operator instanceof EvalPythonExec) {
             return "a Python UDF takes rows unless it uses Arrow, as with udf(f, useArrow=True) or pandas_udf";
         }

@@ -60,7 +60,7 @@ public record AggregateRule<F extends AggregateFunction>(
         /** The list of a group that has only this row, or no row if {@code counts} is not true. */
         Expression ofRow(Expression counts);
 
-        /** Whether the buffer is the bytes of a row that holds the list. The host writes those. */
+        /** Whether the buffer is one binary value. The host writes those. */
         boolean isSerialized();
 
         /** Says why only Spark can compute the function's value from the list. */

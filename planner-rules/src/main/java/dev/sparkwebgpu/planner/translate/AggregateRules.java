@@ -33,6 +33,7 @@ public final class AggregateRules {
                     Variances.ALL,
                     Picks.ALL,
                     CollectRules.ALL,
+                    PercentileRules.ALL,
                     List.<AggregateRule<?>>of(DistinctCounts.RULE))
             .flatMap(List::stream)
             .toList();

@@ -64,9 +64,7 @@ public final class AggregateTranslator {
                             : Optional.empty()));
         }
         if (!applied.merges()) {
-            Stream.concat(Scala.list(function.children()).stream(), applied.filter().stream())
-                    .map(ofOperand)
-                    .forEach(obstacles::add);
+            applied.operands().map(ofOperand).forEach(obstacles::add);
         }
         return Blockers.all(obstacles.stream());
     }

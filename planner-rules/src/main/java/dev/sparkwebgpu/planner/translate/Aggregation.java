@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
@@ -15,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
@@ -43,6 +45,12 @@ public final class Aggregation {
 
         Optional<AggregateRule.ListState> list() {
             return AggregateRules.listOf(function);
+        }
+
+        /** What the function computes for each row. */
+        Stream<Expression> operands() {
+            return Stream.concat(Scala.list(function.children()).stream(), filter().stream())
+                    .map(operand -> operand instanceof SortOrder order ? order.child() : operand);
         }
 
         Optional<Expression> filter() {

@@ -6,6 +6,7 @@ import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.WgslFunction;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Rounding;
 import dev.sparkwebgpu.kernels.expr.function.RoundingRule;
@@ -58,6 +59,10 @@ final class ArithmeticRules {
             rounding(RoundCeil.class, "`ceil(x, digits)`", RoundingRule.CEILING));
 
     private ArithmeticRules() {}
+
+    static Expr isNegativeZero(Expr floating) {
+        return Expr.test(WgslFunction.of("$0 == 0x8000000000000000lu"), NumberCasts.toDouble(floating));
+    }
 
     private static <E extends BinaryArithmetic> FunctionRule<E> overflowing(
             Class<E> type, String written, Arithmetic operation) {

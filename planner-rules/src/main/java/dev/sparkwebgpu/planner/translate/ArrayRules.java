@@ -29,6 +29,7 @@ import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Indexes;
+import dev.sparkwebgpu.kernels.expr.function.Texts;
 import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
@@ -206,11 +207,7 @@ final class ArrayRules {
                                 call.scalar(2)));
         return ifPresent(
                 call.operands(),
-                call.applyTo(
-                        Conditional.COALESCE,
-                        ErrorMode.LEGACY,
-                        joined(replaced, call.scalar(1)),
-                        Constant.of(Primitive.STRING, Datum.of(new byte[0]))));
+                call.applyTo(Conditional.COALESCE, ErrorMode.LEGACY, joined(replaced, call.scalar(1)), Texts.EMPTY));
     }
 
     private static Term slice(Call call) {

@@ -8,13 +8,10 @@ import static dev.sparkwebgpu.kernels.expr.function.Indexes.minus;
 import static dev.sparkwebgpu.kernels.expr.function.Indexes.source;
 
 import dev.sparkwebgpu.kernels.column.ListOf;
-import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Term;
-import dev.sparkwebgpu.kernels.expr.WgslFunction;
-import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Indexes;
 import dev.sparkwebgpu.kernels.expr.loop.IndexList;
 import dev.sparkwebgpu.kernels.expr.loop.Loops;
@@ -27,8 +24,6 @@ import org.apache.spark.sql.catalyst.expressions.SortArray;
 
 /** The functions that sort an array. Equal elements keep their order. */
 final class ArraySortRules {
-    private static final WgslFunction IS_NEGATIVE_ZERO = WgslFunction.of("$0 == 0x8000000000000000lu");
-
     static final List<FunctionRule<?>> ALL = List.of(
             FunctionRule.of(SortArray.class, "`sort_array`", ArraySortRules::byValue)
                     .over(Operands.TRANSPARENT)
@@ -60,8 +55,7 @@ final class ArraySortRules {
         // Spark's generated code may put -0.0 before 0.0, where its interpreter takes them for equal.
         Expr hasNegativeZero = ArrayLoops.any(
                 list.size(),
-                index -> Expr.test(IS_NEGATIVE_ZERO, Expr.of(Conversion.NUMERIC, Primitive.DOUBLE, (Expr)
-                        list.element().apply(index))));
+                index -> ArithmeticRules.isNegativeZero((Expr) list.element().apply(index)));
         return doubtedIf(hasNegativeZero, sorted);
     }
 

@@ -1,15 +1,23 @@
 package dev.sparkwebgpu.planner.translate;
 
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.ifElse;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.less;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.minus;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.plus;
+
+import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Bitwise;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Hashing;
 import dev.sparkwebgpu.kernels.expr.function.Indexes;
+import dev.sparkwebgpu.kernels.expr.function.Texts;
 import dev.sparkwebgpu.kernels.expr.function.UnsafeRowEncoding;
 import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
@@ -17,8 +25,10 @@ import dev.sparkwebgpu.runtime.column.Datums;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.BitmapExpressionUtils;
 import org.apache.spark.sql.catalyst.expressions.BitwiseAnd;
 import org.apache.spark.sql.catalyst.expressions.BitwiseCount;
 import org.apache.spark.sql.catalyst.expressions.BitwiseGet;
@@ -34,6 +44,10 @@ import org.apache.spark.sql.catalyst.expressions.XxHash64;
 
 /** Bitwise operators, shifts and hashes. */
 final class BitRules {
+    private static final String BITMAPS = "BitmapExpressionUtils";
+    private static final Expr BITS_OF_A_BITMAP = Literals.ofLong(BitmapExpressionUtils.NUM_BITS);
+    private static final Expr FIRST = Literals.ofLong(1);
+
     static final List<FunctionRule<?>> ALL = List.of(
             FunctionRule.plain(BitwiseAnd.class, "`&`", Bitwise.AND),
             FunctionRule.plain(BitwiseOr.class, "`|`", Bitwise.OR),
@@ -47,6 +61,17 @@ final class BitRules {
                     "`bit_count`",
                     (count, call) -> call.applyTo(Bitwise.COUNT, ErrorMode.LEGACY, Conversion.toLong(call.scalar(0)))),
             FunctionRule.of(BitwiseGet.class, "`bit_get`, `getbit`", (get, call) -> bit(call)),
+            FunctionRule.ofStatic(
+                    BITMAPS,
+                    "bitmapBucketNumber",
+                    "`bitmap_bucket_number`",
+                    (bucket, call) -> bucketOf(call.scalar(0))),
+            FunctionRule.ofStatic(
+                    BITMAPS,
+                    "bitmapBitPosition",
+                    "`bitmap_bit_position`",
+                    (position, call) -> positionOf(call.scalar(0))),
+            FunctionRule.ofStatic(BITMAPS, "bitmapCount", "`bitmap_count`", (count, call) -> bitsIn(call.scalar(0))),
             FunctionRule.plain(UnsafeRowBytes.class, "", UnsafeRowEncoding.BYTES),
             hashing(Murmur3Hash.class, "`hash`", Hashing.MURMUR3),
             hashing(XxHash64.class, "`xxhash64`", Hashing.XXHASH64));
@@ -62,6 +87,26 @@ final class BitRules {
                 ErrorMode.LEGACY,
                 Conversion.toLong(call.scalar(0)),
                 call.scalar(1));
+    }
+
+    private static Expr bucketOf(Expr number) {
+        UnaryOperator<Expr> bucket = value -> Expr.of(Arithmetic.QUOTIENT, Primitive.LONG, value, BITS_OF_A_BITMAP);
+        return ifElse(less(number, FIRST), bucket.apply(number), plus(bucket.apply(minus(number, FIRST)), FIRST));
+    }
+
+    private static Expr positionOf(Expr number) {
+        Expr distance =
+                ifElse(less(number, FIRST), Expr.of(Arithmetic.NEGATE, Primitive.LONG, number), minus(number, FIRST));
+        return Expr.of(Arithmetic.REMAINDER, Primitive.LONG, distance, BITS_OF_A_BITMAP);
+    }
+
+    private static Expr bitsIn(Expr bitmap) {
+        Expr bits = Loops.fold(
+                Texts.byteCount(bitmap),
+                Indexes.ZERO,
+                (offset, sum) -> plus(
+                        sum, Expr.of(Bitwise.COUNT, Primitive.INT, Conversion.toLong(Texts.byteAt(bitmap, offset)))));
+        return Conversion.toLong(Indexes.ifPresent(List.of(bitmap), bits));
     }
 
     private static <E extends HashExpression<?>> FunctionRule<E> hashing(

@@ -1,20 +1,19 @@
 package dev.sparkwebgpu.planner.translate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.expr.Constant;
-import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Dates;
+import dev.sparkwebgpu.kernels.expr.function.Failure;
 import dev.sparkwebgpu.kernels.expr.function.FloatText;
 import dev.sparkwebgpu.kernels.expr.function.Formatting;
 import dev.sparkwebgpu.kernels.expr.function.Parsing;
+import dev.sparkwebgpu.kernels.expr.function.Texts;
 import dev.sparkwebgpu.kernels.expr.function.WallClock;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import java.util.List;
@@ -25,6 +24,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.RaiseError;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
 import org.apache.spark.sql.catalyst.expressions.ToPrettyString;
 import org.apache.spark.sql.types.AnsiIntervalType;
@@ -113,6 +113,7 @@ final class CastRules {
                     .onlyIf(
                             cast -> changesNothing(cast)
                                     || isOfNullColumn(cast)
+                                    || cast.child() instanceof RaiseError
                                     || NestedCasts.covers(cast)
                                     || kindOf(cast).isPresent(),
                             "there is no kernel for this pair of types")
@@ -124,18 +125,21 @@ final class CastRules {
     private CastRules() {}
 
     private static List<Expression> operandsOf(Cast cast) {
-        if (isOfNullColumn(cast)) {
+        if (isOfNullColumn(cast) || cast.child() instanceof RaiseError) {
             return List.of();
         }
         return !changesNothing(cast) && NestedCasts.covers(cast) ? NestedCasts.operandsOf(cast) : List.of(cast.child());
     }
 
-    private static Term translate(Cast cast, Call call) {
+    static Term translate(Cast cast, Call call) {
         if (!call.lambdas().isEmpty()) {
             return NestedCasts.translate(call);
         }
         if (isOfNullColumn(cast)) {
             return Terms.nullOf(call.type());
+        }
+        if (cast.child() instanceof RaiseError) {
+            return Failure.always(call.type());
         }
         return changesNothing(cast)
                 ? call.term(0)
@@ -163,9 +167,10 @@ final class CastRules {
                 call.scalar(0), (ScalarType) call.type(), alwaysFits ? ErrorMode.LEGACY : modeOf(cast));
     }
 
-    private static Expr text(DataType from, Expr value, TimeZoneAwareExpression zoned, boolean plainDecimals) {
+    static Expr text(DataType from, Expr value, TimeZoneAwareExpression zoned, boolean plainDecimals) {
         if (BOOLEAN.test(from)) {
-            return (Expr) Terms.onlyIf(Terms.isPresent(value), Terms.ifElse(value, literal("true"), literal("false")));
+            return (Expr)
+                    Terms.onlyIf(Terms.isPresent(value), Terms.ifElse(value, Texts.of("true"), Texts.of("false")));
         }
         if (INTERVAL.test(from)) {
             return IntervalCasts.toText(from, value);
@@ -186,18 +191,14 @@ final class CastRules {
         DataType from = pretty.child().dataType();
         Expr value = call.scalar(0);
         Expr text = STRING.test(from) ? value : text(from, value, pretty, pretty.useDecimalPlainString());
-        return Terms.ifElse(Terms.isPresent(value), text, literal(pretty.nullString()));
-    }
-
-    private static Expr literal(String text) {
-        return Constant.of(Primitive.STRING, Datum.of(text.getBytes(UTF_8)));
+        return Terms.ifElse(Terms.isPresent(value), text, Texts.of(pretty.nullString()));
     }
 
     private static boolean changesNothing(Cast cast) {
         return DataType.equalsStructurally(cast.child().dataType(), cast.dataType(), true);
     }
 
-    /** Any other expression of the null type, such as {@code raise_error}, must still be evaluated. */
+    /** Any other expression of the null type, such as {@code assert_true}, must still be evaluated. */
     private static boolean isOfNullColumn(Cast cast) {
         return (cast.child() instanceof Attribute || cast.child() instanceof Literal)
                 && cast.child().dataType() instanceof NullType;

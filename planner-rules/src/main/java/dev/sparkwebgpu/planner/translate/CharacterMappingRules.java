@@ -6,12 +6,15 @@ import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.function.CharacterMapping;
 import dev.sparkwebgpu.kernels.expr.function.CharacterTable;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InitCap;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Lower;
+import org.apache.spark.sql.catalyst.expressions.Mask;
 import org.apache.spark.sql.catalyst.expressions.StringTranslate;
 import org.apache.spark.sql.catalyst.expressions.Upper;
 import org.apache.spark.sql.catalyst.util.CollationFactory;
@@ -53,7 +56,16 @@ final class CharacterMappingRules {
                     .onlyIf(
                             translate -> text(translate.matchingExpr()).isPresent()
                                     && text(translate.replaceExpr()).isPresent(),
-                            "the characters and their replacements are not literals"));
+                            "the characters and their replacements are not literals"),
+            FunctionRule.of(
+                            Mask.class,
+                            "`mask`",
+                            (mask, call) -> call.applyTo(
+                                    CharacterMapping.TRANSLATE, ErrorMode.LEGACY, call.scalar(0), MaskTable.of(mask)))
+                    .taking(mask -> List.of(mask.input()))
+                    .onlyIf(
+                            mask -> Scala.list(mask.children()).stream().skip(1).allMatch(Literal.class::isInstance),
+                            "a replacement is not a literal"));
 
     private CharacterMappingRules() {}
 

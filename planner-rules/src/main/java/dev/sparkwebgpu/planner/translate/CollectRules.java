@@ -23,6 +23,7 @@ import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.ArrayFilter;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
@@ -33,12 +34,13 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ListAgg;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 
-/** {@code collect_list} and {@code collect_set}. Spark's buffer is the bytes of a row whose only field is the array. */
+/** {@code collect_list}, {@code collect_set} and {@code listagg}. Spark's buffer is the bytes of a row whose only field is the array. */
 final class CollectRules {
 
     private static final int MOST_SORTED = 1024;
@@ -51,10 +53,21 @@ final class CollectRules {
             WgslFunction.of("$0 & ((2 << firstLeadingBit(u32(max($1 * 4 / 3, 8)))) - 1)");
 
     static final List<AggregateRule<?>> ALL = List.of(
-            rule(CollectList.class, "`collect_list`, `array_agg`", false),
-            rule(CollectSet.class, "`collect_set`", true));
+            rule(
+                    CollectList.class,
+                    "`collect_list`, `array_agg`",
+                    list -> new State(list.child(), false, values -> values)),
+            rule(
+                    CollectSet.class,
+                    "`collect_set`",
+                    set -> new State(set.child(), true, CollectRules::inOrderOfHashSet)),
+            rule(
+                    ListAgg.class,
+                    "`listagg`, `string_agg`",
+                    join -> new State(JoinedValues.entryOf(join), false, values -> JoinedValues.of(join, values))));
 
-    private record State(Expression value, boolean distinct) implements AggregateRule.ListState {
+    private record State(Expression value, boolean distinct, Function<Term.ListTerm, Term> evaluation)
+            implements AggregateRule.ListState {
         @Override
         public ArrayType type() {
             return new ArrayType(value.dataType(), true);
@@ -87,39 +100,46 @@ final class CollectRules {
 
         @Override
         public Term result(Term.ListTerm list) {
-            return distinct ? inOrderOfHashSet(list) : list;
+            return evaluation.apply(list);
         }
     }
 
     private CollectRules() {}
 
     private static <F extends AggregateFunction> AggregateRule<F> rule(
-            Class<F> type, String written, boolean distinct) {
+            Class<F> type, String written, Function<F, State> stateOf) {
         return AggregateRule.of(
                         type,
                         written,
                         (function, rows) -> {
-                            Term value = rows.term(function.children().head());
+                            State state = stateOf.apply(function);
+                            Term value = rows.term(state.value());
                             Term.ListTerm alone = new Term.ListTerm(
                                     new ListOf(value.type()), ifPresent(List.of(value), ONE), index -> value);
-                            return List.of(Aggregate.of(NestedState.Collected.of(alone, distinct, rows.resolver())));
+                            return List.of(
+                                    Aggregate.of(NestedState.Collected.of(alone, state.distinct(), rows.resolver())));
                         },
                         (function, buffers) -> {
-                            Term list = UnsafeRowDecoding.onlyField(
-                                    buffers.get(0), SparkTypes.carrier(function.dataType()));
-                            return List.of(Aggregate.of(
-                                    NestedState.Collected.of((Term.ListTerm) list, distinct, buffers.resolver())));
+                            State state = stateOf.apply(function);
+                            Term list = UnsafeRowDecoding.onlyField(buffers.get(0), SparkTypes.carrier(state.type()));
+                            return List.of(Aggregate.of(NestedState.Collected.of(
+                                    (Term.ListTerm) list, state.distinct(), buffers.resolver())));
                         })
-                .unless(function -> obstacle(function, distinct))
-                .keeping(function -> new State(function.children().head(), distinct));
+                .unless(function -> obstacle(
+                        function,
+                        stateOf.apply(function).value(),
+                        stateOf.apply(function).distinct()))
+                .keeping(stateOf::apply);
     }
 
     /** In a set, Spark's equality of floats depends on its version, and it stores a binary value in another form. */
-    private static Optional<String> obstacle(AggregateFunction function, boolean distinct) {
+    private static Optional<String> obstacle(AggregateFunction function, Expression value, boolean distinct) {
         if (Scala.field(function, "ignoreNulls").equals(Optional.of(false))) {
             return Optional.of("RESPECT NULLS is not supported");
         }
-        Expression value = function.children().head();
+        if (function instanceof ListAgg join && !(join.delimiter() instanceof Literal)) {
+            return Optional.of("the delimiter is not a literal");
+        }
         DataType type = value.dataType();
         return SparkTypes.isOpaque(type)
                         || (distinct

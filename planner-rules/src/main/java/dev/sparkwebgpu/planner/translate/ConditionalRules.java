@@ -10,6 +10,7 @@ import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.WgslFunction;
+import dev.sparkwebgpu.kernels.expr.function.Failure;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.catalyst.expressions.KnownNotContainsNull;
 import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
 import org.apache.spark.sql.catalyst.expressions.KnownNullable;
 import org.apache.spark.sql.catalyst.expressions.Least;
+import org.apache.spark.sql.catalyst.expressions.RaiseError;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.expressions.UnBase64;
 import org.apache.spark.sql.catalyst.expressions.Unhex;
@@ -37,6 +39,13 @@ final class ConditionalRules {
     private static final WgslFunction FROM_ONE_UP_TO = WgslFunction.of("$0").invalidIf("$0 < 1 || $0 > $1");
 
     static final List<FunctionRule<?>> ALL = List.of(
+            // Spark replays the batch, and so computes the message.
+            FunctionRule.of(
+                            RaiseError.class,
+                            "`raise_error`, `assert_true`",
+                            (raise, call) -> Failure.always(call.type()))
+                    .over(Operands.ANY)
+                    .taking(raise -> List.of()),
             FunctionRule.of(
                             If.class,
                             "`IF`, `nullif`, `nvl2`",

@@ -22,6 +22,9 @@ public final class FunctionRules {
     public static final Family URLS = new Family("URLs", UrlRules.ALL);
     public static final Family JSON = new Family("JSON", JsonRules.ALL);
 
+    public static final Family NUMBER_FORMATS = new Family("Formats of numbers", NumberFormatRules.ALL);
+    public static final Family CSV = new Family("CSV", CsvRules.ALL);
+
     public static final List<Family> FAMILIES = List.of(
             new Family("Arithmetic", ArithmeticRules.ALL),
             MATHEMATICS,
@@ -35,10 +38,12 @@ public final class FunctionRules {
             TIME_FORMATS,
             new Family("Intervals", IntervalRules.ALL),
             new Family("Strings", StringRules.ALL),
+            NUMBER_FORMATS,
             ENCODINGS,
             REGEXES,
             URLS,
             JSON,
+            CSV,
             new Family("Elements and fields", NestedRules.ALL),
             new Family("Arrays", ArrayRules.ALL),
             new Family("Arrays as sets", ArraySetRules.ALL),

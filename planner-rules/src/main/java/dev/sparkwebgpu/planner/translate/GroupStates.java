@@ -74,24 +74,23 @@ public record GroupStates(
         return buffers;
     }
 
-    /** The type of each list whose bytes are a buffer, by its place among {@link #buffers}. */
-    public Map<Integer, DataType> serializedLists() {
+    /** Each buffer that the host writes, by its place among {@link #buffers}, over a row that has only its list. */
+    public Map<Integer, Expression> serializedLists() {
         List<Expression> lists = buffers(true);
         List<Expression> bytes = buffers(false);
         return IntStream.range(0, lists.size())
-                .filter(column ->
-                        !lists.get(column).dataType().equals(bytes.get(column).dataType()))
+                .filter(column -> !lists.get(column).equals(bytes.get(column)))
                 .boxed()
                 .collect(Collectors.toMap(
-                        column -> column, column -> lists.get(column).dataType()));
+                        column -> column,
+                        column -> Chains.bound(bytes.get(column), List.of((Attribute) lists.get(column)))));
     }
 
     /** What turns a row of states into a row of Spark's keys and buffers. It is empty if they are the same. */
     public List<Expression> toBuffers() {
-        return buffers(false).equals(columns)
+        List<Expression> buffers = buffers(false);
+        return buffers.equals(columns)
                 ? List.of()
-                : buffers(false).stream()
-                        .map(buffer -> Chains.bound(buffer, columns))
-                        .toList();
+                : buffers.stream().map(buffer -> Chains.bound(buffer, columns)).toList();
     }
 }

@@ -25,7 +25,6 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateMode;
@@ -73,14 +72,9 @@ public final class HostAggregates {
                 .filter(split -> split.onHost.stream()
                         .noneMatch(applied -> applied.expression().exists(PlanExpression.class::isInstance)
                                 || (!applied.merges()
-                                        && operandsOf(applied)
+                                        && applied.operands()
                                                 .anyMatch(operand ->
                                                         !operand.foldable() && Translator.mayFail(operand)))));
-    }
-
-    private static Stream<Expression> operandsOf(Aggregation.Applied applied) {
-        return Stream.concat(Scala.list(applied.function().children()).stream(), applied.filter().stream())
-                .map(operand -> operand instanceof SortOrder order ? order.child() : operand);
     }
 
     public List<AggregateFunction> functionsOnHost() {
@@ -230,7 +224,7 @@ public final class HostAggregates {
                 .filter(column -> keys.stream().noneMatch(column::semanticEquals))
                 .filter(column -> functions.stream()
                         .filter(applied -> !applied.merges())
-                        .flatMap(HostAggregates::operandsOf)
+                        .flatMap(Aggregation.Applied::operands)
                         .anyMatch(operand -> operand.references().contains(column)))
                 .toList();
     }

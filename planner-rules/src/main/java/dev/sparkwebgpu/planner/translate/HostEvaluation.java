@@ -29,6 +29,8 @@ public final class HostEvaluation {
 
     private static final List<FunctionRules.Family> INTERPRET_TEXT = List.of(
             FunctionRules.TIME_FORMATS,
+            FunctionRules.NUMBER_FORMATS,
+            FunctionRules.CSV,
             FunctionRules.ENCODINGS,
             FunctionRules.REGEXES,
             FunctionRules.URLS,

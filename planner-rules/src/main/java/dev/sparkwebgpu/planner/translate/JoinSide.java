@@ -51,6 +51,9 @@ public record JoinSide(SparkPlan input, List<NamedExpression> columns, Seq<Expre
         if (join.hasKeys()) {
             return of(join.table(), join.tableKeys());
         }
+        if (!join.isBroadcast()) {
+            return of(join.table(), Scala.seq(List.of(KEY_OF_ALL)));
+        }
         // The index is made from columns, and a cross join may read no other.
         List<Expression> added = new ArrayList<>(
                 RangeCondition.of(join).map(RangeCondition::addedColumns).orElse(List.of()));

@@ -22,7 +22,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.FullOuter$;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
@@ -34,7 +33,6 @@ import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import org.apache.spark.sql.execution.joins.BroadcastNestedLoopJoinExec;
 import scala.collection.immutable.Seq;
 
 /** Turns a {@link TableJoin} into steps of a stage, and into the plan of its table's index. */
@@ -64,8 +62,9 @@ public final class JoinTranslator {
             return Optional.of("a " + type.sql() + " join is not supported");
         }
 
-        if (join instanceof BroadcastNestedLoopJoinExec loop && keepsRowsOfBroadcast(loop)) {
-            return Optional.of("it has no equal keys, and must know which broadcast rows any task has matched");
+        Optional<String> withoutKeys = TableJoin.of((SparkPlan) join).flatMap(JoinTranslator::obstacleWithoutKeys);
+        if (withoutKeys.isPresent()) {
+            return withoutKeys;
         }
         if (!join.leftKeys().forall(FloatKeys::areNormalized)) {
             return Optional.of("this version of Spark compares these floating-point keys of NOT IN by their bits");
@@ -88,11 +87,21 @@ public final class JoinTranslator {
         return Blockers.all(Stream.concat(ofKeys, ofCondition));
     }
 
-    private static boolean keepsRowsOfBroadcast(BroadcastNestedLoopJoinExec join) {
-        JoinType type = join.joinType();
-        return type instanceof FullOuter$
-                || (!(type instanceof InnerLike)
-                        && (type instanceof RightOuter$) == (join.buildSide() instanceof BuildRight$));
+    private static Optional<String> obstacleWithoutKeys(TableJoin join) {
+        boolean isProduct = !join.hasKeys() && !join.isBroadcast();
+        if (!isProduct && !join.keepsRowsOfBroadcast()) {
+            return Optional.empty();
+        }
+        // Other operators of Spark's replay these two kinds, and would compute such a part for fewer pairs.
+        if (join.operator().condition().isDefined()
+                && !sharedInCondition(join.operator()).isEmpty()) {
+            return Optional.of("its condition repeats a part that can fail");
+        }
+        if (isProduct) {
+            return Optional.of("nothing reads a column of its right side")
+                    .filter(reason -> join.table().output().isEmpty());
+        }
+        return KeptRows.obstacle(join);
     }
 
     /** How many columns a join adds to the input of its stage: those of its table, and the index. */
@@ -212,7 +221,11 @@ public final class JoinTranslator {
         JoinSide side = JoinSide.tableOf(join);
         List<Attribute> table = side.output();
         List<Integer> columns = IntStream.range(0, table.size())
-                .filter(column -> side.keys().exists(key -> key.references().contains(table.get(column))))
+                // An index needs a column to count its rows by, though the key of a Cartesian product reads none.
+                .filter(column -> side.keys()
+                        .exists(key -> key.foldable() && !join.hasKeys()
+                                ? column == 0
+                                : key.references().contains(table.get(column))))
                 .boxed()
                 .toList();
         List<Attribute> read = columns.stream().map(table::get).toList();

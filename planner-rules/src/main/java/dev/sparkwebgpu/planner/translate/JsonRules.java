@@ -26,10 +26,10 @@ import org.apache.spark.unsafe.types.UTF8String;
 final class JsonRules {
     // One kernel has the code for all the fields, and its compile time grows faster than its size.
     private static final int MOST_WRITTEN_FIELDS = 64;
-    private static final String HAS_OPTIONS = "it has options";
+    static final String HAS_OPTIONS = "it has options";
     private static final String UNCOVERED_TYPE = "it has a map, a binary value or an interval";
-    private static final String UNUSUAL_FIELD = "a field has a default value, or the name of another";
-    private static final String OLD_TIME_POLICY =
+    static final String UNUSUAL_FIELD = "a field has a default value, or the name of another";
+    static final String OLD_TIME_POLICY =
             "it has a date or a timestamp under a time parser policy other than the default";
 
     static final List<FunctionRule<?>> ALL = List.of(
@@ -49,6 +49,12 @@ final class JsonRules {
                     "lengthOfJsonArray",
                     "`json_array_length`",
                     (length, call) -> JsonPath.ROOT.sizeIn(call.scalar(0))),
+            FunctionRule.ofStatic(
+                            "JsonExpressionUtils",
+                            "jsonObjectKeys",
+                            "`json_object_keys`",
+                            (keys, call) -> JsonPath.ROOT.keysIn(call.scalar(0)))
+                    .over(Operands.TRANSPARENT),
             FunctionRule.of(
                             JsonToStructs.class,
                             "`from_json`",

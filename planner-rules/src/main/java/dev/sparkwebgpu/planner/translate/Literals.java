@@ -91,7 +91,7 @@ public final class Literals {
 
     /** The length of a unit of time. */
     static Expr micros(ChronoUnit unit) {
-        return Constant.of(Primitive.LONG, Datum.of(TimeUnit.MICROSECONDS.convert(unit.getDuration())));
+        return ofLong(TimeUnit.MICROSECONDS.convert(unit.getDuration()));
     }
 
     /** The value of a literal of this class that is not null. */
@@ -99,6 +99,23 @@ public final class Literals {
         return expression instanceof Literal literal && type.isInstance(literal.value())
                 ? Optional.of(type.cast(literal.value()))
                 : Optional.empty();
+    }
+
+    /** Whether an operand is a literal that is not null. */
+    static boolean isLiteral(Expression operand) {
+        return valueOf(operand, Object.class).isPresent();
+    }
+
+    static String textOf(Expression literal) {
+        return valueOf(literal, UTF8String.class).orElseThrow().toString();
+    }
+
+    static int intOf(Expression literal) {
+        return valueOf(literal, Integer.class).orElseThrow();
+    }
+
+    static Expr ofLong(long value) {
+        return Constant.of(Primitive.LONG, Datum.of(value));
     }
 
     /** Puts the values of subqueries that have run in their places, so that an executor can evaluate the expression. */

@@ -172,7 +172,7 @@ final class MapRules {
                 .mapToObj(entry -> entry(call.term(2 * entry), call.term(2 * entry + 1)))
                 .toList();
         long distinctLiterals = Scala.list(create.keys().toSeq()).stream()
-                .filter(RegexRules::isLiteral)
+                .filter(Literals::isLiteral)
                 .distinct()
                 .count();
         Term.ListTerm list = Terms.list((ListOf) call.type(), entries);

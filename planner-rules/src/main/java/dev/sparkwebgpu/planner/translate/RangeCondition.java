@@ -3,12 +3,12 @@ package dev.sparkwebgpu.planner.translate;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.join.RangeTable;
 import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GreaterThan;
 import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.planning.ExtractEquiJoinKeys$;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /**
@@ -41,10 +42,11 @@ public record RangeCondition(Less from, Less to) {
 
     /** The pairs that a search skips must hide no error, so only the two comparisons may fail. Both run for every row. */
     public static Optional<RangeCondition> of(TableJoin join) {
-        if (join.hasKeys() || join.operator().condition().isEmpty()) {
+        if (join.hasKeys() || !join.isBroadcast() || join.operator().condition().isEmpty()) {
             return Optional.empty();
         }
-        List<Expression> tests = conjunctsOf(join.operator().condition().get()).toList();
+        List<Expression> tests = Scala.list(ExtractEquiJoinKeys$.MODULE$.splitConjunctivePredicates(
+                join.operator().condition().get()));
         List<Less> comparisons = tests.stream()
                 .flatMap(Less::of)
                 .filter(less -> SparkTypes.scalar(less.lesser().dataType()).isPresent()
@@ -62,12 +64,6 @@ public record RangeCondition(Less from, Less to) {
                                 || test.equals(range.to.written())
                                 || !Translator.mayFail(test)))
                 .max(Comparator.comparing(RangeCondition::holdsOneValue));
-    }
-
-    private static Stream<Expression> conjunctsOf(Expression condition) {
-        return condition instanceof And and
-                ? Stream.concat(conjunctsOf(and.left()), conjunctsOf(and.right()))
-                : Stream.of(condition);
     }
 
     private static boolean isOver(Expression value, SparkPlan side) {

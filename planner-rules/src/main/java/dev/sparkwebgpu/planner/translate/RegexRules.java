@@ -1,14 +1,15 @@
 package dev.sparkwebgpu.planner.translate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.sparkwebgpu.planner.translate.Literals.intOf;
+import static dev.sparkwebgpu.planner.translate.Literals.isLiteral;
+import static dev.sparkwebgpu.planner.translate.Literals.textOf;
 
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.expr.Constant;
-import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.function.Strings;
+import dev.sparkwebgpu.kernels.expr.function.Texts;
 import dev.sparkwebgpu.kernels.expr.regex.Matching;
 import dev.sparkwebgpu.kernels.expr.regex.Refusal;
 import dev.sparkwebgpu.kernels.expr.regex.RegexProgram;
@@ -118,9 +119,14 @@ final class RegexRules {
         return whole(like)
                 .plainText()
                 .filter(text -> UTF8String.fromString(text).isFullAscii())
-                .map(text -> Expr.test(Strings.CONTAINS, call.scalar(0), constant(text)))
+                .map(text -> Expr.test(Strings.CONTAINS, call.scalar(0), Texts.of(text)))
                 .orElseGet(() ->
                         Expr.test(Matching.FINDS, call.scalar(0), whole(like).table()));
+    }
+
+    /** Whether a text has a match of a pattern that is known to have a program. */
+    static Expr finds(Expr text, String pattern) {
+        return Expr.test(Matching.FINDS, text, RegexProgram.of(pattern, 0).table());
     }
 
     private static Term allMatches(RegExpExtractAll extract, Call call) {
@@ -146,11 +152,11 @@ final class RegexRules {
             // The version of Spark and a legacy setting decide what becomes of the characters past the limit.
             boolean truncates =
                     ((ArrayData) probe(split, "ab", "", 1)).getUTF8String(0).numBytes() == 1;
-            return fields(truncates ? Splitting.INTO_FIRST_CHARACTERS : Splitting.AT_TEXT, constant(""), call);
+            return fields(truncates ? Splitting.INTO_FIRST_CHARACTERS : Splitting.AT_TEXT, Texts.of(""), call);
         }
         return whole(split)
                 .plainText()
-                .map(text -> fields(Splitting.AT_TEXT, constant(text), call))
+                .map(text -> fields(Splitting.AT_TEXT, Texts.of(text), call))
                 .orElseGet(() -> fields(Splitting.AT_MATCHES, whole(split).table(), call));
     }
 
@@ -170,23 +176,7 @@ final class RegexRules {
         return call.withNewChildren(Scala.seq(literals)).eval(InternalRow.empty());
     }
 
-    private static Expr constant(String text) {
-        return Constant.of(Primitive.STRING, Datum.of(text.getBytes(UTF_8)));
-    }
-
-    static boolean isLiteral(Expression operand) {
-        return Literals.valueOf(operand, Object.class).isPresent();
-    }
-
-    static String textOf(Expression literal) {
-        return Literals.valueOf(literal, UTF8String.class).orElseThrow().toString();
-    }
-
     private static String patternOf(Expression call) {
         return textOf(call.children().apply(1));
-    }
-
-    private static int intOf(Expression literal) {
-        return Literals.valueOf(literal, Integer.class).orElseThrow();
     }
 }

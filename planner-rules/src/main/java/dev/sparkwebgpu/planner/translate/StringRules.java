@@ -1,22 +1,24 @@
 package dev.sparkwebgpu.planner.translate;
 
+import static dev.sparkwebgpu.kernels.expr.function.Texts.byteCount;
+import static dev.sparkwebgpu.kernels.expr.function.Texts.length;
+
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Comparison;
 import dev.sparkwebgpu.kernels.expr.Conditional;
 import dev.sparkwebgpu.kernels.expr.Constant;
-import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Operation;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
-import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.EditDistance;
 import dev.sparkwebgpu.kernels.expr.function.Joining;
 import dev.sparkwebgpu.kernels.expr.function.Strings;
 import dev.sparkwebgpu.kernels.expr.function.TextEditing;
+import dev.sparkwebgpu.kernels.expr.function.Texts;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import java.util.List;
 import java.util.function.Function;
@@ -60,7 +62,7 @@ final class StringRules {
     private static final Expr ZERO = Constant.ofInt(0);
     private static final Expr ONE = Constant.ofInt(1);
     private static final Expr UNLIMITED = Constant.ofInt(Integer.MAX_VALUE);
-    private static final Expr SPACE = Constant.of(Primitive.STRING, Datum.of(new byte[] {' '}));
+    private static final Expr SPACE = Texts.of(" ");
 
     private static final List<FunctionRule<?>> GENERAL = List.of(
             FunctionRule.plain(Length.class, "`length`", Strings.LENGTH),
@@ -122,6 +124,12 @@ final class StringRules {
                     (space, call) -> call.applyTo(TextEditing.REPEAT, ErrorMode.LEGACY, SPACE, call.scalar(0))),
             FunctionRule.plain(Ascii.class, "`ascii`", Strings.FIRST_CODE_POINT),
             FunctionRule.plain(Chr.class, "`chr`", TextEditing.CHARACTER),
+            FunctionRule.ofStatic(
+                    "ExpressionImplUtils",
+                    "quote",
+                    "`quote`",
+                    (quote, call) -> Texts.concat(
+                            Texts.of("'"), Texts.replace(Texts.decoded(call.scalar(0)), "'", "\\'"), Texts.of("'"))),
             FunctionRule.plain(StringTrim.class, "`trim`", Strings.TRIM),
             FunctionRule.plain(StringTrimLeft.class, "`ltrim`", Strings.TRIM_LEADING),
             FunctionRule.plain(StringTrimRight.class, "`rtrim`", Strings.TRIM_TRAILING));
@@ -185,14 +193,6 @@ final class StringRules {
         } catch (Exception invalid) { // Scala throws checked exceptions without declaring them.
             return false;
         }
-    }
-
-    private static Expr length(Expr text) {
-        return Expr.of(Strings.LENGTH, Primitive.INT, text);
-    }
-
-    private static Expr byteCount(Expr text) {
-        return length(Conversion.retyped(text, Primitive.BINARY));
     }
 
     /** A null start gives 0, and Spark then evaluates nothing else. */

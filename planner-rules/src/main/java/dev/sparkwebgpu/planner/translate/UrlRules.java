@@ -23,7 +23,7 @@ final class UrlRules {
                     .onlyIf(
                             parse -> Scala.list(parse.arguments()).stream()
                                     .skip(1)
-                                    .allMatch(RegexRules::isLiteral),
+                                    .allMatch(Literals::isLiteral),
                             "the part or the key is not a literal")
                     .onlyIf(
                             parse -> !hasKey(parse)
@@ -36,7 +36,7 @@ final class UrlRules {
     private UrlRules() {}
 
     private static Term parsed(Invoke parse, Call call) {
-        String name = RegexRules.textOf(parse.arguments().apply(1));
+        String name = Literals.textOf(parse.arguments().apply(1));
         UrlPart part = Arrays.stream(UrlPart.values())
                 .filter(known -> known.name().equals(name))
                 .findFirst()
@@ -63,7 +63,7 @@ final class UrlRules {
 
     /** Spark puts the key into a regular expression without quoting it. */
     private static RegexProgram valueOfKey(Invoke parse) {
-        return RegexProgram.of("(&|^)" + RegexRules.textOf(parse.arguments().apply(2)) + "=([^&]*)", 2);
+        return RegexProgram.of("(&|^)" + Literals.textOf(parse.arguments().apply(2)) + "=([^&]*)", 2);
     }
 
     private static Term decoded(StaticInvoke decode, Call call) {

@@ -140,7 +140,7 @@ public final class WindowFrames {
     private static Optional<Range> rangeOf(WindowExpression call, Expression written) {
         SortOrder order = call.windowSpec().orderSpec().head();
         Expression key = order.child();
-        if (!RegexRules.isLiteral(written)
+        if (!Literals.isLiteral(written)
                 || (key.dataType() instanceof DecimalType wide && wide.precision() == DecimalType.MAX_PRECISION())) {
             return Optional.empty();
         }

@@ -50,7 +50,7 @@ public final class AggregateOperator extends SteppedOperator {
      * A stage that ends in an aggregate.
      *
      * @param finish computes the output from states, or is null if those are the output
-     * @param serialized the columns of that output whose lists the host turns into buffers, with their types
+     * @param serialized the columns of that output whose lists the host turns into buffers: see {@link ListSerializer}
      * @param mayFlush whether a key may be given more than once
      * @param mostHashedKeys see {@link EarlyRows}
      * @param stateTypes the columns that hold the keys and buffers
@@ -64,7 +64,7 @@ public final class AggregateOperator extends SteppedOperator {
     public record Factory(
             AggregatePlan plan,
             @Nullable SelectPlan finish,
-            Map<Integer, DataType> serialized,
+            Map<Integer, Expression> serialized,
             boolean mayFlush,
             int mostHashedKeys,
             List<DataType> stateTypes,

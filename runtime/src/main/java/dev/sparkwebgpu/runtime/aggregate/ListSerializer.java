@@ -15,16 +15,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.types.DataType;
+import org.apache.spark.unsafe.types.UTF8String;
 
-/** Turns columns of lists into Spark's buffers for them, which are the bytes of rows that hold only the list. */
+/** Turns columns of lists into Spark's buffers for them. */
 final class ListSerializer implements AutoCloseable {
-    private final Map<Integer, DataType> lists;
+    private final Map<Integer, Expression> lists;
     private final BatchBuilder builder;
 
-    /** {@code lists} has the type of each such column, by its number. */
-    ListSerializer(Map<Integer, DataType> lists) {
+    /** {@code lists} has the buffer of each such column, by its number, as an expression over a row that has only the list. */
+    ListSerializer(Map<Integer, Expression> lists) {
         this.lists = new TreeMap<>(lists);
         builder = new BatchBuilder(Collections.nCopies(lists.size(), Primitive.BINARY), HostMemory.allocator());
     }
@@ -38,7 +39,7 @@ final class ListSerializer implements AutoCloseable {
         List<Integer> numbers = List.copyOf(lists.keySet());
         HostBatch bytes;
         try {
-            lists.forEach((number, type) -> addAll(batch, number, type, builder.column(numbers.indexOf(number))));
+            lists.forEach((number, buffer) -> addAll(batch, number, buffer, builder.column(numbers.indexOf(number))));
             bytes = builder.build(batch.rows());
         } catch (DoesNotFitException noRoom) {
             throw new DeviceFailure(noRoom);
@@ -52,16 +53,21 @@ final class ListSerializer implements AutoCloseable {
         return new HostBatch(types, vectors, batch.rows());
     }
 
-    private static void addAll(HostBatch batch, int number, DataType type, ColumnBuilder target) {
+    private static void addAll(HostBatch batch, int number, Expression buffer, ColumnBuilder target) {
         BatchRows rows = new BatchRows(
                 new HostBatch(
                         List.of(batch.types().get(number)),
                         List.of(batch.vectors().get(number)),
                         batch.rows()),
-                List.of(type));
+                List.of(buffer.children().head().dataType()));
+        Expression own = buffer.freshCopyIfContainsStatefulExpression();
         for (int index = 0; index < batch.rows(); index++) {
             UnsafeRow row = rows.at(index);
-            row.writeToMemory(null, target.addText(row.getSizeInBytes()));
+            // The buffer of a collection is that very row.
+            UTF8String bytes = own instanceof ValueCounts
+                    ? UTF8String.fromBytes((byte[]) own.eval(row))
+                    : UTF8String.fromAddress(row.getBaseObject(), row.getBaseOffset(), row.getSizeInBytes());
+            bytes.writeToMemory(null, target.addText(bytes.numBytes()));
         }
     }
 

@@ -70,7 +70,8 @@ final class JoinInput implements StageInput {
             waiting = null;
             return batch == null ? null : with(batch, shared);
         }
-        JoinParts.Match match = shuffled.next(size, requireNonNull(maker).withinItsHeap());
+        TableMaker own = requireNonNull(maker).withinItsHeap();
+        JoinParts.Match match = shuffled.next(withFewEnoughPairs(size, shuffled.rowsAlwaysPaired(own)), own);
         if (match == null) {
             return null;
         }

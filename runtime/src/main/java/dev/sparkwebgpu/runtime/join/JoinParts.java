@@ -132,13 +132,45 @@ final class JoinParts implements AutoCloseable {
 
     /** Reads the first streamed batch ahead of the first call of {@link #next}. */
     void readAhead(BatchSize size) {
-        parts.getFirst().streamed.peek(size);
+        if (!isProduct()) {
+            parts.getFirst().streamed.peek(size);
+        }
+    }
+
+    private boolean isProduct() {
+        return side.keys().isEmpty();
+    }
+
+    /** How many rows of the table each streamed row is paired with whatever its values. For a product this makes the table. */
+    int rowsAlwaysPaired(TableMaker maker) {
+        if (!isProduct() || parts.isEmpty()) {
+            return 0;
+        }
+        Side build = parts.getFirst().build;
+        // Spark reads this side first, even if the other is empty, and no split can make it smaller.
+        if (table == null) {
+            if (!readTable(build, maker)) {
+                throw maker.tooLarge("A partition of the right side of a Cartesian product");
+            }
+            makeTable(build, maker);
+        }
+        return build.held.stream().mapToInt(PackedBatch::rows).sum();
+    }
+
+    private boolean readTable(Side build, TableMaker maker) {
+        heap = heap == null ? maker.spills().newHold() : heap;
+        return maker.read(build.input(), build.held, heap);
+    }
+
+    private void makeTable(Side build, TableMaker maker) {
+        JoinTable made = maker.retained(side, build.held);
+        table = made;
+        releaseTable = () -> made.release(maker.bufferCache());
     }
 
     /** Returns null at the end. Throws {@link DeviceFailure} if Spark must join all remaining rows. */
     @Nullable
     Match next(BatchSize size, TableMaker maker) {
-        heap = heap == null ? maker.spills().newHold() : heap;
         while (!parts.isEmpty()) {
             TaskContext.get().killTaskIfInterrupted();
             Part part = parts.getFirst();
@@ -148,11 +180,8 @@ final class JoinParts implements AutoCloseable {
             } else if (table != null) {
                 part.streamed.peeked = null;
                 return new Match(batch, table, part.streamed.input());
-            } else if (readBuildSide(
-                    part, () -> maker.read(part.build.input(), part.build.held, requireNonNull(heap)))) {
-                JoinTable made = maker.retained(side, part.build.held);
-                table = made;
-                releaseTable = () -> made.release(maker.bufferCache());
+            } else if (readBuildSide(part, () -> readTable(part.build, maker))) {
+                makeTable(part.build, maker);
             } else if (part.round < MOST_ROUNDS) {
                 split(part, size, maker);
                 dropFirst();

@@ -39,7 +39,7 @@ public sealed interface TableSource extends Serializable {
         }
     }
 
-    /** A partition of a second input. The keys are over all the columns of each side. */
+    /** A partition of a second input. The keys are over all the columns of each side, and a Cartesian product has none. */
     record Shuffled(List<DataType> types, IndexPlan index, List<Expr> keys, List<Expr> streamedKeys)
             implements TableSource {}
 }

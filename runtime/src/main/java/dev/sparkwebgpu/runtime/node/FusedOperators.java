@@ -16,7 +16,6 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.ScalarSubquery;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 
 /**
  * The Spark operators that a stage replaces. They say what the stage computes, and compute it when the device cannot.
@@ -93,7 +92,7 @@ public record FusedOperators(SparkPlan top) implements Serializable {
     }
 
     boolean startsWithShuffledJoin() {
-        return bottomUp().get(0) instanceof ShuffledHashJoinExec;
+        return TableJoin.readsPartitions(bottomUp().get(0));
     }
 
     List<Expression> subqueries() {

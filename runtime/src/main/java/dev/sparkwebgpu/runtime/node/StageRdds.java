@@ -19,12 +19,16 @@ import scala.reflect.ClassTag;
 final class StageRdds {
     private StageRdds() {}
 
-    /** @param table the build side of the stage's shuffled join, if it has one */
+    /**
+     * @param table the build side of the stage's shuffled join, if it has one
+     * @param isProduct whether each of its partitions meets each streamed partition
+     */
     @SuppressWarnings("unchecked")
     static <T> RDD<T> of(
             StageWork work,
             Scan<?> streamed,
             @Nullable Scan<?> table,
+            boolean isProduct,
             StageOutputs.Conversion<T> conversion,
             ClassTag<T> element) {
         List<Scan.Reader<Object>> readers = Stream.concat(Stream.of(streamed), Stream.ofNullable(table))
@@ -40,8 +44,11 @@ final class StageRdds {
                     Scala.concat(Scala.mapped(outputs, output -> conversion.apply(output, work))));
         };
         RDD<Object> first = (RDD<Object>) streamed.partitions();
-        return table == null
-                ? first.mapPartitionsWithEvaluator(factory, element)
-                : first.zipPartitionsWithEvaluator((RDD<Object>) table.partitions(), factory, element);
+        if (table == null) {
+            return first.mapPartitionsWithEvaluator(factory, element);
+        }
+        RDD<Object> second = (RDD<Object>) table.partitions();
+        List<RDD<Object>> sides = isProduct ? RepeatedPartitions.paired(first, second) : List.of(first, second);
+        return sides.get(0).zipPartitionsWithEvaluator(sides.get(1), factory, element);
     }
 }

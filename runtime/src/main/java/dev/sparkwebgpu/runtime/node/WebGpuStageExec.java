@@ -35,6 +35,7 @@ import org.apache.spark.sql.execution.ExplainUtils;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.joins.CartesianProductExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.python.ArrowEvalPythonExec;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -169,7 +170,13 @@ public final class WebGpuStageExec extends JavaPlan {
                 stageMetrics(),
                 stageDetails(),
                 pythonMetrics());
-        return StageRdds.of(work, streamed, table, conversion, Scala.tag(element));
+        return StageRdds.of(
+                work,
+                streamed,
+                table,
+                ready.bottomUp().get(0) instanceof CartesianProductExec,
+                conversion,
+                Scala.tag(element));
     }
 
     private SparkPlan replaced() {

@@ -11,10 +11,15 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.rdd.ZippedPartitionsPartition;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal$;
+import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.execution.CollapseCodegenStages;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.execution.joins.CartesianProductExec;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
@@ -27,7 +32,9 @@ import scala.jdk.javaapi.CollectionConverters;
 public record Replayer(
         LazilyDeserialized<RDD<InternalRow>> ofBatch, LazilyDeserialized<RDD<InternalRow>> ofRest, boolean hasTable)
         implements Serializable {
-    public static Replayer of(SparkPlan operators) {
+    public static Replayer of(SparkPlan given) {
+        SparkPlan operators = given.transformUp(
+                Scala.everywhere(node -> node instanceof CartesianProductExec product ? asHashJoin(product) : node));
         LazilyDeserialized<RDD<InternalRow>> asGiven = prepare(operators);
         if (!operators.exists(ShuffledHashJoinExec.class::isInstance)) {
             return new Replayer(asGiven, asGiven, false);
@@ -37,6 +44,20 @@ public record Replayer(
                 prepare(operators.transformUp(Scala.everywhere(
                         node -> node instanceof ShuffledHashJoinExec join ? Chains.asMergeJoin(join) : node))),
                 true);
+    }
+
+    /** A task has one partition of each side, so its product is their join on a key that all rows share. */
+    private static SparkPlan asHashJoin(CartesianProductExec product) {
+        Seq<Expression> key = Scala.seq(List.of(Literal$.MODULE$.apply(0)));
+        return new ShuffledHashJoinExec(
+                key,
+                key,
+                product.joinType(),
+                BuildRight$.MODULE$,
+                product.condition(),
+                product.left(),
+                product.right(),
+                false);
     }
 
     private static LazilyDeserialized<RDD<InternalRow>> prepare(SparkPlan operators) {

@@ -4,21 +4,29 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
+import org.apache.spark.sql.catalyst.plans.FullOuter$;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastNestedLoopJoinExec;
+import org.apache.spark.sql.execution.joins.CartesianProductExec;
 import org.apache.spark.sql.execution.joins.HashJoin;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import scala.collection.immutable.Seq;
 
 /**
- * A join that streams one input past a table of the other: one of Spark's hash joins, or its nested loop join. The last
- * has no keys.
+ * A join that streams one input past a table of the other: one of Spark's hash joins, its nested loop join, or its
+ * Cartesian product. The last two have no keys.
  */
 public record TableJoin(BaseJoinExec operator, boolean tableIsRight) {
     public static Optional<TableJoin> of(SparkPlan plan) {
         if (plan instanceof HashJoin join) {
             return Optional.of(new TableJoin(join, join.buildSide() instanceof BuildRight$));
+        }
+        if (plan instanceof CartesianProductExec product) {
+            return Optional.of(new TableJoin(product, true));
         }
         return plan instanceof BroadcastNestedLoopJoinExec join
                 ? Optional.of(new TableJoin(join, join.buildSide() instanceof BuildRight$))
@@ -28,6 +36,11 @@ public record TableJoin(BaseJoinExec operator, boolean tableIsRight) {
     /** Whether an operator is such a join, and its table is a broadcast. */
     public static boolean readsBroadcast(SparkPlan plan) {
         return of(plan).filter(TableJoin::isBroadcast).isPresent();
+    }
+
+    /** Whether an operator is such a join, and each task makes its table from a partition. */
+    public static boolean readsPartitions(SparkPlan plan) {
+        return of(plan).filter(join -> !join.isBroadcast()).isPresent();
     }
 
     public SparkPlan plan() {
@@ -51,11 +64,19 @@ public record TableJoin(BaseJoinExec operator, boolean tableIsRight) {
     }
 
     public boolean isBroadcast() {
-        return !(operator instanceof ShuffledHashJoinExec);
+        return !(operator instanceof ShuffledHashJoinExec || operator instanceof CartesianProductExec);
     }
 
     public boolean hasKeys() {
         return operator instanceof HashJoin;
+    }
+
+    /** Whether it has no keys, and returns rows of the broadcast by whether any task has matched them. */
+    public boolean keepsRowsOfBroadcast() {
+        JoinType type = operator.joinType();
+        return operator instanceof BroadcastNestedLoopJoinExec
+                && (type instanceof FullOuter$
+                        || (!(type instanceof InnerLike) && (type instanceof RightOuter$) == tableIsRight));
     }
 
     /** The same join of other inputs. */

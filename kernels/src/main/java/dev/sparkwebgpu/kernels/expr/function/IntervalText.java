@@ -1,11 +1,7 @@
 package dev.sparkwebgpu.kernels.expr.function;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
-import dev.sparkwebgpu.kernels.expr.Constant;
-import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.Emitter;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
@@ -18,7 +14,7 @@ import java.util.List;
 
 /** SQL's casts between text and the type of interval that has the fields from {@code first} to {@code last}. */
 public record IntervalText(IntervalField first, IntervalField last) {
-    private static final Expr PREFIX = literal("INTERVAL '");
+    private static final Expr PREFIX = Texts.of("INTERVAL '");
     private static final String LONGEST_FIELDS = "-106751991 04:00:54.775808";
 
     public Expr format(Expr interval) {
@@ -32,11 +28,7 @@ public record IntervalText(IntervalField first, IntervalField last) {
     }
 
     private Expr suffix() {
-        return literal("' " + (first == last ? first : first + " TO " + last));
-    }
-
-    private static Expr literal(String text) {
-        return Constant.of(Primitive.STRING, Datum.of(text.getBytes(UTF_8)));
+        return Texts.of("' " + (first == last ? first : first + " TO " + last));
     }
 
     private record Format(IntervalField first, IntervalField last) implements StrictOperation {

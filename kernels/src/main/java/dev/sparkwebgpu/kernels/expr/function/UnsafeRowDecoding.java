@@ -38,6 +38,11 @@ public enum UnsafeRowDecoding implements StrictOperation {
                 .get(0);
     }
 
+    /** The row that begins at an offset in some bytes. */
+    public static Term rowAt(Expr bytes, Expr offset, StructOf type) {
+        return nested(rest(bytes, offset), type);
+    }
+
     private static Term nested(Expr bytes, ColumnType type) {
         if (type instanceof StructOf struct) {
             int nullBytes = (int) Sizes.ceilDiv(struct.children().size(), Long.SIZE) * Long.BYTES;

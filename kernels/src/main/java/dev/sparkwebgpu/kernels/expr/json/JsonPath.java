@@ -1,9 +1,15 @@
 package dev.sparkwebgpu.kernels.expr.json;
 
+import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.Expr;
+import dev.sparkwebgpu.kernels.expr.Flag;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.function.Doubt;
+import dev.sparkwebgpu.kernels.expr.function.Indexes;
+import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -13,6 +19,7 @@ public final class JsonPath {
     public static final JsonPath ROOT = new JsonPath(List.of(), false);
 
     private static final int INDEX_STEP = -1;
+    private static final int MOST_KEYS = 1024;
 
     private final List<Integer> words;
     private final boolean endsInIndex;
@@ -53,6 +60,22 @@ public final class JsonPath {
     /** The size of the array at this path. */
     public Expr sizeIn(Expr document) {
         return Expr.of(Nodes.SIZE, Primitive.INT, from(root(document)));
+    }
+
+    /** The names of the members of the object at this path. */
+    public Term keysIn(Expr document) {
+        Expr object = from(root(document));
+        Expr first = Expr.of(Nodes.FIRST_MEMBER, Primitive.INT, object);
+        // Reading a name walks past all before it, so the host takes an object with too many for the walk's budget.
+        Expr count = Expr.of(Nodes.MEMBER_COUNT, Primitive.INT, object);
+        Expr size = Doubt.unless(Indexes.less(count, Constant.ofInt(MOST_KEYS)), Flag.TOO_LONG, count);
+        return new Term.ListTerm(
+                new ListOf(Primitive.STRING),
+                size,
+                index -> Expr.of(
+                        Nodes.KEY,
+                        Primitive.STRING,
+                        Loops.fold(index, first, (turn, member) -> Expr.of(Nodes.NEXT_MEMBER, Primitive.INT, member))));
     }
 
     Expr from(Expr node) {

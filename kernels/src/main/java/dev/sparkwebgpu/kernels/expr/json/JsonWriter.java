@@ -1,11 +1,7 @@
 package dev.sparkwebgpu.kernels.expr.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Conditional;
-import dev.sparkwebgpu.kernels.expr.Constant;
-import dev.sparkwebgpu.kernels.expr.Datum;
 import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Operation;
@@ -14,6 +10,7 @@ import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Formatting;
+import dev.sparkwebgpu.kernels.expr.function.Texts;
 import dev.sparkwebgpu.kernels.expr.function.TimeFormatting;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -45,7 +42,7 @@ public record JsonWriter(boolean keepsNullFields, ZoneId zone, String instantPat
                                 schema.children().get(0))));
             case BOOLEAN ->
                 (Expr) Terms.onlyIf(
-                        Terms.isPresent(term), Terms.ifElse((Expr) term, literal("true"), literal("false")));
+                        Terms.isPresent(term), Terms.ifElse((Expr) term, Texts.of("true"), Texts.of("false")));
             case INTEGER, DECIMAL -> text(Formatting.JAVA_NUMBER, (Expr) term);
             case FLOAT, DOUBLE -> text(Encoding.FLOATING_POINT, (Expr) term);
             case STRING -> text(Encoding.STRING, (Expr) term);
@@ -60,7 +57,7 @@ public record JsonWriter(boolean keepsNullFields, ZoneId zone, String instantPat
         List<Expr> operands = new ArrayList<>(List.of(struct.witness()));
         for (int field = 0; field < schema.names().size(); field++) {
             Expr value = write(struct.fields().get(field), schema.children().get(field));
-            operands.add(literal(key(schema.names().get(field))));
+            operands.add(Texts.of(key(schema.names().get(field))));
             operands.add(keepsNullFields ? orNull(value) : value);
         }
         return new Expr(ObjectText.OF_MEMBERS, Primitive.STRING, ErrorMode.LEGACY, operands);
@@ -86,14 +83,10 @@ public record JsonWriter(boolean keepsNullFields, ZoneId zone, String instantPat
     }
 
     private static Expr orNull(Expr json) {
-        return Expr.of(Conditional.COALESCE, Primitive.STRING, json, literal("null"));
+        return Expr.of(Conditional.COALESCE, Primitive.STRING, json, Texts.of("null"));
     }
 
     private static Expr text(Operation operation, Expr operand) {
         return Expr.of(operation, Primitive.STRING, operand);
-    }
-
-    private static Expr literal(String text) {
-        return Constant.of(Primitive.STRING, Datum.of(text.getBytes(UTF_8)));
     }
 }

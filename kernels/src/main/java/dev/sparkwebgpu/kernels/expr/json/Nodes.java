@@ -25,7 +25,9 @@ enum Nodes implements StrictOperation {
     /** The operands are an array, a path to follow from each element, and whether an index led to the array. */
     MATCHES,
     /** A number as the document spells it. */
-    NUMBER;
+    NUMBER,
+    /** The name of an object's member. */
+    KEY;
 
     static final WgslFunction FOLLOW =
             WgslFunction.of("i32(json_follow(u32($0), $1.p0))").withCodeSize(10);
@@ -34,15 +36,22 @@ enum Nodes implements StrictOperation {
     static final WgslFunction ELEMENT = WgslFunction.of("i32(json_unless_null(json_element(u32($0), u32($1))))")
             .withCodeSize(5);
 
-    static final WgslFunction SIZE = WgslFunction.of("i32(json_size(u32($0)))")
-            .invalidIf("json_value(u32($0)).kind != JSON_ARRAY")
-            .doubtIf(Flag.UNUSUAL_DOCUMENT, "u32($0) == JSON_UNUSUAL")
-            .withCodeSize(5);
+    static final WgslFunction SIZE = sizeOf("JSON_ARRAY");
+    static final WgslFunction MEMBER_COUNT = sizeOf("JSON_OBJECT");
+    static final WgslFunction FIRST_MEMBER = WgslFunction.of("$0 + i32(JSON_NODE_WORDS)");
+    static final WgslFunction NEXT_MEMBER = WgslFunction.of("i32(json_after(u32($0)))");
 
     static final String IS_ABSENT = "u32($0) == JSON_ABSENT";
 
     private static final int USUAL_INDEX_BYTES = 192;
     private static final int USUAL_TEXT_BYTES = 32;
+
+    private static WgslFunction sizeOf(String kind) {
+        return WgslFunction.of("i32(json_size(u32($0)))")
+                .invalidIf("json_value(u32($0)).kind != " + kind)
+                .doubtIf(Flag.UNUSUAL_DOCUMENT, "u32($0) == JSON_UNUSUAL")
+                .withCodeSize(5);
+    }
 
     @Override
     public int pieces(List<Expr> arguments) {
@@ -54,7 +63,7 @@ enum Nodes implements StrictOperation {
         return switch (this) {
             case SCAN -> USUAL_INDEX_BYTES;
             case RESPELL, MATCHES -> USUAL_TEXT_BYTES;
-            case TEXT, NUMBER -> 0;
+            case TEXT, NUMBER, KEY -> 0;
         };
     }
 
@@ -65,7 +74,7 @@ enum Nodes implements StrictOperation {
     @Override
     public int codeSize() {
         return switch (this) {
-            case SCAN, RESPELL, TEXT, NUMBER -> 2;
+            case SCAN, RESPELL, TEXT, NUMBER, KEY -> 2;
             case MATCHES -> 40;
         };
     }
@@ -88,6 +97,7 @@ enum Nodes implements StrictOperation {
                         .invalidIf(emitter.let("$0.count == 0u", matches))
                         .doubtIf(Flag.UNUSUAL_DOCUMENT, emitter.let("!$0.certain", matches));
             }
+            case KEY -> Outcome.of(emitter.let("json_value(u32($0)).key", first));
             case NUMBER ->
                 Outcome.of(emitter.let("json_value(u32($0)).text", first)).invalidIf(emitter.let(IS_ABSENT, first));
         };

@@ -113,6 +113,14 @@ public final class Loops {
         return Expr.of(new JoinedTexts(level), separator.type(), size, text.apply(Variable.index(level)), separator);
     }
 
+    /** Joins some texts in one piece. A kernel has the code of {@code edit} once, however many they are. */
+    public static Expr joined(List<Expr> texts, UnaryOperator<Expr> edit, Expr separator) {
+        return joined(
+                Constant.ofInt(texts.size()),
+                index -> edit.apply((Expr) Terms.choose(index, List.copyOf(texts))),
+                separator);
+    }
+
     private static int levelOf(List<Expr> trial) {
         Set<Expr> parts = new HashSet<>();
         trial.forEach(value -> value.addPartsTo(parts));

@@ -5,16 +5,23 @@ import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.op.Arena;
+import dev.sparkwebgpu.kernels.op.PrefixSum;
+import dev.sparkwebgpu.kernels.op.aggregate.Reduction.Runs.Part;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
 import dev.sparkwebgpu.kernels.op.cells.HashedRows;
+import dev.sparkwebgpu.kernels.op.cells.MergeSort;
 import dev.sparkwebgpu.kernels.op.cells.RadixSort;
 import dev.sparkwebgpu.kernels.op.cells.RowSlice;
+import dev.sparkwebgpu.kernels.op.cells.Segments;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.nio.IntBuffer;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Reduces the elements of a slice's lists by the groups of their rows.
@@ -29,6 +36,7 @@ record ElementGrouping(
     private static final int NUMBER = 0;
     private static final int FIND_STARTS = 1;
     private static final int UPDATE_RANKS = 2;
+    private static final int GATHER = 3;
 
     /** Returns the address of a {@link Reduction.Ranks}, in the next words of scratch. */
     int ranks(NestedState.Sketched state) {
@@ -57,8 +65,7 @@ record ElementGrouping(
         Output identities = state.identities();
         if (identities != null) {
             List<Cells.Column> keys = List.of(
-                    new Cells.Column(
-                            Primitive.INT, new ColumnLayout(elements, 0, (long) numbers * Integer.BYTES, 0, 0)),
+                    columnOf(numbers, elements),
                     new Cells.Column(
                             (ScalarType) identities.children().get(0).type(),
                             layouts.apply(identities).get(1)));
@@ -69,11 +76,55 @@ record ElementGrouping(
         }
         slice.scratch().release(mark);
         int order = RadixSort.record(over(elements), numbers, groups + 1);
+        findStarts(elements, order, numbers, starts);
+        behindRows.release(inputMark);
+        return order;
+    }
+
+    /** Returns the address of each part, in the next words of scratch. */
+    Map<Part, Integer> runs(NestedState.Counted state) {
+        List<ColumnLayout> list = layouts.apply(state.input());
+        int elements = list.get(1).length();
+        int starts = slice.scratch().allocate(groups + 1L);
+        slice.commands().clear(slice.scratch().since(starts));
+        if (elements == 0) {
+            return Stream.of(Part.values()).collect(Collectors.toMap(part -> part, part -> starts));
+        }
+        int inputMark = behindRows.mark();
+        int numbers = numbered(list, 0);
+        ScalarType type =
+                (ScalarType) state.input().type().children().get(0).children().get(0);
+        List<Cells.Column> keys = List.of(columnOf(numbers, elements), new Cells.Column(type, list.get(2)));
+        int order = MergeSort.record(
+                over(elements),
+                keys.stream().map(key -> new MergeSort.Key(key, false, true)).toList());
+        findStarts(elements, order, numbers, starts);
+        Segments runs = Segments.record(over(elements), order, keys);
+        int totals = slice.scratch().allocate(elements + 1L);
+        forEachElement(GATHER, list, totals, order, words(list.get(3).values()));
+        PrefixSum.record(slice.device(), slice.commands(), slice.scratch(), totals, elements);
+        behindRows.release(inputMark);
+        return Map.of(
+                Part.ORDER,
+                order,
+                Part.GROUP_STARTS,
+                starts,
+                Part.RUN_OF_PLACE,
+                runs.numbers(),
+                Part.RUN_STARTS,
+                runs.starts(),
+                Part.TOTALS,
+                totals);
+    }
+
+    private static Cells.Column columnOf(int numbers, int elements) {
+        return new Cells.Column(Primitive.INT, new ColumnLayout(elements, 0, (long) numbers * Integer.BYTES, 0, 0));
+    }
+
+    private void findStarts(int elements, int order, int numbers, int starts) {
         over(elements).dispatch(KERNEL, groups + 1L, IntBuffer.wrap(new int[] {
             FIND_STARTS, groups + 1, elements, 0, 0, 0, starts, order, numbers
         }));
-        behindRows.release(inputMark);
-        return order;
     }
 
     /** Returns the address behind the rows of each element's group. Hashing and sorting cannot read their keys from scratch. */

@@ -104,6 +104,10 @@ final class Grouping {
                         new Place(0, elements.order(starts.order().of(), address)));
             } else if (reduction instanceof Reduction.Ranks ranks) {
                 places.put(ranks, new Place(0, elements.ranks(ranks.of())));
+            } else if (reduction instanceof Reduction.Runs runs && !places.containsKey(runs)) {
+                elements.runs(runs.of())
+                        .forEach((part, address) ->
+                                places.put(new Reduction.Runs(runs.of(), part), new Place(0, address)));
             }
         }
         return places;

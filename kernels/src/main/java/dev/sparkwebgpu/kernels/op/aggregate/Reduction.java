@@ -60,6 +60,21 @@ sealed interface Reduction {
     /** Where each group begins in an {@link Order}, and then where the last one ends. */
     record Starts(Order order) implements OfElements {}
 
+    /** One of the arrays that describe a slice's elements in the order of their groups and values. A run is a stretch of equal values. */
+    record Runs(NestedState.Counted of, Part part) implements OfElements {
+        enum Part {
+            /** The element at each place. */
+            ORDER,
+            /** The first place of each group, and then the number of places. */
+            GROUP_STARTS,
+            RUN_OF_PLACE,
+            /** The first place of each run, and then the number of places. */
+            RUN_STARTS,
+            /** The sum of the counts before each place, and then of all. */
+            TOTALS
+        }
+    }
+
     /** The greatest rank of each register of each group. */
     record Ranks(NestedState.Sketched of) implements OfElements {}
 

@@ -15,10 +15,12 @@ import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Arithmetic;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Indexes;
+import dev.sparkwebgpu.kernels.op.aggregate.Reduction.Runs.Part;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -129,6 +131,13 @@ final class StateColumns {
                                     (Term.ListTerm) earlier, rows.identities() != null, list -> Output.of(list, 0))
                             : rows);
         }
+        if (state instanceof NestedState.Counted rows) {
+            return counted(
+                    merging
+                            ? new NestedState.Counted(
+                                    Output.of(NestedState.Counted.countsOf((Term.ListTerm) earlier), 0))
+                            : rows);
+        }
         if (state instanceof NestedState.Sketched rows) {
             return sketched(
                     merging
@@ -157,6 +166,14 @@ final class StateColumns {
                 Indexes.minus(resultAt(starts, Indexes.plus(Position.ROW, Indexes.ONE)), start),
                 index -> Input.at(
                         type.element(), elements, (Expr) Input.at(Primitive.INT, places, Indexes.plus(start, index))));
+    }
+
+    private Term counted(NestedState.Counted state) {
+        int values = number(state.input()) + 2;
+        // The elements are built later, when no column can be added.
+        Map<Part, Integer> parts = new EnumMap<>(Part.class);
+        Stream.of(Part.values()).forEach(part -> parts.put(part, number(new Reduction.Runs(state, part))));
+        return SortedCounts.of((ListOf) state.input().type(), values, parts);
     }
 
     private Term sketched(NestedState.Sketched state) {

@@ -7,6 +7,7 @@ import dev.sparkwebgpu.kernels.op.aggregate.PickOrder;
 import dev.sparkwebgpu.kernels.op.aggregate.Summing;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
 import dev.sparkwebgpu.kernels.op.cells.RowSlice;
+import dev.sparkwebgpu.kernels.op.cells.Segments;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.nio.IntBuffer;

@@ -8,6 +8,7 @@ import dev.sparkwebgpu.kernels.op.cells.HashedRows;
 import dev.sparkwebgpu.kernels.op.cells.MergeSort;
 import dev.sparkwebgpu.kernels.op.cells.RadixSort;
 import dev.sparkwebgpu.kernels.op.cells.RowSlice;
+import dev.sparkwebgpu.kernels.op.cells.Segments;
 import dev.sparkwebgpu.kernels.op.cells.SlicedProgram;
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
 import dev.sparkwebgpu.kernels.op.sort.SortProgram;

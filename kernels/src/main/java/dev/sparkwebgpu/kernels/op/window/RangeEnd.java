@@ -4,6 +4,7 @@ import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
 import dev.sparkwebgpu.kernels.op.cells.RowSlice;
+import dev.sparkwebgpu.kernels.op.cells.Segments;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.io.Serializable;
 import java.util.function.Function;

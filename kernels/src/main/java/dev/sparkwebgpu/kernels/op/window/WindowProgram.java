@@ -15,6 +15,7 @@ import dev.sparkwebgpu.kernels.op.Arena;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.cells.Cells;
 import dev.sparkwebgpu.kernels.op.cells.RowSlice;
+import dev.sparkwebgpu.kernels.op.cells.Segments;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.kernels.shader.KernelSource;

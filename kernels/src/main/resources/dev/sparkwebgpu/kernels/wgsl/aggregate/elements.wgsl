@@ -13,6 +13,8 @@ const NUMBER = 0u;
 const FIND_STARTS = 1u;
 // Applies updates to sketches. `first` is the address of the updates, and `second` the number of registers in a sketch.
 const UPDATE_RANKS = 2u;
+// Copies the word of each element to its place. `first` is the address of the elements' order, and `second` that of the words.
+const GATHER = 3u;
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(1) var<storage, read> input: array<u32>;
@@ -46,6 +48,10 @@ fn main(invocation: Invocation) {
   }
   if (parameters.step == FIND_STARTS) {
     atomicStore(&scratch[parameters.output + item], start_of(item));
+    return;
+  }
+  if (parameters.step == GATHER) {
+    atomicStore(&scratch[parameters.output + item], input[parameters.second + atomicLoad(&scratch[parameters.first + item])]);
     return;
   }
   let group = group_of_element(item);

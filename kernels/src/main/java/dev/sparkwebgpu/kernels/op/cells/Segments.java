@@ -1,8 +1,6 @@
-package dev.sparkwebgpu.kernels.op.window;
+package dev.sparkwebgpu.kernels.op.cells;
 
 import dev.sparkwebgpu.kernels.op.PrefixSum;
-import dev.sparkwebgpu.kernels.op.cells.Cells;
-import dev.sparkwebgpu.kernels.op.cells.RowSlice;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.util.List;
@@ -13,17 +11,17 @@ import java.util.List;
  * @param numbers the number of each place's segment, counted from 0
  * @param starts the first place of each segment, and then the number of rows
  */
-record Segments(int numbers, int starts) {
-    static final int SCRATCH_BYTES_PER_ROW = 2 * Integer.BYTES;
+public record Segments(int numbers, int starts) {
+    public static final int SCRATCH_BYTES_PER_ROW = 2 * Integer.BYTES;
 
     /** Passed in place of an order's address when the rows are already sorted. */
-    static final int AS_THEY_LIE = 0;
+    public static final int AS_THEY_LIE = 0;
 
-    private static final KernelSource MARK_CHANGES = Cells.kernel("window/mark_changes", "");
-    private static final KernelSource FIND_STARTS = WgslLibrary.kernel("window/find_starts");
+    private static final KernelSource MARK_CHANGES = Cells.kernel("cells/mark_changes", "");
+    private static final KernelSource FIND_STARTS = WgslLibrary.kernel("cells/find_starts");
 
     /** {@code order} is the address of the row at each place. */
-    static Segments record(RowSlice slice, int order, List<Cells.Column> keys) {
+    public static Segments record(RowSlice slice, int order, List<Cells.Column> keys) {
         int rows = slice.rows();
         int numbers = slice.scratch().allocate(rows + 1L);
         slice.commands().clear(slice.scratch().since(numbers));
