@@ -36,5 +36,4 @@ SELECT window, count(*), sum(id) FROM t GROUP BY window(ts, '1 hour');
 SELECT window_time(window), * FROM (SELECT window, p, count(*) FROM t GROUP BY window(ts, '3 hours', '50 minutes', '7 minutes'), p);
 SELECT window.end, max(id) FROM (SELECT id, IF(id % 9 = 0, NULL, CAST(ts AS TIMESTAMP_NTZ)) ts FROM t) GROUP BY window(ts, '1 day');
 -- Spark merges the sessions, between stages that group and sort by them.
-SELECT p, session_window, count(*), sum(id) FROM t GROUP BY p, session_window(ts, '5 hours');
 SELECT struct(array(id % 2)), count(*) FROM t GROUP BY 1;

@@ -2,7 +2,6 @@ package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.Aggregation;
-import dev.sparkwebgpu.planner.translate.KeptRows;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Settings;
@@ -11,7 +10,6 @@ import dev.sparkwebgpu.runtime.node.WebGpuPassExec;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
-import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -106,27 +104,13 @@ public final class FuseStages extends Rule<SparkPlan> {
             Scala.list(open.map(node -> node))
                     .forEach(node ->
                             placement.objectionToBroadcast(node).ifPresent(reason -> Reasons.set(node, reason)));
-            open = withRowsKeptApart(open);
+            open = Expansions.of(open);
         }
         SparkPlan planned = plan(open, AlwaysEvaluatedColumns.ALL, ban, placement, false);
         return isLast
                 ? planned.transformUp(
                         Scala.everywhere(node -> Reasons.isIdle(node) ? WebGpuPassExec.replacing(node) : node))
                 : planned;
-    }
-
-    /** Splits each join that returns rows of its broadcast, unless it stays with Spark. */
-    private static SparkPlan withRowsKeptApart(SparkPlan plan) {
-        if (isFinished(plan)) {
-            return plan;
-        }
-        SparkPlan below = plan.mapChildren(FuseStages::withRowsKeptApart);
-        return TableJoin.of(below)
-                .filter(join -> join.keepsRowsOfBroadcast() && Reasons.of(below).isEmpty())
-                .map(join -> OperatorRules.obstacle(below)
-                        .map(reason -> Reasons.leave(below, reason))
-                        .orElseGet(() -> KeptRows.split(join)))
-                .orElse(below);
     }
 
     /** Gives a reason to each operator that would not pay, and returns whether there may be a device for the others. */
