@@ -14,9 +14,9 @@ SELECT x + x, IF(b = 0, '', regexp_replace(string(y), '2', 'z')) FROM (SELECT ha
 SELECT b = 0 OR a % b = 0, s RLIKE '[0-9]' AND a % b = 0 FROM t;
 SELECT a div b FROM t WHERE s RLIKE '[0-9]' AND a div b > 1 AND k < 9;
 -- runs: with host rows
-SELECT /*+ BROADCAST(keep) */ n + k FROM (SELECT k, to_number(s, '9') n FROM t) p JOIN keep USING (k) ORDER BY 1;
+SELECT /*+ BROADCAST(keep) */ n + k FROM (SELECT k, to_number(s, 'S9MI') n FROM t) p JOIN keep USING (k) ORDER BY 1;
 -- runs: partly on Spark
-SELECT /*+ BROADCAST(keep) */ n + k FROM (SELECT k, to_number(s, '9') n FROM t) p JOIN keep USING (k) LIMIT 5;
+SELECT /*+ BROADCAST(keep) */ n + k FROM (SELECT k, to_number(s, 'S9MI') n FROM t) p JOIN keep USING (k) LIMIT 5;
 -- runs: partly on Spark
 SELECT x + x, IF(b = 0, '', soundex(string(y))) FROM (SELECT hash(a, b) % 100 x, a div b y, b FROM t) LIMIT 9;
 -- runs: partly on Spark

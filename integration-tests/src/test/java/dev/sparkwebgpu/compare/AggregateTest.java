@@ -151,7 +151,8 @@ class AggregateTest {
                 "sum(id), avg(id), first(id), count(s)",
                 "max(s), last(s), count(DISTINCT id % 3)",
                 "collect_list(id) FILTER (WHERE id % 2 = 0), collect_set(s), approx_count_distinct(id), max_by(array(id), s), bit_xor(id)",
-                "percentile_approx(id, 0.4, 10), sum(id)"
+                "percentile_approx(id, 0.4, 10), sum(id)",
+                "median(id % 700), percentile(id * 1e20BD, 0.1) FILTER (WHERE id % 2 = 0), mode(id % 9, true), listagg(s)"
             })
     void sparkGoesOnFromTheStatesSoFar(String functions) {
         try (Session session = new Session().set(Setting.BATCH_ROWS.key(), 1000)) {
@@ -234,7 +235,7 @@ class AggregateTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             id % 128           | -1   | count(*)
-            id DIV 50          | -1   | median(id)
+            id DIV 50          | -1   | percentile_approx(id, 0.5)
             hash(id) % 70      | 7000 | count(*)
             id DIV 60 % 140    | 3000 | count(*)
             """)
@@ -246,6 +247,34 @@ class AggregateTest {
                             .formatted(other, Detours.replayedIf("id = " + replayedRow, "id")));
             assertTrue(result.gpuBatches() > 0, result::plan);
             assertEquals(replayedRow >= 0, result.replayedBatches() > 0, result::plan);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void percentilesOfSeededValuesMergeAcrossBatches(DeviceProfile profile) {
+        long seed = Long.getLong("sparkwebgpu.seed", 1) + profile.ordinal();
+        Random random = new Random(seed);
+        try (Session session = new Session(profile).set(Setting.BATCH_ROWS.key(), random.nextInt(500, 3000))) {
+            session.run(
+                    "CREATE TABLE t USING parquet AS SELECT int(pow(rand(%d), 4) * 300) k, int(randn(%1$d) * 20) few, randn(%1$d + 1) many FROM range(0, 20000, 1, 2)"
+                            .formatted(seed));
+            String percentages =
+                    random.doubles(4).mapToObj(share -> share + "D").collect(Collectors.joining(", ", "array(", ")"));
+            assertAggregatedOnGpu(session.compare(
+                    "SELECT k, percentile(few, %1$s), percentile(many, %1$s), mode(few, true), count(*) FROM t GROUP BY k"
+                            .formatted(percentages)));
+        }
+    }
+
+    /** Only a group's distinct values take room. One that has too many for the device goes to Spark. */
+    @ParameterizedTest
+    @CsvSource({"id % 1000, false", "id, true"})
+    void aPercentileOfOneLargeGroup(String value, boolean replays) {
+        try (Session session = new Session().set(Setting.MEMORY_LIMIT.key(), "16m")) {
+            Result result = session.compare("SELECT median(" + value + ") FROM range(0, 400000, 1, 2)");
+            assertTrue(result.gpuBatches() > 0, result::plan);
+            assertEquals(replays, result.replayedBatches() > 0, result::plan);
         }
     }
 
@@ -297,7 +326,7 @@ class AggregateTest {
             for (String sql : List.of(
                     "SELECT s, max(s), sum(id) FROM t WHERE id % 2 = 0 GROUP BY s ORDER BY s",
                     "SELECT count(*), avg(id) FROM t WHERE id + 1 < 0",
-                    "SELECT s, median(id), collect_list(id), approx_count_distinct(id) FROM t GROUP BY s ORDER BY s")) {
+                    "SELECT s, median(id), percentile_approx(id, 0.2), collect_list(id), approx_count_distinct(id) FROM t GROUP BY s ORDER BY s")) {
                 session.compareWithNoDevice(sql);
             }
         }

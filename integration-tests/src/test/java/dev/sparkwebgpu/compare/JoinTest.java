@@ -147,7 +147,25 @@ class JoinTest {
 
     @Test
     void aJoinWithoutKeysNeedsNoDevice() {
-        overEdgeValues(true).compareWithNoDevice("SELECT a.n, b.n FROM a LEFT JOIN b ON a.int0 < b.int1 AND b.n < 5");
+        overEdgeValues(true);
+        for (String sql : List.of(
+                "SELECT a.n, b.n FROM a LEFT JOIN b ON a.int0 < b.int1 AND b.n < 5",
+                "SELECT a.n, b.n FROM a FULL JOIN b ON a.int0 < b.int1 AND b.n < 5",
+                "SELECT /*+ SHUFFLE_REPLICATE_NL(a) */ a.n, b.n FROM a JOIN b ON a.int0 < b.int1 AND b.n < 5")) {
+            session.compareWithNoDevice(sql);
+        }
+    }
+
+    /** The right side is too large for a table under the lower limit, and the replay begins in the middle under the higher. */
+    @ParameterizedTest
+    @CsvSource({"4m, -1", "256m, 5"})
+    void sparkFinishesACartesianProductInItsOrder(String limit, int replayedRow) {
+        session.set(Setting.MEMORY_LIMIT.key(), limit).set(Setting.BATCH_ROWS.key(), 2);
+        Result result = session.compare(
+                "SELECT /*+ SHUFFLE_REPLICATE_NL(a) */ " + Detours.replayedIf("a.id = " + replayedRow, "a.id")
+                        + ", b.id FROM range(0, 8, 1, 1) a JOIN range(0, 40000, 1, 1) b ON (a.id + b.id) % 999 = 0");
+        assertTrue(result.replayedBatches() > 0, result::plan);
+        assertEquals(replayedRow >= 0, result.gpuBatches() > 0, result::plan);
     }
 
     @Test

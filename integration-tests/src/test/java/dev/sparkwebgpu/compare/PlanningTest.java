@@ -90,7 +90,7 @@ class PlanningTest {
             SELECT rand() + length(soundex(s)) FROM t | rand is not supported; soundex is not supported
             SELECT string(map(id, k)) FROM t | cast from map<bigint,bigint> to string
             SELECT luhn_check(s) FROM t | luhn_check is not supported
-            SELECT * FROM t FULL JOIN t u ON t.id < u.k | it has no equal keys, and must know which broadcast rows
+            SELECT /*+ SHUFFLE_REPLICATE_NL(t) */ t.id FROM t CROSS JOIN t u | nothing reads a column of its right side
             SELECT * FROM t | no stage reads it
             """)
     void explainNamesEveryBlockerOfEveryOperator(String sql, String reason) {

@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.planner.operator;
 
-import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.planner.cost.RowWidth;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.aggregate.HostAggregateOperator;
@@ -10,7 +9,6 @@ import dev.sparkwebgpu.runtime.replay.Replayer;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.CompiledStage;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -18,8 +16,8 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 
-/** The host's part of an aggregate. Its stage computes the columns of both parts as one more projection. */
-public enum HostAggregateRule implements OperatorRule {
+/** The host's part of an aggregate.  */
+public enum HostAggregateRule implements ProjectingRule {
     INSTANCE;
 
     @Override
@@ -28,8 +26,8 @@ public enum HostAggregateRule implements OperatorRule {
     }
 
     @Override
-    public Slot slot(SparkPlan operator) {
-        return Slot.LAST;
+    public SparkPlan projectionFor(SparkPlan operator) {
+        return ((HostAggregateExec) operator).projection();
     }
 
     @Override
@@ -41,16 +39,6 @@ public enum HostAggregateRule implements OperatorRule {
     @Override
     public double pricePerRow(SparkPlan operator, RowWidth row) {
         return 0;
-    }
-
-    @Override
-    public Optional<String> excess(List<SparkPlan> bottomUp) {
-        return SelectRule.INSTANCE.excess(selectOf(bottomUp));
-    }
-
-    @Override
-    public DeviceProgram program(List<SparkPlan> bottomUp) {
-        return SelectRule.INSTANCE.program(selectOf(bottomUp));
     }
 
     @Override
@@ -72,12 +60,5 @@ public enum HostAggregateRule implements OperatorRule {
                         Replayer.of(Chains.over(groups, Chains.withSorts(groups.child()))),
                         aggregate.functions()),
                 select.hostExpressions());
-    }
-
-    private static List<SparkPlan> selectOf(List<SparkPlan> bottomUp) {
-        List<SparkPlan> select = new ArrayList<>(bottomUp);
-        int last = select.size() - 1;
-        select.set(last, ((HostAggregateExec) select.get(last)).projection());
-        return select;
     }
 }

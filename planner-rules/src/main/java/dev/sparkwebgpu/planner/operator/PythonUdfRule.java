@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.planner.operator;
 
-import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.cost.RowWidth;
 import dev.sparkwebgpu.planner.translate.Blockers;
@@ -14,16 +13,14 @@ import dev.sparkwebgpu.runtime.python.PythonWorker;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.PythonVersions;
 import dev.sparkwebgpu.runtime.task.CompiledStage;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.python.ArrowEvalPythonExec;
 import org.apache.spark.sql.internal.SQLConf;
 
-/** Python UDFs that take Arrow batches. Their stage computes the arguments as one more projection, and Python runs the functions. */
-public enum PythonUdfRule implements OperatorRule {
+/** Python UDFs that take Arrow batches.  */
+public enum PythonUdfRule implements ProjectingRule {
     INSTANCE;
 
     private static final String PIPELINED = "spark.python.udf.pipelined.enabled";
@@ -34,8 +31,8 @@ public enum PythonUdfRule implements OperatorRule {
     }
 
     @Override
-    public Slot slot(SparkPlan operator) {
-        return Slot.LAST;
+    public SparkPlan projectionFor(SparkPlan operator) {
+        return argumentsOf((ArrowEvalPythonExec) operator).projection();
     }
 
     @Override
@@ -64,16 +61,6 @@ public enum PythonUdfRule implements OperatorRule {
     }
 
     @Override
-    public Optional<String> excess(List<SparkPlan> bottomUp) {
-        return SelectRule.INSTANCE.excess(selectOf(bottomUp));
-    }
-
-    @Override
-    public DeviceProgram program(List<SparkPlan> bottomUp) {
-        return SelectRule.INSTANCE.program(selectOf(bottomUp));
-    }
-
-    @Override
     public CompiledStage compile(FusedOperators operators) {
         ArrowEvalPythonExec udfs = (ArrowEvalPythonExec) operators.top();
         ComputedColumns arguments = argumentsOf(udfs);
@@ -90,13 +77,6 @@ public enum PythonUdfRule implements OperatorRule {
                         udfs.conf().arrowMaxBytesPerBatch(),
                         PythonWorker.of(udfs)),
                 select.hostExpressions());
-    }
-
-    private static List<SparkPlan> selectOf(List<SparkPlan> bottomUp) {
-        List<SparkPlan> select = new ArrayList<>(bottomUp);
-        int last = select.size() - 1;
-        select.set(last, argumentsOf((ArrowEvalPythonExec) select.get(last)).projection());
-        return select;
     }
 
     private static ComputedColumns argumentsOf(ArrowEvalPythonExec udfs) {

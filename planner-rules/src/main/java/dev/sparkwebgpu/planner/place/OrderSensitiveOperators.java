@@ -60,6 +60,7 @@ final class OrderSensitiveOperators {
     private static void mark(SparkPlan operator, Reliance reliance) {
         operator.setTagValue(RELIANCE, reliance);
         SampledUnions.markBeneath(operator);
+        MergedSketches.markBeneath(operator);
         // The reader of an RDD or of whole partitions may stop anywhere.
         HostEvaluation.markStopsEarly(operator, reliance.stopsEarly() || reliance.has(Order.EXACT));
         if (!FuseStages.isFinished(operator)) {
@@ -167,7 +168,9 @@ final class OrderSensitiveOperators {
 
     /** Says why an operator must stay with Spark for the sake of those above it. */
     static Optional<String> reason(SparkPlan operator) {
-        return SampledUnions.reason(operator).or(() -> reasonByReliance(operator));
+        return SampledUnions.reason(operator)
+                .or(() -> MergedSketches.reason(operator))
+                .or(() -> reasonByReliance(operator));
     }
 
     private static Optional<String> reasonByReliance(SparkPlan operator) {

@@ -22,6 +22,7 @@ import org.apache.spark.sql.types.ArrayType;
  * How one class of aggregate function runs on the device. Each form gives aggregates whose columns, in order, are Spark's buffer.
  *
  * @param written how users write it, in Markdown
+ * @param rowsObstacle says why it cannot read rows, though it could merge buffers
  * @param update the form that reads rows
  * @param merge the form that reads buffers
  * @param list if there is one, the forms give just that list in place of the buffer
@@ -30,6 +31,7 @@ public record AggregateRule<F extends AggregateFunction>(
         Class<F> type,
         String written,
         Function<F, Optional<String>> obstacle,
+        Function<F, Optional<String>> rowsObstacle,
         BiFunction<F, Rows, List<Aggregate>> update,
         BiFunction<F, Buffers, List<Aggregate>> merge,
         Optional<Function<F, ListState>> list) {
@@ -39,15 +41,26 @@ public record AggregateRule<F extends AggregateFunction>(
             String written,
             BiFunction<F, Rows, List<Aggregate>> update,
             BiFunction<F, Buffers, List<Aggregate>> merge) {
-        return new AggregateRule<>(type, written, function -> Optional.empty(), update, merge, Optional.empty());
+        return new AggregateRule<>(
+                type,
+                written,
+                function -> Optional.empty(),
+                function -> Optional.empty(),
+                update,
+                merge,
+                Optional.empty());
     }
 
     AggregateRule<F> unless(Function<F, Optional<String>> reason) {
-        return new AggregateRule<>(type, written, reason, update, merge, list);
+        return new AggregateRule<>(type, written, reason, rowsObstacle, update, merge, list);
+    }
+
+    AggregateRule<F> readingRowsUnless(Function<F, Optional<String>> reason) {
+        return new AggregateRule<>(type, written, obstacle, reason, update, merge, list);
     }
 
     AggregateRule<F> keeping(Function<F, ListState> state) {
-        return new AggregateRule<>(type, written, obstacle, update, merge, Optional.of(state));
+        return new AggregateRule<>(type, written, obstacle, rowsObstacle, update, merge, Optional.of(state));
     }
 
     /** A list that a stage keeps for each group, where Spark's buffer has another form. */
@@ -104,8 +117,9 @@ public record AggregateRule<F extends AggregateFunction>(
         }
     }
 
-    Optional<String> obstacleOf(AggregateFunction function) {
-        return obstacle.apply(type.cast(function));
+    Optional<String> obstacleOf(AggregateFunction function, boolean merges) {
+        return obstacle.apply(type.cast(function))
+                .or(() -> merges ? Optional.empty() : rowsObstacle.apply(type.cast(function)));
     }
 
     Optional<ListState> listOf(AggregateFunction function) {

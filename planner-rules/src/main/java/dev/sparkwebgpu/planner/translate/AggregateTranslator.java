@@ -54,8 +54,7 @@ public final class AggregateTranslator {
             obstacles.add(Optional.of(name + " is not supported"));
         } else {
             obstacles.add(rule.get()
-                    .obstacleOf(function)
-                    .or(() -> applied.merges() ? Optional.empty() : Picks.failureObstacle(function))
+                    .obstacleOf(function, applied.merges())
                     .or(() ->
                             applied.list().filter(list -> givesResult).flatMap(AggregateRule.ListState::resultObstacle))
                     .map(reason -> name + ": " + reason)

@@ -19,11 +19,16 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileBase;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
@@ -136,14 +141,22 @@ public final class Aggregation {
 
     /**
      * The number of keys at which Spark's operator puts the rows so far aside, or 0 if it never does. It is also 0 where
-     * the operator only merges buffers, since those arrive in no fixed order.
+     * no function can tell, and where the operator only merges buffers, since those arrive in no fixed order.
      */
     public int mostHashedKeys() {
         return plan instanceof ObjectHashAggregateExec
                         && !keys().isEmpty()
                         && !functions().stream().allMatch(Applied::merges)
+                        && !functions().stream().map(Applied::function).allMatch(Aggregation::ignoresOrder)
                 ? Math.max(plan.conf().objectAggSortBasedFallbackThreshold(), 1)
                 : 0;
+    }
+
+    private static boolean ignoresOrder(AggregateFunction function) {
+        return function instanceof PercentileBase
+                || function instanceof Count
+                || function instanceof HyperLogLogPlusPlus
+                || ((function instanceof Sum || function instanceof Average) && !PossibleErrors.mayOverflow(function));
     }
 
     public boolean resultsMayNeedHost() {

@@ -7,6 +7,7 @@ import dev.sparkwebgpu.runtime.node.HostAggregateExec;
 import dev.sparkwebgpu.runtime.replay.ReplayInputExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +34,9 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
@@ -41,12 +44,18 @@ import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 import org.apache.spark.sql.types.DataType;
 import scala.Option;
+import scala.collection.immutable.Seq;
 
 /**
  * Splits an aggregate of which only some functions have kernels. A {@link HostAggregateExec} computes the others, and adds a
  * row with their values for each group. The aggregate above it skips those rows for its own functions, and picks up the values.
  */
 public final class HostAggregates {
+    private static final TreeNodeTag<Sorted> SORTED = new TreeNodeTag<>("webgpu.functionsWithoutKernel");
+
+    private record Sorted(Seq<AggregateExpression> all, List<AggregateExpression> withoutKernel)
+            implements Serializable {}
+
     private final Aggregation aggregation;
     private final BaseAggregateExec operator;
     private final List<Aggregation.Applied> onHost;
@@ -55,12 +64,28 @@ public final class HostAggregates {
     private HostAggregates(Aggregation aggregation) {
         this.aggregation = aggregation;
         operator = aggregation.operator();
+        List<AggregateExpression> withoutKernel = withoutKernel(aggregation);
         Map<Boolean, List<Aggregation.Applied>> byPlace = aggregation.functions().stream()
-                .collect(Collectors.partitioningBy(applied -> AggregateTranslator.obstacle(
-                                applied, !aggregation.givesBuffers(), HostEvaluation::obstacle)
-                        .isPresent()));
+                .collect(Collectors.partitioningBy(applied -> withoutKernel.contains(applied.expression())));
         onHost = requireNonNull(byPlace.get(true));
         onDevice = requireNonNull(byPlace.get(false));
+    }
+
+    /** Finding these translates every function, and the planner asks often. A copy of an operator has its tags, whatever its functions. */
+    private static List<AggregateExpression> withoutKernel(Aggregation aggregation) {
+        Seq<AggregateExpression> all = aggregation.operator().aggregateExpressions();
+        Sorted sorted = Scala.optional(aggregation.plan().getTagValue(SORTED))
+                .filter(known -> known.all().equals(all))
+                .orElseGet(() -> new Sorted(
+                        all,
+                        aggregation.functions().stream()
+                                .filter(applied -> AggregateTranslator.obstacle(
+                                                applied, !aggregation.givesBuffers(), HostEvaluation::obstacle)
+                                        .isPresent())
+                                .map(Aggregation.Applied::expression)
+                                .toList()));
+        aggregation.plan().setTagValue(SORTED, sorted);
+        return sorted.withoutKernel();
     }
 
     /** The host's functions run last, so their operands must not fail: Spark would raise that error before a later row's. */
@@ -75,6 +100,15 @@ public final class HostAggregates {
                                         && applied.operands()
                                                 .anyMatch(operand ->
                                                         !operand.foldable() && Translator.mayFail(operand)))));
+    }
+
+    /** Whether an aggregate merges buffers that are objects and have no kernel, and gives buffers again. */
+    public static boolean mergesSketchesPartly(SparkPlan plan) {
+        Aggregation aggregation = new Aggregation(plan);
+        return aggregation.functions().stream()
+                .anyMatch(applied -> applied.expression().mode() instanceof PartialMerge$
+                        && applied.function() instanceof TypedImperativeAggregate
+                        && withoutKernel(aggregation).contains(applied.expression()));
     }
 
     public List<AggregateFunction> functionsOnHost() {

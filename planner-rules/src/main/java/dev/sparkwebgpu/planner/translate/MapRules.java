@@ -153,8 +153,14 @@ final class MapRules {
                                     ifElse(Comparisons.areSame(key.apply(other), key.apply(index)), other, held));
                     return entry(key.apply(index), part(entries, last, VALUE));
                 });
+        return firstOfEachKey(withLastValues, key);
+    }
+
+    private static Term firstOfEachKey(Term.ListTerm entries, Function<Expr, Term> key) {
         Term.ListTerm firsts = ArrayLoops.filtered(
-                entries.type(), withLastValues, index -> Expr.test(Logic.NOT, repeats.apply(index)));
+                entries.type(),
+                entries,
+                index -> Expr.test(Logic.NOT, ArrayLoops.isAmong(key.apply(index), index, key)));
         return ArrayLoops.eager(firsts.type(), firsts.size(), firsts.element());
     }
 
@@ -216,9 +222,7 @@ final class MapRules {
                                         key.apply(index),
                                         valueOf(left, key.apply(index)),
                                         valueOf(right, key.apply(index))))));
-        Term.ListTerm firsts = ArrayLoops.filtered(
-                all.type(), all, index -> Expr.test(Logic.NOT, ArrayLoops.isAmong(key.apply(index), index, key)));
-        return ArrayLoops.eager(firsts.type(), firsts.size(), firsts.element());
+        return firstOfEachKey(all, key);
     }
 
     /** The operands of {@code str_to_map}: the array of pairs, and a lambda that splits a pair. */

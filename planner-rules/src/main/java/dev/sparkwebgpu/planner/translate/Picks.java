@@ -24,7 +24,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.MaxBy;
-import org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinBy;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.MinBy;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
@@ -37,7 +36,8 @@ final class Picks {
             extreme(Max.class, "`max`, `bool_or`", PickOrder.GREATEST),
             atExtreme(MinBy.class, "`min_by`", PickOrder.LAST_OF_LEAST),
             atExtreme(MaxBy.class, "`max_by`", PickOrder.LAST_OF_GREATEST),
-            end(First.class, "`first`, `any_value`", PickOrder.FIRST, First::ignoreNulls),
+            end(First.class, "`first`, `any_value`", PickOrder.FIRST, First::ignoreNulls)
+                    .readingRowsUnless(Picks::failureObstacle),
             end(Last.class, "`last`", PickOrder.LAST, Last::ignoreNulls),
             AggregateRule.of(
                             PivotFirst.class,
@@ -81,7 +81,8 @@ final class Picks {
                                         .toList(),
                                 rows.resolver()),
                         (function, buffers) -> form.apply(buffers.terms(), buffers.resolver()))
-                .unless(function -> orderObstacle(function.children().last()));
+                .unless(function -> orderObstacle(function.children().last()))
+                .readingRowsUnless(Picks::failureObstacle);
     }
 
     /** The rule for {@code first} or {@code last}. The buffer is the value, and whether a value was set. */
@@ -113,11 +114,9 @@ final class Picks {
         return KeyParts.isKey(value.dataType()) ? Optional.empty() : AggregateTranslator.typeObstacle(value);
     }
 
-    /** Says why a function cannot read rows, though it could merge buffers. */
-    static Optional<String> failureObstacle(AggregateFunction function) {
+    private static Optional<String> failureObstacle(AggregateFunction function) {
         return Optional.of("its operand can fail, and Spark computes it for only some rows")
-                .filter(reason -> (function instanceof First || function instanceof MaxMinBy)
-                        && Translator.mayFail(function.children().head()));
+                .filter(reason -> Translator.mayFail(function.children().head()));
     }
 
     private static List<Aggregate> lastOfEach(Stream<Expr> values) {

@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.runtime.aggregate;
 
-import dev.sparkwebgpu.bridge.BatchBuilder;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.spill.BatchQueue;
@@ -15,7 +14,6 @@ import dev.sparkwebgpu.runtime.task.Output;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.arrow.vector.IntVector;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -32,8 +30,7 @@ final class EarlyRows implements AutoCloseable {
     private final List<DataType> keyTypes;
     private final Set<UnsafeRow> keys = new HashSet<>();
     private final BatchQueue held;
-    private final BatchBuilder unpacker;
-    private @Nullable HostBatch given;
+
     // The early batches that the device has made, and that have not yet been held back.
     private int coming;
     private boolean heldAny;
@@ -42,8 +39,8 @@ final class EarlyRows implements AutoCloseable {
     EarlyRows(int mostKeys, List<DataType> keyTypes, List<ColumnType> stateTypes, SpillSpace spills) {
         this.mostKeys = mostKeys;
         this.keyTypes = keyTypes;
-        held = new BatchQueue(new BatchStore.Room(spills, HostMemory.heapBytes() / 2));
-        unpacker = new BatchBuilder(stateTypes, HostMemory.allocator());
+        held = new BatchQueue(
+                new BatchStore.Room(spills, HostMemory.heapBytes() / 2), stateTypes, HostMemory.allocator());
     }
 
     /** Notes the states of a slice, whose groups come in the order of their first rows. Throws {@link SliceEndException} if the
@@ -98,21 +95,12 @@ final class EarlyRows implements AutoCloseable {
     /** Takes out the next early states, in a batch that is valid until the next call. */
     @Nullable
     HostBatch poll() {
-        closeGiven();
-        PackedBatch states = held.poll();
-        given = states == null ? null : PackedBatch.unpack(List.of(states), unpacker);
-        return given;
-    }
-
-    private void closeGiven() {
-        Optional.ofNullable(given).ifPresent(HostBatch::close);
-        given = null;
+        return held.poll();
     }
 
     @Override
     public void close() {
-        closeGiven();
-        unpacker.close();
+
         held.close();
     }
 }

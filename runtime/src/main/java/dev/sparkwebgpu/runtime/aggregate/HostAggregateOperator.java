@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.runtime.aggregate;
 
-import dev.sparkwebgpu.bridge.BatchBuilder;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.spill.BatchQueue;
@@ -19,7 +18,6 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -53,9 +51,9 @@ public final class HostAggregateOperator implements Operator {
     private final Operator input;
     private final List<DataType> keptTypes;
     private final BatchQueue queue;
-    private final BatchBuilder unpacker;
+
     private Iterator<HostBatch> replayed = Collections.emptyIterator();
-    private @Nullable HostBatch unpacked;
+
     private boolean ended;
 
     private HostAggregateOperator(Factory stage, StageTask task) {
@@ -63,8 +61,10 @@ public final class HostAggregateOperator implements Operator {
         this.task = task;
         input = stage.select().open(task);
         keptTypes = kept(stage.types());
-        queue = new BatchQueue(new BatchStore.Room(task.spills(), HostMemory.heapBytes()));
-        unpacker = new BatchBuilder(SparkTypes.carriers(keptTypes), HostMemory.allocator());
+        queue = new BatchQueue(
+                new BatchStore.Room(task.spills(), HostMemory.heapBytes()),
+                SparkTypes.carriers(keptTypes),
+                HostMemory.allocator());
     }
 
     private <T> List<T> kept(List<T> columns) {
@@ -102,23 +102,15 @@ public final class HostAggregateOperator implements Operator {
         return replayed.next();
     }
 
-    private Iterator<InternalRow> rowsOf(PackedBatch batch) {
+    private Iterator<InternalRow> rowsOf(HostBatch batch) {
         TaskContext.get().killTaskIfInterrupted();
-        closeUnpacked();
-        unpacked = PackedBatch.unpack(List.of(batch), unpacker);
-        return new BatchRows(unpacked, keptTypes);
-    }
-
-    private void closeUnpacked() {
-        Optional.ofNullable(unpacked).ifPresent(HostBatch::close);
-        unpacked = null;
+        return new BatchRows(batch, keptTypes);
     }
 
     @Override
     public void close() {
         input.close();
-        closeUnpacked();
-        unpacker.close();
+
         queue.close();
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.sparkwebgpu.bridge.BatchBuilder;
 import dev.sparkwebgpu.bridge.ColumnBuilder;
 import dev.sparkwebgpu.bridge.HostBatch;
-import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.RowWidths;
 import dev.sparkwebgpu.bridge.spill.BatchQueue;
 import dev.sparkwebgpu.bridge.spill.BatchStore;
@@ -71,7 +70,7 @@ public final class PythonUdfOperator implements Operator {
     private final List<DataType> resultTypes;
     private final List<DataType> expected;
     private final BatchQueue queue;
-    private final BatchBuilder unpacker;
+
     private final BatchBuilder builder;
     private final Supplier<Iterator<ColumnarBatch>> call;
     private @Nullable Iterator<ColumnarBatch> results;
@@ -89,11 +88,14 @@ public final class PythonUdfOperator implements Operator {
         expected = resultTypes.stream().map(PythonUdfOperator::inArrow).toList();
         Operator input = stage.select().open(task);
         task.atEnd(input::close);
-        queue = new BatchQueue(new BatchStore.Room(task.spills(), HostMemory.heapBytes()));
+        queue = new BatchQueue(
+                new BatchStore.Room(task.spills(), HostMemory.heapBytes()),
+                SparkTypes.carriers(types.subList(0, passingColumns)),
+                HostMemory.allocator());
         task.atEnd(queue::close);
         ArgumentBatches arguments = new ArgumentBatches(stage, input, queue);
         task.atEnd(arguments::close);
-        unpacker = new BatchBuilder(SparkTypes.carriers(types.subList(0, passingColumns)), HostMemory.allocator());
+
         builder = new BatchBuilder(SparkTypes.carriers(types), HostMemory.allocator());
         call = () -> stage.worker().call(arguments::next, task.work().pythonMetrics());
     }
@@ -167,9 +169,7 @@ public final class PythonUdfOperator implements Operator {
 
     private HostBatch fetchPassing() {
         if (passing == null || passingRow == passing.rows()) {
-            closePassing();
-            PackedBatch packed = requireNonNull(queue.poll(), "A Python UDF gave more rows than it was given");
-            passing = PackedBatch.unpack(List.of(packed), unpacker);
+            passing = requireNonNull(queue.poll(), "A Python UDF gave more rows than it was given");
             passingRow = 0;
         }
         return passing;
@@ -201,16 +201,9 @@ public final class PythonUdfOperator implements Operator {
         output = null;
     }
 
-    private void closePassing() {
-        Optional.ofNullable(passing).ifPresent(HostBatch::close);
-        passing = null;
-    }
-
     @Override
     public void close() {
         closeOutput();
-        closePassing();
         builder.close();
-        unpacker.close();
     }
 }

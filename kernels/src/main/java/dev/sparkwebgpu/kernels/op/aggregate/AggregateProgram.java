@@ -23,7 +23,7 @@ public final class AggregateProgram extends SlicedProgram {
     // A reader of first rows is apt to end the slice early, so little should be lost with it.
     private static final int TRIAL_ROWS = 4096;
 
-    private final int firstSliceRows;
+    private int firstSliceRows;
     private final List<Expr> keys;
     private final List<Object> directory;
     private final List<Output> written;
@@ -51,7 +51,10 @@ public final class AggregateProgram extends SlicedProgram {
 
     @Override
     protected int firstSliceRows() {
-        return firstSliceRows;
+        // Keys that are few at first mostly stay few, so only the first batch has a trial.
+        int rows = firstSliceRows;
+        firstSliceRows = 0;
+        return rows;
     }
 
     public List<SumBound> bounds() {

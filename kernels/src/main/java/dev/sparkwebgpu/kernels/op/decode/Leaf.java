@@ -81,8 +81,11 @@ public record Leaf(ScalarType type, int digits, List<ColumnType> path, List<Inte
     }
 
     int listsAbove(int part) {
-        return (int)
-                path.subList(0, part).stream().filter(ListOf.class::isInstance).count();
+        int lists = 0;
+        for (int above = 0; above < part; above++) {
+            lists += path.get(above) instanceof ListOf ? 1 : 0;
+        }
+        return lists;
     }
 
     /** The least level of an entry that stands for an element of the list at some depth. Depth 0 is the rows. */
