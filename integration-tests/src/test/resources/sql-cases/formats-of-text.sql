@@ -19,3 +19,11 @@ SELECT from_csv(line, 'i INT, d DOUBLE, s STRING, b BOOLEAN, day DATE, ts TIMEST
 SELECT from_csv(line, 'i INT, d DOUBLE, s STRING, b BOOLEAN, day DATE, ts TIMESTAMP, m DECIMAL(5, 2)') FROM records;
 -- runs: with host rows
 SELECT from_csv(line, 'i INT, d FLOAT, s STRING, b STRING, day DATE, ts TIMESTAMP_NTZ, m STRING').ts, from_csv(line, 's STRING') FROM records;
+-- Spark's expression keeps the name of this column in a field that is lost on the way to an executor.
+CREATE TEMP VIEW corrupt AS SELECT line, from_csv(line, 'i INT, _corrupt_record STRING')._corrupt_record bad FROM records;
+-- runs: with host rows
+SELECT * FROM corrupt;
+SELECT /*+ BROADCAST(corrupt) */ r.line, ordinary FROM records r JOIN (SELECT line FROM records) corrupt ON r.line = from_csv(corrupt.line, 'i INT, _corrupt_record STRING')._corrupt_record;
+SET spark.sql.columnNameOfCorruptRecord=d;
+-- runs: with host rows
+SELECT count(from_csv(line, 'i INT, d STRING').d) FROM records;

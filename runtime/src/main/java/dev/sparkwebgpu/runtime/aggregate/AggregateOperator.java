@@ -15,6 +15,7 @@ import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.replay.Replayer;
+import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.BatchOperator;
 import dev.sparkwebgpu.runtime.task.Operator;
@@ -205,7 +206,7 @@ public final class AggregateOperator extends SteppedOperator {
             closeOnceRead(states);
             return buffersOf(states);
         });
-        UnsafeProjection toBuffer = UnsafeProjection.create(Scala.seq(stage.rowToBuffer()));
+        UnsafeProjection toBuffer = UnsafeProjection.create(Scala.seq(Chains.rebuilt(stage.rowToBuffer())));
         Iterator<Iterator<InternalRow>> later = Scala.mapped(
                 rest,
                 output -> output instanceof Output.Columns states

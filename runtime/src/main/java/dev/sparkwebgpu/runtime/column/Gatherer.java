@@ -71,6 +71,11 @@ public abstract class Gatherer implements StageInput {
         return new RowGatherer(types, SparkTypes.carriers(types), rows);
     }
 
+    /** Gathers a stage's own batches and rows into columns of the {@link SparkTypes#inputCarriers}. */
+    public static Gatherer ofStage(List<DataType> types, Iterator<?> elements) {
+        return new StageGatherer(types, elements);
+    }
+
     /** Gathers from batches or from rows. The iterator may have more after it has said that it has none. */
     @SuppressWarnings("unchecked")
     public static Gatherer of(List<DataType> types, boolean columnar, Iterator<?> units) {

@@ -38,7 +38,7 @@ public final class ResultVector extends ColumnVector {
     private final long offsets;
     private final long decimalBytes;
 
-    private ResultVector(FieldVector vector, DataType sparkType) {
+    ResultVector(FieldVector vector, DataType sparkType) {
         // Keep Spark's type, because a short decimal can arrive in a vector of longs.
         super(sparkType);
         this.vector = vector;

@@ -8,6 +8,7 @@ import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -139,7 +140,7 @@ public final class BroadcastTables {
         for (DataType type : side.types().subList(0, side.types().size() - keys.size())) {
             columns.add(new BoundReference(columns.size(), type, true));
         }
-        columns.addAll(keys);
+        columns.addAll(Chains.rebuilt(keys));
         return Scala.mapped(rows, GenerateUnsafeProjection.generate(Scala.seq(columns), false));
     }
 

@@ -34,6 +34,9 @@ public final class ScanFormats {
         public Scan<?> prepare(SparkPlan child, boolean mayMergePartitions) {
             List<DataType> types = Chains.typesOf(child);
             boolean columnar = child.supportsColumnar();
+            if (!columnar && child instanceof WebGpuStageExec stage) {
+                return new Scan<>(stage.forNextStage(), (elements, task) -> Gatherer.ofStage(types, elements));
+            }
             return new Scan<>(Scan.outputOf(child), (elements, task) -> Gatherer.of(types, columnar, elements));
         }
     }

@@ -55,6 +55,15 @@ final class StageOutputs {
                 row -> new WideRow(row, types));
     }
 
+    /** The elements for {@link Gatherer#ofStage}. */
+    static Iterator<Object> toNextStage(Output output, StageWork work) {
+        if (output instanceof Output.Columns columns && !WideRow.isIn(columns.batch())) {
+            count(columns.batch().rows(), work);
+            return List.<Object>of(columns.batch()).iterator();
+        }
+        return Scala.mapped(toRows(output, work), row -> row);
+    }
+
     static Iterator<ShuffleBlock> toBlocks(Output output, StageWork work) {
         return Scala.mapped(((Output.Blocks) output).blocks(), block -> {
             count(block.rowCount(), work);

@@ -113,6 +113,11 @@ public final class WebGpuStageExec extends JavaPlan {
         return run(ColumnarBatch.class, StageOutputs::toBatches, UnaryOperator.identity());
     }
 
+    /** Returns the output for a stage directly above, which can copy nested columns without rows. */
+    RDD<Object> forNextStage() {
+        return executeQuery(() -> run(Object.class, StageOutputs::toNextStage, UnaryOperator.identity()));
+    }
+
     /** Returns the blocks for a shuffle by hash, or else by these ranges. The stage must end by ordering its batches for that. */
     RDD<ShuffleBlock> shuffleBlocks(int partitions, @Nullable Partitioner ranges) {
         return executeQuery(() -> run(

@@ -20,6 +20,7 @@ import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.column.WideRow;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.replay.Replayer;
+import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.BatchOperator;
 import dev.sparkwebgpu.runtime.task.Operator;
@@ -94,7 +95,7 @@ public final class PartitionOperator implements Operator {
     private PartitionOperator(Factory stage, StageTask task) {
         this.stage = stage;
         types = task.work().outputTypes();
-        keysOfRow = new InterpretedProjection(Scala.seq(stage.keys()));
+        keysOfRow = new InterpretedProjection(Scala.seq(Chains.rebuilt(stage.keys())));
         DeviceProgram program = stage.program();
         input = task.open(List.of(program)).isPresent()
                 ? onDevice(task, program)

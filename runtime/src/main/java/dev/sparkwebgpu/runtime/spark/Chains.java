@@ -91,6 +91,24 @@ public final class Chains {
                 : part));
     }
 
+    /**
+     * A {@link #bound} expression that has reached an executor, built anew. Spark binds expressions there, and some rely on that
+     * to restore a transient field, as {@code from_csv} does for the name of its column of corrupt records.
+     */
+    public static Expression rebuilt(Expression bound) {
+        if (!bound.exists(BoundReference.class::isInstance) || bound instanceof BoundReference) {
+            return bound;
+        }
+        Expression copy = bound.withNewChildrenInternal(
+                Scala.seq(rebuilt(Scala.list(bound.children()))).toIndexedSeq());
+        copy.copyTagsFrom(bound);
+        return copy;
+    }
+
+    public static List<Expression> rebuilt(List<Expression> bound) {
+        return bound.stream().map(Chains::rebuilt).toList();
+    }
+
     public static List<DataType> typesOf(SparkPlan plan) {
         return typesOf(plan.output());
     }

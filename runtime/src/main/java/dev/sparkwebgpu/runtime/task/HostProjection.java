@@ -16,6 +16,7 @@ import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.column.WideRow;
 import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.Collections;
 import java.util.Iterator;
@@ -160,7 +161,7 @@ final class HostProjection implements HostFunction {
         if (projection == null) {
             // No subexpression is shared, since that would evaluate it ahead of its guard.
             projection = GenerateUnsafeProjection.generate(
-                    Scala.seq(List.of(expression.bound().get())), false);
+                    Scala.seq(List.of(Chains.rebuilt(expression.bound().get()))), false);
         }
         return projection;
     }
