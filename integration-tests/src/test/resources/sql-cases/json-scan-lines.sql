@@ -6,19 +6,22 @@ CREATE TABLE plain (id INT, s STRING, d DOUBLE, xs ARRAY<INT>, at TIMESTAMP) USI
 CREATE TABLE marked (id INT, s STRING, xs ARRAY<INT>, _corrupt_record STRING) USING json LOCATION '${spark.sql.warehouse.dir}/json_scan_lines';
 CREATE TABLE dropping (id INT, s STRING, xs ARRAY<INT>) USING json OPTIONS (mode 'DROPMALFORMED', allowSingleQuotes 'false') LOCATION '${spark.sql.warehouse.dir}/json_scan_lines';
 CREATE TABLE strict (id INT, s STRING) USING json OPTIONS (mode 'FAILFAST') LOCATION '${spark.sql.warehouse.dir}/json_scan_lines';
+-- runs: with host rows
 SELECT id, s, length(s), d, xs, unix_micros(at) FROM plain;
 SELECT count(*) FROM plain;
+SELECT id + 1, _metadata.file_size + 1 FROM plain;
+-- runs: with host rows
 SELECT id, d FROM plain WHERE id > 4 OR d < 0;
+-- runs: with host rows
 SELECT count(*), count(id), count(s) FROM plain WHERE xs IS NULL;
--- runs: on Spark
+-- runs: with host rows
 SELECT * FROM marked;
--- runs: on Spark
+-- runs: with host rows
 SELECT * FROM dropping;
--- runs: on Spark
+-- runs: with host rows
 SELECT s FROM dropping;
 SET spark.sql.files.maxPartitionBytes=41;
--- runs: on Spark
+-- runs: with host rows
 SELECT id, s, d FROM plain;
 -- This one fails on purpose.
--- runs: on Spark
 SELECT * FROM strict;

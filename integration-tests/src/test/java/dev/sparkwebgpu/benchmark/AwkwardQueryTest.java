@@ -25,7 +25,6 @@ class AwkwardQueryTest {
         "tiny, 1, too small",
         "first_rows, 1000, too small",
         "csv, 1000, too",
-        "json, 1000, too",
         "unsupported, 1000, too little work",
         "wide_strings, 1000, too",
         "small_files, 10, too small",

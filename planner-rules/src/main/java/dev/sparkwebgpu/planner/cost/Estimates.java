@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.cost;
 
+import dev.sparkwebgpu.planner.translate.JsonScans;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
@@ -67,7 +68,8 @@ public final class Estimates {
             return aggregate.groupingExpressions().isEmpty() ? 1 : inputs.getMax() * (reduces ? GROUPS_PER_ROW : 1);
         } else if (operator instanceof ExpandExec expand) {
             return inputs.getMax() * expand.projections().size();
-        } else if (operator instanceof GenerateExec generate) {
+        } else if (operator instanceof GenerateExec generate
+                && JsonScans.originalOf(generate).isEmpty()) {
             return inputs.getMax()
                     * Math.max(width((Expression) generate.generator()).values(), ROWS_PER_GENERATOR);
         } else if (operator instanceof TakeOrderedAndProjectExec top) {

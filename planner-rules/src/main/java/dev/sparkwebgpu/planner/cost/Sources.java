@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.cost;
 
+import dev.sparkwebgpu.runtime.json.JsonLinesFormat;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -48,8 +49,14 @@ public final class Sources {
     private double rowsInFiles(FileSourceScanExec scan) {
         HadoopFsRelation relation = scan.relation();
         boolean isParquet = relation.fileFormat() instanceof ParquetFileFormat;
-        double rowBytes = Math.max(relation.dataSchema().defaultSize(), 1)
+        Optional<JsonLinesFormat> lines = JsonLinesFormat.of(scan);
+        double rowBytes = Math.max(
+                        lines.map(JsonLinesFormat::records)
+                                .orElse(relation.dataSchema())
+                                .defaultSize(),
+                        1)
                 * (isParquet || relation.fileFormat() instanceof OrcFileFormat ? PARQUET_AND_ORC_BYTES : TEXT_BYTES);
+        lines.ifPresent(format -> remember(scan.output().head(), new RowWidth(1, rowBytes)));
         Listing listing = Listing.of(scan);
         double bytes = listing.bytes() * scan.conf().fileCompressionFactor();
         Optional<ParquetSample> sample = !isParquet || bytes < LEAST_SAMPLED_BYTES

@@ -2,6 +2,7 @@ package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.JsonScans;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Settings;
@@ -56,7 +57,8 @@ public final class FuseStages extends Rule<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan plan) {
         // Settings are read only for a plan that could use them, so that SET can always repair a bad one.
-        if (!plan.exists(node -> OperatorRules.hasRule(node) || node instanceof WebGpuStageExec)
+        if (!plan.exists(node ->
+                        OperatorRules.hasRule(node) || JsonScans.isCandidate(node) || node instanceof WebGpuStageExec)
                 || !Settings.isSwitchedOn(conf())) {
             return plan;
         }
@@ -92,9 +94,11 @@ public final class FuseStages extends Rule<SparkPlan> {
         DeviceEligibility placement = placementBy(settings);
         SparkPlan open = isLast ? reopened(plan) : plan;
         OrderSensitiveOperators.mark(open);
-        open = isLast ? JoinFilters.withoutThoseThatShow(open) : SmallSorts.withoutShuffles(open);
+        open = isLast
+                ? JsonScanPlanner.offered(JoinFilters.withoutThoseThatShow(open))
+                : SmallSorts.withoutShuffles(open);
         if (!appraise(open, settings, placement)) {
-            return open;
+            return JsonScanPlanner.withoutThoseLeft(open);
         }
         Scala.list(open.map(node -> node)).stream()
                 .filter(OperatorRules::hasRule)
@@ -108,8 +112,9 @@ public final class FuseStages extends Rule<SparkPlan> {
         }
         SparkPlan planned = plan(open, AlwaysEvaluatedColumns.ALL, ban, placement, false);
         return isLast
-                ? planned.transformUp(
-                        Scala.everywhere(node -> Reasons.isIdle(node) ? WebGpuPassExec.replacing(node) : node))
+                ? JsonScanPlanner.withoutThoseLeft(planned)
+                        .transformUp(
+                                Scala.everywhere(node -> Reasons.isIdle(node) ? WebGpuPassExec.replacing(node) : node))
                 : planned;
     }
 

@@ -1,6 +1,8 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.operator.OperatorRules;
+import dev.sparkwebgpu.planner.translate.JsonScans;
+import dev.sparkwebgpu.runtime.json.JsonLinesFormat;
 import dev.sparkwebgpu.runtime.node.ScanFormats;
 import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import dev.sparkwebgpu.runtime.spark.JavaPlan;
@@ -53,7 +55,9 @@ final class OtherOperators {
 
     /** Empty for an operator that has a rule, and for one that does no work of its own. */
     static Optional<String> reason(SparkPlan operator) {
-        if (OperatorRules.hasRule(operator) || PLUMBING.stream().anyMatch(kind -> kind.isInstance(operator))) {
+        if (OperatorRules.hasRule(operator)
+                || JsonLinesFormat.of(operator).isPresent()
+                || PLUMBING.stream().anyMatch(kind -> kind.isInstance(operator))) {
             return Optional.empty();
         }
         return Optional.of(describe(operator));
@@ -62,6 +66,9 @@ final class OtherOperators {
     private static String describe(SparkPlan operator) {
         if (ScanFormats.decodeOnDevice(operator)) {
             return "no stage reads it, so Spark decodes it";
+        }
+        if (JsonScans.isCandidate(operator)) {
+            return JsonScanPlanner.reason((FileSourceScanExec) operator);
         }
         if (operator instanceof FileSourceScanExec scan) {
             return scan.relation().fileFormat() instanceof ParquetFileFormat

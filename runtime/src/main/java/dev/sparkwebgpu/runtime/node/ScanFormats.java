@@ -2,6 +2,7 @@ package dev.sparkwebgpu.runtime.node;
 
 import dev.sparkwebgpu.runtime.cache.CacheFormat;
 import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.json.JsonScanFormat;
 import dev.sparkwebgpu.runtime.parquet.ParquetFormat;
 import dev.sparkwebgpu.runtime.shuffle.ShuffleFormat;
 import dev.sparkwebgpu.runtime.spark.Chains;
@@ -13,8 +14,8 @@ import org.apache.spark.sql.types.DataType;
 
 /** The kinds of child that a stage can read. The first that reads a child is used. */
 public final class ScanFormats {
-    private static final List<ScanFormat> ALL =
-            List.of(new ParquetFormat(), new CacheFormat(), new ShuffleFormat(), new AnyOperator());
+    private static final List<ScanFormat> ALL = List.of(
+            new ParquetFormat(), new CacheFormat(), new ShuffleFormat(), new JsonScanFormat(), new AnyOperator());
 
     private ScanFormats() {}
 

@@ -34,8 +34,8 @@ public record StageDetails(
             replays.put(cause, SQLMetrics.createMetric(context, cause.label()));
         }
         return new StageDetails(
-                SQLMetrics.createMetric(context, "Parquet rows decoded on the GPU"),
-                SQLMetrics.createMetric(context, "Parquet rows decoded by Spark"),
+                SQLMetrics.createMetric(context, "rows of files decoded on the GPU"),
+                SQLMetrics.createMetric(context, "rows of files decoded by Spark"),
                 SQLMetrics.createMetric(context, "expression rows evaluated on the CPU"),
                 SQLMetrics.createSizeMetric(context, "input sent to the GPU", -1),
                 SQLMetrics.createSizeMetric(context, "output read from the GPU", -1),

@@ -5,15 +5,19 @@ import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.column.StructOf;
+import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Flag;
+import dev.sparkwebgpu.kernels.expr.Logic;
 import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.WgslFunction;
 import dev.sparkwebgpu.kernels.expr.function.Conversion;
+import dev.sparkwebgpu.kernels.expr.function.Doubt;
 import dev.sparkwebgpu.kernels.expr.function.FloatText;
 import dev.sparkwebgpu.kernels.expr.function.Parsing;
 import dev.sparkwebgpu.kernels.expr.function.WallClock;
+import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import java.util.stream.IntStream;
 
 /**
@@ -26,11 +30,17 @@ public record JsonReader(WallClock clock) {
     private static final int INTEGER_CODE_SIZE = 4;
     private static final int TIME_CODE_SIZE = 30;
     private static final WgslFunction PRESENCE = WgslFunction.of("$0 != 0").invalidIf(Nodes.IS_ABSENT);
+    private static final WgslFunction IS_STRING_OR_ABSENT =
+            WgslFunction.of("json_value(u32($0)).kind == JSON_STRING || " + Nodes.IS_ABSENT);
     private static final WgslFunction TRUTH =
             WgslFunction.of("json_value(u32($0)).kind == JSON_TRUE").invalidIf(Nodes.IS_ABSENT);
 
+    private static Expr rootOf(Expr document, JsonSchema schema) {
+        return schema.uses(JsonSchema.Kind.STRING) ? JsonPath.respelledRoot(document) : JsonPath.root(document);
+    }
+
     public Term read(Expr document, JsonSchema schema) {
-        Expr root = schema.uses(JsonSchema.Kind.STRING) ? JsonPath.respelledRoot(document) : JsonPath.root(document);
+        Expr root = rootOf(document, schema);
         WgslFunction conforming = WgslFunction.of("$0")
                 .doubtIf(Flag.UNUSUAL_DOCUMENT, "!json_conforms(u32($0), $1.p0, " + schema.usedKinds() + "u)")
                 .withCodeSize(10);
@@ -42,6 +52,50 @@ public record JsonReader(WallClock clock) {
                         (ListOf) term.type(),
                         Expr.of(Nodes.SIZE, Primitive.INT, checked),
                         ((Term.ListTerm) term).element());
+    }
+
+    /**
+     * Like {@link #read}, for a line of a file. Spark copies any other value that it meets for a string exactly as the file has it, so
+     * that is doubted.
+     */
+    public Term.StructTerm readLine(Expr line, JsonSchema schema) {
+        Term.StructTerm row = (Term.StructTerm) read(line, schema);
+        Expr root = rootOf(line, schema);
+        return new Term.StructTerm(
+                row.type(),
+                Doubt.unless(hasOnlyStrings(root, JsonPath.ROOT, schema), Flag.UNUSUAL_DOCUMENT, row.witness()),
+                row.fields());
+    }
+
+    private static Expr hasOnlyStrings(Expr start, JsonPath path, JsonSchema schema) {
+        if (!schema.uses(JsonSchema.Kind.STRING)) {
+            return Constant.TRUE;
+        }
+        Expr node = path.from(start);
+        return switch (schema.kind()) {
+            case STRUCT ->
+                Expr.test(
+                        Logic.AND,
+                        IntStream.range(0, schema.names().size())
+                                .filter(field -> schema.children().get(field).uses(JsonSchema.Kind.STRING))
+                                .mapToObj(field -> hasOnlyStrings(
+                                        start,
+                                        path.member(schema.names().get(field)),
+                                        schema.children().get(field)))
+                                .toArray(Expr[]::new));
+            case ARRAY ->
+                Expr.test(
+                        Logic.IS_NULL,
+                        Loops.firstIndex(
+                                Expr.of(Nodes.SIZE, Primitive.INT, node),
+                                index -> Expr.test(
+                                        Logic.NOT,
+                                        hasOnlyStrings(
+                                                Expr.of(Nodes.ELEMENT, Primitive.INT, node, index),
+                                                JsonPath.ROOT,
+                                                schema.children().get(0)))));
+            default -> Expr.test(IS_STRING_OR_ABSENT, node);
+        };
     }
 
     private Term term(Expr start, JsonPath path, JsonSchema schema) {
