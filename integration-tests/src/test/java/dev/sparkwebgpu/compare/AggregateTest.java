@@ -253,7 +253,7 @@ class AggregateTest {
     @ParameterizedTest
     @EnumSource
     void percentilesOfSeededValuesMergeAcrossBatches(DeviceProfile profile) {
-        long seed = Long.getLong("sparkwebgpu.seed", 1) + profile.ordinal();
+        long seed = Long.getLong("sparkwebgpu.seed", 1) + profile.name().length();
         Random random = new Random(seed);
         try (Session session = new Session(profile).set(Setting.BATCH_ROWS.key(), random.nextInt(500, 3000))) {
             session.run(

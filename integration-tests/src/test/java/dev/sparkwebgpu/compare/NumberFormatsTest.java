@@ -18,7 +18,7 @@ class NumberFormatsTest {
     private static final StructType NUMBERS =
             StructType.fromDDL("real DOUBLE, whole BIGINT, money DECIMAL(9, 3), wide DECIMAL(38, 10)");
     private static final List<Double> EDGES =
-            List.of(0.0, -0.0, -1e-9, 0.125, 2.5, 999.9996, 1.005, 2e23, Double.NaN, Double.NEGATIVE_INFINITY);
+            List.of(0.0, -0.0, -1e-9, 0.125, 2.5, 999.9996, 1.005, 0x1p77, Double.NaN, Double.NEGATIVE_INFINITY);
 
     private final Random random = new Random(Long.getLong("sparkwebgpu.seed", 1));
 
@@ -116,7 +116,8 @@ class NumberFormatsTest {
         String model = format.endsWith("PR")
                 ? "<" + format.replace("PR", ">")
                 : format.replace("MI", "-").replace('S', random.nextBoolean() ? '-' : '+');
-        for (char mark : model.toCharArray()) {
+        for (int at = 0; at < model.length(); at++) {
+            char mark = model.charAt(at);
             if (random.nextInt(6) > 0) {
                 text.append(Character.isDigit(mark) ? (char) ('0' + random.nextInt(10)) : mark);
             }

@@ -223,7 +223,7 @@ public final class JoinTranslator {
         List<Integer> columns = IntStream.range(0, table.size())
                 // An index needs a column to count its rows by, though the key of a Cartesian product reads none.
                 .filter(column -> side.keys()
-                        .exists(key -> key.foldable() && !join.hasKeys()
+                        .exists(key -> (key.foldable() && !join.hasKeys())
                                 ? column == 0
                                 : key.references().contains(table.get(column))))
                 .boxed()
