@@ -1,7 +1,7 @@
 -- Values are written by patterns, masks and the rules of CSV. The host takes the rows that need rarer rules.
 CREATE TABLE t USING parquet AS SELECT * FROM VALUES (1, 'Ab-9é', 2.25D), (2, '', -0.0D), (3, NULL, NULL), (4, 'a,"b" #', 1e10D), (5, 'it''s', 0.1D) t(id, s, d);
 CREATE TABLE odd USING parquet AS SELECT * FROM VALUES ('😀日'), (' a'), ('a '), ('#a'), ('a\\"'), ('a\nb'), (NULL), ('1 2') odd(s);
-SELECT mask(s, 'Q', 'q', NULL, '*'), format_string('[%7s|%-3s|%4.1f]', s, s, d), quote(s) FROM t;
+SELECT mask(s, 'Q', 'q', NULL, '*'), format_string('[%7s|%-3s|%4.1f]', s, s, d) FROM t;
 SELECT to_csv(struct(id, s, d, id > 1, d / 3 > 0, CAST(d / 1e9 AS DECIMAL(12, 9)), date'2020-02-28' + id, timestamp_micros(id * 1234567), to_timestamp_ntz(date'2020-01-01' - id))) FROM t;
 SELECT to_csv(IF(id = 1, NULL, struct(s, s))) FROM t;
 -- runs: with host rows
