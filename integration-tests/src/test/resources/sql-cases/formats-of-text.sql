@@ -27,3 +27,5 @@ SELECT /*+ BROADCAST(corrupt) */ r.line, ordinary FROM records r JOIN (SELECT li
 SET spark.sql.columnNameOfCorruptRecord=d;
 -- runs: with host rows
 SELECT count(from_csv(line, 'i INT, d STRING').d) FROM records;
+-- runs: on the GPU, or with host rows
+SELECT try_to_number(id || ',1', '9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9'), to_char(id, '9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9,9') FROM t;

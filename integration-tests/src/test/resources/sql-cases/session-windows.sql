@@ -11,3 +11,5 @@ SELECT k, session_window, count(*) FROM t GROUP BY k, session_window(ts, CASE id
 SELECT k, session_window, collect_list(id), percentile(IF(id = 7, -0.0D, id), 0.3) FROM t GROUP BY k, session_window(ts, '1 minute');
 -- runs: partly on Spark
 SELECT count(*), session_window FROM t GROUP BY s COLLATE UTF8_LCASE, session_window(ts, '2 minutes');
+-- runs: with host rows
+SELECT k, session_window, percentile_approx(id, 0.4, 2), max(id) FROM t GROUP BY k, session_window(ts, '9 minutes');

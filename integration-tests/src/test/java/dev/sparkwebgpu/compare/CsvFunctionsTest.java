@@ -1,14 +1,19 @@
 package dev.sparkwebgpu.compare;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Seeded records, of which a few have one odd character. {@code -Dsparkwebgpu.rows=N} tries more. */
 class CsvFunctionsTest {
@@ -39,6 +44,23 @@ class CsvFunctionsTest {
 
     private String oneOf(String... choices) {
         return choices[random.nextInt(choices.length)];
+    }
+
+    /** A call with more fields than a kernel has room for still runs in its stage. */
+    @ParameterizedTest
+    @CsvSource({"TIMESTAMP, 2020-01-01 00:00:00, 64", "STRING, a, 64", "DOUBLE, 1.5, 40", "INT, 7, 12"})
+    void wideRecords(String type, String value, int fields) {
+        String schema = IntStream.range(0, fields)
+                .mapToObj(field -> "c" + field + " " + type)
+                .collect(Collectors.joining(", "));
+        try (Session session = new Session()) {
+            session.run(
+                    "CREATE TABLE t USING parquet AS SELECT id, array_join(array_repeat('%s', %s), ',') line FROM range(3)"
+                            .formatted(value, fields));
+            Result result = session.compare("SELECT id + 1, from_csv(line, '" + schema + "') FROM t");
+            assertEquals(List.of(), result.reasons(), result::plan);
+            assertEquals(fields > 20, result.hostExpressionRows() > 0, result::plan);
+        }
     }
 
     @Test

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sparkwebgpu.planner.place.DryRun;
 import dev.sparkwebgpu.planner.place.Reasons;
+import dev.sparkwebgpu.runtime.env.Setting;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -145,6 +147,16 @@ class JsonScanTest {
         Result result = session.compare(sql);
         String reasons = new Reasons().generateExtendedInfo(result.nodes().get(0));
         assertTrue(reasons.contains(reason) && !result.plan().contains("json line"), () -> reasons + result.plan());
+    }
+
+    @Test
+    void aDryRunSaysThatTheFilesWouldBeParsed() throws IOException {
+        Files.write(folder.resolve("a.json"), EVENTS);
+        createTable(COLUMNS, "mode 'PERMISSIVE'");
+        Result result = session.placeByCost(100 * Session.HUGE)
+                .set(Setting.PLACEMENT.key(), "explain")
+                .compare("SELECT a, b FROM t");
+        assertEquals(List.of(DryRun.WOULD_RUN), result.reasons(), result::plan);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.operator.OperatorRules;
+import dev.sparkwebgpu.planner.translate.JsonScans;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +26,12 @@ public final class DryRun {
             operators.get(number).setTagValue(NUMBER, number);
         }
         Map<Integer, String> left = new HashMap<>();
-        for (SparkPlan node : Scala.list(planner.apply(plan).map(each -> each))) {
+        List<SparkPlan> planned = Scala.list(planner.apply(plan).map(each -> each));
+        // A scan whose lines a stage would parse is gone from that plan.
+        Scala.list(plan.collectLeaves()).stream()
+                .filter(leaf -> JsonScans.isCandidate(leaf) && !planned.contains(leaf))
+                .forEach(scan -> Reasons.set(scan, WOULD_RUN));
+        for (SparkPlan node : planned) {
             if (OperatorRules.hasRule(node)) {
                 Scala.optional(node.getTagValue(NUMBER))
                         .ifPresent(number -> Reasons.of(node).ifPresent(reason -> left.putIfAbsent(number, reason)));

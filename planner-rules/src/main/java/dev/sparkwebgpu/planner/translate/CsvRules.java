@@ -58,7 +58,6 @@ final class CsvRules {
     // Spark's writer trims such a field, or quotes it by rules that depend on its place and on its other characters.
     private static final String UNUSUAL_FIELD = "[\\x00-\\x1F\\\\]|\\A[ #]| \\z";
 
-    private static final String TOO_WIDE = "it has more than " + MOST_FIELDS + " fields";
     private static final String UNCOVERED_TYPE = "it has a nested value, a binary value or an interval";
 
     static final List<FunctionRule<?>> ALL = List.of(
@@ -71,7 +70,10 @@ final class CsvRules {
                             JsonRules.HAS_OPTIONS)
                     .onlyIf(write -> isFlat(write.inputSchema()), UNCOVERED_TYPE)
                     .onlyIf(write -> JsonSchemas.followsTimePolicy(write.child().dataType()), JsonRules.OLD_TIME_POLICY)
-                    .onlyIf(write -> typesOf(write.inputSchema()).size() <= MOST_FIELDS, TOO_WIDE),
+                    .onlyIf(
+                            write -> typesOf(write.inputSchema()).size() <= MOST_FIELDS,
+                            "it has more than " + MOST_FIELDS + " fields")
+                    .onlyIfItFits(),
             FunctionRule.of(CsvToStructs.class, "`from_csv`", CsvRules::read)
                     .over(Operands.TRANSPARENT)
                     .onlyIf(read -> read.options().isEmpty(), JsonRules.HAS_OPTIONS)
@@ -79,7 +81,8 @@ final class CsvRules {
                     .onlyIf(read -> JsonSchemas.hasPlainFields(read.schema()), JsonRules.UNUSUAL_FIELD)
                     .onlyIf(read -> JsonSchemas.followsTimePolicy(read.schema()), JsonRules.OLD_TIME_POLICY)
                     .onlyIf(read -> !JsonSchemas.keepsCorruptRecords(read.schema()), "it keeps corrupt records")
-                    .onlyIf(read -> read.schema().size() <= MOST_FIELDS, TOO_WIDE));
+                    .onlyIf(read -> RegexRules.hasProgram(ordinaryRecord(read.schema())), "it has too many fields")
+                    .onlyIfItFits());
 
     private CsvRules() {}
 
@@ -138,10 +141,7 @@ final class CsvRules {
     /** The host reads a record that has quotes, another number of fields, or a value in another spelling. */
     private static Term read(CsvToStructs read, Call call) {
         Expr record = call.scalar(0);
-        String ordinary = typesOf(read.schema()).stream()
-                .map(type -> "(?:" + spellingOf(type) + ")?+")
-                .collect(Collectors.joining(",", "\\A(?!\\z)", "\\z"));
-        List<Expr> tests = new ArrayList<>(List.of(RegexRules.finds(record, ordinary)));
+        List<Expr> tests = new ArrayList<>(List.of(RegexRules.finds(record, ordinaryRecord(read.schema()))));
         List<Term> fields = new ArrayList<>();
         for (StructField field : ((StructType) read.dataType()).fields()) {
             Expr text = Expr.of(
@@ -160,6 +160,12 @@ final class CsvRules {
         Expr witness = Doubt.unless(
                 isOrdinary, Flag.UNUSUAL_DOCUMENT, Indexes.ifPresent(List.of(Texts.decoded(record)), Constant.TRUE));
         return new Term.StructTerm((StructOf) call.type(), witness, fields);
+    }
+
+    private static String ordinaryRecord(StructType schema) {
+        return typesOf(schema).stream()
+                .map(type -> "(?:" + spellingOf(type) + ")?+")
+                .collect(Collectors.joining(",", "\\A(?!\\z)", "\\z"));
     }
 
     /** The spellings for which the parser gives what a cast does. */

@@ -73,7 +73,8 @@ record DigitFormat(String text, String prefix, String whole, boolean hasPoint, i
                         Objects.requireNonNullElse(parts.group(4), "").length(),
                         parts.group(5)))
                 .filter(format -> format.prefix.replace("$", "").isEmpty() || format.suffix.isEmpty())
-                .filter(format -> format.wholeDigits() + format.places <= DecimalType.MAX_PRECISION());
+                .filter(format -> format.wholeDigits() + format.places <= DecimalType.MAX_PRECISION())
+                .filter(format -> RegexRules.hasProgram(format.grammar()));
     }
 
     private int wholeDigits() {

@@ -103,6 +103,11 @@ public record FunctionRule<E extends Expression>(
         return new FunctionRule<>(type, method, written, operands, children, List.copyOf(more), translator);
     }
 
+    /** For a function whose kernel grows with its pattern or its schema. The host evaluates a call that is too large by itself. */
+    public FunctionRule<E> onlyIfItFits() {
+        return onlyIf(expression -> Translator.fitsAlone(this, expression), "it is too large for a kernel");
+    }
+
     List<Expression> childrenOf(Expression expression) {
         return children.apply(type.cast(expression));
     }

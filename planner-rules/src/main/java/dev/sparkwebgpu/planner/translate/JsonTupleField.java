@@ -1,13 +1,10 @@
 package dev.sparkwebgpu.planner.translate;
 
-import java.io.Serializable;
+import dev.sparkwebgpu.runtime.spark.JavaExpression;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.JsonTuple;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +12,7 @@ import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** One column of the one row that {@code json_tuple} gives. Unlike the generator, the host can evaluate this for a row. */
-public final class JsonTupleField extends Expression implements CodegenFallback, Serializable {
+public final class JsonTupleField extends JavaExpression {
     private static final long serialVersionUID = 1L;
 
     private final Seq<Expression> operands;
@@ -40,11 +37,6 @@ public final class JsonTupleField extends Expression implements CodegenFallback,
     public @Nullable Object eval(InternalRow row) {
         tuple = tuple == null ? new JsonTuple(operands) : tuple;
         return tuple.eval(row).iterator().next().get(ordinal, dataType());
-    }
-
-    @Override
-    public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-        return CodegenFallback.super.doGenCode(context, result);
     }
 
     @Override
@@ -73,27 +65,7 @@ public final class JsonTupleField extends Expression implements CodegenFallback,
     }
 
     @Override
-    public int productArity() {
-        return 2;
-    }
-
-    @Override
-    public Object productElement(int index) {
-        return List.of(operands, ordinal).get(index);
-    }
-
-    @Override
-    public boolean canEqual(Object other) {
-        return other instanceof JsonTupleField;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof JsonTupleField that && operands.equals(that.operands) && ordinal == that.ordinal;
-    }
-
-    @Override
-    public int hashCode() {
-        return 31 * operands.hashCode() + ordinal;
+    protected List<Object> arguments() {
+        return List.of(operands, ordinal);
     }
 }

@@ -17,7 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.TryToNumber;
 final class NumberFormatRules {
     private static final int MOST_PLACES = 10;
     private static final String UNUSUAL_FORMAT =
-            "the format has two signs, no digit before its point, or more than 38 digits";
+            "the format has two signs, no digit before its point, or too many digits";
 
     static final List<FunctionRule<?>> ALL = List.of(
             FunctionRule.of(FormatNumber.class, "`format_number`", NumberFormatRules::grouped)
@@ -33,7 +33,8 @@ final class NumberFormatRules {
                                     PrintFormat.of(format).orElseThrow().apply(call))
                     .onlyIf(
                             format -> PrintFormat.of(format).isPresent(),
-                            "the pattern is not a literal with only %s, %d and %f for their usual types"),
+                            "the pattern is not a literal with only %s, %d and %f for their usual types")
+                    .onlyIfItFits(),
             byDigits(ToCharacter.class, "`to_char`, `to_varchar`", (format, call) -> format.write(call.scalar(0))),
             byDigits(
                     ToNumber.class,

@@ -124,7 +124,11 @@ final class RegexRules {
                         Expr.test(Matching.FINDS, call.scalar(0), whole(like).table()));
     }
 
-    /** Whether a text has a match of a pattern that is known to have a program. */
+    static boolean hasProgram(String pattern) {
+        return RegexProgram.of(pattern, 0).refusal().isEmpty();
+    }
+
+    /** Whether a text has a match of a pattern that {@link #hasProgram}. */
     static Expr finds(Expr text, String pattern) {
         return Expr.test(Matching.FINDS, text, RegexProgram.of(pattern, 0).table());
     }

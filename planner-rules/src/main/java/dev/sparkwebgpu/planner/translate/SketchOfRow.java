@@ -1,26 +1,22 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.runtime.spark.JavaExpression;
 import dev.sparkwebgpu.runtime.spark.Scala;
-import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.catalyst.util.HyperLogLogPlusPlusHelper;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** The words of the HyperLogLog++ sketch that holds one value, or none for null. A replay merges these with a stage's sketches. */
-public final class SketchOfRow extends Expression implements CodegenFallback, Serializable {
+public final class SketchOfRow extends JavaExpression {
     private static final long serialVersionUID = 1L;
 
     private final Expression value;
@@ -45,11 +41,6 @@ public final class SketchOfRow extends Expression implements CodegenFallback, Se
     }
 
     @Override
-    public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-        return CodegenFallback.super.doGenCode(context, result);
-    }
-
-    @Override
     public DataType dataType() {
         return new ArrayType(DataTypes.LongType, true);
     }
@@ -70,27 +61,7 @@ public final class SketchOfRow extends Expression implements CodegenFallback, Se
     }
 
     @Override
-    public int productArity() {
-        return 2;
-    }
-
-    @Override
-    public Object productElement(int index) {
-        return List.of(value, relativeError).get(index);
-    }
-
-    @Override
-    public boolean canEqual(Object other) {
-        return other instanceof SketchOfRow;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof SketchOfRow that && value.equals(that.value) && relativeError == that.relativeError;
-    }
-
-    @Override
-    public int hashCode() {
-        return value.hashCode();
+    protected List<Object> arguments() {
+        return List.of(value, relativeError);
     }
 }

@@ -87,6 +87,19 @@ public final class Translator {
         return translator.excess(translator.translate(expression));
     }
 
+    /** Whether a call, which has no lambda, would be within a kernel's limits if its operands were columns. */
+    static boolean fitsAlone(FunctionRule<?> rule, Expression call) {
+        List<Term> columns = Input.columns(
+                rule.childrenOf(call).stream()
+                        .map(operand -> SparkTypes.carrier(operand.dataType()))
+                        .toList(),
+                0,
+                Position.ROW);
+        return over(call)
+                .excess(rule.translate(call, new Call(SparkTypes.carrier(call.dataType()), columns, List.of())))
+                .isEmpty();
+    }
+
     private Optional<String> excess(Term term) {
         return wasTooDeep
                 ? Optional.of("an expression is nested more than " + SelectPlan.MOST_DEPTH + " deep")

@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.planner.translate;
 
 import dev.sparkwebgpu.runtime.env.HostMemory;
-import java.io.Serializable;
+import dev.sparkwebgpu.runtime.spark.JavaExpression;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -9,9 +9,6 @@ import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +16,7 @@ import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** The bytes of the {@code UnsafeRow} that has some values as its fields. Spark's round robin orders rows by them. */
-public final class UnsafeRowBytes extends Expression implements CodegenFallback, Serializable {
+public final class UnsafeRowBytes extends JavaExpression {
     private static final long serialVersionUID = 1L;
 
     private final Seq<Expression> fields;
@@ -55,11 +52,6 @@ public final class UnsafeRowBytes extends Expression implements CodegenFallback,
     }
 
     @Override
-    public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-        return CodegenFallback.super.doGenCode(context, result);
-    }
-
-    @Override
     public DataType dataType() {
         return DataTypes.BinaryType;
     }
@@ -85,27 +77,7 @@ public final class UnsafeRowBytes extends Expression implements CodegenFallback,
     }
 
     @Override
-    public int productArity() {
-        return 1;
-    }
-
-    @Override
-    public Object productElement(int index) {
-        return List.of(fields).get(index);
-    }
-
-    @Override
-    public boolean canEqual(Object other) {
-        return other instanceof UnsafeRowBytes;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof UnsafeRowBytes that && fields.equals(that.fields);
-    }
-
-    @Override
-    public int hashCode() {
-        return fields.hashCode();
+    protected List<Object> arguments() {
+        return List.of(fields);
     }
 }

@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.runtime.aggregate;
 
+import dev.sparkwebgpu.runtime.spark.JavaExpression;
 import dev.sparkwebgpu.runtime.spark.Scala;
-import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -9,9 +9,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -25,7 +22,7 @@ import scala.collection.immutable.Seq;
  * Spark's buffer for a percentile or a mode, from an array of distinct values with running totals. For each value the buffer
  * has a size, and a row of that size with the value and its count. A size of -1 ends it.
  */
-public final class ValueCounts extends Expression implements CodegenFallback, Serializable {
+public final class ValueCounts extends JavaExpression {
     private static final long serialVersionUID = 1L;
 
     private final Expression totals;
@@ -71,11 +68,6 @@ public final class ValueCounts extends Expression implements CodegenFallback, Se
     }
 
     @Override
-    public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-        return CodegenFallback.super.doGenCode(context, result);
-    }
-
-    @Override
     public DataType dataType() {
         return DataTypes.BinaryType;
     }
@@ -96,27 +88,7 @@ public final class ValueCounts extends Expression implements CodegenFallback, Se
     }
 
     @Override
-    public int productArity() {
-        return 1;
-    }
-
-    @Override
-    public Object productElement(int index) {
-        return List.of(totals).get(index);
-    }
-
-    @Override
-    public boolean canEqual(Object other) {
-        return other instanceof ValueCounts;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof ValueCounts that && totals.equals(that.totals);
-    }
-
-    @Override
-    public int hashCode() {
-        return totals.hashCode();
+    protected List<Object> arguments() {
+        return List.of(totals);
     }
 }

@@ -1,20 +1,17 @@
 package dev.sparkwebgpu.runtime.json;
 
+import dev.sparkwebgpu.runtime.spark.JavaExpression;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.io.Text;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.json.CreateJacksonParser;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
 import org.apache.spark.sql.catalyst.json.JSONOptionsInRead;
@@ -36,7 +33,7 @@ import scala.collection.immutable.Seq;
  * The rows that Spark's scan of JSON gives for one line, as an array. The operands are the columns of a {@link JsonLinesFormat},
  * and then the partition columns, which each row ends in.
  */
-public final class JsonLine extends Expression implements CodegenFallback, Serializable {
+public final class JsonLine extends JavaExpression {
     private static final long serialVersionUID = 1L;
 
     /**
@@ -120,11 +117,6 @@ public final class JsonLine extends Expression implements CodegenFallback, Seria
     }
 
     @Override
-    public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-        return CodegenFallback.super.doGenCode(context, result);
-    }
-
-    @Override
     public DataType dataType() {
         StructType row = reading.required();
         for (Expression value : partitionValues()) {
@@ -159,27 +151,7 @@ public final class JsonLine extends Expression implements CodegenFallback, Seria
     }
 
     @Override
-    public int productArity() {
-        return 2;
-    }
-
-    @Override
-    public Object productElement(int index) {
-        return List.of(reading, operands).get(index);
-    }
-
-    @Override
-    public boolean canEqual(Object other) {
-        return other instanceof JsonLine;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof JsonLine that && reading.equals(that.reading) && operands.equals(that.operands);
-    }
-
-    @Override
-    public int hashCode() {
-        return Objects.hash(reading, operands);
+    protected List<Object> arguments() {
+        return List.of(reading, operands);
     }
 }
