@@ -32,6 +32,7 @@ import org.junit.jupiter.api.function.Executable;
  * {@code A ==> B}, A with the plugin must give what B gives without it.
  */
 class SqlCasesTest {
+    private static final int SAMPLING = Integer.getInteger("sparkwebgpu.sampling", 1);
     private static final Pattern MARK = Pattern.compile("(?m)^-- runs: (.*)$");
     private static final String ANY_ORDER = "-- The order of ties is open.";
     private static final String BY_PARTITIONS = "-- Spark's answer depends on the number of partitions.";
@@ -54,6 +55,8 @@ class SqlCasesTest {
                 .filter(profile -> profile.name().matches(System.getProperty("sparkwebgpu.profiles", ".*")))
                 .flatMap(profile -> scripts.entrySet().stream()
                         .filter(script -> script.getKey().matches(System.getProperty("sparkwebgpu.cases", ".*")))
+                        .filter(script -> profile == DeviceProfile.ADAPTERS_OWN
+                                || script.getKey().hashCode() % SAMPLING == 0)
                         .map(script -> DynamicTest.dynamicTest(
                                 script.getKey() + " at " + profile,
                                 () -> run(
