@@ -65,10 +65,9 @@ public final class EncodedColumn {
 
     /** Whether the counts can be right, beside those of the next leaf. */
     boolean agreesWith(EncodedColumn next) {
-        return leaf.path().isEmpty()
-                || IntStream.rangeClosed(0, leaf.lists())
-                        .allMatch(depth -> elements(depth) >= 0
-                                && (depth > leaf.listsAbove(leaf.shared()) || elements(depth) == next.elements(depth)));
+        return IntStream.rangeClosed(0, leaf.lists())
+                .allMatch(depth -> elements(depth) >= 0
+                        && (depth > leaf.listsAbove(leaf.shared()) || elements(depth) == next.elements(depth)));
     }
 
     long encodedBytes() {
