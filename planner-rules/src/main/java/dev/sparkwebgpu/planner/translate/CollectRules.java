@@ -125,26 +125,23 @@ final class CollectRules {
                             return List.of(Aggregate.of(NestedState.Collected.of(
                                     (Term.ListTerm) list, state.distinct(), buffers.resolver())));
                         })
-                .unless(function -> obstacle(
-                        function,
-                        stateOf.apply(function).value(),
-                        stateOf.apply(function).distinct()))
+                .unless(function -> obstacle(function, stateOf.apply(function)))
                 .keeping(stateOf::apply);
     }
 
     /** In a set, Spark's equality of floats depends on its version, and it stores a binary value in another form. */
-    private static Optional<String> obstacle(AggregateFunction function, Expression value, boolean distinct) {
+    private static Optional<String> obstacle(AggregateFunction function, State state) {
         if (Scala.field(function, "ignoreNulls").equals(Optional.of(false))) {
             return Optional.of("RESPECT NULLS is not supported");
         }
         if (function instanceof ListAgg join && !(join.delimiter() instanceof Literal)) {
             return Optional.of("the delimiter is not a literal");
         }
-        DataType type = value.dataType();
+        DataType type = state.value().dataType();
         return SparkTypes.isOpaque(type)
-                        || (distinct
+                        || (state.distinct()
                                 && (SparkTypes.hasFloat(type) || type.existsRecursively(BinaryType.class::isInstance)))
-                ? AggregateTranslator.typeObstacle(value)
+                ? AggregateTranslator.typeObstacle(state.value())
                 : Optional.empty();
     }
 

@@ -98,18 +98,19 @@ final class CsvRules {
 
     private static Expr write(StructsToCsv write, Call call) {
         List<DataType> types = typesOf(write.inputSchema());
+        // The default patterns differ among Spark's versions.
+        CSVOptions defaults =
+                new CSVOptions(write.options(), true, write.timeZoneId().get());
         List<Expr> fields = IntStream.range(0, types.size())
-                .mapToObj(field -> text(types.get(field), (Expr) Terms.field(call.term(0), field), write))
+                .mapToObj(field -> text(types.get(field), (Expr) Terms.field(call.term(0), field), write, defaults))
                 .toList();
         Expr record = Indexes.ifPresent(call.operands(), Loops.joined(fields, CsvRules::quoted, Texts.of(",")));
         // The writer skips an empty line, and Spark then fails.
         return fields.size() > 1 ? record : Failure.when(Indexes.equal(Texts.byteCount(record), ZERO), record);
     }
 
-    private static Expr text(DataType type, Expr value, StructsToCsv write) {
-        // The default patterns differ among Spark's versions.
-        CSVOptions defaults =
-                new CSVOptions(write.options(), true, write.timeZoneId().get());
+    private static Expr text(DataType type, Expr value, StructsToCsv write, CSVOptions defaults) {
+
         if (type instanceof TimestampType) {
             return TimeFormatting.by(defaults.timestampFormatInWrite(), defaults.zoneId())
                     .orElseThrow()

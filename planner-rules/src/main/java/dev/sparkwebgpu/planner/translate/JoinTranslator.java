@@ -111,7 +111,7 @@ public final class JoinTranslator {
                 + 1;
     }
 
-    private static boolean isOuter(JoinType type) {
+    static boolean isOuter(JoinType type) {
         return type instanceof LeftOuter$ || type instanceof RightOuter$ || type instanceof FullOuter$;
     }
 

@@ -103,8 +103,9 @@ public final class JsonScans {
                         .toList())) {
             return Optional.of("it has a column of metadata, or a partition column of a type that is not supported");
         }
+        String corrupt = reading.parsedOptions().columnNameOfCorruptRecord();
         if (Stream.of(relation.dataSchema().fields())
-                .anyMatch(field -> field.name().equals(reading.parsedOptions().columnNameOfCorruptRecord())
+                .anyMatch(field -> field.name().equals(corrupt)
                         && !(field.nullable() && field.dataType().equals(DataTypes.StringType)))) {
             return Optional.of("its column for corrupt records is not a string");
         }

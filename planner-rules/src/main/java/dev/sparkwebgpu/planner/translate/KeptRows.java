@@ -37,18 +37,14 @@ public final class KeptRows {
         if (!(join.table() instanceof QueryStageExec) && !join.plan().conf().exchangeReuseEnabled()) {
             return Optional.of("it would broadcast its table again while exchanges are not reused");
         }
-        if (!isOuter(join) && join.operator().condition().isEmpty()) {
+        if (!JoinTranslator.isOuter(join.operator().joinType())
+                && join.operator().condition().isEmpty()) {
             return Optional.of("it needs only one streamed row");
         }
         return tested(join).stream()
                 .filter(column -> SparkTypes.scalar(column.dataType()).isEmpty())
                 .findFirst()
                 .flatMap(AggregateTranslator::typeObstacle);
-    }
-
-    private static boolean isOuter(TableJoin join) {
-        JoinType type = join.operator().joinType();
-        return type instanceof LeftOuter$ || type instanceof RightOuter$ || type instanceof FullOuter$;
     }
 
     private static List<Attribute> tested(TableJoin join) {
@@ -85,7 +81,7 @@ public final class KeptRows {
                 new ProjectExec(Scala.seq(named), as(Inner$.MODULE$, join)));
         SparkPlan kept = new KeptRowsExec(
                 join.plan().output(), join.operator().joinType(), Scala.seq(keys), join.table(), matches);
-        if (!isOuter(join)) {
+        if (!JoinTranslator.isOuter(join.operator().joinType())) {
             return kept;
         }
         JoinType ofStreamed = !(join.operator().joinType() instanceof FullOuter$)
