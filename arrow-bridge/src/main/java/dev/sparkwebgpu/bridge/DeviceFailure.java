@@ -21,7 +21,7 @@ public final class DeviceFailure extends RuntimeException {
         return getCause() instanceof FlaggedException flagged ? flagged.requests() : 0;
     }
 
-    boolean didNotFit() {
+    public boolean didNotFit() {
         return getCause() instanceof DoesNotFitException;
     }
 }

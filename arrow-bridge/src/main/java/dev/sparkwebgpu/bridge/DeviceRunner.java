@@ -98,6 +98,16 @@ public final class DeviceRunner implements AutoCloseable {
         });
     }
 
+    /** For a program that reads its own results. Returns the bytes that it has read back. */
+    public long runWithoutOutput(Batch input) {
+        List<Commands> used = new ArrayList<>();
+        run(input, 0, (execution, load) -> {
+            used.add(execution.commands());
+            return (output, end) -> true;
+        });
+        return used.stream().mapToLong(Commands::bytesRead).sum();
+    }
+
     /** For a program that gives one column in one batch, with its flags checked: leaves that for a {@link ResidentBatch}. */
     public void runToResident(Batch input, Object key) {
         run(input, 0, (execution, load) -> (output, end) -> {

@@ -47,6 +47,20 @@ public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int r
         return new HostBatch(types.subList(0, count), vectors.subList(0, count), rows);
     }
 
+    /** A view of some columns. Do not close the view. */
+    public HostBatch columns(List<Integer> numbers) {
+        return new HostBatch(numbers.stream().map(types::get).toList(), numbers.stream().map(vectors::get).toList(), rows);
+    }
+
+    /** How many values, lists and structs there are, at all depths. */
+    public long valueCount() {
+        return valueCount(vectors);
+    }
+
+    private static long valueCount(List<FieldVector> vectors) {
+        return vectors.stream().mapToLong(vector -> vector.getValueCount() + valueCount(vector.getChildrenFromFields())).sum();
+    }
+
     /** A view of the first rows, for reading on the host only. Do not close the view. */
     public HostBatch firstRows(int count) {
         return new HostBatch(types, vectors, count);

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.compare;
 
+import org.apache.spark.sql.execution.QueryExecution;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -37,7 +38,7 @@ public record Result(
         try {
             dataset = query.get();
             List<Row> rows = dataset.collectAsList();
-            return new Result(rows, rows.stream().map(Result::text).toList(), Optional.empty(), "", nodesOf(dataset));
+            return new Result(rows, rows.stream().map(Result::text).toList(), Optional.empty(), "", nodesOf(dataset.queryExecution()));
         } catch (Exception failure) {
             Throwable cause = ExceptionUtils.getThrowableList(failure).stream()
                     .filter(link -> link instanceof SparkThrowable thrown && thrown.getCondition() != null)
@@ -58,14 +59,18 @@ public record Result(
 
     private static List<SparkPlan> nodesIfPlanned(Dataset<Row> dataset) {
         try {
-            return dataset == null ? List.of() : nodesOf(dataset);
+            return dataset == null ? List.of() : nodesOf(dataset.queryExecution());
         } catch (Exception failedInPlanning) {
             return List.of();
         }
     }
 
-    private static List<SparkPlan> nodesOf(Dataset<Row> dataset) {
-        List<SparkPlan> nodes = new ArrayList<>(List.of(dataset.queryExecution().executedPlan()));
+    static Result ofPlan(QueryExecution query) {
+        return new Result(List.of(), List.of(), Optional.empty(), "", nodesOf(query));
+    }
+
+    private static List<SparkPlan> nodesOf(QueryExecution query) {
+        List<SparkPlan> nodes = new ArrayList<>(List.of(query.executedPlan()));
         for (int index = 0; index < nodes.size(); index++) {
             SparkPlan node = nodes.get(index);
             nodes.addAll(Scala.list(node.children()));

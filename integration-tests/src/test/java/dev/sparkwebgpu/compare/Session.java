@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.compare;
 
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.util.QueryExecutionListener;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -126,6 +128,26 @@ public final class Session implements AutoCloseable {
         assertDoesNotThrow(() -> context.listenerBus().waitUntilEmpty());
         context.removeSparkListener(listener);
         return metrics;
+    }
+
+    /** The plans of the queries and commands that succeed while some work runs. A command's own plan hides those that it starts. */
+    List<Result> commandsOf(Runnable work) {
+        List<Result> commands = new CopyOnWriteArrayList<>();
+        QueryExecutionListener listener = new QueryExecutionListener() {
+            @Override
+            public void onSuccess(String action, QueryExecution query, long nanos) {
+                commands.add(Result.ofPlan(query));
+            }
+
+            @Override
+            public void onFailure(String action, QueryExecution query, Exception failure) {}
+        };
+        metricsOf(() -> {
+            spark.listenerManager().register(listener);
+            work.run();
+        });
+        spark.listenerManager().unregister(listener);
+        return commands;
     }
 
     /** A hardware GPU where there is one. */

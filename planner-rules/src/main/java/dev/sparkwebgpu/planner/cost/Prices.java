@@ -78,7 +78,7 @@ public final class Prices {
     /** Spark's handling of a row around a pandas or Arrow UDF. Columns add nothing, because a stage copies them too. */
     public static final double AROUND_PYTHON = 100;
 
-    private static final Rate WRITING = new Rate(100, 2);
+    public static final Rate WRITING = new Rate(100, 2);
     private static final double PLAIN = 0.5;
     private static final double COMPARING_OBJECTS = 5;
     private static final double DECIMAL = 45;
@@ -150,7 +150,7 @@ public final class Prices {
             return ofShuffling(row);
         } else if (operator instanceof EvalPythonExec) {
             return UNKNOWN + WRITING.of(row);
-        } else if (operator instanceof WriteFilesExec || operator instanceof V2TableWriteExec) {
+        } else if (operator instanceof V2TableWriteExec) {
             return WRITING.of(sizes.width(operator.children().head()));
         }
         return ofExpressions(operator, sizes) + (operator instanceof BaseJoinExec ? ofJoining(row) : 0);

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.operator;
 
+import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import dev.sparkwebgpu.planner.cost.Estimates;
 import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.cost.RowWidth;
@@ -19,7 +20,7 @@ public final class OperatorRules {
             SortRule.INSTANCE,
             ShuffleRule.INSTANCE,
             WindowChainRule.INSTANCE,
-            PythonUdfRule.INSTANCE);
+            PythonUdfRule.INSTANCE, WriteRule.INSTANCE);
 
     private OperatorRules() {}
 
@@ -72,7 +73,7 @@ public final class OperatorRules {
 
     /** What Spark spends in any operator, given how many rows each operator gives. */
     public static double sparksPrice(SparkPlan operator, ToDoubleFunction<SparkPlan> rows, Estimates sizes) {
-        RowWidth row = sizes.width(operator);
+        RowWidth row = sizes.width(operator instanceof WriteFilesExec write ? write.child() : operator);
         double perRow = find(operator)
                 .map(rule -> Prices.ofExpressions(operator, sizes)
                         + rule.pricePerRow(operator, row)

@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.runtime.node.WebGpuWriteExec;
+import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.Aggregation;
 import dev.sparkwebgpu.planner.translate.JsonScans;
@@ -143,7 +145,7 @@ public final class FuseStages extends Rule<SparkPlan> {
     static boolean isFinished(SparkPlan plan) {
         return plan instanceof ColumnarToRowTransition
                 || plan instanceof WholeStageCodegenExec
-                || plan instanceof WebGpuExchangeExec
+                || plan instanceof WebGpuExchangeExec || plan instanceof WebGpuWriteExec
                 || (plan instanceof WebGpuStageExec stage
                         && stage.operators().bottomUp().stream().anyMatch(OperatorRules::waitsForAdaptiveExecution));
     }
@@ -230,7 +232,8 @@ public final class FuseStages extends Rule<SparkPlan> {
         }
         // Chains are planned by the caller, and a join that is still a merge join has stayed with Spark.
         if (isLast && isUndecided(planned) && !isOpen(planned) && !(planned instanceof SortMergeJoinExec)) {
-            if (SortAndShufflePlanner.isCandidate(planned)) {
+            if (planned instanceof WriteFilesExec write) { return WritePlanner.plan(write, placement); }
+ if (SortAndShufflePlanner.isCandidate(planned)) {
                 return new SortAndShufflePlanner(placement).plan(planned);
             }
             return OperatorRules.endsStage(planned) && !OperatorRules.beginsStage(planned)

@@ -85,8 +85,7 @@ final class OtherOperators {
         if (operator instanceof BroadcastExchangeExec) {
             return "Spark builds every broadcast";
         }
-        return operator instanceof WriteFilesExec || operator instanceof V2TableWriteExec
-                ? "writing is not supported"
+        return operator instanceof V2TableWriteExec ? "a V2 source does its own writing"
                 : operator.nodeName().strip() + " is not supported";
     }
 }

@@ -60,15 +60,11 @@ public final class HostAggregateOperator implements Operator {
         this.stage = stage;
         this.task = task;
         input = stage.select().open(task);
-        keptTypes = kept(stage.types());
+        keptTypes = stage.kept().stream().map(stage.types()::get).toList();
         queue = new BatchQueue(
                 new BatchStore.Room(task.spills(), HostMemory.heapBytes()),
                 SparkTypes.carriers(keptTypes),
                 HostMemory.allocator());
-    }
-
-    private <T> List<T> kept(List<T> columns) {
-        return stage.kept().stream().map(columns::get).toList();
     }
 
     @Override
@@ -83,7 +79,7 @@ public final class HostAggregateOperator implements Operator {
                     Stream.generate(queue::poll).takeWhile(Objects::nonNull).iterator(), this::rowsOf);
             return new Output.Rows(task.through(stage.aggregate(), Scala.concat(rows)));
         }
-        queue.add(PackedBatch.of(new HostBatch(kept(batch.types()), kept(batch.vectors()), batch.rows())));
+        queue.add(PackedBatch.of(batch.columns(stage.kept())));
         task.countHostRows(batch.rows(), stage.functions());
         return new Output.Columns(batch.firstColumns(task.work().outputTypes().size()));
     }

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.runtime.node;
 
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.column.ClosingBatchIterator;
@@ -69,6 +70,10 @@ final class StageOutputs {
             count(block.rowCount(), work);
             return block;
         });
+    }
+
+    static Iterator<WriterCommitMessage> toCommitMessage(Output output, StageWork work) {
+        return List.of(((Output.Written) output).result()).iterator();
     }
 
     private static void count(int rows, StageWork work) {

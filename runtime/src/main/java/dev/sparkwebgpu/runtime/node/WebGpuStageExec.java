@@ -1,5 +1,9 @@
 package dev.sparkwebgpu.runtime.node;
 
+import org.apache.spark.sql.execution.datasources.WriteFilesExec;
+import dev.sparkwebgpu.runtime.write.WriteOperator;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.execution.datasources.WriteFilesSpec;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.Settings;
 import dev.sparkwebgpu.runtime.shuffle.PartitionOperator;
@@ -78,7 +82,7 @@ public final class WebGpuStageExec extends JavaPlan {
         this.subqueries = subqueries;
         this.operators = operators.withSubqueries(Scala.list(subqueries));
         this.children = children;
-        columnar = SparkTypes.areScalars(Chains.typesOf(operators.top()));
+        columnar = !writes() && SparkTypes.areScalars(Chains.typesOf(operators.top()));
     }
 
     /** A stage of some operators, from the bottom up, whose build sides have been planned. */
@@ -87,6 +91,10 @@ public final class WebGpuStageExec extends JavaPlan {
         List<SparkPlan> children = Stream.concat(Stream.of(child), FusedOperators.buildSides(bottomUp).stream())
                 .toList();
         return new WebGpuStageExec(Scala.seq(operators.subqueries()), operators, compiler, Scala.seq(children));
+    }
+
+    private boolean writes() {
+        return operators.top() instanceof WriteFilesExec;
     }
 
     public FusedOperators operators() {
@@ -127,6 +135,12 @@ public final class WebGpuStageExec extends JavaPlan {
                         stage.input(),
                         ((PartitionOperator.Ordering) stage.operator()).into(partitions, ranges),
                         stage.hostExpressions())));
+    }
+
+    /** Returns the result of each task of a stage that writes. */
+    RDD<WriterCommitMessage> write(WriteFilesSpec write) {
+        return executeQuery(() -> run(WriterCommitMessage.class, StageOutputs::toCommitMessage,
+                stage -> new CompiledStage(stage.input(), ((WriteOperator.Planned) stage.operator()).into(write), stage.hostExpressions())));
     }
 
     /** Returns only the keys by which the stage orders its rows, for a range shuffle to sample. */
@@ -176,9 +190,7 @@ public final class WebGpuStageExec extends JavaPlan {
                 stageDetails(),
                 pythonMetrics());
         return StageRdds.of(
-                work,
-                streamed,
-                table,
+                work, writes() ? streamed.withSomePartition() : streamed, table,
                 ready.bottomUp().get(0) instanceof CartesianProductExec,
                 conversion,
                 Scala.tag(element));

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.runtime.task;
 
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import dev.sparkwebgpu.bridge.BatchLoop;
 import dev.sparkwebgpu.bridge.HostBatch;
 import java.util.Iterator;
@@ -20,6 +21,9 @@ public sealed interface Output extends BatchLoop.Closeable {
 
     /** Rows that are ready for a shuffle. */
     record Blocks(Iterator<ShuffleBlock> blocks) implements Output {}
+
+    /** What a task has written, for the driver to commit. */
+    record Written(WriterCommitMessage result) implements Output {}
 
     /** Only the owner of an output closes it. */
     @Override

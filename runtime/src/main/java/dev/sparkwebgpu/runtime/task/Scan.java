@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.runtime.task;
 
+import java.util.List;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.column.StageInput;
 import java.io.Serializable;
 import java.util.Iterator;
@@ -16,5 +18,11 @@ public record Scan<P>(RDD<P> partitions, Reader<P> reader) {
     /** The RDD of a child's batches if it is columnar, and else of its rows. */
     public static RDD<?> outputOf(SparkPlan child) {
         return child.supportsColumnar() ? child.executeColumnar() : child.execute();
+    }
+
+/** Spark writes a file even for no partitions at all, so that the folder has a schema. */
+    public Scan<P> withSomePartition() {
+        return partitions.getNumPartitions() > 0 ? this
+            : new Scan<>(partitions.context().parallelize(Scala.<P>seq(List.of()), 1, partitions.elementClassTag()), reader);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.runtime.task;
 
+import dev.sparkwebgpu.bridge.Batch;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.bridge.BatchSize;
@@ -177,6 +178,16 @@ public final class StageTask {
         return runner;
     }
 
+    /** Runs a program that gives no batch of output, or throws {@link DeviceFailure}. */
+    public void runOnce(DeviceProgram program, Batch batch) {
+        try (DeviceRunner runner = new DeviceRunner(device.orElseThrow(), program, HostMemory.allocator(), timings)) {
+            work.details().readBackBytes().add(runner.runWithoutOutput(batch));
+            work.details().uploadedBytes().add(runner.uploadedBytes());
+            work.metrics().gpuBatches().add(1);
+            resumeOnDevice();
+        }
+    }
+
     /** The evaluator for the expressions of the stage's first program. The caller closes it. */
     HostEvaluator hostEvaluator() {
         GpuDevice open = device.orElseThrow();
@@ -217,12 +228,18 @@ public final class StageTask {
 
     /** Runs Spark's operators on all the input that no batch has held. */
     public Iterator<InternalRow> replayRest(Replayer operators) {
+        Iterator<InternalRow> rows = rowsForSpark();
+        return rows.hasNext() ? operators.run(true, partition, rows, input().restOfTable()) : Collections.emptyIterator();
+    }
+
+    /** All the input that no batch has held. If there is any, that counts as a replay. */
+    public Iterator<InternalRow> rowsForSpark() {
         Iterator<InternalRow> rows = input().rest();
         if (!rows.hasNext()) {
             return Collections.emptyIterator();
         }
         countReplay();
-        return operators.run(true, partition, UnsafeRows.of(rows, work.inputTypes()), input().restOfTable());
+        return UnsafeRows.of(rows, work.inputTypes());
     }
 
     /** Runs Spark's operators on some rows. */

@@ -1,0 +1,120 @@
+package dev.sparkwebgpu.runtime.write;
+
+import dev.sparkwebgpu.bridge.BatchBuilder;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.arrow.vector.FieldVector;
+import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.runtime.env.HostMemory;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.List;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.execution.datasources.OutputWriter;
+
+/** Writes one file for Spark's writer. It notes which of the {@link WrittenRows} are its own, and hands them on in batches. */
+final class BatchOutputWriter extends OutputWriter {
+    /**
+     * @param leastRows with fewer rows, a batch waits for more. A dictionary is judged by its first page, so that must be whole
+     * @param leastValues a file with fewer values is not worth a trip to the device
+     */
+    record Sizes(int leastRows, long mostBytes, long leastValues) {}
+
+    private final String path;
+    private final ParquetFile file;
+    private final WrittenRows rows;
+    private final Sizes sizes;
+    private final BatchBuilder waiting;
+    private int waitingRows;
+    private boolean hasBegun;
+    private boolean hasFailed;
+    // The rows of the current batch that are not yet handed on.
+    private int first;
+    private int count;
+
+    BatchOutputWriter(String path, ParquetFile file, WrittenRows rows, List<ColumnType> types, Sizes sizes) {
+        this.path = path;
+        this.file = file;
+        this.rows = rows;
+        this.sizes = sizes;
+        waiting = new BatchBuilder(types, HostMemory.allocator());
+        waiting.start();
+    }
+
+    @Override
+    public String path() {
+        return path;
+    }
+
+    @Override
+    public void write(InternalRow keys) {
+        if (count++ == 0) {
+            first = rows.position();
+        }
+        if (rows.isAtEndOfBatch()) {
+            // The flag stays set if this throws. Spark then closes the writer, and deletes the file.
+            hasFailed = true;
+            try {
+                takeLastOfBatch();
+            } catch (IOException failure) {
+                ExceptionUtils.rethrow(failure);
+            }
+            hasFailed = false;
+        }
+    }
+
+    private void takeLastOfBatch() throws IOException {
+        InternalRow wide = rows.wideRow();
+        if (wide != null) {
+            count = 0;
+            handOnWaiting(false);
+            file.add(wide);
+        } else if (first == 0 && waitingRows == 0 && count >= sizes.leastRows()) {
+            count = 0;
+            handOn(rows.batch(), false);
+        } else {
+            keepOwnRows();
+            if (waitingRows >= sizes.leastRows() || waiting.bytes() >= sizes.mostBytes() / 2) {
+                handOnWaiting(false);
+            }
+        }
+    }
+
+    private void keepOwnRows() {
+        if (count > 0) {
+            List<FieldVector> vectors = rows.batch().vectors();
+            IntStream.range(0, vectors.size()).forEach(column -> waiting.column(column).addRange(vectors.get(column), first, count));
+            waitingRows += count;
+            count = 0;
+        }
+    }
+
+    private void handOnWaiting(boolean isLast) throws IOException {
+        if (waitingRows > 0) {
+            try (HostBatch batch = waiting.build(waitingRows)) {
+                handOn(batch, isLast);
+            }
+            waiting.start();
+            waitingRows = 0;
+        }
+    }
+
+    private void handOn(HostBatch batch, boolean isLast) throws IOException {
+        file.add(batch, hasBegun || !isLast || batch.valueCount() >= sizes.leastValues());
+        hasBegun = true;
+    }
+
+    @Override
+    public void close() {
+        try (file; waiting) {
+            if (!hasFailed && !TaskContext.get().isFailed()) {
+                keepOwnRows();
+                handOnWaiting(true);
+                file.finish();
+            }
+        } catch (IOException failure) {
+            ExceptionUtils.rethrow(failure);
+        }
+    }
+}
