@@ -25,7 +25,8 @@ SELECT size(array_repeat(6 DIV n, 0)) FROM t;
 SELECT id, exists(a, x -> 6 DIV x = 3), forall(a, x -> 6 DIV x > 3) FROM t;
 SELECT exists(a, x -> 6 DIV x = 9) FROM t;
 SELECT id, sequence(n, id), sequence(tinyint(id), 127Y, 60Y), sequence(id, id, 0), sequence(9223372036854775807 - id, 9223372036854775807, 2), sequence(date'1970-01-01' + n, date'1969-12-30') FROM t;
--- runs: with host rows
+-- Spark 4.1.3 fails here, and a task that fails reports no host rows.
+-- runs: with host rows, or on the GPU
 SELECT sequence(-9223372036854775807L - 1 + id, 9223372036854775807, 9223372036854775807) FROM t;
 SELECT sequence(id, n, 2) FROM t WHERE id = 2;
 SELECT sequence(id, 9, n) FROM t WHERE id = 2;

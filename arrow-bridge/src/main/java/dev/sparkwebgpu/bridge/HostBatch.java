@@ -49,7 +49,10 @@ public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int r
 
     /** A view of some columns. Do not close the view. */
     public HostBatch columns(List<Integer> numbers) {
-        return new HostBatch(numbers.stream().map(types::get).toList(), numbers.stream().map(vectors::get).toList(), rows);
+        return new HostBatch(
+                numbers.stream().map(types::get).toList(),
+                numbers.stream().map(vectors::get).toList(),
+                rows);
     }
 
     /** How many values, lists and structs there are, at all depths. */
@@ -58,7 +61,9 @@ public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int r
     }
 
     private static long valueCount(List<FieldVector> vectors) {
-        return vectors.stream().mapToLong(vector -> vector.getValueCount() + valueCount(vector.getChildrenFromFields())).sum();
+        return vectors.stream()
+                .mapToLong(vector -> vector.getValueCount() + valueCount(vector.getChildrenFromFields()))
+                .sum();
     }
 
     /** A view of the first rows, for reading on the host only. Do not close the view. */

@@ -1,7 +1,5 @@
 package dev.sparkwebgpu.compare;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -46,7 +44,6 @@ class CsvFunctionsTest {
         return choices[random.nextInt(choices.length)];
     }
 
-    /** A call with more fields than a kernel has room for still runs in its stage. */
     @ParameterizedTest
     @CsvSource({"TIMESTAMP, 2020-01-01 00:00:00, 64", "STRING, a, 64", "DOUBLE, 1.5, 40", "INT, 7, 12"})
     void wideRecords(String type, String value, int fields) {
@@ -57,9 +54,8 @@ class CsvFunctionsTest {
             session.run(
                     "CREATE TABLE t USING parquet AS SELECT id, array_join(array_repeat('%s', %s), ',') line FROM range(3)"
                             .formatted(value, fields));
-            Result result = session.compare("SELECT id + 1, from_csv(line, '" + schema + "') FROM t");
-            assertEquals(List.of(), result.reasons(), result::plan);
-            assertEquals(fields > 20, result.hostExpressionRows() > 0, result::plan);
+            session.compare("SELECT id + 1, from_csv(line, '" + schema + "') FROM t")
+                    .assertAllOnGpu();
         }
     }
 

@@ -135,7 +135,7 @@ class JsonScanTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             multiLine 'true'      | SELECT a + 1 FROM t                             | the option multiLine
-            dateFormat 'd.M.y'    | SELECT a + 1 FROM t                             | the option dateformat
+            dateFormat 'd.M.y'    | SELECT a + 1 FROM t                             | the option dateFormat
             mode 'PERMISSIVE'     | SELECT count(*) FROM t                          | no column is read
             mode 'PERMISSIVE'     | SELECT a, input_file_name() FROM t              | input_file_name
             mode 'PERMISSIVE'     | SELECT b FROM t WHERE 6 DIV (a - 1) = 3 AND a > 1 | can fail on rows that Spark's parser drops
@@ -146,7 +146,7 @@ class JsonScanTest {
         createTable(COLUMNS, options);
         Result result = session.compare(sql);
         String reasons = new Reasons().generateExtendedInfo(result.nodes().get(0));
-        assertTrue(reasons.contains(reason) && !result.plan().contains("json line"), () -> reasons + result.plan());
+        assertTrue(reasons.contains(reason) && !result.plan().contains("json_line"), () -> reasons + result.plan());
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -23,6 +24,13 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -105,13 +113,13 @@ class ParquetTest {
             compression=gzip parquet.dictionary.page.size=900          | TIMESTAMP_MILLIS | true  | 1000000
             compression=lz4_raw parquet.block.size=40000               | INT96            | false | 1500
             compression=none parquet.writer.version=v2                 | TIMESTAMP_MICROS | false | 333
+            parquet.writer.version=v2 parquet.enable.dictionary=false  | TIMESTAMP_MILLIS | true  | 1100
             """)
     void everyFlatTypeAndListsOfThem(String options, String timestamps, boolean legacyDecimals, int batchRows) {
         session.set("spark.sql.parquet.outputTimestampType", timestamps)
                 .set("spark.sql.parquet.writeLegacyFormat", legacyDecimals)
                 .set(Setting.BATCH_ROWS.key(), batchRows);
-        // Few distinct rows, or else the second version's pages would be in delta encodings.
-        List<Row> distinct = new EdgeValues(3, false).rows(options.contains("v2") ? 40 : 1500);
+        List<Row> distinct = new EdgeValues(3, false).rows(1500);
         Random random = new Random(1);
         List<Row> rows = IntStream.range(0, 3000)
                 .mapToObj(row -> distinct.get(random.nextInt(Math.min(row / 4 + 1, distinct.size()))))
@@ -123,7 +131,7 @@ class ParquetTest {
                         .selectExpr(
                                 "*",
                                 "7 required",
-                                options.contains("v2") ? "int0 AS nothing" : "int(NULL) nothing",
+                                "int(NULL) nothing",
                                 "IF(bool0, NULL, slice(array(int0, int1, int0), 1, abs(int(byte0)) % 4)) ints",
                                 "array_repeat(double0, abs(int(byte1))) doubles",
                                 "array(nvl(float0, 1F), 2F) floats",
@@ -267,7 +275,7 @@ class ParquetTest {
     @Test
     void whatTheKernelsCannotDecodeGoesThroughSparksReader() {
         write("SELECT int(id) i, date'1500-01-01' + i day, float(id) f FROM range(0, 100, 1, 1)", "");
-        read(SPARK, () -> files("i bigint, f double"));
+
         read(SPARK, () -> files().selectExpr("i", "_metadata.row_index"));
         read(
                 SPARK,
@@ -277,16 +285,99 @@ class ParquetTest {
         read(BOTH, this::files);
         read(GPU, () -> files("i int"));
         session.set("spark.sql.sources.useV1SourceList", "");
-        read(SPARK, this::files);
+        read(BOTH, this::files);
+    }
+
+    @Test
+    void aV2SourceHasItsPartitionsFiltersAndReplays() {
+        write(
+                session.spark().sql("SELECT id, 'a' s, array(id) l, id DIV 10000 part FROM range(0, 30000, 1, 1)"),
+                "parquet.page.size=3000",
+                "part");
+        session.set("spark.sql.sources.useV1SourceList", "").set(Setting.BATCH_ROWS.key(), 300);
+        String wanted = "part > 0 AND id BETWEEN 15000 AND 16000";
+        Result pruned = read(GPU, () -> files().where(wanted));
+        assertTrue(pruned.total("gpuDecodedRows") < 3000 && pruned.plan().contains("BatchScan"), pruned::plan);
+        assertEquals(
+                1,
+                session.compare(
+                                "replay",
+                                () -> files().where(wanted).selectExpr("*", Detours.replayedIf("id = 15500", "s")))
+                        .replayedBatches());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "parquet.enable.dictionary=false",
+                "parquet.enable.dictionary=false parquet.writer.version=v2"
+            })
+    void widenedTypes(String options) {
+        write(
+                session.spark()
+                        .createDataFrame(new EdgeValues(5, false).rows(500), EdgeValues.SCHEMA)
+                        .selectExpr("*", "array(struct(int0, dec0)) nested"),
+                options);
+        read(GPU, () -> files("""
+                byte0 smallint, byte1 double, short0 int, short1 decimal(10, 0), int0 bigint, int1 decimal(38, 28), long0 decimal(20, 0), long1 decimal(25, 5),
+                float0 double, date0 timestamp_ntz, dec0 decimal(9, 3), dec1 decimal(30, 2), dec2 decimal(38, 20), dec3 decimal(38, 24),
+                nested array<struct<int0: double, dec0: decimal(19, 2)>>"""));
+        for (String narrower : List.of("long0 int", "int0 decimal(9, 0)", "dec0 decimal(7, 3)", "long0 double")) {
+            assertTrue(
+                    session.compare(narrower, () -> files(narrower).selectExpr("*", "explode(array(1))"))
+                            .error()
+                            .isPresent(),
+                    narrower);
+        }
+    }
+
+    @Test
+    void splitStreamsAreReadWhereSparkReadsThem() throws IOException {
+        MessageType schema = MessageTypeParser.parseMessageType("message m { optional double d; required float f; }");
+        try (ParquetWriter<Group> file = ExampleParquetWriter.builder(
+                        new LocalOutputFile(folder.resolve("split.parquet")))
+                .withType(schema)
+                .withDictionaryEncoding(false)
+                .withPageRowCountLimit(700)
+                .withByteStreamSplitEncoding(true)
+                .build()) {
+            for (int row = 0; row < 3000; row++) {
+                Group values = new SimpleGroup(schema).append("f", row / 7f);
+                file.write(row % 5 == 0 ? values : values.append("d", Math.exp(row / 9.0)));
+            }
+        }
+        session.set(Setting.BATCH_ROWS.key(), 1000);
+        if (SparkVersion.READS_SPLIT_STREAMS) {
+            read(GPU, this::files);
+        } else {
+            assertTrue(session.compare("split", () -> files().selectExpr("d + 1"))
+                    .error()
+                    .isPresent());
+        }
+    }
+
+    @Test
+    void damagedDeltaPagesGiveSparksRowsOrSparksError() throws IOException {
+        write(
+                "SELECT nullif(id * id, 4) n, int(hash(id) % 99) i, 'item ' || id * 7 s FROM range(0, 200, 1, 1)",
+                "compression=none parquet.enable.dictionary=false parquet.writer.version=v2");
+        compareDamaged(
+                onlyFileWithoutChecksum(),
+                () -> files("n bigint, i int, s binary").selectExpr("*", "explode(array(1))"),
+                Integer.getInteger("sparkwebgpu.trials", 40));
     }
 
     @Test
     void sparksReaderTakesOverInTheMiddleOfAFile() {
+        // The last page stands for more text than a batch may hold.
         write(
-                "SELECT IF(id < 9000, id % 5, id) n, id % 2 = 0 even FROM range(0, 20000, 1, 1)",
-                "parquet.writer.version=v2 parquet.dictionary.page.size=2000 parquet.page.row.count.limit=1000");
-        session.set(Setting.BATCH_ROWS.key(), 700);
-        assertEquals(20_000, read(BOTH, this::files).rows().size());
+                "SELECT id, IF(id < 1900, 'a', repeat('b', 200000)) s FROM range(0, 2000, 1, 1)",
+                "parquet.writer.version=v2 parquet.enable.dictionary=false parquet.page.row.count.limit=100");
+        session.set(Setting.BATCH_ROWS.key(), 100).set(Setting.MEMORY_LIMIT.key(), "32m");
+        assertEquals(
+                2000,
+                read(BOTH, () -> files().selectExpr("id", "length(s)")).rows().size());
     }
 
     @Test
@@ -399,9 +490,8 @@ class ParquetTest {
                         .add(file.getFileName().toString().replace(".parquet", ""));
             }
         }
-        // Delta encodings, and lists that are not in one of Spark's own forms.
-        Predicate<String> sparks =
-                name -> name.matches("delta_.*|datapage_v2.snappy|repeated_.*|null_list|old_list_structure");
+        // Lists that are not in one of Spark's own forms.
+        Predicate<String> sparks = name -> name.matches("repeated_.*|null_list|old_list_structure");
         assertTrue(byDecoder.get(SPARK).stream().allMatch(sparks), byDecoder::toString);
         assertTrue(byDecoder.get(GPU).stream().noneMatch(sparks), byDecoder::toString);
         assertEquals(Set.of(GPU, SPARK, "nobody"), byDecoder.keySet());

@@ -1,32 +1,33 @@
 package dev.sparkwebgpu.compare;
 
-import scala.jdk.javaapi.CollectionConverters;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.node.WebGpuWriteExec;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import dev.sparkwebgpu.runtime.env.Setting;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.sparkwebgpu.runtime.node.WebGpuWriteExec;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.spark.sql.execution.command.DataWritingCommandExec;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.types.Metadata;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import java.nio.file.Path;
-import org.apache.spark.sql.execution.command.DataWritingCommandExec;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.spark.sql.types.Metadata;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Each write is made with and without the plugin, and Spark alone reads both. {@code -Dsparkwebgpu.rows=N} tries more rows. */
 class ParquetWriteTest {
@@ -73,24 +74,35 @@ class ParquetWriteTest {
     /** Asserts that the plugin leaves Spark's files or gives Spark's error. {@code clauses} follow {@code USING parquet}. */
     private Result write(String clauses, String query) throws IOException {
         writes++;
-        Function<String, Result> write = writer -> session.query("CREATE TABLE %s%s USING parquet %s LOCATION '%s' AS %s".formatted(writer, writes, clauses, latest(writer), query));
+        Function<String, Result> write =
+                writer -> session.query("CREATE TABLE %s%s USING parquet %s LOCATION '%s' AS %s"
+                        .formatted(writer, writes, clauses, latest(writer), query));
         Result expected = session.withoutPlugin(() -> write.apply("sparks"));
-        List<Result> commands = session.commandsOf(() -> assertEquals(expected.error(), write.apply("ours").error(), expected::message));
+        List<Result> commands = session.commandsOf(
+                () -> assertEquals(expected.error(), write.apply("ours").error(), expected::message));
         if (expected.error().isEmpty()) {
             assertSameFiles();
         }
-        return commands.stream().filter(command -> !command.nodes(DataWritingCommandExec.class).isEmpty()).findFirst().orElse(expected);
+        return commands.stream()
+                .filter(command -> !command.nodes(DataWritingCommandExec.class).isEmpty())
+                .findFirst()
+                .orElse(expected);
     }
 
     private void assertSameFiles() throws IOException {
         List<WrittenFile> sparks = WrittenFile.allIn(latest("sparks"), session);
         List<WrittenFile> ours = WrittenFile.allIn(latest("ours"), session);
-        assertEquals(sparks.stream().map(WrittenFile::name).toList(), ours.stream().map(WrittenFile::name).toList());
+        assertEquals(
+                sparks.stream().map(WrittenFile::name).toList(),
+                ours.stream().map(WrittenFile::name).toList());
         IntStream.range(0, ours.size()).forEach(file -> ours.get(file).assertSameAs(sparks.get(file)));
     }
 
     private static void assertEncoded(long rows, Result write) {
-        assertEquals(List.of(rows, 0L), List.of(write.assertAllOnGpu().total("gpuEncodedRows"), write.total("sparkDecodedRows")), write::plan);
+        assertEquals(
+                List.of(rows, 0L),
+                List.of(write.assertAllOnGpu().total("gpuEncodedRows"), write.total("sparkDecodedRows")),
+                write::plan);
     }
 
     private void assertAboutAsSmall() throws IOException {
@@ -106,8 +118,10 @@ class ParquetWriteTest {
             TIMESTAMP_MILLIS | false | compression 'none', parquet.page.row.count.limit 333, parquet.dictionary.page.size 2000
             """)
     void everyTypeFlatAndNested(String timestamps, boolean isLegacy, String options) throws IOException {
-        session.set("spark.sql.parquet.outputTimestampType", timestamps).set("spark.sql.parquet.writeLegacyFormat", isLegacy);
-        for (String query : List.of("SELECT *, make_ym_interval(byte0) months, make_dt_interval(short0) span FROM edges", NESTED)) {
+        session.set("spark.sql.parquet.outputTimestampType", timestamps)
+                .set("spark.sql.parquet.writeLegacyFormat", isLegacy);
+        for (String query :
+                List.of("SELECT *, make_ym_interval(byte0) months, make_dt_interval(short0) span FROM edges", NESTED)) {
             assertEncoded(ROWS, write("OPTIONS (" + options + ")", query));
             assertAboutAsSmall();
         }
@@ -115,14 +129,16 @@ class ParquetWriteTest {
 
     /** Runs, dictionaries that overflow, and what Snappy finds near, far or not at all. */
     @ParameterizedTest
-    @ValueSource(strings = {
-        "id, timestamp_micros(id * 40000 + pmod(hash(id), 1000000)) ts",
-        "7 same, CAST(NULL AS STRING) nothing, id % 1000 = 0 seldom",
-        "id DIV 100 run, IF(id DIV 77 % 2 = 0, NULL, id DIV 9 % 3) gaps",
-        "xxhash64(id) noise, CAST(pmod(hash(id), 30000) / 100 AS DECIMAL(10, 2)) amount",
-        "concat('https://shop', id % 50, '.example/', pmod(hash(id), 9999), '?s=', hex(hash(id % 997))) url",
-        "concat_ws(' ', hex(hash(hash(id) % 900)), hex(hash(hash(id, 1) % 900)), hex(hash(hash(id, 2) % 900))) words",
-        "concat(repeat('-', int(id % 300)), id) padded"})
+    @ValueSource(
+            strings = {
+                "id, timestamp_micros(id * 40000 + pmod(hash(id), 1000000)) ts",
+                "7 same, CAST(NULL AS STRING) nothing, id % 1000 = 0 seldom",
+                "id DIV 100 run, IF(id DIV 77 % 2 = 0, NULL, id DIV 9 % 3) gaps",
+                "xxhash64(id) noise, CAST(pmod(hash(id), 30000) / 100 AS DECIMAL(10, 2)) amount",
+                "concat('https://shop', id % 50, '.example/', pmod(hash(id), 9999), '?s=', hex(hash(id % 997))) url",
+                "concat_ws(' ', hex(hash(hash(id) % 900)), hex(hash(hash(id, 1) % 900)), hex(hash(hash(id, 2) % 900))) words",
+                "concat(repeat('-', int(id % 300)), id) padded"
+            })
     void filesAreAboutAsSmallAsSparks(String columns) throws IOException {
         session.set(Setting.BATCH_ROWS.key(), 40_000);
         assertEncoded(90_000, write("", "SELECT " + columns + " FROM range(0, 90000, 1, 1)"));
@@ -132,19 +148,38 @@ class ParquetWriteTest {
     @Test
     void partitionsBucketsAndLimitsGiveSparksFilesAndMetrics() throws IOException {
         session.set("spark.sql.files.maxRecordsPerFile", 500).set(Setting.BATCH_ROWS.key(), 700);
-        Result write = write("PARTITIONED BY (part) CLUSTERED BY (int0) SORTED BY (n) INTO 2 BUCKETS", "SELECT n, int0, str0, elt(n % 4 + 1, '', NULL, 'a/b', 'é') part FROM edges");
+        Result write = write(
+                "PARTITIONED BY (part) CLUSTERED BY (int0) SORTED BY (n) INTO 2 BUCKETS",
+                "SELECT n, int0, str0, elt(n % 4 + 1, '', NULL, 'a/b', 'é') part FROM edges");
         assertEncoded(ROWS, write);
-        Map<String, SQLMetric> metrics = CollectionConverters.asJava(write.nodes(DataWritingCommandExec.class).get(0).metrics());
+        Map<String, SQLMetric> metrics = CollectionConverters.asJava(
+                write.nodes(DataWritingCommandExec.class).get(0).metrics());
         assertEquals(
-                List.of((long) ROWS, 3L, (long) WrittenFile.filesIn(latest("ours")).size(), WrittenFile.bytesIn(latest("ours"))),
-                Stream.of("numOutputRows", "numParts", "numFiles", "numOutputBytes").map(name -> metrics.get(name).value()).toList());
+                List.of(
+                        (long) ROWS,
+                        3L,
+                        (long) WrittenFile.filesIn(latest("ours")).size(),
+                        WrittenFile.bytesIn(latest("ours"))),
+                Stream.of("numOutputRows", "numParts", "numFiles", "numOutputBytes")
+                        .map(name -> metrics.get(name).value())
+                        .toList());
     }
 
     @Test
     void aCopyIsDecodedOnTheGpuAndKeepsItsFieldIds() throws IOException {
-        session.spark().table("edges").withMetadata("n", Metadata.fromJson("{\"parquet.field.id\": 17}")).createOrReplaceTempView("numbered");
+        session.spark()
+                .table("edges")
+                .withMetadata("n", Metadata.fromJson("{\"parquet.field.id\": 17}"))
+                .createOrReplaceTempView("numbered");
         assertEncoded(ROWS, write("", "SELECT n, str0 FROM numbered"));
-        assertEquals(17, WrittenFile.footerOf(WrittenFile.filesIn(latest("ours")).get(0)).getFileMetaData().getSchema().getType("n").getId().intValue());
+        assertEquals(
+                17,
+                WrittenFile.footerOf(WrittenFile.filesIn(latest("ours")).get(0))
+                        .getFileMetaData()
+                        .getSchema()
+                        .getType("n")
+                        .getId()
+                        .intValue());
     }
 
     @ParameterizedTest
@@ -157,18 +192,32 @@ class ParquetWriteTest {
     @Test
     void rowGroupsFollowTheBlockSize() throws IOException {
         assertEncoded(50_000, write("OPTIONS (parquet.block.size 200000)", EVENTS));
-        List<BlockMetaData> groups = WrittenFile.footerOf(WrittenFile.filesIn(latest("ours")).get(0)).getBlocks();
-        assertTrue(groups.size() > 1 && groups.stream().allMatch(group -> group.getCompressedSize() < 220_000), groups::toString);
-        String query = "SELECT count(*), sum(few) FROM %s1 WHERE id BETWEEN 20000 AND 20100 OR url > 'https://shop9.example/99'";
-        assertEquals(session.withoutPlugin(() -> session.query(query.formatted("sparks"))).rows(), session.compare(query.formatted("ours")).rows());
+        List<BlockMetaData> groups =
+                WrittenFile.footerOf(WrittenFile.filesIn(latest("ours")).get(0)).getBlocks();
+        assertTrue(
+                groups.size() > 1 && groups.stream().allMatch(group -> group.getCompressedSize() < 220_000),
+                groups::toString);
+        String query =
+                "SELECT count(*), sum(few) FROM %s1 WHERE id BETWEEN 20000 AND 20100 OR url > 'https://shop9.example/99'";
+        assertEquals(
+                session.withoutPlugin(() -> session.query(query.formatted("sparks")))
+                        .rows(),
+                session.compare(query.formatted("ours")).rows());
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"LEGACY", "EXCEPTION"})
     void ancientDatesGoToSparksWriter(String mode) throws IOException {
-        session.set("spark.sql.parquet.datetimeRebaseModeInWrite", mode).set("spark.sql.parquet.int96RebaseModeInWrite", mode);
-        assertEncoded(3, write("", "SELECT date'1582-10-15' + int(id) day, timestamp'1900-01-01 00:00:00Z' + make_dt_interval(int(id)) ts FROM range(3)"));
-        for (String value : List.of("date'1582-10-15' - int(id) * 20", "array(timestamp'1900-01-01 00:00:00Z' - make_dt_interval(int(id)))")) {
+        session.set("spark.sql.parquet.datetimeRebaseModeInWrite", mode)
+                .set("spark.sql.parquet.int96RebaseModeInWrite", mode);
+        assertEncoded(
+                3,
+                write(
+                        "",
+                        "SELECT date'1582-10-15' + int(id) day, timestamp'1900-01-01 00:00:00Z' + make_dt_interval(int(id)) ts FROM range(3)"));
+        for (String value : List.of(
+                "date'1582-10-15' - int(id) * 20",
+                "array(timestamp'1900-01-01 00:00:00Z' - make_dt_interval(int(id)))")) {
             Result write = write("", "SELECT " + value + " old FROM range(0, 3, 1, 1)");
             assertEquals(mode.equals("EXCEPTION"), write.replayedBatches() == 0);
             assertEquals(0, write.total("gpuEncodedRows"));
@@ -178,7 +227,9 @@ class ParquetWriteTest {
     @Test
     void longValuesAndWideRowsKeepTheirPlaces() throws IOException {
         session.set(Setting.BATCH_ROWS.key(), 20_000);
-        Result write = write("", "SELECT id, repeat('ab', CASE id WHEN 25000 THEN 200000 WHEN 41000 THEN 20000000 ELSE 1 END) text FROM range(0, 45000, 1, 1)");
+        Result write = write(
+                "",
+                "SELECT id, repeat('ab', CASE id WHEN 25000 THEN 200000 WHEN 41000 THEN 20000000 ELSE 1 END) text FROM range(0, 45000, 1, 1)");
         assertTrue(write.total("gpuEncodedRows") >= 20_000 && write.replayedBatches() > 0, write::plan);
     }
 
@@ -188,7 +239,7 @@ class ParquetWriteTest {
         session.set(Setting.BATCH_ROWS.key(), 20_000);
         String query = "SELECT id, id % 9 few FROM range(0, 70000, 1, 1)";
         try (WatchedDriver driver = new WatchedDriver(session)) {
-            
+
             assertEncoded(70_000, write("", query));
             long before = driver.device().submissions();
             driver.inject(fault, () -> driver.device().submissions() > before + before / 2);
@@ -200,7 +251,12 @@ class ParquetWriteTest {
     @Test
     void aFailedWriteLeavesNoFile() throws IOException {
         session.set(Setting.BATCH_ROWS.key(), 20_000);
-        assertEquals(Optional.of("DIVIDE_BY_ZERO"), session.query("INSERT OVERWRITE DIRECTORY '%s' USING parquet SELECT 1 DIV (id - 45000) FROM range(0, 50000, 1, 1)".formatted(folder)).error());
+        assertEquals(
+                Optional.of("DIVIDE_BY_ZERO"),
+                session.query(
+                                "INSERT OVERWRITE DIRECTORY '%s' USING parquet SELECT 1 DIV (id - 45000) FROM range(0, 50000, 1, 1)"
+                                        .formatted(folder))
+                        .error());
         assertEquals(List.of(), Files.exists(folder) ? WrittenFile.filesIn(folder) : List.of());
     }
 

@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.compare;
 
-import org.apache.spark.sql.execution.QueryExecution;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -19,6 +18,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
@@ -38,7 +38,12 @@ public record Result(
         try {
             dataset = query.get();
             List<Row> rows = dataset.collectAsList();
-            return new Result(rows, rows.stream().map(Result::text).toList(), Optional.empty(), "", nodesOf(dataset.queryExecution()));
+            return new Result(
+                    rows,
+                    rows.stream().map(Result::text).toList(),
+                    Optional.empty(),
+                    "",
+                    nodesOf(dataset.queryExecution()));
         } catch (Exception failure) {
             Throwable cause = ExceptionUtils.getThrowableList(failure).stream()
                     .filter(link -> link instanceof SparkThrowable thrown && thrown.getCondition() != null)

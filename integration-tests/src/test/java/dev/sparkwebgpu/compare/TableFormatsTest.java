@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.benchmark.BatchCounts;
 import dev.sparkwebgpu.benchmark.PlanRecorder;
+import dev.sparkwebgpu.runtime.env.Setting;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -47,19 +48,63 @@ class TableFormatsTest {
             session.set("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
                     .set("spark.sql.catalog.lake.type", "hadoop")
                     .set("spark.sql.catalog.lake.warehouse", folder);
-            changeAndRead(session, "lake.db.", """
+            Result read = changeAndRead(session, "lake.db.", """
                     USING iceberg PARTITIONED BY (part) TBLPROPERTIES ('format-version' = '%1$d',
                       'write.delete.mode' = '%2$s', 'write.update.mode' = '%2$s', 'write.merge.mode' = '%2$s')""".formatted(version, mode));
+            assertTrue(read.total("gpuDecodedRows") > 0, read::plan);
+            assertEquals(
+                    mode.equals("merge-on-read"),
+                    read.total("sparkDecodedRows") > 0,
+                    "Only Iceberg's reader knows a file's deleted rows");
         }
     }
 
     @Test
-    void deltaWithDeletionVectors() throws ReflectiveOperationException {
+    void icebergsColumnsAreFoundByIdAndItsReaderTakesOver() throws ReflectiveOperationException {
+        try (Session session = sessionWith("org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")) {
+            session.set("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
+                    .set("spark.sql.catalog.lake.type", "hadoop")
+                    .set("spark.sql.catalog.lake.warehouse", folder);
+            session.run(
+                    """
+                    CREATE TABLE lake.db.t USING iceberg TBLPROPERTIES ('write.parquet.row-group-size-bytes' = 9000) AS
+                    SELECT int(id) id, 'a' s, id % 7 x, struct(id * 2 a, array(struct(id b)) l) nested, date'1500-01-01' day FROM range(0, 5000, 1, 1)""",
+                    "ALTER TABLE lake.db.t RENAME COLUMN x TO y",
+                    "ALTER TABLE lake.db.t RENAME COLUMN nested.a TO c",
+                    "ALTER TABLE lake.db.t ALTER COLUMN id TYPE bigint",
+                    "ALTER TABLE lake.db.t ADD COLUMN x bigint");
+            session.set(Setting.BATCH_ROWS.key(), 700);
+            Map<String, Long> decoded = Map.of(
+                    "SELECT id + y, nested, day FROM lake.db.t",
+                    5000L,
+                    "SELECT id, " + Detours.replayedIf("id = 4500", "s") + " FROM lake.db.t WHERE id > 4000",
+                    5000L,
+                    "SELECT id + 1, x FROM lake.db.t",
+                    0L,
+                    "SELECT id + _pos FROM lake.db.t",
+                    0L,
+                    "SELECT y FROM lake.db.t WHERE 9000 DIV id > 1 AND id > 4000",
+                    0L);
+            decoded.forEach((sql, rows) -> {
+                Result result = session.compare(sql);
+                assertEquals(
+                        List.of("", rows), List.of(result.message(), result.total("gpuDecodedRows")), result::plan);
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"name, true", "id, false"})
+    void delta(String mapping, boolean hasDeletionVectors) throws ReflectiveOperationException {
         try (Session session = sessionWith("io.delta.sql.DeltaSparkSessionExtension")) {
             session.set("spark.databricks.delta.snapshotPartitions", 1);
-            changeAndRead(session, "", """
+            Result read = changeAndRead(session, "", """
                     USING delta PARTITIONED BY (part)
-                    TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.enableDeletionVectors' = 'true')""");
+                    TBLPROPERTIES ('delta.columnMapping.mode' = '%s', 'delta.enableDeletionVectors' = '%s')""".formatted(mapping, hasDeletionVectors));
+            assertEquals(
+                    List.of(!hasDeletionVectors, 0L),
+                    List.of(read.total("gpuDecodedRows") > 0, read.total("sparkDecodedRows")),
+                    read::plan);
         }
     }
 
@@ -75,7 +120,7 @@ class TableFormatsTest {
                         : Map.of());
     }
 
-    private static void changeAndRead(Session session, String prefix, String format) {
+    private static Result changeAndRead(Session session, String prefix, String format) {
         String ours = prefix + "ours";
         String sparks = prefix + "sparks";
         for (String table : List.of(ours, sparks)) {
@@ -102,6 +147,6 @@ class TableFormatsTest {
                 WHERE a.amount > 10 GROUP BY ALL ORDER BY ALL""".formatted(ours));
         assertEquals(List.of(), read.assertOnGpu().nodes(BaseJoinExec.class), read::plan);
         assertEquals(List.of(), read.nodes(BaseAggregateExec.class), read::plan);
-        assertEquals(0, read.total("gpuDecodedRows"), "Only the format's own reader knows its deleted rows");
+        return read;
     }
 }

@@ -1,22 +1,25 @@
 package dev.sparkwebgpu.compare;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import java.util.stream.Stream;
+import java.util.Set;
 import java.util.TreeMap;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import org.apache.parquet.hadoop.metadata.ParquetMetadata;
-import org.apache.parquet.hadoop.ColumnIndexValidator;
-import org.apache.parquet.io.LocalInputFile;
+import java.util.stream.Stream;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.hadoop.ColumnIndexValidator;
+import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
-import java.nio.file.Path;
 
 /**
  * What a reader can tell of a Parquet file, apart from how its rows are cut into groups and pages.
@@ -24,10 +27,13 @@ import java.nio.file.Path;
  * @param name its path within the table, without the job's id
  * @param statistics those of each column, over all row groups
  */
-record WrittenFile(String name, String schema, Map<String, String> metadata, Map<String, String> statistics, List<String> rows) {
+record WrittenFile(
+        String name, String schema, Map<String, String> metadata, Map<String, String> statistics, List<String> rows) {
     static List<Path> filesIn(Path table) throws IOException {
         try (Stream<Path> files = Files.walk(table)) {
-            return files.filter(file -> file.toString().endsWith(".parquet")).sorted().toList();
+            return files.filter(file -> file.toString().endsWith(".parquet"))
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -45,9 +51,13 @@ record WrittenFile(String name, String schema, Map<String, String> metadata, Map
     static List<WrittenFile> allIn(Path table, Session session) throws IOException {
         List<WrittenFile> files = new ArrayList<>();
         for (Path file : filesIn(table)) {
-            assertEquals(List.of(), ColumnIndexValidator.checkContractViolations(new LocalInputFile(file)), file::toString);
+            assertEquals(
+                    List.of(), ColumnIndexValidator.checkContractViolations(new LocalInputFile(file)), file::toString);
             ParquetMetadata footer = footerOf(file);
-            Result read = session.withoutPlugin(() -> session.query(() -> session.spark().read().option("parquet.page.verify-checksum.enabled", true).parquet(file.toString())));
+            Result read = session.withoutPlugin(() -> session.query(() -> session.spark()
+                    .read()
+                    .option("parquet.page.verify-checksum.enabled", true)
+                    .parquet(file.toString())));
             assertEquals("", read.message());
             files.add(new WrittenFile(
                     table.relativize(file).toString().replaceAll("\\w{8}(-\\w{4}){3}-\\w{12}", ""),
@@ -62,22 +72,31 @@ record WrittenFile(String name, String schema, Map<String, String> metadata, Map
     private static Map<String, String> statisticsOf(ParquetMetadata footer) {
         Map<String, Statistics<?>> merged = new TreeMap<>();
         Map<String, String> texts = new TreeMap<>();
+        Set<String> unbounded = new HashSet<>();
         for (BlockMetaData group : footer.getBlocks()) {
             for (ColumnChunkMetaData chunk : group.getColumns()) {
                 String name = chunk.getPath().toDotString();
-                Statistics<?> all = merged.computeIfAbsent(name, key -> Statistics.createStats(chunk.getPrimitiveType()));
+                Statistics<?> all =
+                        merged.computeIfAbsent(name, key -> Statistics.createStats(chunk.getPrimitiveType()));
                 all.mergeStatistics(chunk.getStatistics());
-                // Readers drop the bounds of a row group that has a NaN, and INT96 has no order.
-                boolean hasBounds = chunk.getPrimitiveType().getPrimitiveTypeName() != PrimitiveTypeName.INT96
-                        && (footer.getBlocks().size() == 1 || !name.matches(".*(float|double)\\d"));
-                texts.put(name, chunk.getCodec() + ", " + (hasBounds ? all : all.getNumNulls()));
+                // INT96 has no order.
+                boolean hasBounds = chunk.getPrimitiveType().getPrimitiveTypeName() != PrimitiveTypeName.INT96;
+                // A chunk has no bounds if they are very long, or if one is NaN.
+                if (!hasBounds
+                        || (!chunk.getStatistics().hasNonNullValue()
+                                && chunk.getStatistics().getNumNulls() < chunk.getValueCount())) {
+                    unbounded.add(name);
+                }
+                texts.put(name, chunk.getCodec() + ", " + (unbounded.contains(name) ? all.getNumNulls() : all));
             }
         }
         return texts;
     }
 
     void assertSameAs(WrittenFile sparks) {
-        assertEquals(List.of(sparks.name, sparks.schema, sparks.metadata, sparks.rows.size()), List.of(name, schema, metadata, rows.size()));
+        assertEquals(
+                List.of(sparks.name, sparks.schema, sparks.metadata, sparks.rows.size()),
+                List.of(name, schema, metadata, rows.size()));
         for (int row = 0; row < rows.size(); row++) {
             assertEquals(sparks.rows.get(row), rows.get(row), name + ", row " + row);
         }

@@ -9,10 +9,12 @@ import dev.sparkwebgpu.kernels.op.decode.Leaf;
 import dev.sparkwebgpu.kernels.op.decode.Runs;
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +33,6 @@ final class ChunkReader implements ColumnSource {
     private final PageCodecs codecs;
     private final int levelsTag;
     private final PlainValues.@Nullable Table dictionary;
-    private @Nullable EncodedBatch batchWithDictionary;
-    private int dictionaryTag;
 
     private long nextRow;
     private int entriesLeft;
@@ -48,14 +48,16 @@ final class ChunkReader implements ColumnSource {
         DictionaryPage page = pages.readDictionaryPage();
         if (page != null) {
             UndecodableException.require(
-                    column.format() != Format.INDEX
+                    !column.isBoolean()
                             && (page.getEncoding() == Encoding.PLAIN
                                     || page.getEncoding().usesDictionary()),
                     "a dictionary in an unknown form");
         }
         dictionary = page == null
                 ? null
-                : new PlainValues(column, Page.copyOf(page.getBytes())).take(page.getDictionarySize());
+                : new PlainValues(column, Page.copyOf(page.getBytes()))
+                        .take(page.getDictionarySize())
+                        .oncePerBatch();
     }
 
     @Override
@@ -138,6 +140,7 @@ final class ChunkReader implements ColumnSource {
             if (batch != null && takesAll && batch.canDecompress(body.elements(), body.size())) {
                 runs.addCounting(
                         count,
+                        0,
                         batch.addSnappyTable(
                                 column.format(), body.elements(), body.size(), valueBytes, count, column.width()));
                 values = (more, sameBatch, sameRuns) -> {
@@ -152,19 +155,38 @@ final class ChunkReader implements ColumnSource {
 
     private Values valuesOf(Page page) {
         ByteBuffer bytes = page.values();
-        if (column.format() == Format.INDEX && (page.encoding() == Encoding.PLAIN || page.encoding() == Encoding.RLE)) {
+        if (column.isBoolean() && (page.encoding() == Encoding.PLAIN || page.encoding() == Encoding.RLE)) {
             return indexes(
                     page.encoding() == Encoding.PLAIN
                             ? RunReader.ofBits(bytes)
                             : new RunReader(Page.afterSize(bytes), 1),
                     batch -> batch.addTable(Format.INDEX, ByteBuffer.allocate(0), 2, 0));
         }
-        if (page.encoding() == Encoding.PLAIN) {
-            PlainValues plain = new PlainValues(column, bytes);
+        PrimitiveTypeName type = column.descriptor().getPrimitiveType().getPrimitiveTypeName();
+        boolean isInteger = type == PrimitiveTypeName.INT32 || type == PrimitiveTypeName.INT64;
+        if (page.encoding() == Encoding.DELTA_BINARY_PACKED && isInteger) {
+            DeltaNumbers numbers = new DeltaNumbers(bytes, page.entries());
+            return wholePage(numbers.count(), batch -> numbers.addTo(batch, column));
+        }
+        if (page.encoding() == Encoding.BYTE_STREAM_SPLIT
+                && column.maySplitBytes()
+                && column.width() > 0
+                && type != PrimitiveTypeName.INT96) {
+            int count = bytes.remaining() / column.width();
+            UndecodableException.require(
+                    bytes.remaining() == count * column.width() && count == column.countValues(page),
+                    "streams of another length than their page's values");
+            return wholePage(count, batch -> batch.addSplitTable(column.format(), bytes, column.width()));
+        }
+        boolean hasDeltas = (page.encoding() == Encoding.DELTA_LENGTH_BYTE_ARRAY && type == PrimitiveTypeName.BINARY)
+                || (page.encoding() == Encoding.DELTA_BYTE_ARRAY
+                        && (type == PrimitiveTypeName.BINARY || type == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY));
+        if (page.encoding() == Encoding.PLAIN || hasDeltas) {
+            PlainValues plain = new PlainValues(column, hasDeltas ? DeltaTexts.asPlain(page, column.width()) : bytes);
             return (count, batch, runs) -> {
                 PlainValues.Table table = plain.take(count);
                 if (batch != null) {
-                    runs.addCounting(count, table.addTo(batch));
+                    runs.addCounting(count, 0, table.addTo(batch));
                 }
             };
         }
@@ -173,18 +195,23 @@ final class ChunkReader implements ColumnSource {
         }
         UndecodableException.require(dictionary != null && bytes.hasRemaining(), "indexes with no dictionary or width");
         int width = Byte.toUnsignedInt(bytes.get());
-        return indexes(new RunReader(Page.rest(bytes), width), this::dictionaryIn);
+        return indexes(new RunReader(Page.rest(bytes), width), requireNonNull(dictionary));
+    }
+
+    /** The values of a page that each batch gets whole, whichever of them it takes. */
+    private static Values wholePage(int values, PlainValues.Table page) {
+        PlainValues.Table table = page.oncePerBatch();
+        AtomicInteger taken = new AtomicInteger();
+        return (count, batch, runs) -> {
+            int first = taken.getAndAdd(count);
+            UndecodableException.require(first + count <= values, "a page with too few values");
+            if (batch != null) {
+                runs.addCounting(count, first, table.addTo(batch));
+            }
+        };
     }
 
     private static Values indexes(RunReader reader, PlainValues.Table table) {
         return (count, batch, runs) -> reader.take(count, batch, runs, batch == null ? 0 : table.addTo(batch));
-    }
-
-    private int dictionaryIn(EncodedBatch batch) {
-        if (!batch.equals(batchWithDictionary)) {
-            dictionaryTag = requireNonNull(dictionary).addTo(batch);
-            batchWithDictionary = batch;
-        }
-        return dictionaryTag;
     }
 }

@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.bridge.parquet;
 
-import dev.sparkwebgpu.kernels.op.decode.Format;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -51,7 +50,7 @@ record Page(
         return body instanceof SnappyBody snappy
                         && snappy.suitsDevice()
                         && encoding == Encoding.PLAIN
-                        && column.format() != Format.INDEX
+                        && !column.isBoolean()
                 ? body
                 : new PageBody.Plain(body.whole());
     }

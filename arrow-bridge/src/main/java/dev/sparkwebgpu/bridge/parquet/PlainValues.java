@@ -3,6 +3,9 @@ package dev.sparkwebgpu.bridge.parquet;
 import dev.sparkwebgpu.kernels.op.decode.EncodedBatch;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
 
 /** Values that lie end to end, as in a plain page or a dictionary. */
 final class PlainValues {
@@ -10,6 +13,15 @@ final class PlainValues {
     interface Table {
         /** Adds the values to a batch, and returns the tag by which runs refer to this table. */
         int addTo(EncodedBatch batch);
+
+        /** The same table, which is not added again to the batch that it was last added to. */
+        default Table oncePerBatch() {
+            Map<EncodedBatch, Integer> latest = new HashMap<>();
+            return batch -> {
+                latest.keySet().retainAll(Set.of(batch));
+                return latest.computeIfAbsent(batch, this::addTo);
+            };
+        }
     }
 
     private final StoredColumn column;

@@ -72,6 +72,7 @@ public final class WgslLibrary {
             "json_path",
             "json_struct",
             "json_write",
+            "csv",
             "self_test");
 
     private static final Pattern COMMENT = Pattern.compile("(?m) *//.*$");

@@ -1,6 +1,6 @@
 package dev.sparkwebgpu.planner.cost;
 
-import dev.sparkwebgpu.planner.translate.JsonScans;
+import dev.sparkwebgpu.planner.translate.LineScans;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
@@ -69,7 +69,7 @@ public final class Estimates {
         } else if (operator instanceof ExpandExec expand) {
             return inputs.getMax() * expand.projections().size();
         } else if (operator instanceof GenerateExec generate
-                && JsonScans.originalOf(generate).isEmpty()) {
+                && LineScans.originalOf(generate).isEmpty()) {
             return inputs.getMax()
                     * Math.max(width((Expression) generate.generator()).values(), ROWS_PER_GENERATOR);
         } else if (operator instanceof TakeOrderedAndProjectExec top) {

@@ -27,13 +27,13 @@ import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowSpec;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ApproximatePercentile;
 import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.TextBasedFileFormat;
-import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
@@ -89,6 +89,7 @@ public final class Prices {
     private static final double AGGREGATING_OBJECTS = 150;
     private static final double LAMBDA_ELEMENT = 15;
     private static final double SKETCHING = 40;
+    private static final double SUMMARISING = 700;
 
     /** The families whose functions parse or build text, with a price for each call and for each byte of that text. */
     private static final Map<FunctionRules.Family, Rate> SLOW_ON_TEXT = Map.of(
@@ -193,7 +194,9 @@ public final class Prices {
         double aggregates = HostAggregates.of(operator)
                 .map(split -> FINDING_A_GROUP
                         + split.functionsOnHost().stream()
-                                .mapToDouble(function -> of(function, sizes))
+                                .mapToDouble(function -> function instanceof ApproximatePercentile
+                                        ? AGGREGATING_OBJECTS
+                                        : of(function, sizes))
                                 .sum())
                 .orElse(0.0);
         return python
@@ -232,6 +235,9 @@ public final class Prices {
         }
         if (call instanceof HigherOrderFunction) {
             return LAMBDA_ELEMENT * Math.max(1, sizes.width(operands.get(0)).bytes() / Long.BYTES);
+        }
+        if (call instanceof ApproximatePercentile) {
+            return SUMMARISING;
         }
         if (call instanceof ImperativeAggregate) {
             return call instanceof TypedImperativeAggregate ? AGGREGATING_OBJECTS : SKETCHING;

@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.planner.cost;
 
-import dev.sparkwebgpu.runtime.json.JsonLinesFormat;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.text.LinesFormat;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -49,9 +49,9 @@ public final class Sources {
     private double rowsInFiles(FileSourceScanExec scan) {
         HadoopFsRelation relation = scan.relation();
         boolean isParquet = relation.fileFormat() instanceof ParquetFileFormat;
-        Optional<JsonLinesFormat> lines = JsonLinesFormat.of(scan);
+        Optional<LinesFormat> lines = LinesFormat.of(scan);
         double rowBytes = Math.max(
-                        lines.map(JsonLinesFormat::records)
+                        lines.map(LinesFormat::records)
                                 .orElse(relation.dataSchema())
                                 .defaultSize(),
                         1)

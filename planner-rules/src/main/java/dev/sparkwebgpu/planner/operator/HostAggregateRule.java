@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.operator;
 import dev.sparkwebgpu.planner.cost.RowWidth;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.aggregate.HostAggregateOperator;
+import dev.sparkwebgpu.runtime.aggregate.PartialPercentile;
 import dev.sparkwebgpu.runtime.node.FusedOperators;
 import dev.sparkwebgpu.runtime.node.HostAggregateExec;
 import dev.sparkwebgpu.runtime.replay.Replayer;
@@ -10,11 +11,14 @@ import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.CompiledStage;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 
 /** The host's part of an aggregate.  */
 public enum HostAggregateRule implements ProjectingRule {
@@ -57,8 +61,18 @@ public enum HostAggregateRule implements ProjectingRule {
                         aggregate.hostInput().stream()
                                 .map(column -> columns.indexOf(column.exprId()))
                                 .toList(),
-                        Replayer.of(Chains.over(groups, Chains.withSorts(groups.child()))),
+                        Replayer.of(Chains.over(groups, Chains.withSorts(withFastPercentiles(groups.child())))),
                         aggregate.functions()),
                 select.hostExpressions());
+    }
+
+    private static SparkPlan withFastPercentiles(SparkPlan aggregate) {
+        List<AggregateExpression> calls = Scala.list(((BaseAggregateExec) aggregate).aggregateExpressions());
+        return Scala.copy(
+                aggregate,
+                Map.of(
+                        "aggregateExpressions",
+                        Scala.seq(
+                                calls.stream().map(PartialPercentile::replacing).toList())));
     }
 }

@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.planner.operator;
 
-import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import dev.sparkwebgpu.planner.cost.Estimates;
 import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.cost.RowWidth;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 
 /** The kinds of operator that a stage can hold. */
 public final class OperatorRules {
@@ -20,7 +20,8 @@ public final class OperatorRules {
             SortRule.INSTANCE,
             ShuffleRule.INSTANCE,
             WindowChainRule.INSTANCE,
-            PythonUdfRule.INSTANCE, WriteRule.INSTANCE);
+            PythonUdfRule.INSTANCE,
+            WriteRule.INSTANCE);
 
     private OperatorRules() {}
 

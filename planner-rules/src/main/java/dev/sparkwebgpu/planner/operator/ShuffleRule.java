@@ -8,7 +8,6 @@ import dev.sparkwebgpu.planner.cost.RowWidth;
 import dev.sparkwebgpu.planner.translate.SortTranslator;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.planner.translate.UnsafeRowBytes;
-import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.node.FusedOperators;
 import dev.sparkwebgpu.runtime.node.SortRowsExec;
 import dev.sparkwebgpu.runtime.replay.Replayer;
@@ -39,7 +38,7 @@ public enum ShuffleRule implements OperatorRule {
     public static Seq<SortOrder> orderFor(ShuffleExchangeExec exchange) {
         Partitioning partitioning = exchange.outputPartitioning();
         if (partitioning instanceof HashPartitioning hash) {
-            return byPartition(hash);
+            return SortTranslator.ascending(List.of(hash.partitionIdExpression()));
         }
         if (partitioning instanceof RangePartitioning range) {
             return range.ordering();
@@ -53,18 +52,6 @@ public enum ShuffleRule implements OperatorRule {
         Expression row = new UnsafeRowBytes(Scala.seq(Scala.list(exchange.output())));
         return SortTranslator.ascending(
                 List.of(new Murmur3Hash(Scala.seq(List.of(row)), SPARKS_HASH_SEED), new OctetLength(row), row));
-    }
-
-    private static Seq<SortOrder> byPartition(HashPartitioning hash) {
-        Expression modulo = hash.partitionIdExpression();
-        // Spark's hash knows collations, and has no kernel. For the types that kernels read, it equals the plain hash.
-        if (hash.expressions()
-                .exists(key -> SparkTypes.isOpaque(key.dataType()) || SparkTypes.hasMap(key.dataType()))) {
-            return SortTranslator.ascending(List.of(modulo));
-        }
-        return SortTranslator.ascending(List.of(modulo.withNewChildren(Scala.seq(List.of(
-                new Murmur3Hash(hash.expressions(), SPARKS_HASH_SEED),
-                modulo.children().last())))));
     }
 
     @Override

@@ -1,21 +1,22 @@
 package dev.sparkwebgpu.planner.operator;
 
-import dev.sparkwebgpu.runtime.spark.Chains;
-import dev.sparkwebgpu.runtime.task.CompiledStage;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
-import dev.sparkwebgpu.runtime.node.FusedOperators;
-import java.util.List;
-import java.util.Optional;
 import dev.sparkwebgpu.kernels.op.encode.PageEncoder;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import dev.sparkwebgpu.planner.cost.Prices;
 import dev.sparkwebgpu.planner.cost.RowWidth;
-import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.datasources.WriteFilesExec;
+import dev.sparkwebgpu.runtime.node.FusedOperators;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.task.CompiledStage;
 import dev.sparkwebgpu.runtime.write.WriteOperator;
 import dev.sparkwebgpu.runtime.write.WriteOptions;
 import dev.sparkwebgpu.runtime.write.WrittenLeaves;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.WriteFilesExec;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.internal.SQLConf;
+
 /** Writes of Parquet files. The write is a stage of its own, which gathers batches of the size that makes good pages. */
 public enum WriteRule implements OperatorRule {
     INSTANCE;
@@ -37,7 +38,8 @@ public enum WriteRule implements OperatorRule {
         if (write.fileFormat().getClass() != ParquetFileFormat.class) {
             return Optional.of("writing " + write.fileFormat() + " is not supported");
         }
-        if (write.conf().maxConcurrentOutputFileWriters() > 0 && (write.partitionColumns().nonEmpty() || write.bucketSpec().isDefined())) {
+        if (write.conf().maxConcurrentOutputFileWriters() > 0
+                && (write.partitionColumns().nonEmpty() || write.bucketSpec().isDefined())) {
             return Optional.of(SQLConf.MAX_CONCURRENT_OUTPUT_FILE_WRITERS().key() + " is set");
         }
         if (write.child().output().size() == write.partitionColumns().size()) {
@@ -47,7 +49,8 @@ public enum WriteRule implements OperatorRule {
                 .filter(type -> !WrittenLeaves.supports(type))
                 .findFirst()
                 .map(type -> "the type " + type.catalogString() + " is not supported here")
-                .or(() -> WriteOptions.unsupported(write.session().sessionState().newHadoopConfWithOptions(write.options()))
+                .or(() -> WriteOptions.unsupported(
+                                write.session().sessionState().newHadoopConfWithOptions(write.options()))
                         .map(option -> "the option " + option + " is not supported"));
     }
 

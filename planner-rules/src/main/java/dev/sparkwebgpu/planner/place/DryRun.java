@@ -1,7 +1,7 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.operator.OperatorRules;
-import dev.sparkwebgpu.planner.translate.JsonScans;
+import dev.sparkwebgpu.planner.translate.LineScans;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class DryRun {
         List<SparkPlan> planned = Scala.list(planner.apply(plan).map(each -> each));
         // A scan whose lines a stage would parse is gone from that plan.
         Scala.list(plan.collectLeaves()).stream()
-                .filter(leaf -> JsonScans.isCandidate(leaf) && !planned.contains(leaf))
+                .filter(leaf -> LineScans.isCandidate(leaf) && !planned.contains(leaf))
                 .forEach(scan -> Reasons.set(scan, WOULD_RUN));
         for (SparkPlan node : planned) {
             if (OperatorRules.hasRule(node)) {

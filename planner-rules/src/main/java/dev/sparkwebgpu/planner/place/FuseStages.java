@@ -1,16 +1,15 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.runtime.node.WebGpuWriteExec;
-import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.Aggregation;
-import dev.sparkwebgpu.planner.translate.JsonScans;
+import dev.sparkwebgpu.planner.translate.LineScans;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Settings;
 import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import dev.sparkwebgpu.runtime.node.WebGpuPassExec;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
+import dev.sparkwebgpu.runtime.node.WebGpuWriteExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
@@ -28,6 +27,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.TableCacheQueryStageExec;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanLike;
+import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
@@ -60,7 +60,7 @@ public final class FuseStages extends Rule<SparkPlan> {
     public SparkPlan apply(SparkPlan plan) {
         // Settings are read only for a plan that could use them, so that SET can always repair a bad one.
         if (!plan.exists(node ->
-                        OperatorRules.hasRule(node) || JsonScans.isCandidate(node) || node instanceof WebGpuStageExec)
+                        OperatorRules.hasRule(node) || LineScans.isCandidate(node) || node instanceof WebGpuStageExec)
                 || !Settings.isSwitchedOn(conf())) {
             return plan;
         }
@@ -97,10 +97,10 @@ public final class FuseStages extends Rule<SparkPlan> {
         SparkPlan open = isLast ? reopened(plan) : plan;
         OrderSensitiveOperators.mark(open);
         open = isLast
-                ? JsonScanPlanner.offered(JoinFilters.withoutThoseThatShow(open))
+                ? LineScanPlanner.offered(JoinFilters.withoutThoseThatShow(open))
                 : SmallSorts.withoutShuffles(open);
         if (!appraise(open, settings, placement)) {
-            return JsonScanPlanner.withoutThoseLeft(open);
+            return LineScanPlanner.withoutThoseLeft(open);
         }
         Scala.list(open.map(node -> node)).stream()
                 .filter(OperatorRules::hasRule)
@@ -114,7 +114,7 @@ public final class FuseStages extends Rule<SparkPlan> {
         }
         SparkPlan planned = plan(open, AlwaysEvaluatedColumns.ALL, ban, placement, false);
         return isLast
-                ? JsonScanPlanner.withoutThoseLeft(planned)
+                ? LineScanPlanner.withoutThoseLeft(planned)
                         .transformUp(
                                 Scala.everywhere(node -> Reasons.isIdle(node) ? WebGpuPassExec.replacing(node) : node))
                 : planned;
@@ -145,7 +145,8 @@ public final class FuseStages extends Rule<SparkPlan> {
     static boolean isFinished(SparkPlan plan) {
         return plan instanceof ColumnarToRowTransition
                 || plan instanceof WholeStageCodegenExec
-                || plan instanceof WebGpuExchangeExec || plan instanceof WebGpuWriteExec
+                || plan instanceof WebGpuExchangeExec
+                || plan instanceof WebGpuWriteExec
                 || (plan instanceof WebGpuStageExec stage
                         && stage.operators().bottomUp().stream().anyMatch(OperatorRules::waitsForAdaptiveExecution));
     }
@@ -232,8 +233,10 @@ public final class FuseStages extends Rule<SparkPlan> {
         }
         // Chains are planned by the caller, and a join that is still a merge join has stayed with Spark.
         if (isLast && isUndecided(planned) && !isOpen(planned) && !(planned instanceof SortMergeJoinExec)) {
-            if (planned instanceof WriteFilesExec write) { return WritePlanner.plan(write, placement); }
- if (SortAndShufflePlanner.isCandidate(planned)) {
+            if (planned instanceof WriteFilesExec write) {
+                return WritePlanner.plan(write, placement);
+            }
+            if (SortAndShufflePlanner.isCandidate(planned)) {
                 return new SortAndShufflePlanner(placement).plan(planned);
             }
             return OperatorRules.endsStage(planned) && !OperatorRules.beginsStage(planned)

@@ -4,7 +4,9 @@ import dev.sparkwebgpu.planner.place.Reliance.Order;
 import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.planner.translate.PossibleErrors;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
+import dev.sparkwebgpu.planner.translate.Translator;
 import dev.sparkwebgpu.planner.translate.WindowChain;
+import dev.sparkwebgpu.runtime.parquet.IcebergTable;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.spark.TableJoin;
@@ -17,6 +19,7 @@ import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.CollectMetricsExec;
+import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SortPrefixUtils;
@@ -25,6 +28,7 @@ import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.exchange.Exchange;
@@ -61,6 +65,11 @@ final class OrderSensitiveOperators {
         operator.setTagValue(RELIANCE, reliance);
         SampledUnions.markBeneath(operator);
         MergedSketches.markBeneath(operator);
+        if (operator instanceof FilterExec filter
+                && filter.child() instanceof BatchScanExec scan
+                && (!filter.condition().deterministic() || Translator.mayFail(filter.condition()))) {
+            IcebergTable.markNeedsSkipping(scan);
+        }
         // The reader of an RDD or of whole partitions may stop anywhere.
         HostEvaluation.markStopsEarly(operator, reliance.stopsEarly() || reliance.has(Order.EXACT));
         if (!FuseStages.isFinished(operator)) {

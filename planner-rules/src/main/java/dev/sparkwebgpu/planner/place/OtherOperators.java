@@ -1,11 +1,11 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.operator.OperatorRules;
-import dev.sparkwebgpu.planner.translate.JsonScans;
-import dev.sparkwebgpu.runtime.json.JsonLinesFormat;
+import dev.sparkwebgpu.planner.translate.LineScans;
 import dev.sparkwebgpu.runtime.node.ScanFormats;
 import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import dev.sparkwebgpu.runtime.spark.JavaPlan;
+import dev.sparkwebgpu.runtime.text.LinesFormat;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.execution.BaseSubqueryExec;
@@ -23,7 +23,6 @@ import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.command.DataWritingCommandExec;
-import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
@@ -56,7 +55,7 @@ final class OtherOperators {
     /** Empty for an operator that has a rule, and for one that does no work of its own. */
     static Optional<String> reason(SparkPlan operator) {
         if (OperatorRules.hasRule(operator)
-                || JsonLinesFormat.of(operator).isPresent()
+                || LinesFormat.of(operator).isPresent()
                 || PLUMBING.stream().anyMatch(kind -> kind.isInstance(operator))) {
             return Optional.empty();
         }
@@ -67,8 +66,8 @@ final class OtherOperators {
         if (ScanFormats.decodeOnDevice(operator)) {
             return "no stage reads it, so Spark decodes it";
         }
-        if (JsonScans.isCandidate(operator)) {
-            return JsonScanPlanner.reason((FileSourceScanExec) operator);
+        if (LineScans.isCandidate(operator)) {
+            return LineScanPlanner.reason((FileSourceScanExec) operator);
         }
         if (operator instanceof FileSourceScanExec scan) {
             return scan.relation().fileFormat() instanceof ParquetFileFormat
@@ -85,7 +84,8 @@ final class OtherOperators {
         if (operator instanceof BroadcastExchangeExec) {
             return "Spark builds every broadcast";
         }
-        return operator instanceof V2TableWriteExec ? "a V2 source does its own writing"
+        return operator instanceof V2TableWriteExec
+                ? "a V2 source does its own writing"
                 : operator.nodeName().strip() + " is not supported";
     }
 }

@@ -1,16 +1,16 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.runtime.spark.Chains;
-import org.apache.spark.sql.execution.FileSourceScanExec;
-import java.util.List;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
+import dev.sparkwebgpu.runtime.node.WebGpuWriteExec;
+import dev.sparkwebgpu.runtime.parquet.ParquetScan;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.execution.ProjectExec;
-import dev.sparkwebgpu.runtime.spark.Scala;
-import dev.sparkwebgpu.runtime.node.ScanFormats;
 import org.apache.spark.sql.execution.SparkPlan;
-import dev.sparkwebgpu.runtime.node.WebGpuWriteExec;
 import org.apache.spark.sql.execution.datasources.WriteFilesExec;
+
 /** Plans a write, over a child that has been planned. */
 final class WritePlanner {
     private WritePlanner() {}
@@ -30,7 +30,7 @@ final class WritePlanner {
     private static SparkPlan decoded(SparkPlan input) {
         boolean picks = Reasons.isIdle(input);
         SparkPlan source = picks ? Chains.below(input) : input;
-        if (!(source instanceof FileSourceScanExec && ScanFormats.decodeOnDevice(source))) {
+        if (!ParquetScan.decodes(source)) {
             return input;
         }
         SparkPlan columns = picks ? input : new ProjectExec(Scala.seq(Scala.list(input.output())), input);

@@ -23,8 +23,10 @@ import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import dev.sparkwebgpu.runtime.column.Datums;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,12 +37,15 @@ import org.apache.spark.sql.catalyst.expressions.BitwiseGet;
 import org.apache.spark.sql.catalyst.expressions.BitwiseNot;
 import org.apache.spark.sql.catalyst.expressions.BitwiseOr;
 import org.apache.spark.sql.catalyst.expressions.BitwiseXor;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.HashExpression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
 import org.apache.spark.sql.catalyst.expressions.ShiftLeft;
 import org.apache.spark.sql.catalyst.expressions.ShiftRight;
 import org.apache.spark.sql.catalyst.expressions.ShiftRightUnsigned;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 
 /** Bitwise operators, shifts and hashes. */
 final class BitRules {
@@ -48,7 +53,7 @@ final class BitRules {
     private static final Expr BITS_OF_A_BITMAP = Literals.ofLong(BitmapExpressionUtils.NUM_BITS);
     private static final Expr FIRST = Literals.ofLong(1);
 
-    static final List<FunctionRule<?>> ALL = List.of(
+    private static final List<FunctionRule<?>> WRITTEN = List.of(
             FunctionRule.plain(BitwiseAnd.class, "`&`", Bitwise.AND),
             FunctionRule.plain(BitwiseOr.class, "`|`", Bitwise.OR),
             FunctionRule.plain(BitwiseXor.class, "`^`", Bitwise.XOR),
@@ -76,7 +81,22 @@ final class BitRules {
             hashing(Murmur3Hash.class, "`hash`", Hashing.MURMUR3),
             hashing(XxHash64.class, "`xxhash64`", Hashing.XXHASH64));
 
+    static final List<FunctionRule<?>> ALL =
+            Stream.concat(WRITTEN.stream(), hashOfPartitions().stream()).toList();
+
     private BitRules() {}
+
+    /** Most versions of Spark choose partitions and buckets by a hash that knows collations. For the types that kernels read, it is the plain one. */
+    @SuppressWarnings("unchecked")
+    private static Optional<FunctionRule<?>> hashOfPartitions() {
+        Expression hash = new HashPartitioning(Scala.seq(List.of(Literal.TrueLiteral())), 1)
+                .partitionIdExpression()
+                .children()
+                .head();
+        return hash instanceof Murmur3Hash
+                ? Optional.empty()
+                : Optional.of(hashing((Class<HashExpression<?>>) hash.getClass(), "", Hashing.MURMUR3));
+    }
 
     private static Expr bit(Call call) {
         int width = call.scalar(0).type().bits();

@@ -2,12 +2,9 @@ package dev.sparkwebgpu.planner.translate;
 
 import static dev.sparkwebgpu.kernels.expr.function.Indexes.ZERO;
 import static dev.sparkwebgpu.kernels.expr.function.Indexes.ifElse;
-import static dev.sparkwebgpu.kernels.expr.function.Indexes.less;
 
 import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.column.StructOf;
 import dev.sparkwebgpu.kernels.expr.Conditional;
-import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.expr.Logic;
@@ -17,34 +14,22 @@ import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.Doubt;
 import dev.sparkwebgpu.kernels.expr.function.Failure;
 import dev.sparkwebgpu.kernels.expr.function.Indexes;
-import dev.sparkwebgpu.kernels.expr.function.Strings;
 import dev.sparkwebgpu.kernels.expr.function.Texts;
 import dev.sparkwebgpu.kernels.expr.function.TimeFormatting;
 import dev.sparkwebgpu.kernels.expr.loop.Loops;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.csv.CSVOptions;
-import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CsvToStructs;
-import org.apache.spark.sql.catalyst.expressions.EvalMode;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.StructsToCsv;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.BinaryType;
-import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DatetimeType;
-import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -58,7 +43,7 @@ final class CsvRules {
     // Spark's writer trims such a field, or quotes it by rules that depend on its place and on its other characters.
     private static final String UNUSUAL_FIELD = "[\\x00-\\x1F\\\\]|\\A[ #]| \\z";
 
-    private static final String UNCOVERED_TYPE = "it has a nested value, a binary value or an interval";
+    static final String UNCOVERED_TYPE = "it has a nested value, a binary value or an interval";
 
     static final List<FunctionRule<?>> ALL = List.of(
             FunctionRule.of(StructsToCsv.class, "`to_csv`", CsvRules::write)
@@ -77,12 +62,10 @@ final class CsvRules {
             FunctionRule.of(CsvToStructs.class, "`from_csv`", CsvRules::read)
                     .over(Operands.TRANSPARENT)
                     .onlyIf(read -> read.options().isEmpty(), JsonRules.HAS_OPTIONS)
-                    .onlyIf(read -> isFlat(read.schema()), UNCOVERED_TYPE)
+                    .onlyIf(read -> CsvRecords.covers(read.schema(), read.schema()), UNCOVERED_TYPE)
                     .onlyIf(read -> JsonSchemas.hasPlainFields(read.schema()), JsonRules.UNUSUAL_FIELD)
                     .onlyIf(read -> JsonSchemas.followsTimePolicy(read.schema()), JsonRules.OLD_TIME_POLICY)
-                    .onlyIf(read -> !JsonSchemas.keepsCorruptRecords(read.schema()), "it keeps corrupt records")
-                    .onlyIf(read -> RegexRules.hasProgram(ordinaryRecord(read.schema())), "it has too many fields")
-                    .onlyIfItFits());
+                    .onlyIf(read -> !JsonSchemas.keepsCorruptRecords(read.schema()), "it keeps corrupt records"));
 
     private CsvRules() {}
 
@@ -139,52 +122,9 @@ final class CsvRules {
                 written);
     }
 
-    /** The host reads a record that has quotes, another number of fields, or a value in another spelling. */
     private static Term read(CsvToStructs read, Call call) {
-        Expr record = call.scalar(0);
-        List<Expr> tests = new ArrayList<>(List.of(RegexRules.finds(record, ordinaryRecord(read.schema()))));
-        List<Term> fields = new ArrayList<>();
-        for (StructField field : ((StructType) read.dataType()).fields()) {
-            Expr text = Expr.of(
-                    Strings.FIELD,
-                    Primitive.STRING,
-                    record,
-                    Texts.of(","),
-                    Constant.ofInt(read.schema().fieldIndex(field.name())));
-            Expr isGiven = less(ZERO, Texts.byteCount(text));
-            Expr value = (Expr) Terms.onlyIf(isGiven, parsed(text, field.dataType(), read));
-            tests.add(Indexes.equal(isGiven, Terms.isPresent(value)));
-            fields.add(value);
-        }
-        Expr isOrdinary = Indexes.ifPresent(List.of(record), Expr.test(Logic.AND, tests.toArray(Expr[]::new)));
-        // The witness raises the doubts of all fields.
-        Expr witness = Doubt.unless(
-                isOrdinary, Flag.UNUSUAL_DOCUMENT, Indexes.ifPresent(List.of(Texts.decoded(record)), Constant.TRUE));
-        return new Term.StructTerm((StructOf) call.type(), witness, fields);
-    }
-
-    private static String ordinaryRecord(StructType schema) {
-        return typesOf(schema).stream()
-                .map(type -> "(?:" + spellingOf(type) + ")?+")
-                .collect(Collectors.joining(",", "\\A(?!\\z)", "\\z"));
-    }
-
-    /** The spellings for which the parser gives what a cast does. */
-    private static String spellingOf(DataType type) {
-        if (type instanceof NumericType) {
-            return "[-+]?\\d++" + (type instanceof IntegralType ? "" : "(?:\\.\\d++)?+")
-                    + (SparkTypes.hasFloat(type) ? "(?:[eE][-+]?\\d{1,3})?+" : "");
-        }
-        if (type instanceof DatetimeType) {
-            String time = "[T ]\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,6})?+"
-                    + (type instanceof TimestampType ? "(?:Z|[-+]\\d\\d:\\d\\d)?+" : "");
-            return "\\d{4}-\\d\\d-\\d\\d" + (type instanceof DateType ? "" : time);
-        }
-        return type instanceof BooleanType ? "true|false" : "[^,\"\\\\\\x00-\\x1F\\uFEFF]++";
-    }
-
-    private static Expr parsed(Expr text, DataType type, CsvToStructs read) {
-        Cast cast = new Cast(new Literal(null, DataTypes.StringType), type, read.timeZoneId(), EvalMode.TRY());
-        return (Expr) CastRules.translate(cast, new Call(SparkTypes.carrier(type), List.of(text), List.of()));
+        CSVOptions defaults =
+                new CSVOptions(read.options(), true, read.timeZoneId().get());
+        return CsvRecords.read(call.scalar(0), defaults, read.schema(), (StructType) read.dataType());
     }
 }

@@ -1,13 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
-import dev.sparkwebgpu.kernels.column.ListOf;
-import dev.sparkwebgpu.kernels.column.Primitive;
-import dev.sparkwebgpu.kernels.column.StructOf;
-import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Expr;
-import dev.sparkwebgpu.kernels.expr.Term;
-import dev.sparkwebgpu.kernels.expr.Terms;
-import dev.sparkwebgpu.kernels.expr.function.Indexes;
 import dev.sparkwebgpu.kernels.expr.function.WallClock;
 import dev.sparkwebgpu.kernels.expr.json.JsonPath;
 import dev.sparkwebgpu.kernels.expr.json.JsonReader;
@@ -15,10 +8,8 @@ import dev.sparkwebgpu.kernels.expr.json.JsonSchema;
 import dev.sparkwebgpu.kernels.expr.json.JsonWriter;
 import dev.sparkwebgpu.planner.translate.FunctionRule.Operands;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
-import dev.sparkwebgpu.runtime.json.JsonLine;
-import dev.sparkwebgpu.runtime.json.JsonLinesFormat;
 import dev.sparkwebgpu.runtime.spark.Scala;
-import java.util.ArrayList;
+import dev.sparkwebgpu.runtime.text.ParsedLine;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -30,7 +21,6 @@ import org.apache.spark.sql.catalyst.expressions.json.StructsToJsonEvaluator;
 import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Functions that read and write JSON. */
@@ -80,7 +70,7 @@ final class JsonRules {
                     .onlyIf(
                             read -> JsonSchemas.depth(read.dataType()) <= JsonSchema.MOST_DEPTH,
                             "the schema is nested more than " + JsonSchema.MOST_DEPTH + " deep"),
-            FunctionRule.of(JsonLine.class, "", JsonRules::rowOfLine).over(Operands.TRANSPARENT),
+            FunctionRule.of(ParsedLine.class, "", LineScans::rowsOf).over(Operands.TRANSPARENT),
             FunctionRule.ofEvaluator("StructsToJsonEvaluator", "evaluate", "`to_json`", JsonRules::write)
                     .over(Operands.TRANSPARENT)
                     .onlyIf(
@@ -113,28 +103,6 @@ final class JsonRules {
         return Literals.valueOf(field.name(), UTF8String.class)
                 .map(name -> JsonPath.ROOT.member(name.toString()).textIn(call.scalar(0)))
                 .orElseGet(() -> JsonPaths.nothingIn(call.scalar(0)));
-    }
-
-    /** An ordinary line has one row, which is not corrupt. A blank line has none. */
-    private static Term rowOfLine(JsonLine line, Call call) {
-        StructType members = line.reading().members();
-        Term.StructTerm read = new JsonReader(
-                        new WallClock(line.reading().parsedOptions().zoneId()))
-                .readLine(call.scalar(0), JsonSchemas.of(members));
-        List<Term> fields = new ArrayList<>();
-        for (String name : line.reading().required().fieldNames()) {
-            fields.add(
-                    members.getFieldIndex(name).isDefined()
-                            ? read.fields().get(members.fieldIndex(name))
-                            : Terms.nullOf(Primitive.STRING));
-        }
-        fields.addAll(call.operands()
-                .subList(JsonLinesFormat.COLUMNS.size(), call.operands().size()));
-        ListOf type = (ListOf) call.type();
-        return new Term.ListTerm(
-                type,
-                Indexes.ifElse(Terms.isPresent(read), Indexes.ONE, Indexes.ZERO),
-                index -> new Term.StructTerm((StructOf) type.element(), Constant.TRUE, fields));
     }
 
     private static Expr write(Invoke write, Call call) {

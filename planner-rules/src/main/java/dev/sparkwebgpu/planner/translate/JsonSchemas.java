@@ -4,6 +4,7 @@ import dev.sparkwebgpu.kernels.expr.json.JsonSchema;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
@@ -43,6 +44,13 @@ final class JsonSchemas {
 
     static boolean followsTimePolicy(DataType type) {
         return TimeFormatRules.policyIs("CORRECTED") || parts(type).noneMatch(DatetimeType.class::isInstance);
+    }
+
+    /** Says why the fields of a file's records cannot be read in kernels, although their types can. */
+    static Optional<String> fieldObstacle(StructType fields) {
+        return hasPlainFields(fields)
+                ? Optional.of(JsonRules.OLD_TIME_POLICY).filter(reason -> !followsTimePolicy(fields))
+                : Optional.of(JsonRules.UNUSUAL_FIELD);
     }
 
     static boolean keepsCorruptRecords(DataType type) {

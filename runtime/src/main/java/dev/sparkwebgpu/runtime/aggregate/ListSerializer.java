@@ -55,8 +55,7 @@ final class ListSerializer implements AutoCloseable {
 
     private static void addAll(HostBatch batch, int number, Expression buffer, ColumnBuilder target) {
         BatchRows rows = new BatchRows(
-                batch.columns(List.of(number)),
-                List.of(buffer.children().head().dataType()));
+                batch.columns(List.of(number)), List.of(buffer.children().head().dataType()));
         Expression own = buffer.freshCopyIfContainsStatefulExpression();
         for (int index = 0; index < batch.rows(); index++) {
             UnsafeRow row = rows.at(index);

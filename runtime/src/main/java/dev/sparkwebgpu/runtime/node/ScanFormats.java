@@ -2,12 +2,12 @@ package dev.sparkwebgpu.runtime.node;
 
 import dev.sparkwebgpu.runtime.cache.CacheFormat;
 import dev.sparkwebgpu.runtime.column.Gatherer;
-import dev.sparkwebgpu.runtime.json.JsonScanFormat;
 import dev.sparkwebgpu.runtime.parquet.ParquetFormat;
 import dev.sparkwebgpu.runtime.shuffle.ShuffleFormat;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.task.Scan;
 import dev.sparkwebgpu.runtime.task.ScanFormat;
+import dev.sparkwebgpu.runtime.text.LineScanFormat;
 import java.util.List;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
@@ -15,7 +15,7 @@ import org.apache.spark.sql.types.DataType;
 /** The kinds of child that a stage can read. The first that reads a child is used. */
 public final class ScanFormats {
     private static final List<ScanFormat> ALL = List.of(
-            new ParquetFormat(), new CacheFormat(), new ShuffleFormat(), new JsonScanFormat(), new AnyOperator());
+            new ParquetFormat(), new CacheFormat(), new ShuffleFormat(), new LineScanFormat(), new AnyOperator());
 
     private ScanFormats() {}
 

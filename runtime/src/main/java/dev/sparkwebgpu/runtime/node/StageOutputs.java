@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.runtime.node;
 
-import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.column.ClosingBatchIterator;
@@ -17,6 +16,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 

@@ -1,9 +1,5 @@
 package dev.sparkwebgpu.runtime.node;
 
-import org.apache.spark.sql.execution.datasources.WriteFilesExec;
-import dev.sparkwebgpu.runtime.write.WriteOperator;
-import org.apache.spark.sql.connector.write.WriterCommitMessage;
-import org.apache.spark.sql.execution.datasources.WriteFilesSpec;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.Settings;
 import dev.sparkwebgpu.runtime.shuffle.PartitionOperator;
@@ -18,6 +14,7 @@ import dev.sparkwebgpu.runtime.task.ShuffleBlock;
 import dev.sparkwebgpu.runtime.task.StageDetails;
 import dev.sparkwebgpu.runtime.task.StageMetrics;
 import dev.sparkwebgpu.runtime.task.StageWork;
+import dev.sparkwebgpu.runtime.write.WriteOperator;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,10 +32,13 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.execution.ExplainUtils;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.datasources.WriteFilesExec;
+import org.apache.spark.sql.execution.datasources.WriteFilesSpec;
 import org.apache.spark.sql.execution.joins.CartesianProductExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.python.ArrowEvalPythonExec;
@@ -139,8 +139,13 @@ public final class WebGpuStageExec extends JavaPlan {
 
     /** Returns the result of each task of a stage that writes. */
     RDD<WriterCommitMessage> write(WriteFilesSpec write) {
-        return executeQuery(() -> run(WriterCommitMessage.class, StageOutputs::toCommitMessage,
-                stage -> new CompiledStage(stage.input(), ((WriteOperator.Planned) stage.operator()).into(write), stage.hostExpressions())));
+        return executeQuery(() -> run(
+                WriterCommitMessage.class,
+                StageOutputs::toCommitMessage,
+                stage -> new CompiledStage(
+                        stage.input(),
+                        ((WriteOperator.Planned) stage.operator()).into(write),
+                        stage.hostExpressions())));
     }
 
     /** Returns only the keys by which the stage orders its rows, for a range shuffle to sample. */
@@ -190,7 +195,9 @@ public final class WebGpuStageExec extends JavaPlan {
                 stageDetails(),
                 pythonMetrics());
         return StageRdds.of(
-                work, writes() ? streamed.withSomePartition() : streamed, table,
+                work,
+                writes() ? streamed.withSomePartition() : streamed,
+                table,
                 ready.bottomUp().get(0) instanceof CartesianProductExec,
                 conversion,
                 Scala.tag(element));

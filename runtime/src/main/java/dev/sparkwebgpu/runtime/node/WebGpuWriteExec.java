@@ -1,17 +1,18 @@
 package dev.sparkwebgpu.runtime.node;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import scala.collection.immutable.IndexedSeq;
-import org.apache.spark.sql.catalyst.InternalRow;
 import dev.sparkwebgpu.runtime.spark.JavaPlan;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
-import dev.sparkwebgpu.runtime.spark.Scala;
-import scala.collection.immutable.Seq;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.WriteFilesExecBase;
 import org.apache.spark.sql.execution.datasources.WriteFilesSpec;
-import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
 /** The node by which Spark's command runs a stage that writes. */
 public final class WebGpuWriteExec extends JavaPlan implements WriteFilesExecBase {
     private static final long serialVersionUID = 1L;

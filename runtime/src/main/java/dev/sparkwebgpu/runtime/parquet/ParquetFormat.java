@@ -2,10 +2,9 @@ package dev.sparkwebgpu.runtime.parquet;
 
 import dev.sparkwebgpu.runtime.task.Scan;
 import dev.sparkwebgpu.runtime.task.ScanFormat;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 
-/** Spark's Parquet scans, whose pages the device decodes. */
+/** Scans of Parquet files, whose pages the device decodes. */
 public final class ParquetFormat implements ScanFormat {
     @Override
     public boolean reads(SparkPlan child) {
@@ -19,10 +18,10 @@ public final class ParquetFormat implements ScanFormat {
 
     @Override
     public Scan<?> prepare(SparkPlan child, boolean mayMergePartitions) {
-        FileSourceScanExec files = (FileSourceScanExec) child;
-        ParquetScan scan = ParquetScan.of(files);
+        ParquetTable.Files files = ParquetScan.filesOf(child);
+        ParquetScan scan = ParquetScan.of(child, files);
         return new Scan<>(
-                ScanTasks.of(files, mayMergePartitions),
+                ScanTasks.of(files, ParquetScan.sessionOf(child).sessionState().conf(), mayMergePartitions),
                 (partition, task) -> new ParquetSource(scan, partition.next(), task));
     }
 }

@@ -2,7 +2,6 @@ package dev.sparkwebgpu.runtime.parquet;
 
 import dev.sparkwebgpu.kernels.op.decode.Leaf;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
-import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -10,17 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.TaskContext;
-import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.datasources.FilePartition;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetUtils;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.SessionState;
@@ -32,13 +28,13 @@ import org.apache.spark.sql.types.StructType;
 import scala.collection.Iterator;
 
 /**
- * One of Spark's Parquet scans, as an executor needs it to read pages itself. Spark still lists and prunes the files.
+ * A scan of Parquet files, as an executor needs it to read pages itself.
  *
- * @param sparksReader the scan's own RDD, of batches if {@code columnar} and else of rows
+ * @param sparksReader gives batches if {@code columnar}, and else rows
  * @param hadoop the entries of Hadoop's configuration, which are far quicker to send than the object
  */
 public record ParquetScan(
-        RDD<InternalRow> sparksReader,
+        ParquetTable.OwnReader sparksReader,
         boolean columnar,
         StructType stored,
         StructType partitioning,
@@ -47,6 +43,9 @@ public record ParquetScan(
         Calendars calendars,
         SQLMetric outputRows)
         implements Serializable {
+    private static final List<ParquetTable> TABLES =
+            List.of(new FileSourceTable(), new BatchScanTable(), new IcebergTable());
+
     /** What the filters of row groups and pages are made of. */
     record Pushdown(
             List<Filter> filters,
@@ -63,47 +62,52 @@ public record ParquetScan(
 
     /** Whether a plan is a scan whose pages the device may be able to decode. Each file is looked at when it is read. */
     public static boolean decodes(SparkPlan plan) {
-        // A subclass, such as Delta's, may drop or change rows as it reads.
-        if (!(plan instanceof FileSourceScanExec scan)
-                || scan.relation().fileFormat().getClass() != ParquetFileFormat.class) {
-            return false;
-        }
-        HadoopFsRelation relation = scan.relation();
-        StructType stored = scan.requiredSchema();
-        return relation.fileFormat().supportBatch(relation.sparkSession(), scan.schema())
+        return TABLES.stream().anyMatch(table -> table.matches(plan));
+    }
+
+    /** Whether the device can decode these columns, and Spark would read them as the device does. */
+    static boolean decodes(
+            StructType stored,
+            StructType partitioning,
+            scala.collection.immutable.Map<String, String> options,
+            SQLConf conf) {
+        return ParquetUtils.isBatchReadSupportedForSchema(conf, stored)
                 // Which rows of a corrupt file remain depends on how Spark's reader batches and when it decodes.
-                && !new FileSourceOptions(relation.options()).ignoreCorruptFiles()
-                // Any more columns are metadata.
-                && scan.output().size()
-                        == stored.size() + relation.partitionSchema().size()
+                && !new FileSourceOptions(options).ignoreCorruptFiles()
                 && !stored.exists(field -> field.name().equals(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME()))
                 && stored.forall(field -> SparkTypes.transparent(field.dataType())
                         .filter(Leaf::allows)
                         .isPresent())
-                && relation.partitionSchema()
-                        .forall(field -> SparkTypes.scalar(field.dataType()).isPresent());
+                && partitioning.forall(
+                        field -> SparkTypes.scalar(field.dataType()).isPresent());
     }
 
-    public static ParquetScan of(FileSourceScanExec scan) {
+    static ParquetTable.Files filesOf(SparkPlan scan) {
         // This runs the subqueries of dynamic pruning and of the pushed filters.
         scan.prepare();
         scan.waitForSubqueries();
-        HadoopFsRelation relation = scan.relation();
-        SessionState state = relation.sparkSession().sessionState();
+        return TABLES.stream()
+                .filter(table -> table.matches(scan))
+                .findFirst()
+                .orElseThrow()
+                .filesOf(scan);
+    }
+
+    static ParquetScan of(SparkPlan scan, ParquetTable.Files files) {
+        SessionState state = sessionOf(scan).sessionState();
         SQLConf conf = state.conf();
         Map<String, String> hadoop = new HashMap<>();
-        state.newHadoopConfWithOptions(relation.options())
-                .forEach(entry -> hadoop.put(entry.getKey(), entry.getValue()));
+        state.newHadoopConfWithOptions(files.options()).forEach(entry -> hadoop.put(entry.getKey(), entry.getValue()));
         hadoop.put(SQLConf.CASE_SENSITIVE().key(), Boolean.toString(conf.caseSensitiveAnalysis()));
-        ParquetOptions options = new ParquetOptions(relation.options(), conf);
+        ParquetOptions options = new ParquetOptions(files.options(), conf);
         return new ParquetScan(
-                scan.inputRDD(),
+                files.reader(),
                 scan.supportsColumnar(),
-                scan.requiredSchema(),
-                relation.partitionSchema(),
+                files.stored(),
+                files.partitioning(),
                 hadoop,
                 new Pushdown(
-                        conf.parquetFilterPushDown() ? Scala.list(scan.pushedDownFilters()) : List.of(),
+                        conf.parquetFilterPushDown() ? files.filters() : List.of(),
                         conf.parquetFilterPushDownDate(),
                         conf.parquetFilterPushDownTimestamp(),
                         conf.parquetFilterPushDownDecimal(),
@@ -115,6 +119,11 @@ public record ParquetScan(
                         options.int96RebaseModeInRead(),
                         conf.isParquetINT96AsTimestamp() && !conf.isParquetINT96TimestampConversion()),
                 scan.longMetric("numOutputRows"));
+    }
+
+    /** A table may have been read in another session than the query's. */
+    static SparkSession sessionOf(SparkPlan scan) {
+        return scan instanceof FileSourceScanExec files ? files.relation().sparkSession() : scan.session();
     }
 
     List<DataType> types() {
@@ -139,6 +148,6 @@ public record ParquetScan(
 
     /** What Spark's own reader gives for some files. */
     Iterator<?> readWithSpark(int partition, PartitionedFile file) {
-        return sparksReader.iterator(new FilePartition(partition, new PartitionedFile[] {file}), TaskContext.get());
+        return sparksReader.open(partition, file);
     }
 }

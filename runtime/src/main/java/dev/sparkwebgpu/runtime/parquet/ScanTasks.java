@@ -11,7 +11,6 @@ import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.internal.SQLConf;
@@ -19,7 +18,7 @@ import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
 
 /** The files that each task of a scan reads: those of one or more of Spark's partitions, in their order. */
-public final class ScanTasks extends RDD<FilePartition> {
+final class ScanTasks extends RDD<FilePartition> {
     private static final long serialVersionUID = 1L;
     // Reading overlaps with the device only between the batches of one task, and Spark's 128 MiB are often a single
     // batch.
@@ -27,37 +26,44 @@ public final class ScanTasks extends RDD<FilePartition> {
 
     private final Runs runs;
 
-    private ScanTasks(Runs runs) {
+    // Only the driver asks for the partitions.
+    private final transient PartitionedFile[][] splits;
+
+    private ScanTasks(Runs runs, PartitionedFile[][] splits) {
         super(runs.rdd().sparkContext(), Scala.seq(List.of(runs)), Scala.tag(FilePartition.class));
         this.runs = runs;
+        this.splits = splits;
     }
 
     /** {@code mayMerge} says that nothing can tell how the scan's rows are partitioned. */
-    public static ScanTasks of(FileSourceScanExec scan, boolean mayMerge) {
-        RDD<InternalRow> sparks = scan.inputRDD();
-        SQLConf conf = scan.relation().sparkSession().sessionState().conf();
+    static ScanTasks of(ParquetTable.Files scan, SQLConf conf, boolean mayMerge) {
+        RDD<InternalRow> sparks = scan.rdd();
+        PartitionedFile[][] splits =
+                Arrays.stream(sparks.partitions()).map(scan.splits()).toArray(PartitionedFile[][]::new);
         boolean isChosen = Stream.of(
                         SQLConf.FILES_MAX_PARTITION_BYTES(),
                         SQLConf.FILES_MIN_PARTITION_NUM(),
                         SQLConf.FILES_MAX_PARTITION_NUM(),
                         SQLConf.LEAF_NODE_DEFAULT_PARALLELISM())
                 .anyMatch(setting -> conf.contains(setting.key()));
-        return new ScanTasks(new Runs(
-                sparks,
-                mayMerge && !isChosen && !scan.bucketedScan()
-                        ? merged(sparks, conf)
-                        : IntStream.rangeClosed(0, sparks.getNumPartitions()).toArray()));
+        return new ScanTasks(
+                new Runs(
+                        sparks,
+                        mayMerge && !isChosen && !scan.isBucketed()
+                                ? merged(splits, sparks.sparkContext().defaultParallelism(), conf)
+                                : IntStream.rangeClosed(0, splits.length).toArray()),
+                splits);
     }
 
     /** Returns where each task starts among Spark's partitions. Tasks are of even size, and keep all cores busy in each wave. */
-    private static int[] merged(RDD<InternalRow> sparks, SQLConf conf) {
-        long[] sizes = Arrays.stream(sparks.partitions())
-                .mapToLong(partition -> Arrays.stream(((FilePartition) partition).files())
+    private static int[] merged(PartitionedFile[][] splits, int slots, SQLConf conf) {
+        long[] sizes = Arrays.stream(splits)
+                .mapToLong(partition -> Arrays.stream(partition)
                         .mapToLong(file -> file.length() + conf.filesOpenCostInBytes())
                         .sum())
                 .toArray();
         long total = Arrays.stream(sizes).sum();
-        int slots = sparks.sparkContext().defaultParallelism();
+
         if (total <= slots * conf.filesMaxPartitionBytes()) {
             return IntStream.rangeClosed(0, sizes.length).toArray();
         }
@@ -78,12 +84,12 @@ public final class ScanTasks extends RDD<FilePartition> {
 
     @Override
     public Partition[] getPartitions() {
-        Partition[] sparks = runs.rdd().partitions();
+
         return IntStream.range(0, runs.starts.length - 1)
                 .mapToObj(task -> new FilePartition(
                         task,
                         runs.of(task)
-                                .mapToObj(partition -> ((FilePartition) sparks[partition]).files())
+                                .mapToObj(partition -> splits[partition])
                                 .flatMap(Arrays::stream)
                                 .toArray(PartitionedFile[]::new)))
                 .toArray(Partition[]::new);

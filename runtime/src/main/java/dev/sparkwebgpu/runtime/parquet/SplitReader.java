@@ -73,6 +73,9 @@ final class SplitReader implements AutoCloseable {
     static SplitReader open(
             ParquetScan scan, Configuration conf, PartitionedFile split, boolean deviceDecompresses, Timings timings)
             throws IOException {
+        if (!scan.sparksReader().isPlain(split)) {
+            throw new UndecodableException("a file that has deletes, or is not Parquet");
+        }
         FileStatus status = split.toPath().getFileSystem(conf).getFileStatus(split.toPath());
         SeekableInputStream stream = new CoalescingInputStream(new RangeFetcher(status, conf));
         try {
@@ -148,7 +151,8 @@ final class SplitReader implements AutoCloseable {
                     read.add(column.descriptor());
                     columns.add(chunks -> chunks.apply(column));
                 }
-            } else if (field.getExistenceDefaultValue().isEmpty()) {
+            } else if (field.getExistenceDefaultValue().isEmpty()
+                    && scan.sparksReader().missingIsNull()) {
                 Leaf.of(SparkTypes.carrier(field.dataType()), 0)
                         .forEach(leaf -> columns.add(chunks -> ColumnSource.ofNulls()));
             } else {

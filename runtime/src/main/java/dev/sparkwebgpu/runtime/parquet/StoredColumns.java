@@ -4,6 +4,7 @@ import dev.sparkwebgpu.bridge.parquet.StoredColumn;
 import dev.sparkwebgpu.bridge.parquet.UndecodableException;
 import dev.sparkwebgpu.kernels.op.decode.Format;
 import dev.sparkwebgpu.kernels.op.decode.Leaf;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -123,7 +124,8 @@ record StoredColumns(MessageType file, StoredFormats formats) {
         return new StoredColumn(
                 stored,
                 format.orElseThrow(),
-                Stream.concat(place.levels().stream(), Stream.of(place.next())).toList());
+                Stream.concat(place.levels().stream(), Stream.of(place.next())).toList(),
+                SparkVersion.READS_SPLIT_STREAMS);
     }
 
     private static void require(boolean holds, Type field, DataType type) {

@@ -17,7 +17,7 @@ import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
-import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.TimestampNTZType;
@@ -25,24 +25,28 @@ import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
 
 /**
- * Says how a file's scalars are read as Spark's types. Accepts only a column's own type, and not a widened one.
+ * Says how a file's scalars are read as Spark's types. Accepts a column's own type, and the wider ones that Spark reads it as.
  *
  * @param modernDates whether dates and timestamps are in the proleptic Gregorian calendar, and so need no rebasing
  * @param modernInt96 whether the same holds for INT96 timestamps, and they are in UTC
  */
 record StoredFormats(boolean modernDates, boolean modernInt96) {
     private static final int MOST_DECIMAL_BYTES = 16;
+    // The digits that Spark wants before the point of a decimal that it reads from an integer.
+    private static final int INT_DIGITS = 10;
+    private static final int LONG_DIGITS = 20;
 
     Optional<Format> of(PrimitiveType stored, DataType type) {
         LogicalTypeAnnotation meaning = stored.getLogicalTypeAnnotation();
         PrimitiveTypeName physical = stored.getPrimitiveTypeName();
         if (meaning instanceof DecimalLogicalTypeAnnotation decimal) {
             boolean isInteger = physical == PrimitiveTypeName.INT32 || physical == PrimitiveTypeName.INT64;
-            return when(
-                    type.equals(new DecimalType(decimal.getPrecision(), decimal.getScale()))
-                            && (physical != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
-                                    || stored.getTypeLength() <= MOST_DECIMAL_BYTES),
-                    isInteger ? Format.SIGNED : Format.BIG_ENDIAN);
+            return asDecimal(
+                            new DecimalType(decimal.getPrecision(), decimal.getScale()),
+                            type,
+                            isInteger ? Format.SIGNED : Format.BIG_ENDIAN)
+                    .filter(format -> physical != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
+                            || stored.getTypeLength() <= MOST_DECIMAL_BYTES);
         }
         if (meaning instanceof TimestampLogicalTypeAnnotation timestamp) {
             return when(
@@ -53,9 +57,11 @@ record StoredFormats(boolean modernDates, boolean modernInt96) {
                     timestamp.getUnit() == LogicalTypeAnnotation.TimeUnit.MILLIS ? Format.MILLISECONDS : Format.SIGNED);
         }
         if (meaning instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer) {
-            return when(
-                    type.equals(integerType(integer)),
-                    integer.isSigned() || integer.getBitWidth() < Integer.SIZE ? Format.SIGNED : Format.UNSIGNED);
+            return integer.isSigned()
+                    ? asNumber(integerType(integer), type)
+                    : when(
+                            type.equals(integerType(integer)),
+                            integer.getBitWidth() < Integer.SIZE ? Format.SIGNED : Format.UNSIGNED);
         }
         if (meaning != null) {
             boolean isText = List.of(
@@ -66,19 +72,45 @@ record StoredFormats(boolean modernDates, boolean modernInt96) {
             return isText
                     ? when(type instanceof StringType || type instanceof BinaryType, Format.TEXT)
                     : when(
-                            meaning.equals(LogicalTypeAnnotation.dateType()) && type instanceof DateType && modernDates,
-                            Format.SIGNED);
+                            meaning.equals(LogicalTypeAnnotation.dateType())
+                                    && (type instanceof DateType || type instanceof TimestampNTZType)
+                                    && modernDates,
+                            type instanceof DateType ? Format.SIGNED : Format.DAYS_AS_MICROSECONDS);
         }
         return switch (physical) {
             case BOOLEAN -> when(type instanceof BooleanType, Format.INDEX);
-            case INT32 -> when(type instanceof IntegerType || type instanceof YearMonthIntervalType, Format.SIGNED);
-            case INT64 -> when(type instanceof LongType || type instanceof DayTimeIntervalType, Format.SIGNED);
-            case FLOAT -> when(type instanceof FloatType, Format.SIGNED);
+            case INT32 ->
+                when(type instanceof YearMonthIntervalType, Format.SIGNED)
+                        .or(() -> asNumber(DataTypes.IntegerType, type));
+            case INT64 ->
+                when(type instanceof DayTimeIntervalType, Format.SIGNED).or(() -> asNumber(DataTypes.LongType, type));
+            case FLOAT ->
+                when(type instanceof FloatType, Format.SIGNED)
+                        .or(() -> when(type instanceof DoubleType, Format.FLOAT_AS_DOUBLE));
             case DOUBLE -> when(type instanceof DoubleType, Format.SIGNED);
             case INT96 -> when(type instanceof TimestampType && modernInt96, Format.INT96);
             case BINARY -> when(type instanceof StringType || type instanceof BinaryType, Format.TEXT);
             case FIXED_LEN_BYTE_ARRAY -> when(type instanceof BinaryType && stored.getTypeLength() > 0, Format.TEXT);
         };
+    }
+
+    private static Optional<Format> asNumber(DataType integer, DataType type) {
+        boolean isLong = integer instanceof LongType;
+        if (type instanceof DecimalType) {
+            return asDecimal(new DecimalType(isLong ? LONG_DIGITS : INT_DIGITS, 0), type, Format.SIGNED);
+        }
+        return type instanceof DoubleType
+                ? when(!isLong, Format.INTEGER_AS_DOUBLE)
+                : when(type instanceof IntegralType && type.defaultSize() >= integer.defaultSize(), Format.SIGNED);
+    }
+
+    /** A wider decimal has no fewer digits on either side of its point. */
+    private static Optional<Format> asDecimal(DecimalType stored, DataType type, Format format) {
+        return type instanceof DecimalType wider
+                        && wider.scale() >= stored.scale()
+                        && wider.precision() - wider.scale() >= stored.precision() - stored.scale()
+                ? Optional.of(format.withDigits(wider.scale() - stored.scale()))
+                : Optional.empty();
     }
 
     /** An unsigned integer is read as the next wider type. */

@@ -23,6 +23,9 @@ public final class SparkVersion {
     /** Whether a UDF's result of the wrong Arrow type has an error condition of its own. */
     static final boolean NAMES_PYTHON_TYPE_MISMATCH = !is("4\\.0");
 
+    /** Whether the reader of Parquet has the encoding {@code BYTE_STREAM_SPLIT}. Earlier versions fail on it. */
+    public static final boolean READS_SPLIT_STREAMS = !is("4\\.[012]");
+
     private SparkVersion() {}
 
     private static boolean is(String prefix) {

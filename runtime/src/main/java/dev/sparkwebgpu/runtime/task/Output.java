@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.runtime.task;
 
-import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import dev.sparkwebgpu.bridge.BatchLoop;
 import dev.sparkwebgpu.bridge.HostBatch;
 import java.util.Iterator;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
 /** A part of an {@link Operator}'s output. Only the plan node converts it for Spark. */
 public sealed interface Output extends BatchLoop.Closeable {

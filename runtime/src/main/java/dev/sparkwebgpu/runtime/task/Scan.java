@@ -1,10 +1,10 @@
 package dev.sparkwebgpu.runtime.task;
 
-import java.util.List;
-import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.column.StageInput;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.Serializable;
 import java.util.Iterator;
+import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.execution.SparkPlan;
 
@@ -20,9 +20,12 @@ public record Scan<P>(RDD<P> partitions, Reader<P> reader) {
         return child.supportsColumnar() ? child.executeColumnar() : child.execute();
     }
 
-/** Spark writes a file even for no partitions at all, so that the folder has a schema. */
+    /** Spark writes a file even for no partitions at all, so that the folder has a schema. */
     public Scan<P> withSomePartition() {
-        return partitions.getNumPartitions() > 0 ? this
-            : new Scan<>(partitions.context().parallelize(Scala.<P>seq(List.of()), 1, partitions.elementClassTag()), reader);
+        return partitions.getNumPartitions() > 0
+                ? this
+                : new Scan<>(
+                        partitions.context().parallelize(Scala.<P>seq(List.of()), 1, partitions.elementClassTag()),
+                        reader);
     }
 }

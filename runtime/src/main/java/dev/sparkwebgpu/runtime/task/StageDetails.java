@@ -17,7 +17,8 @@ import org.apache.spark.sql.execution.metric.SQLMetrics;
 public record StageDetails(
         SQLMetric gpuDecodedRows,
         SQLMetric sparkDecodedRows,
-        SQLMetric gpuEncodedRows, SQLMetric hostExpressionRows,
+        SQLMetric gpuEncodedRows,
+        SQLMetric hostExpressionRows,
         SQLMetric uploadedBytes,
         SQLMetric readBackBytes,
         SQLMetric spilledBytes,
@@ -37,7 +38,7 @@ public record StageDetails(
                 SQLMetrics.createMetric(context, "rows of files decoded on the GPU"),
                 SQLMetrics.createMetric(context, "rows of files decoded by Spark"),
                 SQLMetrics.createMetric(context, "rows of files encoded on the GPU"),
-SQLMetrics.createMetric(context, "expression rows evaluated on the CPU"),
+                SQLMetrics.createMetric(context, "expression rows evaluated on the CPU"),
                 SQLMetrics.createSizeMetric(context, "input sent to the GPU", -1),
                 SQLMetrics.createSizeMetric(context, "output read from the GPU", -1),
                 SQLMetrics.createSizeMetric(context, "spill size", -1),
@@ -59,7 +60,8 @@ SQLMetrics.createMetric(context, "expression rows evaluated on the CPU"),
         metrics.put("hostExpressionRows", hostExpressionRows);
         metrics.put("gpuDecodedRows", gpuDecodedRows);
         metrics.put("sparkDecodedRows", sparkDecodedRows);
-        metrics.put("gpuEncodedRows", gpuEncodedRows); metrics.put("uploadedBytes", uploadedBytes);
+        metrics.put("gpuEncodedRows", gpuEncodedRows);
+        metrics.put("uploadedBytes", uploadedBytes);
         metrics.put("readBackBytes", readBackBytes);
         metrics.put("spilledBytes", spilledBytes);
         times.forEach((phase, metric) -> metrics.put(phase.metricName(), metric));

@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.runtime.task;
 
-import dev.sparkwebgpu.bridge.Batch;
 import static java.util.Objects.requireNonNull;
 
+import dev.sparkwebgpu.bridge.Batch;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.DeviceRunner;
@@ -229,7 +229,9 @@ public final class StageTask {
     /** Runs Spark's operators on all the input that no batch has held. */
     public Iterator<InternalRow> replayRest(Replayer operators) {
         Iterator<InternalRow> rows = rowsForSpark();
-        return rows.hasNext() ? operators.run(true, partition, rows, input().restOfTable()) : Collections.emptyIterator();
+        return rows.hasNext()
+                ? operators.run(true, partition, rows, input().restOfTable())
+                : Collections.emptyIterator();
     }
 
     /** All the input that no batch has held. If there is any, that counts as a replay. */

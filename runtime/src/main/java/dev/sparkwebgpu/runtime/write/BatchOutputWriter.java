@@ -1,16 +1,16 @@
 package dev.sparkwebgpu.runtime.write;
 
 import dev.sparkwebgpu.bridge.BatchBuilder;
-import dev.sparkwebgpu.kernels.column.ColumnType;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.arrow.vector.FieldVector;
 import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.OutputWriter;
 
 /** Writes one file for Spark's writer. It notes which of the {@link WrittenRows} are its own, and hands them on in batches. */
@@ -84,7 +84,8 @@ final class BatchOutputWriter extends OutputWriter {
     private void keepOwnRows() {
         if (count > 0) {
             List<FieldVector> vectors = rows.batch().vectors();
-            IntStream.range(0, vectors.size()).forEach(column -> waiting.column(column).addRange(vectors.get(column), first, count));
+            IntStream.range(0, vectors.size())
+                    .forEach(column -> waiting.column(column).addRange(vectors.get(column), first, count));
             waitingRows += count;
             count = 0;
         }
@@ -107,7 +108,8 @@ final class BatchOutputWriter extends OutputWriter {
 
     @Override
     public void close() {
-        try (file; waiting) {
+        try (file;
+                waiting) {
             if (!hasFailed && !TaskContext.get().isFailed()) {
                 keepOwnRows();
                 handOnWaiting(true);

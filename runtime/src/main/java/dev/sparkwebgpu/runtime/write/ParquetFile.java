@@ -1,33 +1,34 @@
 package dev.sparkwebgpu.runtime.write;
 
-import dev.sparkwebgpu.runtime.column.BatchRows;
-import dev.sparkwebgpu.kernels.wgpu.Cancellation;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.sql.types.DataType;
+import static java.util.Objects.requireNonNull;
+
 import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.kernels.op.encode.StoredLeaf;
+import dev.sparkwebgpu.kernels.wgpu.Cancellation;
+import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.task.StageTask;
+import java.io.Closeable;
 import java.io.IOException;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.sparkwebgpu.runtime.task.StageTask;
-import dev.sparkwebgpu.kernels.op.encode.StoredLeaf;
 import java.util.stream.Stream;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import static java.util.Objects.requireNonNull;
-import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
-import org.apache.parquet.hadoop.api.WriteSupport;
-import org.apache.parquet.hadoop.CodecFactory;
-import org.apache.parquet.hadoop.util.HadoopOutputFile;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import java.io.Closeable;
+import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
+import org.apache.parquet.hadoop.CodecFactory;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.api.WriteSupport;
+import org.apache.parquet.hadoop.util.HadoopOutputFile;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One file that is being written, with the schema and metadata that Spark gives it. A batch that the device cannot encode ends
@@ -55,12 +56,18 @@ final class ParquetFile implements Closeable {
         context = rowWriter.init(conf);
         leaves = WrittenLeaves.of(columns, context.getSchema());
         codecs = new CodecFactory(conf, options.properties().getPageSizeThreshold());
-        file = new ParquetFileWriter(HadoopOutputFile.fromPath(new Path(path), conf), context.getSchema(), ParquetFileWriter.Mode.CREATE,
-                options.rowGroupBytes(), options.mostPadding(), null, options.properties());
+        file = new ParquetFileWriter(
+                HadoopOutputFile.fromPath(new Path(path), conf),
+                context.getSchema(),
+                ParquetFileWriter.Mode.CREATE,
+                options.rowGroupBytes(),
+                options.mostPadding(),
+                null,
+                options.properties());
         file.start();
     }
 
-        void add(HostBatch batch, boolean onDevice) throws IOException {
+    void add(HostBatch batch, boolean onDevice) throws IOException {
         // After a failure, going back to the device for each batch could make many small row groups.
         if (onDevice && !(group instanceof HostRowGroup)) {
             try {
@@ -81,14 +88,17 @@ final class ParquetFile implements Closeable {
 
     private void addInHalves(HostBatch batch) throws IOException {
         for (int first : new int[] {0, batch.rows() / 2}) {
-            try (HostBatch half = batch.slice(first, first == 0 ? batch.rows() / 2 : batch.rows() - first, HostMemory.allocator())) {
+            try (HostBatch half =
+                    batch.slice(first, first == 0 ? batch.rows() / 2 : batch.rows() - first, HostMemory.allocator())) {
                 add(half, true);
             }
         }
     }
 
     private void encode(HostBatch batch) throws IOException {
-        DeviceRowGroup encoded = group instanceof DeviceRowGroup open ? open : new DeviceRowGroup(context.getSchema(), leaves, options, compressor());
+        DeviceRowGroup encoded = group instanceof DeviceRowGroup open
+                ? open
+                : new DeviceRowGroup(context.getSchema(), leaves, options, compressor());
         long before = encoded.bytes();
         encoded.add(batch, task);
         group = encoded;
@@ -103,7 +113,9 @@ final class ParquetFile implements Closeable {
         }
         HostRowGroup rows = (HostRowGroup) group;
         rows.add(row);
-        if (rows.rows() % ROWS_PER_CHECK == 0 || (row instanceof UnsafeRow unsafe && unsafe.getSizeInBytes() > options.limits().pageBytes())) {
+        if (rows.rows() % ROWS_PER_CHECK == 0
+                || (row instanceof UnsafeRow unsafe
+                        && unsafe.getSizeInBytes() > options.limits().pageBytes())) {
             Cancellation.check();
             endGroupUnlessItHasRoom(0);
         }
@@ -115,7 +127,9 @@ final class ParquetFile implements Closeable {
 
     /** Parquet's own writer also makes its row groups smaller if the heap is small. */
     private void endGroupUnlessItHasRoom(long bytes) throws IOException {
-        if (requireNonNull(group).bytes() + bytes >= Math.min(Math.min(options.rowGroupBytes(), file.getNextRowGroupSize()), 2 * HostMemory.heapBytes())) {
+        if (requireNonNull(group).bytes() + bytes
+                >= Math.min(
+                        Math.min(options.rowGroupBytes(), file.getNextRowGroupSize()), 2 * HostMemory.heapBytes())) {
             endGroup();
         }
     }

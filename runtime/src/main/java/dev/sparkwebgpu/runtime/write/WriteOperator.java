@@ -1,44 +1,44 @@
 package dev.sparkwebgpu.runtime.write;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import dev.sparkwebgpu.bridge.BatchSize;
-import dev.sparkwebgpu.runtime.spark.Chains;
-import scala.jdk.javaapi.CollectionConverters;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import dev.sparkwebgpu.kernels.op.encode.PageEncoder;
 import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.task.Operator;
+import dev.sparkwebgpu.runtime.task.Output;
+import dev.sparkwebgpu.runtime.task.StageTask;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.Date;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.sparkwebgpu.runtime.task.Operator;
-import scala.Option;
-import dev.sparkwebgpu.kernels.op.encode.PageEncoder;
-import dev.sparkwebgpu.runtime.spark.Scala;
-import dev.sparkwebgpu.runtime.env.Settings;
-import dev.sparkwebgpu.runtime.column.SparkTypes;
-import dev.sparkwebgpu.runtime.task.StageTask;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.types.StructType;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.hadoop.ParquetOutputFormat;
 import org.apache.spark.TaskContext;
-import org.apache.spark.sql.execution.datasources.WriteFilesSpec;
-import org.apache.spark.sql.execution.datasources.WriteJobDescription;
-import org.apache.spark.sql.execution.datasources.BasicWriteJobStatsTracker;
-import org.apache.spark.sql.execution.datasources.OutputWriter;
-import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
-import org.apache.spark.sql.execution.datasources.FileFormatWriter$;
 import org.apache.spark.internal.io.FileCommitProtocol;
 import org.apache.spark.internal.io.SparkHadoopWriterUtils;
-import java.util.Date;
-import org.apache.parquet.hadoop.ParquetOutputFormat;
-import org.apache.parquet.column.ParquetProperties;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import dev.sparkwebgpu.runtime.task.Output;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.types.DataTypeUtils;
+import org.apache.spark.sql.execution.datasources.BasicWriteJobStatsTracker;
+import org.apache.spark.sql.execution.datasources.FileFormatWriter$;
+import org.apache.spark.sql.execution.datasources.OutputWriter;
+import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
+import org.apache.spark.sql.execution.datasources.WriteFilesSpec;
+import org.apache.spark.sql.execution.datasources.WriteJobDescription;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Runs a stage that writes Parquet files. Spark's own task for a write still names the files, chooses each row's file,
@@ -53,7 +53,8 @@ public final class WriteOperator implements Operator {
     /** A stage that writes. It can run once Spark's command has described the job. */
     public record Planned() implements Operator.Factory {
         public Operator.Factory into(WriteFilesSpec write) {
-            return new Factory(write.description(), write.committer(), SparkHadoopWriterUtils.createJobTrackerID(new Date()));
+            return new Factory(
+                    write.description(), write.committer(), SparkHadoopWriterUtils.createJobTrackerID(new Date()));
         }
 
         @Override
@@ -62,7 +63,8 @@ public final class WriteOperator implements Operator {
         }
     }
 
-    private record Factory(WriteJobDescription job, FileCommitProtocol committer, String trackerId) implements Operator.Factory {
+    private record Factory(WriteJobDescription job, FileCommitProtocol committer, String trackerId)
+            implements Operator.Factory {
         @Override
         public Operator open(StageTask task) {
             return new WriteOperator(this, task);
@@ -85,23 +87,44 @@ public final class WriteOperator implements Operator {
         }
         isDone = true;
         // Another library's tracker may look at the rows.
-        boolean onlyCounts = stage.job().statsTrackers().forall(tracker -> tracker.getClass() == BasicWriteJobStatsTracker.class);
+        boolean onlyCounts =
+                stage.job().statsTrackers().forall(tracker -> tracker.getClass() == BasicWriteJobStatsTracker.class);
         if (task.open(List.of(PageEncoder.OF_NO_COLUMNS)).isEmpty() || !onlyCounts) {
             return execute(stage.job(), task.rowsForSpark());
         }
         WriteJobDescription job = stage.job();
         List<Attribute> all = Scala.list(job.allColumns());
         List<Attribute> bucketed = Scala.list(job.dataColumns()).stream()
-                .filter(column -> job.bucketSpec().exists(buckets -> buckets.bucketIdExpression().references().contains(column)))
+                .filter(column -> job.bucketSpec()
+                        .exists(buckets ->
+                                buckets.bucketIdExpression().references().contains(column)))
                 .toList();
-        List<Attribute> keys = Stream.concat(Scala.list(job.partitionColumns()).stream(), bucketed.stream()).toList();
+        List<Attribute> keys = Stream.concat(Scala.list(job.partitionColumns()).stream(), bucketed.stream())
+                .toList();
         BatchSize size = batchSize();
-        try (WrittenRows rows = new WrittenRows((Gatherer) task.input(), size, task.work().inputTypes(),
+        try (WrittenRows rows = new WrittenRows(
+                (Gatherer) task.input(),
+                size,
+                task.work().inputTypes(),
                 keys.stream().map(all::indexOf).toList(),
-                IntStream.range(0, all.size()).filter(column -> !job.partitionColumns().contains(all.get(column))).boxed().toList())) {
+                IntStream.range(0, all.size())
+                        .filter(column -> !job.partitionColumns().contains(all.get(column)))
+                        .boxed()
+                        .toList())) {
             return execute(
-                    new WriteJobDescription(job.uuid(), job.serializableHadoopConf(), writersOf(rows, size), Scala.seq(keys), Scala.seq(bucketed),
-                            job.partitionColumns(), job.bucketSpec(), job.path(), job.customPartitionLocations(), job.maxRecordsPerFile(), job.timeZoneId(), job.statsTrackers()),
+                    new WriteJobDescription(
+                            job.uuid(),
+                            job.serializableHadoopConf(),
+                            writersOf(rows, size),
+                            Scala.seq(keys),
+                            Scala.seq(bucketed),
+                            job.partitionColumns(),
+                            job.bucketSpec(),
+                            job.path(),
+                            job.customPartitionLocations(),
+                            job.maxRecordsPerFile(),
+                            job.timeZoneId(),
+                            job.statsTrackers()),
                     rows);
         }
     }
@@ -109,17 +132,23 @@ public final class WriteOperator implements Operator {
     /** A row group ends only between batches, so a batch is at most half of one. */
     private BatchSize batchSize() {
         long largest = DeviceProgram.largestBuffer(task.device().orElseThrow());
-        long rowGroup = ParquetOutputFormat.getLongBlockSize(stage.job().serializableHadoopConf().value());
+        long rowGroup = ParquetOutputFormat.getLongBlockSize(
+                stage.job().serializableHadoopConf().value());
         int columns = ColumnType.flatCount(SparkTypes.inputCarriers(task.work().inputTypes()));
         long rows = largest / PageEncoder.SCRATCH_BYTES_PER_VALUE / columns;
-        return new BatchSize((int) Math.max(1, Math.min(task.work().settings().batchRows(), rows)), Math.max(Math.min(HostMemory.batchBytes(), Math.min(largest / 4, rowGroup / 2)), LEAST_BATCH_BYTES));
+        return new BatchSize(
+                (int) Math.max(1, Math.min(task.work().settings().batchRows(), rows)),
+                Math.max(Math.min(HostMemory.batchBytes(), Math.min(largest / 4, rowGroup / 2)), LEAST_BATCH_BYTES));
     }
 
     private OutputWriterFactory writersOf(WrittenRows rows, BatchSize size) {
         StructType columns = DataTypeUtils.fromAttributes(stage.job().dataColumns());
-        List<ColumnType> carriers = SparkTypes.inputCarriers(Chains.typesOf(stage.job().dataColumns()));
+        List<ColumnType> carriers =
+                SparkTypes.inputCarriers(Chains.typesOf(stage.job().dataColumns()));
         BatchOutputWriter.Sizes sizes = new BatchOutputWriter.Sizes(
-                ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT, size.bytes(), task.work().settings().placement() == Settings.Placement.ALWAYS ? 0 : LEAST_VALUES);
+                ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT,
+                size.bytes(),
+                task.work().settings().placement() == Settings.Placement.ALWAYS ? 0 : LEAST_VALUES);
         return new OutputWriterFactory() {
             @Override
             public String getFileExtension(TaskAttemptContext attempt) {
@@ -129,7 +158,8 @@ public final class WriteOperator implements Operator {
             @Override
             public OutputWriter newInstance(String path, StructType ofKeys, TaskAttemptContext attempt) {
                 try {
-                    return new BatchOutputWriter(path, new ParquetFile(path, columns, attempt, task), rows, carriers, sizes);
+                    return new BatchOutputWriter(
+                            path, new ParquetFile(path, columns, attempt, task), rows, carriers, sizes);
                 } catch (IOException failure) {
                     // Spark tells a file that exists already by the class of the exception.
                     return ExceptionUtils.rethrow(failure);
@@ -140,7 +170,14 @@ public final class WriteOperator implements Operator {
 
     private Output execute(WriteJobDescription job, Iterator<InternalRow> rows) {
         TaskContext context = TaskContext.get();
-        return new Output.Written(FileFormatWriter$.MODULE$.executeTask(job, stage.trackerId(), context.stageId(), context.partitionId(),
-                (int) context.taskAttemptId() & Integer.MAX_VALUE, stage.committer(), CollectionConverters.asScala(rows), Option.empty()));
+        return new Output.Written(FileFormatWriter$.MODULE$.executeTask(
+                job,
+                stage.trackerId(),
+                context.stageId(),
+                context.partitionId(),
+                (int) context.taskAttemptId() & Integer.MAX_VALUE,
+                stage.committer(),
+                CollectionConverters.asScala(rows),
+                Option.empty()));
     }
 }

@@ -1,20 +1,21 @@
 package dev.sparkwebgpu.runtime.write;
 
-import java.util.Comparator;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.hadoop.conf.Configuration;
-import java.util.Optional;
 import dev.sparkwebgpu.kernels.op.encode.PageLimits;
-import java.util.regex.Pattern;
+import java.util.Comparator;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.codec.CodecConfig;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /** What Parquet's writer takes from Hadoop's configuration, and which of its options the device's writer has. */
-public record WriteOptions(ParquetProperties properties, long rowGroupBytes, int mostPadding, CompressionCodecName codec) {
+public record WriteOptions(
+        ParquetProperties properties, long rowGroupBytes, int mostPadding, CompressionCodecName codec) {
     private static final String PREFIX = "parquet.";
     private static final String VERSION = "parquet.writer.version";
 
@@ -33,11 +34,17 @@ public record WriteOptions(ParquetProperties properties, long rowGroupBytes, int
         return new WriteOptions(
                 ParquetProperties.builder()
                         .withPageSize(ParquetOutputFormat.getPageSize(conf))
-                        .withPageRowCountLimit(conf.getInt(ParquetOutputFormat.PAGE_ROW_COUNT_LIMIT, ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT))
+                        .withPageRowCountLimit(conf.getInt(
+                                ParquetOutputFormat.PAGE_ROW_COUNT_LIMIT,
+                                ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT))
                         .withDictionaryPageSize(ParquetOutputFormat.getDictionaryPageSize(conf))
                         .withDictionaryEncoding(ParquetOutputFormat.getEnableDictionary(conf))
-                        .withColumnIndexTruncateLength(conf.getInt(ParquetOutputFormat.COLUMN_INDEX_TRUNCATE_LENGTH, ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH))
-                        .withStatisticsTruncateLength(conf.getInt(ParquetOutputFormat.STATISTICS_TRUNCATE_LENGTH, ParquetProperties.DEFAULT_STATISTICS_TRUNCATE_LENGTH))
+                        .withColumnIndexTruncateLength(conf.getInt(
+                                ParquetOutputFormat.COLUMN_INDEX_TRUNCATE_LENGTH,
+                                ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH))
+                        .withStatisticsTruncateLength(conf.getInt(
+                                ParquetOutputFormat.STATISTICS_TRUNCATE_LENGTH,
+                                ParquetProperties.DEFAULT_STATISTICS_TRUNCATE_LENGTH))
                         .withPageWriteChecksumEnabled(ParquetOutputFormat.getPageWriteChecksumEnabled(conf))
                         .build(),
                 ParquetOutputFormat.getLongBlockSize(conf),
@@ -49,12 +56,16 @@ public record WriteOptions(ParquetProperties properties, long rowGroupBytes, int
     public static Optional<String> unsupported(Configuration conf) {
         return conf.getPropsWithPrefix(PREFIX).entrySet().stream()
                 .filter(option -> !KNOWN.matcher(option.getKey()).matches())
-                .filter(option -> !(VERSION.equals(PREFIX + option.getKey()) && Set.of("v1", "PARQUET_1_0").contains(option.getValue())))
+                .filter(option -> !(VERSION.equals(PREFIX + option.getKey())
+                        && Set.of("v1", "PARQUET_1_0").contains(option.getValue())))
                 .map(option -> PREFIX + option.getKey())
                 .min(Comparator.naturalOrder());
     }
 
     PageLimits limits() {
-        return new PageLimits(properties.getPageRowCountLimit(), properties.getPageSizeThreshold(), Math.min(properties.getDictionaryPageSizeThreshold(), MOST_DICTIONARY_BYTES));
+        return new PageLimits(
+                properties.getPageRowCountLimit(),
+                properties.getPageSizeThreshold(),
+                Math.min(properties.getDictionaryPageSizeThreshold(), MOST_DICTIONARY_BYTES));
     }
 }

@@ -1,23 +1,25 @@
 package dev.sparkwebgpu.runtime.write;
 
-import dev.sparkwebgpu.runtime.column.BatchRows;
+import static java.util.Objects.requireNonNull;
+
 import dev.sparkwebgpu.bridge.BatchSize;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import java.util.Collections;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.bridge.HostBatch;
-import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sparkwebgpu.runtime.column.BatchRows;
+import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
-import org.jspecify.annotations.Nullable;
-import dev.sparkwebgpu.runtime.spark.Scala;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import static java.util.Objects.requireNonNull;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Shows Spark's writer a task's rows, with only the columns by which it chooses their files. A file's writer then takes the
  * rows' other columns from the batch that this is at.
@@ -47,7 +49,9 @@ final class WrittenRows implements Iterator<InternalRow>, AutoCloseable {
     }
 
     private static UnsafeProjection picking(List<Integer> columns, List<DataType> types) {
-        return UnsafeProjection.create(Scala.<Expression>seq(columns.stream().map(column -> new BoundReference(column, types.get(column), true)).toList()));
+        return UnsafeProjection.create(Scala.<Expression>seq(columns.stream()
+                .map(column -> new BoundReference(column, types.get(column), true))
+                .toList()));
     }
 
     @Override
@@ -77,7 +81,8 @@ final class WrittenRows implements Iterator<InternalRow>, AutoCloseable {
     }
 
     /** The stored columns of the latest row, if it is too wide for a batch. */
-    @Nullable InternalRow wideRow() {
+    @Nullable
+    InternalRow wideRow() {
         return wideRow == null ? null : dataOfRow.apply(wideRow);
     }
 

@@ -5,7 +5,7 @@ import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
-import java.math.BigInteger;
+import dev.sparkwebgpu.kernels.expr.Tables;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,8 +39,6 @@ public record JsonSchema(ColumnType type, List<String> names, List<JsonSchema> c
             this.code = code;
         }
     }
-
-    private static final int DECIMAL_WORDS = 4;
 
     /** Whether values of a type can be read and written. */
     public static boolean covers(ScalarType type) {
@@ -78,14 +76,7 @@ public record JsonSchema(ColumnType type, List<String> names, List<JsonSchema> c
         List<Integer> words = new ArrayList<>(List.of(kind().code));
         switch (kind()) {
             case INTEGER -> words.add(((ScalarType) type).bits());
-            case DECIMAL -> {
-                FixedPoint decimal = (FixedPoint) type;
-                BigInteger bound = BigInteger.TEN.pow(decimal.precision());
-                words.add(decimal.scale());
-                for (int word = 0; word < DECIMAL_WORDS; word++) {
-                    words.add(bound.shiftRight(word * Integer.SIZE).intValue());
-                }
-            }
+            case DECIMAL -> words.addAll(Tables.decimal((FixedPoint) type));
             case ARRAY -> words.addAll(children.get(0).words());
             case STRUCT -> {
                 for (int field = 0; field < names.size(); field++) {

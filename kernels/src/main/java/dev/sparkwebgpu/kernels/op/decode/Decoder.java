@@ -21,7 +21,13 @@ import java.util.TreeMap;
  */
 public final class Decoder implements AutoCloseable {
     /** The pages that the host has not opened, each kind with the word address of its directory. */
-    record Pages(SnappyPages compressed, int compressedDirectory, SizedValues sized, int sizedDirectory) {}
+    record Pages(
+            SnappyPages compressed,
+            int compressedDirectory,
+            SizedValues sized,
+            int sizedDirectory,
+            PackedPages packed,
+            int packedDirectory) {}
 
     private final int rows;
     private final List<LeafDecoder.Placed> columns;
@@ -89,6 +95,10 @@ public final class Decoder implements AutoCloseable {
             pages.sized().findStarts(device, commands, target, pages.sizedDirectory(), tables);
         }
 
+        if (pages.packed().count() > 0) {
+            arena.allocate(pages.packed().bytes() / Integer.BYTES);
+            pages.packed().expand(device, commands, target, pages.packedDirectory(), tables);
+        }
         List<ColumnLayout> layouts = new ArrayList<>();
         Map<Integer, ColumnLayout> ofColumn = new TreeMap<>();
         for (LeafDecoder.Placed leaf : columns) {

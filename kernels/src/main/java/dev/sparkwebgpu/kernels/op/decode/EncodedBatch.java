@@ -21,6 +21,7 @@ public final class EncodedBatch {
     // For each compressed page, where the tables hold its address. The address is known only when the batch is sealed.
     private final IntList addressesOfCompressed = new IntList();
     private final SizedValues sized = new SizedValues();
+    private final PackedPages packed = new PackedPages();
     private int rows;
 
     /** Adding more than {@code mostBytes}, decoded form included, throws {@link DoesNotFitException}. */
@@ -80,6 +81,26 @@ public final class EncodedBatch {
         return tag;
     }
 
+    /** Adds a table whose values each differ from the one before by a packed number. decode/expand.wgsl describes the miniblocks. */
+    public int addDeltaTable(
+            Format format, ByteBuffer page, IntList miniblocks, int perMiniblock, long first, int count, int width) {
+        int offset = packed.add(
+                count * width,
+                tables.size(),
+                place(page),
+                place(miniblocks.toBytes()) / Integer.BYTES,
+                perMiniblock,
+                (int) first,
+                (int) (first >> Integer.SIZE));
+        return addTable(format, offset, count, width, 0);
+    }
+
+    /** Adds a table that has the first bytes of all its values, then their second bytes, and so on. */
+    public int addSplitTable(Format format, ByteBuffer streams, int width) {
+        int offset = packed.add(streams.remaining(), tables.size(), place(streams), 0, 0, 0, 0);
+        return addTable(format, offset, streams.remaining() / width, width, 0);
+    }
+
     /** A table that has {@code starts} has no width, and that word may hold the table's size in bytes. */
     private int addTable(Format format, int address, int count, int width, int starts) {
         int tag = tables.size();
@@ -87,7 +108,7 @@ public final class EncodedBatch {
         if (tag >= 1 << 24) {
             throw new DoesNotFitException(OPERATION, "the most words of tables", tag, 1 << 24);
         }
-        for (int word : new int[] {format.code(), address, count, width, starts}) {
+        for (int word : new int[] {format.word(), address, count, width, starts}) {
             tables.add(word);
         }
         return tag;
@@ -101,6 +122,7 @@ public final class EncodedBatch {
         long oldBytes = placed.size();
         int oldCompressed = compressed.count();
         int oldSized = sized.count();
+        int oldPacked = packed.count();
         rows += count;
         try {
             filler.run();
@@ -118,6 +140,7 @@ public final class EncodedBatch {
             compressed.truncate(oldCompressed);
             addressesOfCompressed.truncate(oldCompressed);
             sized.truncate(oldSized);
+            packed.truncate(oldPacked);
             rows -= count;
             throw failure;
         }
@@ -133,6 +156,7 @@ public final class EncodedBatch {
     public long encodedBytes() {
         return placed.size()
                 + compressed.directoryBytes()
+                + packed.directoryBytes()
                 + (long) (tables.size() + sized.count()) * Integer.BYTES
                 + columns.stream().mapToLong(EncodedColumn::encodedBytes).sum();
     }
@@ -142,6 +166,7 @@ public final class EncodedBatch {
         return encodedBytes()
                 + compressed.bytes()
                 + (long) sized.words() * Integer.BYTES
+                + packed.bytes()
                 + columns.stream().mapToLong(LeafDecoder::mostBytes).sum();
     }
 
@@ -152,7 +177,9 @@ public final class EncodedBatch {
                 compressed,
                 place(compressed.directory()) / Integer.BYTES,
                 sized,
-                place(sized.directory()) / Integer.BYTES);
+                place(sized.directory()) / Integer.BYTES,
+                packed,
+                place(packed.directory()) / Integer.BYTES);
         List<LeafDecoder.Placed> runs = columns.stream()
                 .map(column -> new LeafDecoder.Placed(
                         column,
@@ -160,7 +187,8 @@ public final class EncodedBatch {
                         column.levels().place(this),
                         column.values().place(this)))
                 .toList();
-        // The tables are the last bytes that are sent, and the decompressed pages and their starts follow them.
+        // The tables are the last bytes that are sent, and the decompressed pages, their starts and the expanded pages
+        // follow them.
         int pagesAddress = nextAddress() + tables.size() * Integer.BYTES;
         for (int page = 0; page < compressed.count(); page++) {
             int at = addressesOfCompressed.get(page);
@@ -169,6 +197,10 @@ public final class EncodedBatch {
         for (int table = 0; table < sized.count(); table++) {
             int at = sized.tag(table) + 4;
             tables.set(at, (pagesAddress + compressed.bytes()) / Integer.BYTES + tables.get(at));
+        }
+        for (int page = 0; page < packed.count(); page++) {
+            int at = packed.tag(page) + 1;
+            tables.set(at, pagesAddress + compressed.bytes() + sized.words() * Integer.BYTES + tables.get(at));
         }
         return new Decoder(rows, runs, place(tables.toBytes()) / Integer.BYTES, placed, pages, deviceBytes);
     }

@@ -1,28 +1,42 @@
 package dev.sparkwebgpu.kernels.op.decode;
 
-/** How the bytes of a stored value are read. */
-public enum Format {
+/**
+ * How the bytes of a stored value are read. The codes are those of decode/values.wgsl.
+ *
+ * @param addedDigits how many more digits a decimal has after its point than it is stored with
+ */
+public record Format(int code, int addedDigits) {
     /** There are no bytes: the index is the value, as for booleans. */
-    INDEX(0),
+    public static final Format INDEX = of(0);
+
     /** Little-endian, of 4, 8 or 16 bytes. Floating point is copied this way too. */
-    SIGNED(1),
-    UNSIGNED(2),
+    public static final Format SIGNED = of(1);
+
+    public static final Format UNSIGNED = of(2);
+
     /** Signed, of up to 16 bytes. */
-    BIG_ENDIAN(3),
+    public static final Format BIG_ENDIAN = of(3);
+
     /** A timestamp in milliseconds. */
-    MILLISECONDS(4),
+    public static final Format MILLISECONDS = of(4);
+
     /** A timestamp as nanoseconds of the day, then the Julian day. */
-    INT96(5),
-    TEXT(6);
+    public static final Format INT96 = of(5);
 
-    // As in decode/values.wgsl.
-    private final int code;
+    public static final Format TEXT = of(6);
+    public static final Format INTEGER_AS_DOUBLE = of(7);
+    public static final Format FLOAT_AS_DOUBLE = of(8);
+    public static final Format DAYS_AS_MICROSECONDS = of(9);
 
-    Format(int code) {
-        this.code = code;
+    private static Format of(int code) {
+        return new Format(code, 0);
     }
 
-    int code() {
-        return code;
+    public Format withDigits(int added) {
+        return new Format(code, added);
+    }
+
+    int word() {
+        return addedDigits << Byte.SIZE | code;
     }
 }

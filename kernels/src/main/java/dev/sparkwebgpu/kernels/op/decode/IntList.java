@@ -20,7 +20,7 @@ public final class IntList {
         return size;
     }
 
-    int get(int index) {
+    public int get(int index) {
         return words[index];
     }
 

@@ -32,9 +32,9 @@ public final class Runs {
         add(count, PACKED, width, (int) bitAddress, tag);
     }
 
-    /** Adds 0, 1, 2 and so on. */
-    public void addCounting(int count, int tag) {
-        add(count, COUNTING, 0, 0, tag);
+    /** Adds consecutive numbers. */
+    public void addCounting(int count, int first, int tag) {
+        add(count, COUNTING, 0, first, tag);
     }
 
     private void add(int count, int kind, int width, int payload, int tag) {

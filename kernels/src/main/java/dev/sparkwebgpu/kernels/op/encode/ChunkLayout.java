@@ -1,13 +1,14 @@
 package dev.sparkwebgpu.kernels.op.encode;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.List;
 import dev.sparkwebgpu.kernels.op.encode.HybridRuns.Encoded;
 import dev.sparkwebgpu.kernels.op.encode.LeafValues.Measure;
 import dev.sparkwebgpu.kernels.op.encode.Pieces.Piece;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+
 /**
  * Chooses the encoding of each of a leaf's pages, and lists their parts. As in Parquet's own writer, a chunk gives up its
  * dictionary at the page that overfills it, or if its first page is no smaller for it.
@@ -15,7 +16,8 @@ import dev.sparkwebgpu.kernels.op.encode.Pieces.Piece;
 final class ChunkLayout {
     private static final int REPETITION_SHIFT = 16;
 
-    private record Draft(Measure before, Measure end, boolean hasIndexes, List<Encoded> levels, List<Encoded> numbers) {}
+    private record Draft(
+            Measure before, Measure end, boolean hasIndexes, List<Encoded> levels, List<Encoded> numbers) {}
 
     private final LeafValues values;
     private final List<Draft> drafts = new ArrayList<>();
@@ -48,9 +50,10 @@ final class ChunkLayout {
             levels.add(runs.runs(first, slots, HybridRuns.widthOf(repetition), REPETITION_SHIFT));
         }
         if (definition > 0) {
-            levels.add(defined == slots || (defined == 0 && definition == 1)
-                    ? HybridRuns.repeated(defined == 0 ? 0 : definition, HybridRuns.widthOf(definition), slots)
-                    : runs.runs(first, slots, HybridRuns.widthOf(definition), 0));
+            levels.add(
+                    defined == slots || (defined == 0 && definition == 1)
+                            ? HybridRuns.repeated(defined == 0 ? 0 : definition, HybridRuns.widthOf(definition), slots)
+                            : runs.runs(first, slots, HybridRuns.widthOf(definition), 0));
         }
         return levels;
     }
@@ -59,12 +62,16 @@ final class ChunkLayout {
     private List<Encoded> numbers(Measure before, Measure end, int width, HybridRuns runs) {
         int count = end.values() - before.values();
         if (!isOpen) {
-            return values.leaf.form() == StoredLeaf.Form.BOOLEAN ? List.of(runs.booleans(values.plain + before.values(), count)) : List.of();
+            return values.leaf.form() == StoredLeaf.Form.BOOLEAN
+                    ? List.of(runs.booleans(values.plain + before.values(), count))
+                    : List.of();
         }
-        
+
         return List.of(
                 new HybridRuns.Literal(new byte[] {(byte) width}),
-                width == 0 && count > 0 ? HybridRuns.repeated(0, 0, count) : runs.runs(values.indexes + before.values(), count, width, 0));
+                width == 0 && count > 0
+                        ? HybridRuns.repeated(0, 0, count)
+                        : runs.runs(values.indexes + before.values(), count, width, 0));
     }
 
     /** Adds the body of each page, and returns their places. */
@@ -73,7 +80,10 @@ final class ChunkLayout {
         for (Draft page : drafts) {
             int start = bodies.size();
             for (Encoded level : page.levels) {
-                bodies.add(ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN).putInt(level.size()).array());
+                bodies.add(ByteBuffer.allocate(Integer.BYTES)
+                        .order(ByteOrder.LITTLE_ENDIAN)
+                        .putInt(level.size())
+                        .array());
                 level.addTo(bodies);
             }
             page.numbers.forEach(numbers -> numbers.addTo(bodies));
@@ -103,14 +113,20 @@ final class ChunkLayout {
                     Math.min(values.pageRows, rows - pages.size() * values.pageRows),
                     page.end.slots() - page.before.slots(),
                     page.end.values() - page.before.values(),
-                    page.hasIndexes, places.get(pages.size()).size(), ByteBuffer.allocate(0), least, greatest));
+                    page.hasIndexes,
+                    places.get(pages.size()).size(),
+                    ByteBuffer.allocate(0),
+                    least,
+                    greatest));
         }
         ByteBuffer entries = values.dictionary.plain();
         if (inDictionary.newBytes() > 0) {
-            ByteBuffer grown = ByteBuffer.allocate(entries.limit() + inDictionary.newBytes()).put(entries.duplicate());
+            ByteBuffer grown = ByteBuffer.allocate(entries.limit() + inDictionary.newBytes())
+                    .put(entries.duplicate());
             reader.accept(new Piece(values.addedEntries * Integer.BYTES, inDictionary.newBytes()), grown.slice());
             entries = grown.clear();
         }
-        return new PageEncoder.Chunk(pages, new Dictionary(entries, values.dictionary.entries() + inDictionary.newEntries(), isOpen));
+        return new PageEncoder.Chunk(
+                pages, new Dictionary(entries, values.dictionary.entries() + inDictionary.newEntries(), isOpen));
     }
 }

@@ -1,8 +1,9 @@
 package dev.sparkwebgpu.kernels.op.encode;
 
+import dev.sparkwebgpu.kernels.op.decode.IntList;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import dev.sparkwebgpu.kernels.op.decode.IntList;
+
 /**
  * The dictionary of a column chunk, as far as it has grown.
  *

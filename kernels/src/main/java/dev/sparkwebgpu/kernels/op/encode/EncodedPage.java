@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.kernels.op.encode;
 
 import java.nio.ByteBuffer;
+
 /**
  * A data page of version 1.
  *
@@ -9,7 +10,14 @@ import java.nio.ByteBuffer;
  * @param least in the {@code PLAIN} encoding. It is empty if the page has no values, or Parquet gives them no order
  */
 public record EncodedPage(
-        int rows, int slots, int values, boolean hasIndexes, int size, ByteBuffer body, ByteBuffer least, ByteBuffer greatest) {
+        int rows,
+        int slots,
+        int values,
+        boolean hasIndexes,
+        int size,
+        ByteBuffer body,
+        ByteBuffer least,
+        ByteBuffer greatest) {
     public EncodedPage withBody(ByteBuffer other) {
         return new EncodedPage(rows, slots, values, hasIndexes, size, other, least, greatest);
     }

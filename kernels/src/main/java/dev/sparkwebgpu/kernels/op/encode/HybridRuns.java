@@ -1,26 +1,29 @@
 package dev.sparkwebgpu.kernels.op.encode;
 
 import dev.sparkwebgpu.kernels.op.Arena;
-import java.util.ArrayList;
+import dev.sparkwebgpu.kernels.op.cells.RowSlice;
+import dev.sparkwebgpu.kernels.op.decode.IntList;
+import dev.sparkwebgpu.kernels.shader.KernelSource;
+import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import dev.sparkwebgpu.kernels.op.decode.IntList;
-import java.util.stream.IntStream;
-import dev.sparkwebgpu.kernels.shader.KernelSource;
+import java.util.ArrayList;
 import java.util.List;
-import dev.sparkwebgpu.kernels.op.cells.RowSlice;
-import dev.sparkwebgpu.kernels.shader.WgslLibrary;
+import java.util.stream.IntStream;
+
 /** Writes the levels, dictionary indexes and booleans of all pages, in one dispatch. Each invocation takes a stretch of numbers. */
 final class HybridRuns {
-    static final KernelSource KERNEL = WgslLibrary.link("encode/hybrid", WgslLibrary.resource("encode/hybrid.wgsl") + WgslLibrary.resource("encode/bit_stream.wgsl"));
-
     // Two of the longest bit-packed runs whose header is one byte.
     private static final int STRETCH = 2 * 63 * Byte.SIZE;
-    private static final int IS_LAST = 0x100;
-    private static final int ONLY_BITS = 0x200;
-    // For the numbers after a stretch's last whole group, each of which may be a run.
-    private static final int SPARE_WORDS = 12;
+    private static final int ONLY_BITS = 0x100;
+    // For the numbers after a stretch's last whole group, each of which may be a run, and for the run that it finishes.
+    private static final int SPARE_WORDS = 20;
+
+    static final KernelSource KERNEL = WgslLibrary.link(
+            "encode/hybrid",
+            WgslLibrary.resource("encode/hybrid.wgsl") + WgslLibrary.resource("encode/bit_stream.wgsl")
+                    + "const STRETCH = " + STRETCH + "u;\n");
 
     /** Some encoded numbers. They can be used once the device has been waited for. */
     interface Encoded {
@@ -55,14 +58,17 @@ final class HybridRuns {
         return Integer.SIZE - Integer.numberOfLeadingZeros(greatest);
     }
 
-    /** One run of a number of up to 8 bits. */ static Encoded repeated(int number, int width, int times) {
+    /** One run of a number of up to 8 bits. */
+    static Encoded repeated(int number, int width, int times) {
         ByteArrayOutputStream run = new ByteArrayOutputStream();
         int header = times << 1;
         for (; header >= 0x80; header >>>= 7) {
             run.write(header | 0x80);
         }
         run.write(header);
-        if (width > 0) { run.write(number); }
+        if (width > 0) {
+            run.write(number);
+        }
         return new Literal(run.toByteArray());
     }
 
@@ -82,12 +88,14 @@ final class HybridRuns {
             int own = Math.min(STRETCH, numbers - at);
             int slot = slice.scratch().allocate((own / Byte.SIZE + 1L) * (width + 1) / Integer.BYTES + SPARE_WORDS);
             slots.add(slot);
-            IntStream.of(address + at, own, width | marks | (at + own == numbers ? IS_LAST : 0), shift, slot).forEach(stretches::add);
+            IntStream.of(address, numbers, width | marks, shift, slot, at).forEach(stretches::add);
         }
         return new Encoded() {
             @Override
             public int size() {
-                return IntStream.range(first, first + slots.size()).map(HybridRuns.this::sizeOf).sum();
+                return IntStream.range(first, first + slots.size())
+                        .map(HybridRuns.this::sizeOf)
+                        .sum();
             }
 
             @Override
@@ -108,7 +116,8 @@ final class HybridRuns {
         Arena scratch = slice.scratch();
         int table = Pieces.upload(slice.commands(), scratch, stretches.toBytes());
         int written = scratch.allocate(count);
-        slice.commands().dispatch(slice.device().kernel(KERNEL), count, new int[] {table, count, written}, scratch.buffer());
+        slice.commands()
+                .dispatch(slice.device().kernel(KERNEL), count, new int[] {table, count, written}, scratch.buffer());
         sizes = ByteBuffer.allocate(count * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         slice.commands().read(scratch.since(written), sizes);
         slice.commands().await();

@@ -1,23 +1,24 @@
 package dev.sparkwebgpu.kernels.op.encode;
 
-import dev.sparkwebgpu.kernels.op.Arena;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import dev.sparkwebgpu.kernels.op.cells.Cells;
-import java.util.stream.Collectors;
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.column.ColumnLayout;
 import dev.sparkwebgpu.kernels.expr.Flag;
-import java.nio.IntBuffer;
-import java.util.stream.IntStream;
-import dev.sparkwebgpu.kernels.shader.KernelSource;
-import java.util.List;
+import dev.sparkwebgpu.kernels.op.Arena;
 import dev.sparkwebgpu.kernels.op.PrefixSum;
+import dev.sparkwebgpu.kernels.op.cells.Cells;
 import dev.sparkwebgpu.kernels.op.cells.RowSlice;
-import dev.sparkwebgpu.kernels.Sizes;
-import java.util.stream.Stream;
-import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import dev.sparkwebgpu.kernels.op.encode.StoredLeaf.Form;
+import dev.sparkwebgpu.kernels.shader.KernelSource;
+import dev.sparkwebgpu.kernels.shader.WgslLibrary;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** One leaf of a batch in scratch: its levels, its {@code PLAIN} values, their indexes in its dictionary, and a measure of each page. */
 final class LeafValues {
     private static final KernelSource LEAF = kernel("leaf");
@@ -33,7 +34,14 @@ final class LeafValues {
     private static final int MEASURE_WORDS = 9;
 
     /** What the pages up to the end of one hold. {@code least} and {@code greatest} are that page's own. */
-    record Measure(int slots, int values, int plainBytes, int newEntries, int newBytes, Pieces.Piece least, Pieces.Piece greatest) {
+    record Measure(
+            int slots,
+            int values,
+            int plainBytes,
+            int newEntries,
+            int newBytes,
+            Pieces.Piece least,
+            Pieces.Piece greatest) {
         static final Measure NONE = new Measure(0, 0, 0, 0, 0, new Pieces.Piece(0, 0), new Pieces.Piece(0, 0));
     }
 
@@ -66,12 +74,17 @@ final class LeafValues {
         path = new int[4 * StoredLeaf.MOST_DEPTH];
         ColumnLayout values = layoutAt(leaf.path().size() - 1);
         mostValues = values.length();
-        long bytes = isText() ? values.byteCount() + (long) Integer.BYTES * mostValues : (long) leaf.width() * mostValues;
+        long bytes =
+                isText() ? values.byteCount() + (long) Integer.BYTES * mostValues : (long) leaf.width() * mostValues;
         plain = zeros(Sizes.ceilDiv(bytes, Integer.BYTES) + 1);
         mostBytes = (int) bytes;
-        mostSlots = mostValues + IntStream.range(0, leaf.path().size())
-                .filter(depth -> leaf.path().get(depth).isList()).map(depth -> layoutAt(depth).length()).sum();
-        pageRows = (int) Math.max(1, Math.min(limits.pageRows(), (long) limits.pageBytes() * slice.rows() / Math.max(bytes, 1)));
+        mostSlots = mostValues
+                + IntStream.range(0, leaf.path().size())
+                        .filter(depth -> leaf.path().get(depth).isList())
+                        .map(depth -> layoutAt(depth).length())
+                        .sum();
+        pageRows = (int)
+                Math.max(1, Math.min(limits.pageRows(), (long) limits.pageBytes() * slice.rows() / Math.max(bytes, 1)));
         int pages = (int) Sizes.ceilDiv(slice.rows(), pageRows);
         int room = Math.min(limits.dictionaryBytes() - dictionary.plain().limit(), mostBytes);
         levels = scratch.allocate(mostSlots);
@@ -88,8 +101,24 @@ final class LeafValues {
             number(numbers, entryOffsets, room);
         }
         int measured = scratch.allocate((long) pages * MEASURE_WORDS);
-        onScratch(MEASURE_PAGES, (long) pages * slice.device().limits().workgroupSize(), Cells.parameters(13).put(new int[] {
-            plain, leaf.width(), offsets, 0, leaf.form().ordinal(), slice.rows(), pageRows, pages, rowSlots, ranks, numbers, entryOffsets, measured}));
+        onScratch(
+                MEASURE_PAGES,
+                (long) pages * slice.device().limits().workgroupSize(),
+                Cells.parameters(13).put(new int[] {
+                    plain,
+                    leaf.width(),
+                    offsets,
+                    0,
+                    leaf.form().ordinal(),
+                    slice.rows(),
+                    pageRows,
+                    pages,
+                    rowSlots,
+                    ranks,
+                    numbers,
+                    entryOffsets,
+                    measured
+                }));
         measures = ByteBuffer.allocate(pages * MEASURE_WORDS * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         slice.commands().read(scratch.since(measured), measures);
         scratch.release(mark);
@@ -99,8 +128,11 @@ final class LeafValues {
         return Cells.kernel(
                 "encode/" + name,
                 WgslLibrary.resource("encode/plain.wgsl")
-                        + "const BAD_VALUE = %s;\nconst MOST_DEPTH = %s;\n".formatted(Flag.BAD_VALUE.wgsl(), StoredLeaf.MOST_DEPTH)
-                        + Stream.of(Form.values()).map(form -> "const %s = %su;\n".formatted(form, form.ordinal())).collect(Collectors.joining()));
+                        + "const BAD_VALUE = %s;\nconst MOST_DEPTH = %s;\n"
+                                .formatted(Flag.BAD_VALUE.wgsl(), StoredLeaf.MOST_DEPTH)
+                        + Stream.of(Form.values())
+                                .map(form -> "const %s = %su;\n".formatted(form, form.ordinal()))
+                                .collect(Collectors.joining()));
     }
 
     private boolean isText() {
@@ -128,7 +160,13 @@ final class LeafValues {
             StoredLeaf.Node node = leaf.path().get(depth);
             ColumnLayout layout = layoutAt(depth);
             int offsetsOfList = node.isList() ? (int) (layout.values() / Integer.BYTES) : 0;
-            System.arraycopy(new int[] {(int) (layout.validity() / Integer.BYTES), offsetsOfList, sums, node.isOptional() ? 1 : 0}, 0, path, 4 * depth, 4);
+            System.arraycopy(
+                    new int[] {(int) (layout.validity() / Integer.BYTES), offsetsOfList, sums, node.isOptional() ? 1 : 0
+                    },
+                    0,
+                    path,
+                    4 * depth,
+                    4);
             boolean isRowOrElement = depth == 0 || leaf.path().get(depth - 1).isList();
             if (isRowOrElement && leaf.path().stream().skip(depth).anyMatch(StoredLeaf.Node::isList)) {
                 sums = scratch.allocate(layout.length() + 1L);
@@ -152,16 +190,38 @@ final class LeafValues {
     }
 
     private void onLeaf(int step, int count, int firstNode, int rowSlots, int sources) {
-        slice.dispatch(LEAF, count, Cells.parameters(20 + path.length)
-                .put(new Cells.Column(leaf.type(), layoutAt(leaf.path().size() - 1)).words())
-                .put(new int[] {plain, leaf.width(), offsets, 0, step, count, firstNode, leaf.path().size(), slice.rows(), rowSlots, levels, ranks,
-                    leaf.form().ordinal(), sources, (int) leaf.earliest(), (int) (leaf.earliest() >> Integer.SIZE)})
-                .put(path));
+        slice.dispatch(
+                LEAF,
+                count,
+                Cells.parameters(20 + path.length)
+                        .put(new Cells.Column(leaf.type(), layoutAt(leaf.path().size() - 1)).words())
+                        .put(new int[] {
+                            plain,
+                            leaf.width(),
+                            offsets,
+                            0,
+                            step,
+                            count,
+                            firstNode,
+                            leaf.path().size(),
+                            slice.rows(),
+                            rowSlots,
+                            levels,
+                            ranks,
+                            leaf.form().ordinal(),
+                            sources,
+                            (int) leaf.earliest(),
+                            (int) (leaf.earliest() >> Integer.SIZE)
+                        })
+                        .put(path));
     }
 
     private void number(int numbers, int entryOffsets, int room) {
         int known = Pieces.upload(slice.commands(), scratch, dictionary.plain());
-        int knownOffsets = isText() ? Pieces.upload(slice.commands(), scratch, dictionary.textOffsets().toBytes()) : 0;
+        int knownOffsets = isText()
+                ? Pieces.upload(
+                        slice.commands(), scratch, dictionary.textOffsets().toBytes())
+                : 0;
         long entries = (long) dictionary.entries() + mostValues;
         long slots = Sizes.nextPowerOfTwo(2 * entries);
         int table = zeros(slots);
@@ -171,8 +231,25 @@ final class LeafValues {
                 sum(entryOffsets, mostValues);
             }
             onScratch(DICTIONARY, entries, Cells.parameters(18).put(new int[] {
-                known, leaf.width(), knownOffsets, 0, plain, leaf.width(), offsets, 0,
-                step, dictionary.entries(), ranks + mostSlots, table, (int) slots - 1, indexes, numbers, entryOffsets, addedEntries, room}));
+                known,
+                leaf.width(),
+                knownOffsets,
+                0,
+                plain,
+                leaf.width(),
+                offsets,
+                0,
+                step,
+                dictionary.entries(),
+                ranks + mostSlots,
+                table,
+                (int) slots - 1,
+                indexes,
+                numbers,
+                entryOffsets,
+                addedEntries,
+                room
+            }));
         }
     }
 
@@ -183,8 +260,14 @@ final class LeafValues {
     List<Measure> measures() {
         List<Measure> pages = new ArrayList<>();
         for (IntBuffer words = measures.asIntBuffer(); words.hasRemaining(); ) {
-            pages.add(new Measure(words.get(), words.get(), words.get(), words.get(), words.get(),
-                    new Pieces.Piece(words.get(), words.get()), new Pieces.Piece(words.get(), words.get())));
+            pages.add(new Measure(
+                    words.get(),
+                    words.get(),
+                    words.get(),
+                    words.get(),
+                    words.get(),
+                    new Pieces.Piece(words.get(), words.get()),
+                    new Pieces.Piece(words.get(), words.get())));
         }
         return pages;
     }

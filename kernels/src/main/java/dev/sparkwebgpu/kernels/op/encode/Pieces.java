@@ -1,14 +1,15 @@
 package dev.sparkwebgpu.kernels.op.encode;
 
-import dev.sparkwebgpu.kernels.op.Arena;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.device.Commands;
+import dev.sparkwebgpu.kernels.op.Arena;
+import dev.sparkwebgpu.kernels.op.cells.RowSlice;
 import dev.sparkwebgpu.kernels.op.decode.IntList;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
-import dev.sparkwebgpu.kernels.op.cells.RowSlice;
-import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+
 /** Bytes that lie apart in scratch or on the host, and that a kernel lays end to end. */
 final class Pieces {
     static final KernelSource CONCATENATE = WgslLibrary.kernel("encode/concatenate");
@@ -57,8 +58,21 @@ final class Pieces {
         upload(commands, scratch, ByteBuffer.wrap(literals.toByteArray()));
         starts.add(size);
         int output = target.allocate(Sizes.ceilDiv(size, Integer.BYTES) + 2);
-        int[] parameters = {upload(commands, scratch, starts.toBytes()), addresses.size(), upload(commands, scratch, addresses.toBytes()), 0, 0, size, output};
-        commands.dispatch(slice.device().kernel(CONCATENATE), Sizes.ceilDiv(size, Integer.BYTES), parameters, scratch.buffer(), target.buffer());
+        int[] parameters = {
+            upload(commands, scratch, starts.toBytes()),
+            addresses.size(),
+            upload(commands, scratch, addresses.toBytes()),
+            0,
+            0,
+            size,
+            output
+        };
+        commands.dispatch(
+                slice.device().kernel(CONCATENATE),
+                Sizes.ceilDiv(size, Integer.BYTES),
+                parameters,
+                scratch.buffer(),
+                target.buffer());
         return output;
     }
 }

@@ -1,20 +1,21 @@
 package dev.sparkwebgpu.kernels.op.encode;
 
-import dev.sparkwebgpu.kernels.op.Arena;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
-import java.nio.IntBuffer;
-import dev.sparkwebgpu.kernels.op.decode.IntList;
-import java.util.stream.IntStream;
-import dev.sparkwebgpu.kernels.shader.KernelSource;
-import java.util.List;
+import dev.sparkwebgpu.kernels.op.Arena;
 import dev.sparkwebgpu.kernels.op.PrefixSum;
 import dev.sparkwebgpu.kernels.op.cells.RowSlice;
-import dev.sparkwebgpu.kernels.Sizes;
-import java.util.stream.Stream;
+import dev.sparkwebgpu.kernels.op.decode.IntList;
+import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Compresses pages with Snappy. One kernel finds a match for each byte, and another writes the elements of each KiB. */
 final class SnappyCompressor {
     private static final int STRETCH_BYTES = 1024;
@@ -31,8 +32,12 @@ final class SnappyCompressor {
     private SnappyCompressor() {}
 
     private static KernelSource kernel(String name, String more) {
-        return WgslLibrary.link("encode/" + name, WgslLibrary.resource("encode/" + name + ".wgsl") + WgslLibrary.resource("encode/fragments.wgsl") + more
-                + "const STRETCH_BYTES = %su;\nconst SLOT_WORDS = %su;\n".formatted(STRETCH_BYTES, SLOT_WORDS));
+        return WgslLibrary.link(
+                "encode/" + name,
+                WgslLibrary.resource("encode/" + name + ".wgsl")
+                        + WgslLibrary.resource("encode/fragments.wgsl")
+                        + more
+                        + "const STRETCH_BYTES = %su;\nconst SLOT_WORDS = %su;\n".formatted(STRETCH_BYTES, SLOT_WORDS));
     }
 
     /**
@@ -43,7 +48,9 @@ final class SnappyCompressor {
         Commands commands = slice.commands();
         GpuDevice device = slice.device();
         Arena scratch = slice.scratch();
-        int fragmentBytes = Math.min(LARGEST_FRAGMENT, FRAGMENT_BYTES_PER_INVOCATION * device.limits().workgroupSize());
+        int fragmentBytes = Math.min(
+                LARGEST_FRAGMENT,
+                FRAGMENT_BYTES_PER_INVOCATION * device.limits().workgroupSize());
         List<IntList> tables = Stream.generate(IntList::new).limit(4).toList();
         int[] firstOfPage = new int[pages.size() + 1];
         int stretches = 0;
@@ -65,18 +72,36 @@ final class SnappyCompressor {
         parameters.put(slots).put(scratch.allocate((long) stretches * STRETCH_BYTES * Short.BYTES / Integer.BYTES));
         int starts = scratch.allocate(stretches + 1L);
         parameters.put(starts);
-        commands.dispatch(device.kernel(FIND_MATCHES), (long) fragments * device.limits().workgroupSize(), parameters.array(), bodies.buffer(), scratch.buffer());
+        commands.dispatch(
+                device.kernel(FIND_MATCHES),
+                (long) fragments * device.limits().workgroupSize(),
+                parameters.array(),
+                bodies.buffer(),
+                scratch.buffer());
         commands.dispatch(device.kernel(WRITE), stretches, parameters.array(), bodies.buffer(), scratch.buffer());
         PrefixSum.record(device, commands, scratch, starts, stretches);
-        ByteBuffer offsets = ByteBuffer.allocate((stretches + 1) * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer offsets =
+                ByteBuffer.allocate((stretches + 1) * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         commands.read(scratch.since(starts), offsets);
         commands.await();
-        int[] ends = IntStream.of(firstOfPage).map(stretch -> offsets.getInt(stretch * Integer.BYTES)).toArray();
+        int[] ends = IntStream.of(firstOfPage)
+                .map(stretch -> offsets.getInt(stretch * Integer.BYTES))
+                .toArray();
         long words = Sizes.ceilDiv(ends[pages.size()], Integer.BYTES);
         bodies.release(0);
-        int[] joining = {starts, stretches, 0, slots * Integer.BYTES, SLOT_WORDS * Integer.BYTES, ends[pages.size()], bodies.allocate(words)};
+        int[] joining = {
+            starts,
+            stretches,
+            0,
+            slots * Integer.BYTES,
+            SLOT_WORDS * Integer.BYTES,
+            ends[pages.size()],
+            bodies.allocate(words)
+        };
         commands.dispatch(device.kernel(Pieces.CONCATENATE), words, joining, scratch.buffer(), bodies.buffer());
-        return IntStream.range(0, pages.size()).mapToObj(page -> new Pieces.Piece(ends[page], ends[page + 1] - ends[page])).toList();
+        return IntStream.range(0, pages.size())
+                .mapToObj(page -> new Pieces.Piece(ends[page], ends[page + 1] - ends[page]))
+                .toList();
     }
 
     private static void addFragment(List<IntList> tables, int... entries) {

@@ -1,7 +1,8 @@
 package dev.sparkwebgpu.kernels.op.encode;
 
-import java.util.List;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import java.util.List;
+
 /**
  * One column of a Parquet file, and where a batch has its values.
  *

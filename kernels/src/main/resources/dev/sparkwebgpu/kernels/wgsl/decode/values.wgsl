@@ -14,6 +14,9 @@ const BIG_ENDIAN = 3u;
 const MILLISECONDS = 4u;
 const INT96 = 5u;
 const TEXT = 6u;
+const INTEGER_AS_DOUBLE = 7u;
+const FLOAT_AS_DOUBLE = 8u;
+const DAYS_AS_MICROSECONDS = 9u;
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(1) var<storage, read_write> scratch: array<u32>;
@@ -71,6 +74,28 @@ fn microseconds(stored: vec4<u32>, format: u32) -> vec4<u32> {
   return vec4(i64_words(days * 86400000000li + i64_divide(low, 1000li)), 0u, 0u);
 }
 
+fn widened(stored: u32, format: u32) -> vec2<u32> {
+  let number = i64_of_i32(bitcast<i32>(stored));
+  if (format == DAYS_AS_MICROSECONDS) {
+    raise_if(i64_product_overflows(number, MICROS_PER_DAY));
+    return i64_words(number * MICROS_PER_DAY);
+  }
+  return u64_words(select(i64_to_double(number), float_to_double(stored), format == FLOAT_AS_DOUBLE));
+}
+
+// A decimal that is read with more digits after its point.
+fn rescaled(stored: vec4<u32>, digits: u32) -> vec4<u32> {
+  if (digits == 0u) {
+    return stored;
+  }
+  var value = big_of_words(stored.x, stored.y, stored.z, stored.w);
+  for (var digit = 0u; digit < digits; digit++) {
+    value = big_multiply_limb(value, 10lu);
+  }
+  raise_if(!big_less(big_abs(value), decimal_bound()));
+  return vec4(u64_words(value.x), u64_words(value.y));
+}
+
 fn value_of(item: u32) -> vec4<u32> {
   var place = item;
   if (parameters.validity != 0u) {
@@ -85,7 +110,7 @@ fn value_of(item: u32) -> vec4<u32> {
     raise_if(true);
     return vec4(0u);
   }
-  let format = scratch[table];
+  let format = scratch[table] & 0xFFu;
   if (format == INDEX) {
     return vec4(index.number, 0u, 0u, 0u);
   }
@@ -93,20 +118,28 @@ fn value_of(item: u32) -> vec4<u32> {
   if (format == TEXT) {
     return vec4(extent, 0u, 0u);
   }
+  var stored = vec4(0u);
   if (format == BIG_ENDIAN) {
-    return big_endian(extent);
+    stored = big_endian(extent);
+  } else {
+    stored = little_endian(extent, format == SIGNED);
   }
-  let stored = little_endian(extent, format == SIGNED);
   if (format == MILLISECONDS || format == INT96) {
     return microseconds(stored, format);
   }
-  return stored;
+  if (format >= INTEGER_AS_DOUBLE) {
+    return vec4(widened(stored.x, format), 0u, 0u);
+  }
+  return rescaled(stored, scratch[table] >> 8u);
+}
+
+fn decimal_bound() -> Big {
+  return big_of_words(parameters.bound.x, parameters.bound.y, parameters.bound.z, parameters.bound.w);
 }
 
 // Decimal arithmetic counts on a value having no more digits than its type.
 fn check_digits(value: vec4<u32>) {
-  let bound = big_of_words(parameters.bound.x, parameters.bound.y, parameters.bound.z, parameters.bound.w);
-  raise_if(!big_less(big_abs(big_of_words(value.x, value.y, value.z, value.w)), bound));
+  raise_if(!big_less(big_abs(big_of_words(value.x, value.y, value.z, value.w)), decimal_bound()));
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

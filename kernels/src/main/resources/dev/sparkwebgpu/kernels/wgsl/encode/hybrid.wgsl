@@ -1,10 +1,10 @@
-// Each invocation writes one stretch of numbers in Parquet's hybrid of repeated and bit-packed runs. A stretch is five
-// words: the address and the count of its numbers, their width, their shift within a word, and the address to write to.
+// Each invocation writes one stretch of numbers in Parquet's hybrid of repeated and bit-packed runs. A stretch is six
+// words: the address and the count of its page's numbers, their width, their shift within a word, the address to write
+// to, and its first place.
 struct Parameters { stretches: u32, count: u32, sizes: u32 }
 
-// Above the width. Only the last stretch of a page may pad a group of 8, and booleans have no runs.
-const IS_LAST = 0x100u;
-const ONLY_BITS = 0x200u;
+// Above the width. Booleans have no runs.
+const ONLY_BITS = 0x100u;
 const MOST_GROUPS = 63u;
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
@@ -28,18 +28,28 @@ fn repeats_from(stretch: Stretch, first: u32, most: u32) -> u32 {
   return end - first;
 }
 
+// Where a stretch ends and the next begins. It takes the rest of a run that it would otherwise cut in two.
+fn boundary_near(page: Stretch, place: u32, marks: u32) -> u32 {
+  if (place == 0u || place + 4u > page.count || (marks & ONLY_BITS) != 0u) {
+    return min(place, page.count);
+  }
+  return place + select(0u, repeats_from(page, place, STRETCH), repeats_from(page, place - 4u, 8u) == 8u);
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   let index = invocation_index(invocation);
   if (index >= parameters.count) {
     return;
   }
-  let entry = parameters.stretches + index * 5u;
+  let entry = parameters.stretches + index * 6u;
   let marks = scratch[entry + 2u];
-  let stretch = Stretch(scratch[entry], scratch[entry + 1u], marks & 0xFFu, scratch[entry + 3u]);
+  let page = Stretch(scratch[entry], scratch[entry + 1u], marks & 0xFFu, scratch[entry + 3u]);
+  let stretch = Stretch(page.address, boundary_near(page, scratch[entry + 5u] + STRETCH, marks), page.width, page.shift);
   stream_address = scratch[entry + 4u];
-  let least_group = select(8u, 1u, (marks & IS_LAST) != 0u);
-  var at = 0u;
+  // Only the end of a page may pad a group of 8.
+  let least_group = select(8u, 1u, stretch.count == page.count);
+  var at = boundary_near(page, scratch[entry + 5u], marks);
   while (at < stretch.count) {
     var end = stretch.count;
     if ((marks & ONLY_BITS) == 0u) {

@@ -17,7 +17,6 @@ const COUNT_SLOTS = 0u;
 const WRITE_LEVELS = 1u;
 const WRITE_VALUES = 2u;
 const NO_VALUE = 0xFFFFFFFFu;
-const MICROS_OF_DAY = 86400000000li;
 const JULIAN_DAY_OF_1970 = 2440588li;
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
@@ -72,35 +71,23 @@ fn located(slot: u32) -> vec2<u32> {
   return vec2(index, (repetition << 16u) | definition);
 }
 
-fn long_of(words: vec2<u32>) -> i64 {
-  return bitcast<i64>((u64(words.y) << 32u) | u64(words.x));
-}
-
-fn words_of(value: i64) -> vec2<u32> {
-  return vec2(u32(bitcast<u64>(value)), u32(bitcast<u64>(value) >> 32u));
-}
-
 fn stored_words(words: vec4<u32>) -> vec4<u32> {
-  let value = long_of(words.xy);
-  if (value < long_of(vec2(parameters.earliest_low, parameters.earliest_high))) {
+  let value = i64_of(words.x, words.y);
+  if (value < i64_of(parameters.earliest_low, parameters.earliest_high)) {
     atomicOr(&scratch[0], BAD_VALUE);
   }
   if (parameters.form == MILLIS) {
-    let whole = value / 1000li;
-    return vec4(words_of(whole - select(0li, 1li, whole * 1000li > value)), 0u, 0u);
+    return vec4(i64_words(i64_floor_divide(value, 1000li)), 0u, 0u);
   }
   if (parameters.form == INT96) {
-    let micros = value + JULIAN_DAY_OF_1970 * MICROS_OF_DAY;
-    let day = micros / MICROS_OF_DAY;
-    return vec4(words_of((micros - day * MICROS_OF_DAY) * 1000li), words_of(day));
+    let micros = value + JULIAN_DAY_OF_1970 * MICROS_PER_DAY;
+    let day = i64_divide(micros, MICROS_PER_DAY);
+    return vec4(i64_words((micros - day * MICROS_PER_DAY) * 1000li), i64_words(day));
   }
   // Java's writer gives every NaN the same bits.
-  if (parameters.form == FLOATING && parameters.values.y == 4u && (words.x & 0x7FFFFFFFu) > 0x7F800000u) {
-    return vec4(0x7FC00000u);
-  }
-  if (parameters.form == FLOATING && parameters.values.y == 8u
-      && ((words.y & 0x7FFFFFFFu) | min(words.x, 1u)) > 0x7FF00000u) {
-    return vec4(0u, 0x7FF80000u, 0u, 0u);
+  if (parameters.form == FLOATING) {
+    let is_nan = select(double_is_nan(u64_of(words.x, words.y)), float_is_nan(words.x), parameters.values.y == 4u);
+    return select(words, select(vec4(0u, 0x7FF80000u, 0u, 0u), vec4(0x7FC00000u), parameters.values.y == 4u), is_nan);
   }
   return words;
 }

@@ -80,13 +80,6 @@ fn json_after(node: u32) -> u32 {
     return select(node + JSON_NODE_WORDS, value.link, json_is_container(value.kind));
 }
 
-fn json_as_text(piece: Piece) -> Text {
-    var text = Text();
-    text.size = piece.y;
-    text.p0 = piece;
-    return text;
-}
-
 // The number after a backslash and a `u`.
 fn json_code_unit(at: u32) -> u32 {
     var unit = 0u;

@@ -116,7 +116,7 @@ fn json_number_copy(value: JsonValue, shortest: bool) -> Piece {
         return select(value.text, Piece(value.text.x + 1u, 1u), json_is_minus_zero(value.text));
     }
     if (json_is_plain(value.text)) { return value.text; }
-    let number = parse_floating(json_as_text(value.text), vec2(0u, value.text.y), true);
+    let number = parse_floating(piece_as_text(value.text), vec2(0u, value.text.y), true);
     let written = floating_text(number.bits, true, shortest);
     return select(Piece(), written.piece, number.known && written.known && double_is_finite(number.bits));
 }
@@ -141,7 +141,7 @@ fn json_put_document(root: u32) {
         var value = json_value(node);
         if (node != root && node != container + JSON_NODE_WORDS) { json_put(JSON_COMMA); }
         if (open.kind == JSON_OBJECT) {
-            json_put_string(json_as_text(value.key), true);
+            json_put_string(piece_as_text(value.key), true);
             json_put(JSON_COLON);
         }
         if (json_is_container(value.kind)) {
@@ -151,7 +151,7 @@ fn json_put_document(root: u32) {
             container = node;
             json_put(select(JSON_OPEN_BRACKET, JSON_OPEN_BRACE, value.kind == JSON_OBJECT));
         } else if (value.kind == JSON_STRING) {
-            json_put_string(json_as_text(value.text), true);
+            json_put_string(piece_as_text(value.text), true);
         } else {
             json_put_piece(json_text(value));
             last_uncertain = select(node, last_uncertain, json_is_certain(value));
@@ -224,7 +224,7 @@ fn json_matches(node: u32, path: Piece, was_indexed: bool) -> JsonMatches {
             if (found.kind == JSON_ABSENT) { continue; }
             if (count > 0u) { json_put(JSON_COMMA); }
             if (found.kind == JSON_STRING) {
-                json_put_string(json_as_text(found.text), was_indexed);
+                json_put_string(piece_as_text(found.text), was_indexed);
             } else if (was_indexed) {
                 json_put_piece(json_text(found));
             } else {

@@ -54,12 +54,12 @@ fn json_time(node: u32) -> JsonTime {
         }
     }
     var micros = 0u;
-    var sign = text_peek(json_as_text(text), vec2(at, text.y));
+    var sign = text_peek(piece_as_text(text), vec2(at, text.y));
     if (valid && sign == POINT) {
         var unit = 100000u;
         loop {
             at++;
-            sign = text_peek(json_as_text(text), vec2(at, text.y));
+            sign = text_peek(piece_as_text(text), vec2(at, text.y));
             if (sign - DIGIT_ZERO > 9u) { break; }
             micros += unit * (sign - DIGIT_ZERO);
             unit /= 10u;
@@ -111,7 +111,7 @@ fn json_integer(node: u32) -> i64 {
 // For a number that fits. The bits of a float are the low half.
 fn json_floating_bits(node: u32, is_double: bool) -> u64 {
     let number = json_value(node).text;
-    return parse_floating(json_as_text(number), vec2(0u, number.y), is_double).bits;
+    return parse_floating(piece_as_text(number), vec2(0u, number.y), is_double).bits;
 }
 
 // Whether a value is a usual one of the type at an index of a schema. `used` has a bit for each type in the schema,
@@ -120,7 +120,7 @@ fn json_fits(node: u32, schema: Piece, at: u32, used: u32) -> bool {
     let value = json_value(node);
     let wanted = table_word(schema, at);
     let is_number = value.kind == JSON_INTEGER || value.kind == JSON_FRACTION;
-    let number = json_as_text(value.text);
+    let number = piece_as_text(value.text);
     if (json_wants(wanted, used, 1u << JSON_TYPE_INTEGER) && value.kind == JSON_INTEGER) {
         let parsed = parse_integer(number, false);
         let above = parsed.value >> (table_word(schema, at + 1u) - 1u);

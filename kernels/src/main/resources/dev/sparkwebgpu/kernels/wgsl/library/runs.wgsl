@@ -30,7 +30,7 @@ fn number_in_run(runs: Runs, run: u32, place: u32) -> Tagged {
   if (kind == RUN_PACKED) {
     number = scratch_bits(number + offset * (detail & 63u), detail & 63u);
   } else if (kind == RUN_COUNTING) {
-    number = offset;
+    number += offset;
   }
   return Tagged(number, detail >> 8u);
 }

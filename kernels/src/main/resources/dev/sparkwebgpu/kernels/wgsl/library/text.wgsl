@@ -32,6 +32,13 @@ fn table_word(table: Piece, index: u32) -> u32 {
     return constants[((table.x & ADDRESS_BITS) >> 2u) + index];
 }
 
+fn piece_as_text(piece: Piece) -> Text {
+    var text = Text();
+    text.size = piece.y;
+    text.p0 = piece;
+    return text;
+}
+
 fn piece_in_case(piece: Piece, letter_case: u32) -> Piece {
     return Piece((piece.x & (ADDRESS_BITS | IN_CONSTANTS)) | letter_case, piece.y);
 }

@@ -1,4 +1,4 @@
-package dev.sparkwebgpu.runtime.json;
+package dev.sparkwebgpu.runtime.text;
 
 import java.util.ArrayList;
 import java.util.Collections;

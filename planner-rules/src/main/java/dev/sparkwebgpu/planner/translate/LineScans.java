@@ -1,18 +1,26 @@
 package dev.sparkwebgpu.planner.translate;
 
-import dev.sparkwebgpu.kernels.expr.json.JsonSchema;
+import dev.sparkwebgpu.kernels.column.ListOf;
+import dev.sparkwebgpu.kernels.column.Primitive;
+import dev.sparkwebgpu.kernels.column.StructOf;
+import dev.sparkwebgpu.kernels.expr.Constant;
+import dev.sparkwebgpu.kernels.expr.Term;
+import dev.sparkwebgpu.kernels.expr.Terms;
+import dev.sparkwebgpu.kernels.expr.function.Indexes;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
-import dev.sparkwebgpu.runtime.json.JsonLine;
-import dev.sparkwebgpu.runtime.json.JsonLinesFormat;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.text.CsvReading;
+import dev.sparkwebgpu.runtime.text.JsonReading;
+import dev.sparkwebgpu.runtime.text.LineReading;
+import dev.sparkwebgpu.runtime.text.LinesFormat;
+import dev.sparkwebgpu.runtime.text.ParsedLine;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -20,75 +28,37 @@ import org.apache.spark.sql.catalyst.expressions.BloomFilterMightContain;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Inline;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
-import org.apache.spark.sql.catalyst.json.JSONOptions;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.csv.CSVFileFormat;
 import org.apache.spark.sql.execution.datasources.json.JsonFileFormat;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Turns a scan of JSON lines into a scan of the lines, and a generator that parses each. A stage can hold that generator. */
-public final class JsonScans {
+/** Turns a scan of JSON or CSV files into a scan of the lines, and a generator that parses each. A stage can hold that generator. */
+public final class LineScans {
     private static final TreeNodeTag<FileSourceScanExec> ORIGINAL = new TreeNodeTag<>("webgpu.originalScan");
 
-    // These concern inference, writing, or documents that kernels leave to Spark's parser in any case.
-    private static final Set<String> HARMLESS_OPTIONS = Stream.of(
-                    "allowBackslashEscapingAnyCharacter",
-                    "allowComments",
-                    "allowNumericLeadingZeros",
-                    "allowSingleQuotes",
-                    "allowUnquotedControlChars",
-                    "allowUnquotedFieldNames",
-                    "columnNameOfCorruptRecord",
-                    "compression",
-                    "dropFieldIfAllNull",
-                    "ignoreNullFields",
-                    "inferTimestamp",
-                    "lineSep",
-                    "mode",
-                    "multiLine",
-                    "prefersDecimal",
-                    "primitivesAsString",
-                    "samplingRatio",
-                    "timeZone")
-            .map(JsonScans::lowerCase)
-            .collect(Collectors.toUnmodifiableSet());
-    // Spark's reader of text would heed the last.
-    private static final Set<String> KNOWN_OPTIONS = Stream.concat(
-                    Scala.list(JSONOptions.getAllOptions()).stream(), Stream.of("wholetext"))
-            .map(JsonScans::lowerCase)
-            .collect(Collectors.toUnmodifiableSet());
-
-    private JsonScans() {}
-
-    private static String lowerCase(String option) {
-        return option.toLowerCase(Locale.ROOT);
-    }
+    private LineScans() {}
 
     /** A subclass may read in another way. */
     public static boolean isCandidate(SparkPlan plan) {
         return plan instanceof FileSourceScanExec scan
-                && scan.relation().fileFormat().getClass() == JsonFileFormat.class;
+                && List.of(JsonFileFormat.class, CSVFileFormat.class)
+                        .contains(scan.relation().fileFormat().getClass());
     }
 
     /** Says why Spark must parse all that a scan reads. */
     public static Optional<String> obstacle(FileSourceScanExec scan) {
         HadoopFsRelation relation = scan.relation();
-        Optional<String> option = Scala.list(relation.options().keys()).stream()
-                .map(JsonScans::lowerCase)
-                .filter(name -> KNOWN_OPTIONS.contains(name) && !HARMLESS_OPTIONS.contains(name))
-                .findFirst();
-        JsonLine.Reading reading = readingOf(scan, List.of());
-        if (option.isPresent() || reading.parsedOptions().multiLine()) {
-            return Optional.of("the option " + option.orElse("multiLine") + " is not supported");
-        }
         // Which rows of a corrupt file remain depends on where Spark's parser fails.
         if (new FileSourceOptions(relation.options()).ignoreCorruptFiles()
                 || relation.bucketSpec().isDefined()
@@ -103,13 +73,25 @@ public final class JsonScans {
                         .toList())) {
             return Optional.of("it has a column of metadata, or a partition column of a type that is not supported");
         }
-        String corrupt = reading.parsedOptions().columnNameOfCorruptRecord();
+        LineReading reading = readingOf(scan, List.of());
+        Optional<String> ofFormat;
+        try {
+            ofFormat = reading instanceof CsvReading csv
+                    ? CsvRecords.obstacle(csv)
+                    : JsonRecords.obstacle((JsonReading) reading);
+        } catch (Exception invalid) { // Scala throws checked exceptions without declaring them.
+            return Optional.of("one of its options is not valid");
+        }
+        if (ofFormat.isPresent()) {
+            return ofFormat;
+        }
+        String corrupt = reading.corruptColumn();
         if (Stream.of(relation.dataSchema().fields())
                 .anyMatch(field -> field.name().equals(corrupt)
                         && !(field.nullable() && field.dataType().equals(DataTypes.StringType)))) {
             return Optional.of("its column for corrupt records is not a string");
         }
-        return filterObstacle(scan).or(() -> schemaObstacle(reading.members()));
+        return reading.members().isEmpty() ? Optional.of("no column is read from its records") : filterObstacle(scan);
     }
 
     /** Spark's parser drops the rows that fail a simple condition, so no other condition sees those. */
@@ -137,33 +119,66 @@ public final class JsonScans {
                 ((FileSourceScanExec) Scala.copy(scan, Map.of("dataFilters", Scala.seq(known)))).pushedDownFilters());
     }
 
-    private static Optional<String> schemaObstacle(StructType members) {
-        if (members.isEmpty()) {
-            return Optional.of("no column is read from its documents");
-        }
-        if (SparkTypes.isOpaque(members)
-                || !JsonSchemas.hasCoveredTypes(members)
-                || JsonSchemas.depth(members) > JsonSchema.MOST_DEPTH) {
-            return Optional.of("the type " + members.catalogString() + " is not supported here");
-        }
-        return !JsonSchemas.hasPlainFields(members)
-                ? Optional.of(JsonRules.UNUSUAL_FIELD)
-                : Optional.of(JsonRules.OLD_TIME_POLICY).filter(reason -> !JsonSchemas.followsTimePolicy(members));
+    private static LineReading readingOf(FileSourceScanExec scan, List<Filter> filters) {
+        StructType stored = scan.relation().dataSchema();
+        Map<String, String> options =
+                new HashMap<>(CollectionConverters.asJava(scan.relation().options()));
+        SQLConf conf = scan.conf();
+        return scan.relation().fileFormat() instanceof CSVFileFormat
+                ? new CsvReading(
+                        stored,
+                        scan.requiredSchema(),
+                        options,
+                        conf.csvColumnPruning(),
+                        conf.sessionLocalTimeZone(),
+                        conf.columnNameOfCorruptRecord(),
+                        filters)
+                : new JsonReading(
+                        stored,
+                        scan.requiredSchema(),
+                        options,
+                        conf.sessionLocalTimeZone(),
+                        conf.columnNameOfCorruptRecord(),
+                        filters);
     }
 
-    private static JsonLine.Reading readingOf(FileSourceScanExec scan, List<Filter> filters) {
-        return new JsonLine.Reading(
-                scan.requiredSchema(),
-                new HashMap<>(CollectionConverters.asJava(scan.relation().options())),
-                scan.conf().sessionLocalTimeZone(),
-                scan.conf().columnNameOfCorruptRecord(),
-                filters);
+    /** Names an option of a format that is not among the harmless ones. Spark's reader of text would heed {@code wholetext}. */
+    static Optional<String> optionObstacle(
+            Map<String, String> given, scala.collection.Set<String> ofFormat, Set<String> harmless) {
+        return Stream.concat(Scala.list(ofFormat).stream(), Stream.of("wholetext"))
+                .filter(option ->
+                        !harmless.contains(option) && given.keySet().stream().anyMatch(option::equalsIgnoreCase))
+                .min(Comparator.naturalOrder())
+                .map(option -> "the option " + option + " is not supported");
+    }
+
+    /** The rule for the expression in the generator. An ordinary line has one row, which is not corrupt. A blank line has none. */
+    static Term rowsOf(ParsedLine line, Call call) {
+        Term.StructTerm read = line.reading() instanceof CsvReading csv
+                ? CsvRecords.read(call.scalar(0), csv.parsedOptions(), csv.withoutCorrupt(csv.stored()), csv.members())
+                : JsonRecords.read(call.scalar(0), (JsonReading) line.reading());
+        StructType members = line.reading().members();
+        List<Term> fields = new ArrayList<>();
+        for (String name : line.reading().required().fieldNames()) {
+            fields.add(
+                    members.getFieldIndex(name).isDefined()
+                            ? read.fields().get(members.fieldIndex(name))
+                            : Terms.nullOf(Primitive.STRING));
+        }
+        fields.addAll(call.operands()
+                .subList(LinesFormat.COLUMNS.size(), call.operands().size()));
+        ListOf type = (ListOf) call.type();
+        return new Term.ListTerm(
+                type,
+                Indexes.ifElse(Terms.isPresent(read), Indexes.ONE, Indexes.ZERO),
+                index -> new Term.StructTerm((StructOf) type.element(), Constant.TRUE, fields));
     }
 
     /** Returns the generator, which has the scan's output. */
     public static SparkPlan split(FileSourceScanExec scan) {
-        HadoopFsRelation json = scan.relation();
-        List<Attribute> columns = new ArrayList<>(Scala.list(DataTypeUtils.toAttributes(JsonLinesFormat.COLUMNS)));
+        HadoopFsRelation files = scan.relation();
+        LineReading reading = readingOf(scan, filtersOf(scan));
+        List<Attribute> columns = new ArrayList<>(Scala.list(DataTypeUtils.toAttributes(LinesFormat.COLUMNS)));
         // The scan's conditions on partitions name these, so the generator repeats their ids.
         columns.addAll(Scala.list(scan.output())
                 .subList(scan.requiredSchema().size(), scan.output().size()));
@@ -172,21 +187,21 @@ public final class JsonScans {
                 Map.of(
                         "relation",
                         new HadoopFsRelation(
-                                json.location(),
-                                json.partitionSchema(),
-                                JsonLinesFormat.COLUMNS,
+                                files.location(),
+                                files.partitionSchema(),
+                                LinesFormat.COLUMNS,
                                 Option.empty(),
-                                new JsonLinesFormat(json.dataSchema()),
-                                json.options(),
-                                json.sparkSession()),
+                                new LinesFormat(reading),
+                                files.options(),
+                                files.sparkSession()),
                         "output",
                         Scala.seq(columns),
                         "requiredSchema",
-                        JsonLinesFormat.COLUMNS,
+                        LinesFormat.COLUMNS,
                         "dataFilters",
                         Scala.seq(List.of())));
         lines.copyTagsFrom(scan);
-        Expression rows = new JsonLine(readingOf(scan, filtersOf(scan)), Scala.<Expression>seq(List.copyOf(columns)));
+        Expression rows = new ParsedLine(reading, Scala.<Expression>seq(List.copyOf(columns)));
         SparkPlan parsing = new GenerateExec(new Inline(rows), Scala.seq(List.of()), false, scan.output(), lines);
         parsing.copyTagsFrom(scan);
         lines.setTagValue(ORIGINAL, scan);
@@ -197,7 +212,7 @@ public final class JsonScans {
     public static Optional<FileSourceScanExec> originalOf(SparkPlan operator) {
         return operator instanceof GenerateExec generate
                 ? Scala.optional(generate.child().getTagValue(ORIGINAL))
-                        .filter(scan -> JsonLinesFormat.of(generate.child()).isPresent())
+                        .filter(scan -> LinesFormat.of(generate.child()).isPresent())
                 : Optional.empty();
     }
 }

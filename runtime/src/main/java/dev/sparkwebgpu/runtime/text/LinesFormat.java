@@ -1,6 +1,7 @@
-package dev.sparkwebgpu.runtime.json;
+package dev.sparkwebgpu.runtime.text;
 
 import java.io.Serializable;
+import java.util.Locale;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
@@ -19,29 +20,29 @@ import scala.collection.Iterator;
 import scala.collection.immutable.Map;
 import scala.collection.immutable.Seq;
 
-/** Reads the lines of JSON files for a {@link JsonLine} to parse. Spark's reader of text finds them, as it does for Spark's own parser. */
-public final class JsonLinesFormat extends TextFileFormat {
-    /** A line that is not empty, and the number of its file. */
+/** Reads the lines of files for a {@link ParsedLine} to parse. Spark's reader of text finds them, as it does for Spark's own parsers. */
+public final class LinesFormat extends TextFileFormat {
+    /** A record, and the number of its file. The first line that a parser sees of a split has the complement of that number. */
     public static final StructType COLUMNS =
-            new StructType().add("json line", DataTypes.StringType).add("json file", DataTypes.IntegerType);
+            new StructType().add("the line", DataTypes.StringType).add("its file", DataTypes.IntegerType);
 
     private static final long serialVersionUID = 1L;
 
-    private final StructType records;
+    private final LineReading reading;
 
-    /** {@code records} is the schema of the files, by which the length of a line is estimated. */
-    public JsonLinesFormat(StructType records) {
-        this.records = records;
+    public LinesFormat(LineReading reading) {
+        this.reading = reading;
     }
 
-    public static Optional<JsonLinesFormat> of(SparkPlan plan) {
-        return plan instanceof FileSourceScanExec scan && scan.relation().fileFormat() instanceof JsonLinesFormat lines
+    public static Optional<LinesFormat> of(SparkPlan plan) {
+        return plan instanceof FileSourceScanExec scan && scan.relation().fileFormat() instanceof LinesFormat lines
                 ? Optional.of(lines)
                 : Optional.empty();
     }
 
+    /** The schema of the files, by which the length of a line is estimated. */
     public StructType records() {
-        return records;
+        return reading.stored();
     }
 
     @Override
@@ -57,26 +58,32 @@ public final class JsonLinesFormat extends TextFileFormat {
         Function1<PartitionedFile, Iterator<InternalRow>> text =
                 super.buildReader(session, line, partitioning, line, filters, options, hadoop);
         return (Function1<PartitionedFile, Iterator<InternalRow>> & Serializable)
-                file -> numbered(text.apply(file), file);
+                split -> numbered(reading.records(text.apply(split), split), split);
     }
 
-    private static Iterator<InternalRow> numbered(Iterator<InternalRow> lines, PartitionedFile file) {
+    private Iterator<InternalRow> numbered(Iterator<InternalRow> lines, PartitionedFile split) {
         LinesOfTask task = LinesOfTask.current();
-        JoinedRow both = new JoinedRow(null, new GenericInternalRow(new Object[] {task.paths.size()}));
-        task.paths.add(file.urlEncodedPath());
-        return lines.filter(line -> line.getUTF8String(0).numBytes() > 0).map(line -> {
+        InternalRow later = new GenericInternalRow(new Object[] {task.paths.size()});
+        InternalRow[] origin = {
+            reading.hasHeader(split) ? later : new GenericInternalRow(new Object[] {~task.paths.size()})
+        };
+        task.paths.add(split.urlEncodedPath());
+        JoinedRow both = new JoinedRow();
+        return lines.map(line -> {
             task.read++;
-            return both.withLeft(line);
+            both.apply(line, origin[0]);
+            origin[0] = later;
+            return both;
         });
     }
 
     @Override
     public String shortName() {
-        return "json lines";
+        return toString().toLowerCase(Locale.ROOT);
     }
 
     @Override
     public String toString() {
-        return "JSON lines";
+        return reading.format() + " lines";
     }
 }

@@ -1,4 +1,4 @@
-package dev.sparkwebgpu.runtime.json;
+package dev.sparkwebgpu.runtime.text;
 
 import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.spark.Chains;
@@ -9,11 +9,11 @@ import java.util.List;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
 
-/** The lines of JSON files, which a stage gathers like any rows. This counts who has parsed them. */
-public final class JsonScanFormat implements ScanFormat {
+/** The lines of JSON or CSV files, which a stage gathers like any rows. This counts who has parsed them. */
+public final class LineScanFormat implements ScanFormat {
     @Override
     public boolean reads(SparkPlan child) {
-        return JsonLinesFormat.of(child).isPresent();
+        return LinesFormat.of(child).isPresent();
     }
 
     @Override

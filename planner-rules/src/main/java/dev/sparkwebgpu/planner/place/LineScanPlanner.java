@@ -1,38 +1,38 @@
 package dev.sparkwebgpu.planner.place;
 
-import dev.sparkwebgpu.planner.translate.JsonScans;
+import dev.sparkwebgpu.planner.translate.LineScans;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 
-/** Offers the parsing of JSON files to placement, and gives Spark its own scan back wherever no stage has taken that. */
-final class JsonScanPlanner {
+/** Offers the parsing of JSON and CSV files to placement, and gives Spark its own scan back wherever no stage has taken that. */
+final class LineScanPlanner {
     private static final TreeNodeTag<String> LEFT = new TreeNodeTag<>("webgpu.reasonOfScan");
 
-    private JsonScanPlanner() {}
+    private LineScanPlanner() {}
 
     static SparkPlan offered(SparkPlan plan) {
         if (FuseStages.isFinished(plan)) {
             return plan;
         }
-        return JsonScans.isCandidate(plan)
+        return LineScans.isCandidate(plan)
                         && obstacle((FileSourceScanExec) plan).isEmpty()
-                ? JsonScans.split((FileSourceScanExec) plan)
-                : plan.mapChildren(JsonScanPlanner::offered);
+                ? LineScans.split((FileSourceScanExec) plan)
+                : plan.mapChildren(LineScanPlanner::offered);
     }
 
     static Optional<String> obstacle(FileSourceScanExec scan) {
-        return JsonScans.obstacle(scan)
+        return LineScans.obstacle(scan)
                 .or(() -> Optional.of("a function such as rand would see rows that Spark's parser drops")
                         .filter(reason ->
                                 OrderSensitiveOperators.relianceOn(scan).has(Reliance.Order.EXACT)
-                                        && JsonScans.dropsRows(scan)));
+                                        && LineScans.dropsRows(scan)));
     }
 
     static SparkPlan withoutThoseLeft(SparkPlan plan) {
-        return plan.transformUp(Scala.everywhere(node -> JsonScans.originalOf(node)
+        return plan.transformUp(Scala.everywhere(node -> LineScans.originalOf(node)
                 .<SparkPlan>map(scan -> {
                     Reasons.of(node).ifPresent(reason -> scan.setTagValue(LEFT, reason));
                     return scan;
