@@ -55,6 +55,10 @@ public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int r
                 rows);
     }
 
+    public long bytes() {
+        return vectors.stream().mapToLong(FieldVector::getBufferSize).sum();
+    }
+
     /** How many values, lists and structs there are, at all depths. */
     public long valueCount() {
         return valueCount(vectors);

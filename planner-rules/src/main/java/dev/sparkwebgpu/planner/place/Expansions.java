@@ -13,7 +13,7 @@ import org.apache.spark.sql.execution.aggregate.MergingSessionsExec;
 import org.apache.spark.sql.execution.aggregate.UpdatingSessionsExec;
 
 /**
- * Replaces the operators that no one stage can hold by several that stages can. Spark would run those more slowly than its own,
+ * Replaces the operators that no one stage can hold by several that stages can, and two that one stage can hold by one. Spark would run those more slowly than its own,
  * so this comes after placement, and passes over what that has left to Spark.
  */
 final class Expansions {
@@ -34,7 +34,8 @@ final class Expansions {
                     .orElseGet(() -> KeptRows.split(join.get()));
         }
         return Aggregation.isCandidate(operator)
-                ? Chains.over(operator, withSessionsExpanded(Chains.below(operator), operator))
+                ? AdjacentAggregates.combined(
+                        Chains.over(operator, withSessionsExpanded(Chains.below(operator), operator)))
                 : operator;
     }
 

@@ -13,7 +13,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -54,6 +56,14 @@ final class ListSerializer implements AutoCloseable {
     }
 
     private static void addAll(HostBatch batch, int number, Expression buffer, ColumnBuilder target) {
+        Optional<CollectionBuffers> flat = buffer instanceof ValueCounts
+                ? Optional.empty()
+                : CollectionBuffers.of(
+                        batch.types().get(number), batch.vectors().get(number));
+        if (flat.isPresent()) {
+            IntStream.range(0, batch.rows()).forEach(list -> flat.get().add(list, target));
+            return;
+        }
         BatchRows rows = new BatchRows(
                 batch.columns(List.of(number)), List.of(buffer.children().head().dataType()));
         Expression own = buffer.freshCopyIfContainsStatefulExpression();

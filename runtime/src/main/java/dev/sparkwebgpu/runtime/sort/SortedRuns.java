@@ -12,14 +12,16 @@ import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
 import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.op.FlaggedException;
+import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.column.PackedInput;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.stream.IntStream;
@@ -39,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SortedRuns implements AutoCloseable {
     private static final int MOST_RUNS = 32;
+    private static final int UNPACKED_BATCHES = 4;
 
     /**
      * Describes the rows of a run.
@@ -62,8 +65,8 @@ public final class SortedRuns implements AutoCloseable {
     // Kept in input order, which breaks ties.
     private final List<SortedRun> runs = new ArrayList<>();
     private int nextGroup;
-    // The first run stays unpacked until a second arrives, because a single run needs no merge.
-    private @Nullable HostBatch onlyRun;
+    // The first runs stay unpacked while each begins after the one before it, because those need no merge.
+    private final Deque<HostBatch> inOrder = new ArrayDeque<>();
 
     /** Takes ownership of {@code sorter}, which must be able to sort {@code mostBytes} of rows as one batch. */
     public SortedRuns(Format format, DeviceRunner sorter, BatchStore.Room room, long mostBytes) {
@@ -85,26 +88,30 @@ public final class SortedRuns implements AutoCloseable {
     }
 
     public void add(HostBatch sorted) {
-        if (runs.isEmpty() && onlyRun == null) {
-            onlyRun = sorted.slice(0, sorted.rows(), HostMemory.allocator());
+        if (runs.isEmpty() && (inOrder.isEmpty() || continuesInOrder(sorted))) {
+            inOrder.add(sorted.slice(0, sorted.rows(), HostMemory.allocator()));
         } else {
-            storeOnlyRun();
+            storeThoseInOrder();
             store(sorted);
         }
     }
 
-    private void storeOnlyRun() {
-        try (HostBatch run = takeOnlyRun()) {
-            if (run != null) {
+    private boolean continuesInOrder(HostBatch next) {
+        HostBatch last = inOrder.getLast();
+        return next.bytes() + inOrder.stream().mapToLong(HostBatch::bytes).sum() <= UNPACKED_BATCHES * mostBytes
+                && format.ordering()
+                                .compare(
+                                        new BatchRows(last, format.rowTypes()).at(last.rows() - 1),
+                                        new BatchRows(next, format.rowTypes()).at(0))
+                        <= 0;
+    }
+
+    private void storeThoseInOrder() {
+        while (!inOrder.isEmpty()) {
+            try (HostBatch run = inOrder.remove()) {
                 store(run);
             }
         }
-    }
-
-    private @Nullable HostBatch takeOnlyRun() {
-        HostBatch run = onlyRun;
-        onlyRun = null;
-        return run;
     }
 
     private void store(HostBatch sorted) {
@@ -120,8 +127,8 @@ public final class SortedRuns implements AutoCloseable {
 
     /** Takes out the next rows, in a batch that the caller closes. Returns null at the end. */
     public @Nullable HostBatch takeMerged() {
-        if (onlyRun != null) {
-            return takeOnlyRun();
+        if (!inOrder.isEmpty()) {
+            return inOrder.remove();
         }
         while (runs.size() > MOST_RUNS) {
             mergeGroup();
@@ -201,7 +208,7 @@ public final class SortedRuns implements AutoCloseable {
 
     /** Returns all remaining rows, unsorted, without using the device. Rows that tie are in their input order. */
     public Iterator<InternalRow> unmerged() {
-        storeOnlyRun();
+        storeThoseInOrder();
         int columns = format.rowTypes().size();
         return PackedInput.rowsOf(
                 format.rowTypes(),
@@ -212,7 +219,8 @@ public final class SortedRuns implements AutoCloseable {
 
     @Override
     public void close() {
-        Optional.ofNullable(takeOnlyRun()).ifPresent(HostBatch::close);
+        inOrder.forEach(HostBatch::close);
+        inOrder.clear();
         runs.forEach(SortedRun::close);
         builder.close();
         sorter.close();
