@@ -21,6 +21,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The examples and Spark's shells, under a real PySpark with nothing but the jar and the flag. */
 @Tag("checkout")
@@ -134,8 +136,9 @@ class PySparkTest {
                 output);
     }
 
-    @Test
-    void pandasAndArrowUdfsGiveSparksAnswersFromAStage() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"arrow_udfs.py", "other_readers.py"})
+    void aScriptAgreesWithSpark(String script) throws Exception {
         run(
                         "spark-submit",
                         "",
@@ -143,9 +146,7 @@ class PySparkTest {
                         "--conf=spark.webgpu.strict=true",
                         "--conf=spark.log.level=OFF",
                         "--master=local[2]",
-                        Path.of("src/test/python/arrow_udfs.py")
-                                .toAbsolutePath()
-                                .toString())
+                        Path.of("src/test/python", script).toAbsolutePath().toString())
                 .assertPrints("All cases agree");
     }
 

@@ -14,6 +14,7 @@ import dev.sparkwebgpu.runtime.task.Operator;
 import dev.sparkwebgpu.runtime.task.Output;
 import dev.sparkwebgpu.runtime.task.StageTask;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Date;
 import java.util.Iterator;
 import java.util.List;
@@ -54,7 +55,9 @@ public final class WriteOperator implements Operator {
     public record Planned() implements Operator.Factory {
         public Operator.Factory into(WriteFilesSpec write) {
             return new Factory(
-                    write.description(), write.committer(), SparkHadoopWriterUtils.createJobTrackerID(new Date()));
+                    write.description(),
+                    write.committer(),
+                    SparkHadoopWriterUtils.createJobTrackerID(Date.from(Instant.now())));
         }
 
         @Override
