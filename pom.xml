@@ -121,6 +121,10 @@
             <argLine>-Xmx4g ${test.jvm.options} ${spark.jvm.options}</argLine>
             <!-- So that -Dtest=NAME passes over the modules that lack it. -->
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- For KernelCheck, which watches the kernels of every module's tests. -->
+            <additionalClasspathElements>
+              <element>${project.basedir}/../kernels/target/test-classes</element>
+            </additionalClasspathElements>
           </configuration>
         </plugin>
         <plugin>

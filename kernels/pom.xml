@@ -88,6 +88,7 @@
                 <argument>-Dwgpu.native.platforms=${wgpu.native.platforms}</argument>
                 <argument>-Dwgpu.native.conda=${wgpu.native.conda}</argument>
                 <argument>-Dwgpu.native.releases=${wgpu.native.releases}</argument>
+                <argument>-Dwgpu.native.pins=${project.basedir}/wgpu-native.properties</argument>
                 <argument>${project.basedir}/src/build/java/dev/sparkwebgpu/build/FetchWgpuNative.java</argument>
                 <argument>${project.build.directory}/wgpu-native</argument>
                 <argument>${project.build.outputDirectory}</argument>

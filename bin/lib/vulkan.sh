@@ -27,6 +27,15 @@ has_vulkan_driver() {
   return 1
 }
 
+# use_lavapipe FOLDER: installs into FOLDER if need be. Fails if there is no conda client.
+use_lavapipe() {
+  local prefix=$1
+  conda_install "$prefix" mesa-lavapipe libvulkan-loader || return 1
+  VK_DRIVER_FILES=$(compgen -G "$prefix/share/vulkan/icd.d/lvp_icd*.json")
+  # The whole folder, since the JVM would first load the system's libstdc++, which can be too old for lavapipe.
+  export VK_DRIVER_FILES LD_LIBRARY_PATH=$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+}
+
 # ensure_vulkan_driver FOLDER: installs into FOLDER if need be.
 ensure_vulkan_driver() {
   local prefix=$1
@@ -34,13 +43,10 @@ ensure_vulkan_driver() {
   if [[ $(uname) != Linux ]] || { has_vulkan_loader && has_vulkan_driver; }; then
     return 0
   fi
-  if ! conda_install "$prefix" mesa-lavapipe libvulkan-loader; then
+  if ! use_lavapipe "$prefix"; then
     echo "There is no Vulkan driver, and no conda client could install one. On Debian or Ubuntu, run:" >&2
     echo "  sudo apt-get install libvulkan1 mesa-vulkan-drivers" >&2
     return 1
   fi
   echo "There is no Vulkan driver: using lavapipe from $prefix"
-  VK_DRIVER_FILES=$(compgen -G "$prefix/share/vulkan/icd.d/lvp_icd*.json")
-  # The whole folder, since the JVM would first load the system's libstdc++, which can be too old for lavapipe.
-  export VK_DRIVER_FILES LD_LIBRARY_PATH=$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }

@@ -24,11 +24,9 @@ class AwkwardQueryTest {
     @CsvSource({
         "tiny, 1, too small",
         "first_rows, 1000, too small",
-        "csv, 1000, too",
         "unsupported, 1000, too little work",
         "wide_strings, 1000, too",
-        "small_files, 10, too small",
-        "keep_all_write, 1000, too"
+        "small_files, 10, too small"
     })
     void staysWithSpark(String name, double factor, String reason) {
         try (Session session = new Session().placeByCost(factor)) {

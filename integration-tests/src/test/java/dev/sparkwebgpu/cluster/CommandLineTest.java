@@ -41,11 +41,14 @@ class CommandLineTest {
     @Test
     void theDoctorTestsAndMeasuresTheDeviceAndLeavesNoFile() throws Exception {
         Path temporary = Files.createDirectory(folder.resolve("temporary"));
-        String output = run(Map.of("JDK_JAVA_OPTIONS", "-Djava.io.tmpdir=" + temporary), "doctor", ADAPTER)
+        String output = run(
+                        Map.of("JDK_JAVA_OPTIONS", "-Djava.io.tmpdir=" + temporary), "doctor", ADAPTER, "--verify=0")
                 .assertStatus(0)
                 .output();
         for (String line : List.of(
                 "Adapter 0 .+",
+                "Joins +passed on 5,000 rows",
+                "Verification +passed",
                 "maxBufferSize +\\d+",
                 "Features .*shader-int64.*",
                 "Self-test of 64-bit integers +passed",

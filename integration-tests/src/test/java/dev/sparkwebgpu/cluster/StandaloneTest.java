@@ -160,6 +160,20 @@ class StandaloneTest {
     }
 
     @Test
+    void thePlanGoesByWhatExecutorsReportOfTheirGpus() throws Exception {
+        submit(
+                        List.of(
+                                "spark.executor.cores=2",
+                                "spark.cores.max=2",
+                                "spark.webgpu.imitate=no-64-bits",
+                                "spark.webgpu.placement=auto",
+                                LARGE_FILES),
+                        "query")
+                .assertPrints("lacks 64-bit integers")
+                .assertPrints("on the CPU false");
+    }
+
+    @Test
     void twoExecutorsShareTheGpuThatSparkAssigns() throws Exception {
         long whole;
         try (GpuDevice device = GpuDevice.open(new DeviceOptions(ADAPTER, OptionalLong.empty(), Map.of()))) {

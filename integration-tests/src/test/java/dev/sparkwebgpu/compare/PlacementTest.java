@@ -130,7 +130,7 @@ class PlacementTest {
 
     @Test
     void rowsAreConvertedOnlyForMuchWork() {
-        session.run("CREATE TABLE text USING csv AS SELECT * FROM t");
+        session.run("CREATE TABLE text USING csv OPTIONS (multiLine true) AS SELECT * FROM t");
 
         assertEquals(
                 List.of(),

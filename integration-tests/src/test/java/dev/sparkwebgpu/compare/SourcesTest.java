@@ -45,6 +45,8 @@ class SourcesTest {
             session.spark()
                     .read()
                     .schema(data.schema().add("missing", "double"))
+                    // This keeps CSV with Spark's parser, whose rows are the subject here.
+                    .option("multiLine", format.equals("csv"))
                     .format(format)
                     .load(folder.toString())
                     .createOrReplaceTempView("t");

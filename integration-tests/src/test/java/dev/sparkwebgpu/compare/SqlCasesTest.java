@@ -101,7 +101,7 @@ class SqlCasesTest {
                             .map(SqlCasesTest::onThisDevice)
                             .toList();
                     checks.add(() -> assertTrue(
-                            places.contains(where(result)) || dependsOnVersion(result),
+                            places.contains(where(result)) || dependsOnVersion(result) || lacksInt64(result),
                             () -> statement + "\nExpected to run " + expected + ", but ran " + where(result) + "\n"
                                     + result.reasons()));
                 } else if (statement.matches("(?is)(CACHE|CREATE TABLE|INSERT)\\b.*") && script.contains("==>")) {
@@ -129,6 +129,11 @@ class SqlCasesTest {
                 ? ALL_ON_GPU
                 : mark.replace(KEEPS_SUBNORMALS, "").strip();
         return Session.device().capabilities().contains(Capability.SUBNORMALS) ? place : WITH_HOST_ROWS;
+    }
+
+    /** Marks are for devices with 64-bit integers. On any other, work must be left to Spark beforehand, and not replayed. */
+    private static boolean lacksInt64(Result result) {
+        return !Session.device().capabilities().contains(Capability.INT64) && result.total("replaysForDevice") == 0;
     }
 
     /** A case's marks are for the versions of Spark that have a kernel for all its functions. */

@@ -4,16 +4,21 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import com.sun.jna.Platform;
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
@@ -25,6 +30,7 @@ import java.util.zip.ZipInputStream;
  * @param givenPath the user's own library, or empty
  * @param condaClients the names to look for on {@code searchPath}, in order
  * @param releases the address under which the makers' archives lie, one folder per tag
+ * @param pins as in wgpu-native.properties
  */
 record FetchWgpuNative(
         String version,
@@ -33,6 +39,7 @@ record FetchWgpuNative(
         List<String> condaClients,
         String searchPath,
         String releases,
+        Properties pins,
         Path cache) {
     private static final String OWN_LIBRARY_HINT = "Pass -Dwgpu.native.path=FILE to use a library of your own";
     private static final int TIMEOUT_MILLIS = 60_000;
@@ -48,7 +55,9 @@ record FetchWgpuNative(
 
     public static void main(String[] arguments) throws InterruptedException {
         String version = System.getProperty("wgpu.native.version");
-        try {
+        try (var file = Files.newBufferedReader(Path.of(System.getProperty("wgpu.native.pins")))) {
+            Properties pins = new Properties();
+            pins.load(file);
             for (String platform : platforms(System.getProperty("wgpu.native.platforms"))) {
                 new FetchWgpuNative(
                                 version,
@@ -57,6 +66,7 @@ record FetchWgpuNative(
                                 List.of(System.getProperty("wgpu.native.conda").split(",")),
                                 System.getenv().getOrDefault("PATH", ""),
                                 System.getProperty("wgpu.native.releases"),
+                                pins,
                                 Path.of(arguments[0]))
                         .copyToResources(Path.of(arguments[1]));
             }
@@ -111,7 +121,8 @@ record FetchWgpuNative(
         if (Files.notExists(library)) {
             // Renamed when whole, so that an interrupted build leaves nothing that looks complete.
             Path partial = folder.resolve("partial");
-            Optional<Path> client = findCondaClient().filter(found -> isForThisMachine());
+            Optional<Path> client = findCondaClient()
+                    .filter(found -> isForThisMachine() && pins.containsKey(keyOf("conda-build/" + platform)));
             if (client.isPresent()) {
                 installFromConda(
                         client.get(), Files.createTempDirectory(folder, "conda").resolve("prefix"), partial);
@@ -144,7 +155,7 @@ record FetchWgpuNative(
                         "--override-channels",
                         "--channel=conda-forge",
                         "--prefix=" + prefix.toAbsolutePath(),
-                        "wgpu-native=" + version)
+                        "wgpu-native=" + version + "=" + pin("conda-build/" + platform))
                 .redirectErrorStream(true)
                 .start();
         String output = String.join("\n", process.inputReader().lines().toList());
@@ -156,19 +167,47 @@ record FetchWgpuNative(
             Path library = files.filter(file -> file.endsWith(fileName()))
                     .findFirst()
                     .orElseThrow(() -> new IOException(client + " installed no " + fileName() + " in " + prefix));
-            Files.copy(library, target, REPLACE_EXISTING);
+            Files.write(target, checked(Files.readAllBytes(library), pin("conda-library/" + platform)));
+        }
+    }
+
+    private String keyOf(String download) {
+        return "v" + version + "/" + download;
+    }
+
+    private String pin(String download) throws IOException {
+        return Optional.ofNullable(pins.getProperty(keyOf(download)))
+                .orElseThrow(() ->
+                        new IOException("no SHA-256 is pinned for " + keyOf(download) + ". " + OWN_LIBRARY_HINT + "."));
+    }
+
+    private static byte[] checked(byte[] download, String pinned) throws IOException {
+        String sum = sha256(download);
+        if (!sum.equals(pinned)) {
+            throw new IOException("the download has the SHA-256 " + sum + ", but " + pinned + " is pinned");
+        }
+        return download;
+    }
+
+    static String sha256(byte[] bytes) throws IOException {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+        } catch (NoSuchAlgorithmException missing) {
+            throw new IOException(missing);
         }
     }
 
     private void downloadRelease(Path target) throws IOException {
-        String address = releases + "/v" + version + "/" + archiveName(platform);
+        String pinned = pin(archiveName(platform));
+        String address = releases + "/" + keyOf(archiveName(platform));
         System.out.println("Getting wgpu-native " + version + " from " + address);
         try {
             URLConnection connection = URI.create(address).toURL().openConnection();
             connection.setConnectTimeout(TIMEOUT_MILLIS);
             connection.setReadTimeout(TIMEOUT_MILLIS);
-            try (var archive = new ZipInputStream(connection.getInputStream())) {
-                extractLibrary(archive, target);
+            try (var download = connection.getInputStream()) {
+                extractLibrary(
+                        new ZipInputStream(new ByteArrayInputStream(checked(download.readAllBytes(), pinned))), target);
             }
         } catch (IOException | IllegalArgumentException e) {
             throw new IOException(

@@ -17,6 +17,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
@@ -38,6 +39,7 @@ class FetchWgpuNativeTest {
 
     private HttpServer server;
     private final List<String> requests = new CopyOnWriteArrayList<>();
+    private final Properties pins = new Properties();
     private volatile byte[] archive = new byte[0];
 
     @BeforeEach
@@ -77,9 +79,17 @@ class FetchWgpuNativeTest {
                         List.of("mamba"),
                         folder.toString(),
                         releases,
+                        pins,
                         folder.resolve("cache"))
                 .copyToResources(resources);
         return Files.readString(resources.resolve("dev/sparkwebgpu/native/" + platform + "/" + library));
+    }
+
+    private void publish(byte[] content) throws IOException {
+        archive = content;
+        for (String platform : FetchWgpuNative.platforms("all")) {
+            pins.put("v1.2/" + FetchWgpuNative.archiveName(platform), FetchWgpuNative.sha256(content));
+        }
     }
 
     private void assertFails(String givenPath, String cause) {
@@ -99,12 +109,13 @@ class FetchWgpuNativeTest {
 
     private void installCondaClient(String script) throws IOException {
         Path client = Files.writeString(folder.resolve("mamba"), "#!/bin/sh\n" + script);
+        pins.put("v1.2/conda-build/" + Platform.RESOURCE_PREFIX, "h0");
         Files.setPosixFilePermissions(client, PosixFilePermissions.fromString("rwx------"));
     }
 
     @Test
     void downloadsTheReleaseArchiveOnce() throws Exception {
-        archive = zip("lib/" + LIBRARY, "released");
+        publish(zip("lib/" + LIBRARY, "released"));
         assertEquals("released", fetch(""));
         assertEquals("released", fetch(""));
         assertEquals(List.of("/releases/v1.2/" + FetchWgpuNative.archiveName(Platform.RESOURCE_PREFIX)), requests);
@@ -116,7 +127,7 @@ class FetchWgpuNativeTest {
                 Map.of("linux", "libwgpu_native.so", "darwin", "libwgpu_native.dylib", "win32", "wgpu_native.dll");
         for (String platform : FetchWgpuNative.platforms("all")) {
             String library = names.get(platform.substring(0, platform.indexOf('-')));
-            archive = zip("lib/" + library, platform);
+            publish(zip("lib/" + library, platform));
             assertEquals(platform, fetch("", platform, library));
         }
         assertEquals(6, Set.copyOf(requests).size());
@@ -132,29 +143,19 @@ class FetchWgpuNativeTest {
 
     @Test
     void aFailedDownloadIsNamedAndNotKept() throws Exception {
+        assertFails("", "no SHA-256 is pinned for v1.2/wgpu-");
+        publish(new byte[0]);
         assertFails("", "/releases/v1.2/wgpu-");
-        archive = zip("lib/other", "");
+        publish(zip("lib/other", ""));
         assertFails("", "it holds no lib/" + LIBRARY);
 
         String content = IntStream.range(0, 10_000).mapToObj(Integer::toString).collect(Collectors.joining());
         byte[] whole = zip("lib/" + LIBRARY, content);
+        publish(whole);
         archive = Arrays.copyOf(whole, whole.length / 2);
-        assertFails("", "EOFException");
+        assertFails("", FetchWgpuNative.sha256(whole) + " is pinned");
         archive = whole;
         assertEquals(content, fetch(""));
-    }
-
-    @Test
-    void prefersACondaClientAndAsksOnlyCondaForge() throws Exception {
-        installCondaClient("""
-                for word; do case $word in --prefix=*) prefix=${word#*=};; esac; done
-                mkdir -p "$prefix/lib" && echo "$*" > "$prefix/lib/%s"
-                """.formatted(LIBRARY));
-        String arguments = fetch("");
-        assertTrue(
-                arguments.matches("create .*--override-channels --channel=conda-forge .* wgpu-native=1.2\n"),
-                arguments);
-        assertEquals(List.of(), requests);
     }
 
     @Test
@@ -165,7 +166,7 @@ class FetchWgpuNativeTest {
 
     @Test
     void aGivenLibraryWinsOnlyWhileItIsGiven() throws Exception {
-        archive = zip("lib/" + LIBRARY, "released");
+        publish(zip("lib/" + LIBRARY, "released"));
         Path own = Files.writeString(folder.resolve("own"), "own");
         assertEquals("own", fetch(own.toString()));
         assertEquals("released", fetch(""));
@@ -175,5 +176,33 @@ class FetchWgpuNativeTest {
     @Test
     void aGivenPathMustBeAFile() {
         assertFails(folder.toString(), folder + " is no file");
+    }
+
+    @Test
+    void prefersACondaClientAsksOnlyCondaForgeAndChecksItsLibrary() throws Exception {
+        installCondaClient("""
+                for word; do case $word in --prefix=*) prefix=${word#*=};; esac; done
+                echo "$*" > "$0.arguments"
+                mkdir -p "$prefix/lib" && printf abc > "$prefix/lib/%s"
+                """.formatted(LIBRARY));
+        String key = "v1.2/conda-library/" + Platform.RESOURCE_PREFIX;
+        pins.put(key, "another");
+        assertFails("", "but another is pinned");
+
+        pins.put(key, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+        assertEquals("abc", fetch(""));
+        String arguments = Files.readString(folder.resolve("mamba.arguments"));
+        assertTrue(
+                arguments.matches("create .*--override-channels --channel=conda-forge .* wgpu-native=1.2=h0\n"),
+                arguments);
+        assertEquals(List.of(), requests);
+    }
+
+    @Test
+    void everyPlatformsArchiveIsPinned() throws IOException {
+        String pinned = Files.readString(Path.of("wgpu-native.properties"));
+        for (String platform : FetchWgpuNative.platforms("all")) {
+            assertTrue(pinned.contains("/" + FetchWgpuNative.archiveName(platform) + "="), platform);
+        }
     }
 }

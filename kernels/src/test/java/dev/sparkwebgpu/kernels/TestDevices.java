@@ -28,6 +28,10 @@ public final class TestDevices {
         return shared;
     }
 
+    public static DeviceOptions options() {
+        return new DeviceOptions(adapter(), OptionalLong.empty(), Map.of());
+    }
+
     public static GpuDevice open(Map<Limit, Long> loweredLimits) {
         return GpuDevice.open(new DeviceOptions(adapter(), OptionalLong.empty(), loweredLimits));
     }

@@ -1,11 +1,16 @@
 package dev.sparkwebgpu.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sparkwebgpu.kernels.device.Adapters;
 import dev.sparkwebgpu.kernels.device.Checkup;
 import dev.sparkwebgpu.kernels.device.DeviceOptions;
 import dev.sparkwebgpu.kernels.device.GpuAddress;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.device.Imitation;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
+import dev.sparkwebgpu.kernels.verify.Verification;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +21,7 @@ import java.util.stream.Collectors;
 /** The jar's command line. */
 public final class Main {
     private static final String USAGE = """
-            Usage: java -jar spark-webgpu.jar doctor [--adapter=NAME]
+            Usage: java -jar spark-webgpu.jar doctor [--adapter=NAME] [--imitate=WEAKNESS] [--verify[=SECONDS]]
                    java -jar spark-webgpu.jar gpus [--adapter=NAME] [--shares=N]
 
               doctor     Lists this machine's adapters, and tests and measures the one that the plugin would use.
@@ -24,8 +29,13 @@ public final class Main {
               gpus       Prints this machine's GPUs as a discovery script for Spark's gpu resource must.
 
               --adapter  As spark.webgpu.adapter: auto, software, an index or a part of a name.
+              --imitate  As spark.webgpu.imitate: no-doubles, inexact-division, no-64-bits or integrated.
+              --verify   Also runs each family of kernels against known answers, for 120 seconds unless you give
+                         another time. Exits with 1 on any wrong answer.
               --shares   How many executors may share each GPU, from 1 to 999.
             """;
+
+    private static final Duration USUAL_VERIFICATION = Duration.ofMinutes(2);
 
     private Main() {}
 
@@ -44,17 +54,28 @@ public final class Main {
         }
         String adapter = Adapters.AUTO;
         int shares = 1;
+        Imitation imitation = Imitation.NONE;
+        Optional<Duration> verifying = Optional.empty();
         for (String option : arguments.subList(1, arguments.size())) {
             String value = option.substring(option.indexOf('=') + 1);
             if (option.matches("--adapter=.+")) {
                 adapter = value;
+            } else if (command.equals("doctor")
+                    && option.startsWith("--imitate=")
+                    && Imitation.texts().contains(value)) {
+                imitation = Imitation.values()[Imitation.texts().indexOf(value)];
+            } else if (command.equals("doctor") && option.matches("--verify(=\\d{1,6})?")) {
+                verifying = Optional.of(
+                        option.contains("=") ? Duration.ofSeconds(Integer.parseInt(value)) : USUAL_VERIFICATION);
             } else if (command.equals("gpus") && option.matches("--shares=[1-9]\\d{0,2}")) {
                 shares = Integer.parseInt(value);
             } else {
                 return refuse(command + " does not take " + option + ".");
             }
         }
-        return command.equals("doctor") ? doctor(adapter) : gpus(adapter, shares);
+        return command.equals("doctor")
+                ? doctor(new DeviceOptions(adapter, OptionalLong.empty(), Map.of()).imitating(imitation), verifying)
+                : gpus(adapter, shares);
     }
 
     private static int refuse(String problem) {
@@ -62,19 +83,31 @@ public final class Main {
         return 2;
     }
 
-    private static int doctor(String adapter) {
+    private static int doctor(DeviceOptions options, Optional<Duration> verifying) {
         AtomicReference<GpuDevice> opened = new AtomicReference<>();
-        Checkup checkup = Checkup.of(() -> opened.updateAndGet(
-                none -> GpuDevice.open(new DeviceOptions(adapter, OptionalLong.empty(), Map.of()))));
-        Optional.ofNullable(opened.get()).ifPresent(GpuDevice::close);
-        int width = checkup.findings().stream()
+        Checkup checkup = Checkup.of(() -> opened.updateAndGet(none -> GpuDevice.open(options)));
+        // Printed first, in case a driver crashes the process.
+        print(checkup.findings());
+        try (GpuDevice device = opened.get()) {
+            if (!checkup.usable() || verifying.isEmpty()) {
+                return checkup.usable() ? 0 : 1;
+            }
+            System.err.printf("%nVerifying for at least %d s", verifying.get().toSeconds());
+            Verification verification = Verification.of(
+                    requireNonNull(device), verifying.get(), round -> System.err.print(round % 10 == 0 ? "." : ""));
+            System.err.println();
+            print(verification.findings());
+            return verification.passed() ? 0 : 1;
+        }
+    }
+
+    private static void print(List<Checkup.Finding> findings) {
+        int width = findings.stream()
                 .mapToInt(finding -> finding.item().length())
                 .max()
                 .orElse(0);
-        checkup.findings()
-                .forEach(finding -> System.out.println(
-                        finding.item() + " ".repeat(width + 2 - finding.item().length()) + finding.value()));
-        return checkup.usable() ? 0 : 1;
+        findings.forEach(finding -> System.out.println(
+                finding.item() + " ".repeat(width + 2 - finding.item().length()) + finding.value()));
     }
 
     private static int gpus(String adapter, int shares) {

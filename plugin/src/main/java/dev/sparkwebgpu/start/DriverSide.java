@@ -62,7 +62,7 @@ public final class DriverSide implements DriverPlugin {
     @Override
     public @Nullable Object receive(Object report) {
         if (devices != null) {
-            devices.hear((String) report);
+            devices.hear(report);
         }
         return null;
     }

@@ -3,9 +3,10 @@ package dev.sparkwebgpu.start;
 import static java.util.Objects.requireNonNull;
 
 import com.codahale.metrics.Gauge;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.warmup.CommonKernels;
 import dev.sparkwebgpu.kernels.wgpu.Cancellation;
-import dev.sparkwebgpu.planner.place.ClusterDevices;
+import dev.sparkwebgpu.planner.place.DeviceReport;
 import dev.sparkwebgpu.runtime.env.AssignedGpu;
 import dev.sparkwebgpu.runtime.env.CpuCounters;
 import dev.sparkwebgpu.runtime.env.Devices;
@@ -42,7 +43,7 @@ public final class ExecutorSide implements ExecutorPlugin {
             // Opening the device and compiling the common kernels take about a second each, so overlap them with
             // Spark's own start.
             Devices.opening(Settings.of(plugin.conf()).deviceOptions())
-                    .whenComplete((device, failure) -> report(plugin, failure))
+                    .whenComplete((device, failure) -> report(plugin, device, failure))
                     .thenAcceptAsync(CommonKernels::compile);
         }
     }
@@ -53,13 +54,13 @@ public final class ExecutorSide implements ExecutorPlugin {
                 (name, bytes) -> plugin.metricRegistry().register(name, (Gauge<Long>) bytes::getAsLong));
     }
 
-    private static void report(PluginContext plugin, @Nullable Throwable failure) {
-        String report = failure == null
-                ? ClusterDevices.USABLE
+    private static void report(PluginContext plugin, @Nullable GpuDevice device, @Nullable Throwable failure) {
+        Object report = failure == null
+                ? DeviceReport.of(requireNonNull(device))
                 : String.valueOf((failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure)
                         .getMessage());
         if (failure != null) {
-            Devices.warn(report);
+            Devices.warn(report.toString());
         }
         try {
             plugin.send(report);

@@ -57,6 +57,8 @@ class MainTest {
         "--adapter=0 doctor, There is no command --adapter=0.",
         "doctor --shares=2, doctor does not take --shares=2.",
         "doctor --adapter=, doctor does not take --adapter=.",
+        "doctor --imitate=amd, doctor does not take --imitate=amd.",
+        "doctor --verify=2min, doctor does not take --verify=2min.",
         "gpus --shares=1000, gpus does not take --shares=1000."
     })
     void aMistakeIsNamedOnStandardErrorBeforeTheUsage(String arguments, String problem) throws Exception {

@@ -7,13 +7,17 @@ import java.util.Locale;
  *
  * @param index the position among this machine's adapters
  */
-public record AdapterInfo(int index, String name, Kind kind, String backend, String driver) {
+public record AdapterInfo(int index, String name, Kind kind, String backend, String driver, boolean offersInt64) {
     /** From the most to the least preferred. */
     public enum Kind {
         DISCRETE,
         INTEGRATED,
         OTHER,
         SOFTWARE
+    }
+
+    AdapterInfo asIntegrated() {
+        return new AdapterInfo(index, name, Kind.INTEGRATED, backend, driver, offersInt64);
     }
 
     public boolean software() {

@@ -53,13 +53,13 @@ public final class Adapters {
                 .filter(adapter -> matches(wanted, adapter, adapters.size()))
                 .toList();
         AdapterInfo best = allowed.stream()
-                .min(Comparator.comparing(AdapterInfo::kind))
+                .min(Comparator.comparing(AdapterInfo::kind).thenComparing(adapter -> !adapter.offersInt64()))
                 .orElseThrow(() -> new NoDeviceException(
                         wanted.equals(AUTO)
                                 ? "there is no hardware GPU, and a software adapter is slower than Spark "
                                         + "(spark.webgpu.adapter=software uses it anyway); found " + adapters
                                 : "no adapter matches spark.webgpu.adapter=" + setting + "; found " + adapters));
-        // Windows lists each GPU under two backends.
+        // Windows lists each GPU under two backends, of which Direct3D may have no 64-bit integers.
         return allowed.stream()
                 .filter(adapter ->
                         adapter.kind() == best.kind() && adapter.backend().equals(best.backend()))
@@ -111,7 +111,12 @@ public final class Adapters {
                 NativeStruct info = scope.struct(88);
                 wgpu().wgpuAdapterGetInfo(handles.get(index), info.address());
                 infos.add(new AdapterInfo(
-                        index, info.getText(40), kind(info.getInt(76)), backend(info.getInt(72)), info.getText(56)));
+                        index,
+                        info.getText(40),
+                        kind(info.getInt(76)),
+                        backend(info.getInt(72)),
+                        info.getText(56),
+                        NativeDevice.offersInt64(handles.get(index))));
             }
             return new Found(instance, List.copyOf(handles), List.copyOf(infos));
         }

@@ -50,9 +50,13 @@ public record Checkup(boolean usable, List<Checkup.Finding> findings) {
         for (Capability capability : Capability.values()) {
             add.accept(
                     "Self-test of " + capability,
-                    device.capabilities().contains(capability)
-                            ? "passed"
-                            : "not passed, so Spark computes what needs it");
+                    device.lackOf(capability)
+                            .map(cause -> "not passed, because " + cause + ". So " + capability.consequence())
+                            .orElse("passed"));
+            // Doubles are held in 64-bit integers, so the other tests did not run.
+            if (!device.capabilities().contains(Capability.INT64)) {
+                break;
+            }
         }
         long bytes = Long.highestOneBit(Math.min(
                 TRANSFER_BYTES, Math.min(device.memoryBudget(), device.limits().storageBytes())));

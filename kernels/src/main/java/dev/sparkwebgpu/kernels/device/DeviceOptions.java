@@ -20,6 +20,7 @@ public record DeviceOptions(
         Optional<GpuAddress> address,
         OptionalLong memoryLimit,
         Map<Limit, Long> loweredLimits,
+        Imitation imitation,
         long stagingBytes,
         Duration deadline) {
     public static final long MOST_STAGING_BYTES = 512L << 20;
@@ -30,17 +31,30 @@ public record DeviceOptions(
 
     /** Options for use outside Spark. */
     public DeviceOptions(String adapter, OptionalLong memoryLimit, Map<Limit, Long> loweredLimits) {
-        this(adapter, Optional.empty(), memoryLimit, loweredLimits, MOST_STAGING_BYTES, Duration.ofMinutes(2));
+        this(
+                adapter,
+                Optional.empty(),
+                memoryLimit,
+                loweredLimits,
+                Imitation.NONE,
+                MOST_STAGING_BYTES,
+                Duration.ofMinutes(2));
     }
 
     public DeviceOptions withoutMemoryLimit() {
-        return new DeviceOptions(adapter, address, OptionalLong.empty(), loweredLimits, stagingBytes, deadline);
+        return new DeviceOptions(
+                adapter, address, OptionalLong.empty(), loweredLimits, imitation, stagingBytes, deadline);
+    }
+
+    public DeviceOptions imitating(Imitation other) {
+        return new DeviceOptions(adapter, address, memoryLimit, loweredLimits, other, stagingBytes, deadline);
     }
 
     /** Whether a user has asked for the same device in both. The address is Spark's choice, and all limits share a device. */
     public boolean hasSameSettings(DeviceOptions other) {
         return adapter.equals(other.adapter)
                 && loweredLimits.equals(other.loweredLimits)
+                && imitation == other.imitation
                 && deadline.equals(other.deadline);
     }
 }

@@ -1,19 +1,19 @@
 package dev.sparkwebgpu.kernels.device;
 
 import dev.sparkwebgpu.kernels.shader.KernelSource;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** An open device that has passed its self-test. All task threads share one, with its buffers and kernels. */
 public final class GpuDevice implements AutoCloseable {
 
-    // The default budgets for a GPU whose memory size is unknown, and for one that shares the host's memory.
-    private static final long DISCRETE_BUDGET = 2L << 30;
-    private static final long SHARED_MEMORY_BUDGET = 1L << 30;
     // Bounded, because each compilation takes a thread, and its deadline runs from the moment it starts.
     private static final int MOST_KERNELS_AHEAD = 8;
-    // Java leaves the sign of a new NaN to the processor, and x86 and Arm differ.
-    private static final boolean NEW_NAN_IS_NEGATIVE = Double.doubleToRawLongBits(Math.sqrt(-1)) < 0;
+    private static volatile Consumer<KernelSource> observer = source -> {};
 
     private final AdapterInfo info;
     private final NativeDevice device;
@@ -21,13 +21,15 @@ public final class GpuDevice implements AutoCloseable {
     private final TransferBuffers transfers;
     private final PipelineCache pipelines;
     private final long budget;
-    private volatile Set<Capability> capabilities = Set.of();
+    private final Imitation imitation;
+    private volatile Map<Capability, String> lacks = Map.of();
 
     private GpuDevice(AdapterInfo info, DeviceOptions options) {
         this.info = info;
-        device = new NativeDevice(info, options.loweredLimits(), options.deadline());
+        imitation = options.imitation();
+        device = new NativeDevice(info, options);
         int shares = options.address().map(GpuAddress::shares).orElse(1);
-        budget = options.memoryLimit().orElseGet(() -> defaultBudget(info) / shares);
+        budget = options.memoryLimit().orElseGet(() -> DefaultBudget.of(info) / shares);
         buffers = new BufferPool(device);
         transfers = new TransferBuffers(device, options.stagingBytes());
         pipelines = new PipelineCache(device);
@@ -40,7 +42,8 @@ public final class GpuDevice implements AutoCloseable {
         buffers = same.buffers;
         transfers = same.transfers;
         pipelines = same.pipelines;
-        capabilities = same.capabilities;
+        imitation = same.imitation;
+        lacks = same.lacks;
     }
 
     /**
@@ -51,13 +54,6 @@ public final class GpuDevice implements AutoCloseable {
         return new GpuDevice(this, bytes);
     }
 
-    /** Half is left for the display, the driver and other processes. */
-    private static long defaultBudget(AdapterInfo info) {
-        return info.kind() == AdapterInfo.Kind.DISCRETE
-                ? VulkanMemory.of(info).orElse(2 * DISCRETE_BUDGET) / 2
-                : SHARED_MEMORY_BUDGET;
-    }
-
     /** Opens and tests a device, or throws a {@link NoDeviceException} with the cause. */
     public static GpuDevice open(DeviceOptions options) {
         List<AdapterInfo> gpus = Adapters.gpus(options.adapter(), Adapters.list());
@@ -65,8 +61,8 @@ public final class GpuDevice implements AutoCloseable {
                 options.address().map(address -> address.pickFrom(gpus)).orElse(gpus.get(0));
         GpuDevice opened = null;
         try {
-            opened = new GpuDevice(info, options);
-            opened.capabilities = SelfTest.run(opened, opened.device.offersInt64(), opened.device.offersFloat64());
+            opened = new GpuDevice(options.imitation() == Imitation.INTEGRATED ? info.asIntegrated() : info, options);
+            opened.lacks = SelfTest.run(opened, options.imitation());
             return opened;
         } catch (RuntimeException failure) {
             if (opened != null) {
@@ -90,7 +86,18 @@ public final class GpuDevice implements AutoCloseable {
     }
 
     public Set<Capability> capabilities() {
+        Set<Capability> capabilities = EnumSet.allOf(Capability.class);
+        capabilities.removeAll(lacks.keySet());
         return capabilities;
+    }
+
+    /** Why the device failed the self-test of a capability, if it did. */
+    Optional<String> lackOf(Capability capability) {
+        return Optional.ofNullable(lacks.get(capability));
+    }
+
+    public Dialect dialect() {
+        return new Dialect(limits().workgroupSize(), capabilities(), imitation);
     }
 
     public long memoryBudget() {
@@ -163,14 +170,23 @@ public final class GpuDevice implements AutoCloseable {
     }
 
     private Kernel compileOwn(KernelSource source) {
-        String constants = """
+        if (lacks.containsKey(Capability.INT64) && source.usesInt64()) {
+            throw new NoDeviceException(info.name() + " lacks " + Capability.INT64);
+        }
+        observer.accept(source);
+        return Kernel.compile(device, source.name(), dialect().complete(source), false);
+    }
 
-            const WORKGROUP_SIZE = %su;
-            const FLUSHES_SUBNORMALS = %b;
-            const NEW_NAN_IS_NEGATIVE = %b;
-            """.formatted(
-                        limits().workgroupSize(), !capabilities.contains(Capability.SUBNORMALS), NEW_NAN_IS_NEGATIVE);
-        return Kernel.compile(device, source.name(), source.wgsl() + constants, false);
+    /** Returns one of this project's kernels as another device would have it. */
+    public Kernel kernel(KernelSource source, Dialect dialect) {
+        observer.accept(source);
+        KernelSource whole = new KernelSource(source.name(), dialect.complete(source));
+        return pipelines.get(whole, () -> Kernel.compile(device, whole.name(), whole.wgsl(), false));
+    }
+
+    /** Shows tests each of this project's kernels before any device compiles it. */
+    public static void observeKernels(Consumer<KernelSource> by) {
+        observer = by;
     }
 
     /** Returns a user's kernel, which must have one compute entry point. It gets none of this project's constants. */

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -25,11 +26,14 @@ import java.util.function.LongFunction;
 
 /** The native device and its queue: opening, waiting, and the rules for a device that is lost or closed. */
 final class NativeDevice implements AutoCloseable {
+    static final String INT64 = "shader-int64";
+    static final String FLOAT64 = "shader-f64";
+
     private static final int SHADER_F16 = 0xA;
     private static final int SHADER_F64 = 0x3001D;
     private static final int SHADER_INT64 = 0x30026;
     private static final Map<Integer, String> FEATURES =
-            Map.of(SHADER_F16, "shader-f16", SHADER_F64, "shader-f64", SHADER_INT64, "shader-int64");
+            Map.of(SHADER_F16, "shader-f16", SHADER_F64, FLOAT64, SHADER_INT64, INT64);
     private static final int SUCCESS = 1;
     private static final long LONGEST_PAUSE_NANOS = 500_000;
 
@@ -45,14 +49,20 @@ final class NativeDevice implements AutoCloseable {
     private final AtomicLong submissions = new AtomicLong();
     private volatile boolean closed;
 
-    NativeDevice(AdapterInfo info, Map<Limit, Long> lowered, Duration deadline) {
-        this.deadline = deadline;
+    NativeDevice(AdapterInfo info, DeviceOptions options) {
+        deadline = options.deadline();
+        Set<Integer> hidden =
+                switch (options.imitation()) {
+                    case NONE, INEXACT_DIVISION, INTEGRATED -> Set.of();
+                    case NO_DOUBLES -> Set.of(SHADER_F64);
+                    case NO_64_BITS -> Set.of(SHADER_F64, SHADER_INT64);
+                };
         Adapters.Found found = Adapters.find();
         long adapter = found.handles().get(info.index());
         instance = found.instance();
         features = FEATURES.keySet().stream()
                 .sorted()
-                .filter(feature -> wgpu().wgpuAdapterHasFeature(adapter, feature) != 0)
+                .filter(feature -> !hidden.contains(feature) && wgpu().wgpuAdapterHasFeature(adapter, feature) != 0)
                 .toList();
         try (CallScope scope = new CallScope()) {
             // A device gets WebGPU's defaults unless the adapter's own limits are passed back.
@@ -66,7 +76,7 @@ final class NativeDevice implements AutoCloseable {
             for (Limit limit : Limit.values()) {
                 reported.put(limit, limit.read(struct));
             }
-            limits = new DeviceLimits(reported, lowered);
+            limits = new DeviceLimits(reported, options.loweredLimits());
             for (Limit limit : Limit.values()) {
                 limit.write(struct, limits.get(limit));
             }
@@ -87,12 +97,8 @@ final class NativeDevice implements AutoCloseable {
         return features.stream().map(FEATURES::get).toList();
     }
 
-    boolean offersInt64() {
-        return features.contains(SHADER_INT64);
-    }
-
-    boolean offersFloat64() {
-        return features.contains(SHADER_F64);
+    static boolean offersInt64(long adapter) {
+        return wgpu().wgpuAdapterHasFeature(adapter, SHADER_INT64) != 0;
     }
 
     /**

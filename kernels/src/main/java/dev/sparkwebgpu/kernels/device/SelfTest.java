@@ -1,89 +1,89 @@
 package dev.sparkwebgpu.kernels.device;
 
-import dev.sparkwebgpu.kernels.shader.WgslLibrary;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.LongBuffer;
-import java.util.Arrays;
+import dev.sparkwebgpu.kernels.wgpu.WgpuException;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.LongSupplier;
-import java.util.stream.DoubleStream;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Runs the arithmetic that drivers are known to get wrong, in the spelling that kernels use, and checks it. */
 final class SelfTest {
-    private static final int CASES = 256;
-    private static final int OPERANDS = 3;
-    private static final int RESULTS = 6;
+    // The buffers of this many cases fit the smallest memory limit.
+    private static final int CASES = 512;
 
-    /** Java's results for one case. */
-    private interface Oracle {
-        long[] results(long a, long b, long c);
+    private final GpuDevice device;
+    private final Imitation imitation;
+    private final Random random = new Random(0);
+    private final Map<Capability, String> lacks = new EnumMap<>(Capability.class);
+
+    private SelfTest(GpuDevice device, Imitation imitation) {
+        this.device = device;
+        this.imitation = imitation;
     }
 
-    private SelfTest() {}
+    /** Returns the cause of each capability that the device lacks, or throws if it fails even with 32-bit integers. */
+    static Map<Capability, String> run(GpuDevice device, Imitation imitation) {
+        SelfTest test = new SelfTest(device, imitation);
+        test.failure(ArithmeticCases.INT32, Set.of(), test::integer).ifPresent(cause -> {
+            throw new NoDeviceException("it fails the self-test for 32-bit integers: " + cause);
+        });
+        // Doubles that are made of integers are part of this test, because each operation below falls back on them.
+        test.failure(ArithmeticCases.INT64, Set.of(), test::integer)
+                .or(() -> test.failure(ArithmeticCases.DOUBLES, Set.of(), () -> ArithmeticCases.anyDouble(test.random)))
+                .ifPresentOrElse(
+                        cause -> Stream.of(Capability.values()).forEach(lost -> test.lacks.put(lost, cause)),
+                        test::tryHardwareDoubles);
+        return test.lacks;
+    }
 
-    /** Returns the capabilities that the device proves, or throws if it fails even with 32-bit integers. */
-    static Set<Capability> run(GpuDevice device, boolean offersInt64, boolean offersFloat64) {
-        Random random = new Random(0);
-        LongSupplier integers = () -> (random.nextLong() >> random.nextInt(Long.SIZE)) | 1;
-        if (!passes(device, "int32", integers, SelfTest::int32)) {
-            throw new NoDeviceException("it fails the self-test for 32-bit integers");
+    private void tryHardwareDoubles() {
+        Set<Capability> exact = EnumSet.copyOf(Dialect.OPERATIONS.keySet());
+        if (failure(ArithmeticCases.DOUBLES, exact, this::normalDouble).isPresent()) {
+            // An operation must also be exact beside the others, with which a driver might fuse it.
+            exact.clear();
+            for (Capability operation : Dialect.OPERATIONS.keySet()) {
+                exact.add(operation);
+                failure(ArithmeticCases.DOUBLES, exact, this::normalDouble).ifPresent(cause -> {
+                    exact.remove(operation);
+                    lacks.put(operation, cause);
+                });
+            }
         }
-        if (!offersInt64 || !passes(device, "int64", integers, SelfTest::int64)) {
-            return Set.of();
-        }
+        failure(ArithmeticCases.DOUBLES, exact, () -> ArithmeticCases.anyDouble(random))
+                .ifPresent(cause -> lacks.put(Capability.SUBNORMALS, cause));
+    }
+
+    private long integer() {
+        return (random.nextLong() >> random.nextInt(Long.SIZE)) | 1;
+    }
+
+    /** No formula of these gives a subnormal, but some overflow. */
+    private long normalDouble() {
         double[] special = {0.0, -0.0, 3.0, Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY};
-        LongSupplier doubles = () -> Double.doubleToLongBits(
-                random.nextInt(4) == 0 ? special[random.nextInt(special.length)] : random.nextGaussian() * 1000);
-        if (!offersFloat64 || !passes(device, "float64", doubles, SelfTest::float64)) {
-            return Set.of(Capability.INT64);
+        double value = random.nextInt(4) == 0
+                ? special[random.nextInt(special.length)]
+                : (random.nextBoolean() ? 4 : -8)
+                        * Math.scalb(1 + random.nextDouble(), random.nextInt(1 << random.nextInt(10)));
+        return Double.doubleToLongBits(value);
+    }
+
+    private Optional<String> failure(ArithmeticCases cases, Set<Capability> inHardware, LongSupplier operands) {
+        Dialect dialect = new Dialect(device.limits().workgroupSize(), Set.copyOf(inHardware), imitation);
+        try {
+            return cases.firstMismatch(device, dialect, CASES, operands);
+        } catch (WgpuException refusal) {
+            String feature = inHardware.isEmpty() ? NativeDevice.INT64 : NativeDevice.FLOAT64;
+            return Optional.of(
+                    cases == ArithmeticCases.INT32 || device.features().contains(feature)
+                            ? "its kernel does not compile: "
+                                    + String.valueOf(refusal.getMessage())
+                                            .strip()
+                                            .replaceAll("\\s+", " ")
+                            : "the driver does not offer " + feature);
         }
-        LongSupplier tiny = () -> random.nextBoolean() ? random.nextLong() >>> 11 : doubles.getAsLong();
-        return passes(device, "float64", tiny, SelfTest::float64)
-                ? Set.of(Capability.values())
-                : Set.of(Capability.INT64, Capability.FLOAT64);
-    }
-
-    private static long[] int32(long a, long b, long c) {
-        int x = (int) a;
-        int y = (int) b;
-        return new long[] {x / y, x % y, Math.floorDiv(x, 7), x << (int) c, x >> (int) c, -x};
-    }
-
-    private static long[] int64(long a, long b, long c) {
-        return new long[] {a / b, a % b, a * b, a << c, a >> c, Long.numberOfLeadingZeros(a)};
-    }
-
-    private static long[] float64(long aBits, long bBits, long cBits) {
-        double a = Double.longBitsToDouble(aBits);
-        double b = Double.longBitsToDouble(bBits);
-        double c = Double.longBitsToDouble(cBits);
-        return DoubleStream.of(a * b + c, a / b, (a + b) - a, Math.fma(-1, a, a), Math.sqrt(a), a * b + a * c)
-                .mapToLong(Double::doubleToLongBits)
-                .toArray();
-    }
-
-    private static boolean passes(GpuDevice device, String test, LongSupplier operands, Oracle oracle) {
-        ByteBuffer input = ByteBuffer.allocate(CASES * OPERANDS * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        LongBuffer expected = LongBuffer.allocate(CASES * RESULTS);
-        while (input.hasRemaining()) {
-            long[] values = LongStream.generate(operands).limit(OPERANDS).toArray();
-            Arrays.stream(values).forEach(input::putLong);
-            expected.put(oracle.results(values[0], values[1], values[2]));
-        }
-        ByteBuffer actual = ByteBuffer.allocate(CASES * RESULTS * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        Kernel kernel = device.kernel(WgslLibrary.link(
-                "self-test of " + test,
-                WgslLibrary.resource("self_test.wgsl").replace("run_case(", "self_test_" + test + "(")));
-        try (Lease lease = device.reserve("The self-test", input.capacity(), actual.capacity());
-                Commands commands = device.commands()) {
-            commands.write(lease.buffer(0), input.flip());
-            commands.dispatch(kernel, CASES, new int[4], lease.buffer(0), lease.buffer(1));
-            commands.read(lease.buffer(1), actual);
-            commands.await();
-        }
-        return actual.asLongBuffer().equals(expected.flip());
     }
 }

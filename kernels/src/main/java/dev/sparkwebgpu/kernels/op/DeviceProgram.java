@@ -9,7 +9,6 @@ import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** Turns each batch into any number of batches, in order. It is immutable and suits any device. */
@@ -53,15 +52,9 @@ public interface DeviceProgram {
      */
     boolean run(Execution execution, DeviceBatch input, long skippedRows, Receiver receiver);
 
-    /** A capability that the kernels need and the device lacks, if there is one. */
-    default Optional<Capability> missingCapability(Set<Capability> available) {
-        if (!available.contains(Capability.INT64) && kernels().stream().anyMatch(KernelSource::usesInt64)) {
-            return Optional.of(Capability.INT64);
-        }
-        if (!available.contains(Capability.FLOAT64) && kernels().stream().anyMatch(KernelSource::usesFloat64)) {
-            return Optional.of(Capability.FLOAT64);
-        }
-        return Optional.empty();
+    /** Whether a device can run the kernels. Only 64-bit integers have no substitute. */
+    default boolean runsWith(Set<Capability> available) {
+        return available.contains(Capability.INT64) || kernels().stream().noneMatch(KernelSource::usesInt64);
     }
 
     /** The bound on a batch's input, and on each buffer of its workspace, so that all fit the budget together. */

@@ -5,13 +5,8 @@ import java.util.regex.Pattern;
 /** The WGSL of one kernel. Literals and sizes are parameters, so equal structure gives equal source. */
 public record KernelSource(String name, String wgsl) {
     private static final Pattern INT64 = Pattern.compile("\\b[iu]64\\b");
-    private static final Pattern FLOAT64 = Pattern.compile("\\bf64\\b");
 
     public boolean usesInt64() {
         return INT64.matcher(wgsl).find();
-    }
-
-    public boolean usesFloat64() {
-        return FLOAT64.matcher(wgsl).find();
     }
 }

@@ -24,7 +24,10 @@ public final class WgslLibrary {
     private static final List<String> FILES = List.of(
             "grid",
             "integer",
+            "division",
             "float",
+            "float_hardware",
+            "float_integer",
             "float_rounding",
             "big",
             "date",
@@ -94,17 +97,42 @@ public final class WgslLibrary {
 
     /** Appends to a kernel what it uses of the library. */
     public static KernelSource link(String name, String kernel) {
+        return new KernelSource(name, withDeclarations(kernel, Set.of()));
+    }
+
+    /** Makes a linked kernel call other functions of the library, in place of some that it leaves undeclared. */
+    public static String bind(KernelSource linked, Map<String, String> functions) {
+        if (functions.keySet().stream().noneMatch(linked.wgsl()::contains)) {
+            return linked.wgsl();
+        }
+        String renamed = NAME.matcher(linked.wgsl()).replaceAll(name -> functions.getOrDefault(name.group(), "$0"));
+        return withDeclarations(
+                renamed,
+                DECLARATION
+                        .matcher(renamed)
+                        .results()
+                        .map(match -> match.group(1))
+                        .collect(Collectors.toSet()));
+    }
+
+    private static String withDeclarations(String kernel, Set<String> present) {
         StringBuilder wgsl = new StringBuilder(kernel);
         Set<String> seen = namesIn(COMMENT.matcher(kernel).replaceAll(""));
         Deque<String> pending = new ArrayDeque<>(seen);
         while (!pending.isEmpty()) {
-            Declaration declaration = DECLARATIONS.get(pending.removeFirst());
-            if (declaration != null) {
+            String name = pending.removeFirst();
+            Declaration declaration = DECLARATIONS.get(name);
+            if (declaration != null && !present.contains(name)) {
                 wgsl.append('\n').append(declaration.wgsl()).append('\n');
                 declaration.names().stream().filter(seen::add).forEach(pending::addLast);
             }
         }
-        return new KernelSource(name, wgsl.toString());
+        return wgsl.toString();
+    }
+
+    /** All declarations, for a check of those that no kernel of a test happens to use. */
+    public static String whole() {
+        return DECLARATIONS.values().stream().map(Declaration::wgsl).collect(Collectors.joining("\n", "", "\n"));
     }
 
     public static String resource(String file) {

@@ -19,7 +19,7 @@ class AdaptersTest {
     private static final List<AdapterInfo> ALL = List.of(SOFTWARE, INTEGRATED, DISCRETE);
 
     private static AdapterInfo adapter(int index, String name, AdapterInfo.Kind kind) {
-        return new AdapterInfo(index, name, kind, "Vulkan", "1");
+        return new AdapterInfo(index, name, kind, "Vulkan", "1", true);
     }
 
     private static String refusal(String setting, List<AdapterInfo> adapters) {
@@ -52,7 +52,7 @@ class AdaptersTest {
     @Test
     void anAddressCountsTheBestGpusOnce() {
         AdapterInfo second = adapter(3, "AMD Radeon RX 7900", AdapterInfo.Kind.DISCRETE);
-        AdapterInfo twin = new AdapterInfo(4, DISCRETE.name(), DISCRETE.kind(), "Direct3D 12", "1");
+        AdapterInfo twin = new AdapterInfo(4, DISCRETE.name(), DISCRETE.kind(), "Direct3D 12", "1", true);
         List<AdapterInfo> gpus = Adapters.gpus("auto", List.of(SOFTWARE, INTEGRATED, DISCRETE, second, twin));
         assertEquals(
                 List.of(DISCRETE, second, DISCRETE, second),
@@ -74,5 +74,21 @@ class AdaptersTest {
     void aRefusalNamesTheSettingAndWhatWasFound() {
         assertTrue(refusal("4", ALL).contains("spark.webgpu.adapter=4; found [llvmpipe"));
         assertTrue(refusal("auto", List.of()).contains("install the GPU's driver"));
+    }
+
+    @Test
+    void ofTwoBackendsThatWith64BitIntegersIsTaken() {
+        AdapterInfo direct3d = new AdapterInfo(0, DISCRETE.name(), DISCRETE.kind(), "Direct3D 12", "1", false);
+
+        assertEquals(List.of(DISCRETE), Adapters.gpus("auto", List.of(direct3d, INTEGRATED, DISCRETE)));
+        assertEquals(DISCRETE, Adapters.choose(DISCRETE.name(), List.of(direct3d, INTEGRATED, DISCRETE)));
+        assertEquals(direct3d, Adapters.choose("auto", List.of(direct3d, INTEGRATED)));
+    }
+
+    @Test
+    void anIntegratedGpusBudgetFollowsWhatTheHeapLeaves() {
+        assertEquals(3L << 30, DefaultBudget.shared(16L << 30, 4L << 30));
+        assertEquals(256L << 20, DefaultBudget.shared(4L << 30, 4L << 30));
+        assertEquals(4L << 30, DefaultBudget.shared(128L << 30, 4L << 30));
     }
 }

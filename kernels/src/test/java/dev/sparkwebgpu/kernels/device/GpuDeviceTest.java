@@ -15,7 +15,8 @@ import java.nio.IntBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -67,11 +68,6 @@ class GpuDeviceTest {
 
     private static String tooLarge(org.junit.jupiter.api.function.Executable work) {
         return assertThrows(DoesNotFitException.class, work).getMessage();
-    }
-
-    @Test
-    void theSelfTestProvesBothWideTypes() {
-        assertTrue(device.capabilities().containsAll(Set.of(Capability.INT64, Capability.FLOAT64)));
     }
 
     @ParameterizedTest
@@ -213,7 +209,7 @@ class GpuDeviceTest {
 
     @Test
     void stagingIsNeitherSubmittedWhileMappedNorReadWhileUnmapped() {
-        try (NativeDevice raw = new NativeDevice(device.info(), Map.of(), Duration.ofMinutes(1))) {
+        try (NativeDevice raw = new NativeDevice(device.info(), TestDevices.options())) {
             TransferBuffer upload = new TransferBuffer(raw, TransferBuffer.Role.UPLOAD, 64);
             assertThrows(IllegalStateException.class, upload::unmappedHandle);
             upload.access(memory -> assertEquals(64, memory.capacity()));
@@ -226,7 +222,16 @@ class GpuDeviceTest {
 
     @Test
     void aDeviceThatGivesNoAnswerCountsAsLost() {
-        try (NativeDevice raw = new NativeDevice(device.info(), Map.of(), Duration.ofMillis(20))) {
+        try (NativeDevice raw = new NativeDevice(
+                device.info(),
+                new DeviceOptions(
+                        TestDevices.adapter(),
+                        Optional.empty(),
+                        OptionalLong.empty(),
+                        Map.of(),
+                        Imitation.NONE,
+                        0,
+                        Duration.ofMillis(20)))) {
             assertEquals(
                     "the device was lost: it gave no answer for 20 ms",
                     assertThrows(NoDeviceException.class, () -> raw.await(new CompletableFuture<>()))

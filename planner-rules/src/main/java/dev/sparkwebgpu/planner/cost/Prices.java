@@ -59,6 +59,9 @@ public final class Prices {
     /** The share of an operator's price that the device saves. */
     public static final double SAVED = 0.75;
 
+    /** An integrated GPU has few cores, and shares the memory's bandwidth and the chip's power with Spark's tasks. */
+    public static final double SAVED_IF_INTEGRATED = 0.4;
+
     /** A price for each value and for each byte. */
     public record Rate(double perValue, double perByte) {
         public double of(RowWidth row) {

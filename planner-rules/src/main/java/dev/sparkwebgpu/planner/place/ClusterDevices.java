@@ -3,6 +3,8 @@ package dev.sparkwebgpu.planner.place;
 import dev.sparkwebgpu.kernels.wgpu.Futures;
 import dev.sparkwebgpu.runtime.env.Settings;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -12,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a cluster's executors have reported to the driver about their devices. */
 public final class ClusterDevices {
-    /** The report of an executor with a working device. Any other report says why it has none. */
-    public static final String USABLE = "";
-
     // The same time that Spark waits for a cluster's first executors.
     private static final Duration FIRST_REPORT_WAIT = Duration.ofSeconds(30);
     private static volatile @Nullable ClusterDevices current;
@@ -22,7 +21,7 @@ public final class ClusterDevices {
     private final String adapter;
     private final boolean hasGpuResource;
     private final CompletableFuture<Boolean> firstReport = new CompletableFuture<>();
-    private int usable;
+    private final List<DeviceReport> usable = new ArrayList<>();
     private int unusable;
     private String cause = "no executor has reported a GPU yet";
 
@@ -49,12 +48,14 @@ public final class ClusterDevices {
         current = null;
     }
 
-    public synchronized void hear(String report) {
-        if (report.equals(USABLE)) {
-            usable++;
+    /** Takes a {@link DeviceReport}, or the reason why an executor has no device. */
+    public synchronized void hear(Object report) {
+        if (report instanceof DeviceReport device) {
+            usable.add(device);
+            usable.sort(DeviceReport.BY_ABILITY);
         } else {
             unusable++;
-            cause = report;
+            cause = report.toString();
         }
         firstReport.complete(true);
     }
@@ -75,10 +76,23 @@ public final class ClusterDevices {
             Futures.join(devices.firstReport);
         }
         synchronized (devices) {
-            boolean absent = devices.usable + devices.unusable == 0
+            boolean absent = devices.usable.size() + devices.unusable == 0
                     ? waits && !devices.hasGpuResource
-                    : devices.unusable > devices.usable;
+                    : devices.unusable > devices.usable.size();
             return absent ? Optional.of(devices.cause) : Optional.empty();
+        }
+    }
+
+    /** A device that most executors' devices at least equal, by the reports so far. The others replay what they cannot run. */
+    static DeviceReport typical(String adapter) {
+        ClusterDevices devices = current;
+        if (devices == null || !devices.adapter.equals(adapter)) {
+            return DeviceReport.ASSUMED;
+        }
+        synchronized (devices) {
+            return devices.usable.isEmpty()
+                    ? DeviceReport.ASSUMED
+                    : devices.usable.get((devices.usable.size() - 1) / 2);
         }
     }
 }

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SubqueryExec;
@@ -41,10 +42,12 @@ final class CostBasedPlacement {
     private final Estimates allKept = new Estimates(sources, 1);
     private final Estimates fewKept = new Estimates(sources, KEPT_BY_A_STRICT_FILTER);
     private final int taskSlots;
+    private final Supplier<DeviceReport> device;
     private final boolean findsEveryObstacle;
 
     /** @param findsEveryObstacle whether to say that an operator is not supported even if it is too small to matter */
-    CostBasedPlacement(int taskSlots, boolean findsEveryObstacle) {
+    CostBasedPlacement(int taskSlots, Supplier<DeviceReport> device, boolean findsEveryObstacle) {
+        this.device = device;
         this.taskSlots = taskSlots;
         this.findsEveryObstacle = findsEveryObstacle;
     }
@@ -116,11 +119,17 @@ final class CostBasedPlacement {
             return;
         }
         Candidate tree = Candidate.treeOf(part.get(0));
+        // The device is waited for only if the best one would get some work.
+        double saved = new TransitionOptimizer(allKept, tasksOf(part), Prices.SAVED)
+                        .cheapest(tree)
+                        .isEmpty()
+                ? Prices.SAVED
+                : device.get().saved();
         // Nothing tells how much a filter keeps, so the device must gain either way. The wait for a stage to start is
         // short, and so is risked where a strict filter would leave too little to pay for it.
-        Set<SparkPlan> gainful = new TransitionOptimizer(allKept, 0).cheapest(tree);
-        gainful.retainAll(new TransitionOptimizer(fewKept, 0).cheapest(tree));
-        Set<SparkPlan> paying = new TransitionOptimizer(allKept, tasksOf(part)).cheapest(tree);
+        Set<SparkPlan> gainful = new TransitionOptimizer(allKept, 0, saved).cheapest(tree);
+        gainful.retainAll(new TransitionOptimizer(fewKept, 0, saved).cheapest(tree));
+        Set<SparkPlan> paying = new TransitionOptimizer(allKept, tasksOf(part), saved).cheapest(tree);
         IdentityHashMap<SparkPlan, String> obstacles = tree.obstacles();
         for (SparkPlan operator : candidates) {
             if (!gainful.contains(operator) || !paying.contains(operator)) {

@@ -2,20 +2,17 @@ package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.device.Capability;
-import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
-import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.join.IndexProgram;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
+import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Settings;
-import dev.sparkwebgpu.runtime.join.TableMaker;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -98,9 +95,7 @@ final class DeviceEligibility {
         if (bytes == 0) {
             return true;
         }
-        long room = executorIsHere && deviceObjection(List.of()).isEmpty()
-                ? TableMaker.mostBytes(Devices.get(settings.deviceOptions()))
-                : DeviceProgram.ADDRESSABLE_BYTES / 2;
+        long room = device().tableBytes();
         // A shuffled join reserves half of the room for its own table.
         return bytes <= (TableJoin.readsPartitions(operators.get(0)) ? room / 2 : room);
     }
@@ -132,22 +127,38 @@ final class DeviceEligibility {
     }
 
     Optional<String> deviceObjection(List<SparkPlan> operators) {
-        if (!executorIsHere) {
-            return clusterObjection(true);
+        Optional<String> absence = executorIsHere ? Optional.empty() : clusterObjection(true);
+        if (absence.isPresent()) {
+            return absence;
         }
         try {
-            GpuDevice device = Devices.get(settings.deviceOptions());
+            DeviceReport device = executorIsHere
+                    ? DeviceReport.of(Devices.get(settings.deviceOptions()))
+                    : ClusterDevices.typical(settings.adapter());
             if (!operators.isEmpty()
-                    && !device.capabilities().containsAll(Set.of(Capability.INT64, Capability.FLOAT64))) {
-                Devices.get(
-                        settings.deviceOptions(),
-                        OperatorRules.ofStage(operators).program(operators));
+                    && !device.capabilities().contains(Capability.INT64)
+                    && !runsOn(device, operators)) {
+                throw new NoDeviceException(device.name() + " lacks " + Capability.INT64);
             }
             return Optional.empty();
         } catch (NoDeviceException cause) {
             Devices.fallBack(settings, cause);
             return Optional.of(String.valueOf(cause.getMessage()));
         }
+    }
+
+    /** The kernels that select a host expression's inputs are made only in a task, so they count as needing everything. */
+    private static boolean runsOn(DeviceReport device, List<SparkPlan> operators) {
+        return operators.stream()
+                        .allMatch(operator -> HostEvaluation.neededBy(operator).isEmpty())
+                && OperatorRules.ofStage(operators).program(operators).runsWith(device.capabilities());
+    }
+
+    /** The device to plan for. This waits for it to open, or for the first executor's report. */
+    DeviceReport device() {
+        return deviceObjection(List.of()).isEmpty() && executorIsHere
+                ? DeviceReport.of(Devices.get(settings.deviceOptions()))
+                : ClusterDevices.typical(settings.adapter());
     }
 
     static boolean onlyPicksColumns(SparkPlan operator) {

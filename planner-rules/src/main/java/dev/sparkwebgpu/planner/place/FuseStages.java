@@ -128,7 +128,10 @@ public final class FuseStages extends Rule<SparkPlan> {
         Optional<String> obstacle = placement.knownAbsence();
         if (obstacle.isEmpty()) {
             try {
-                new CostBasedPlacement(DeviceEligibility.taskSlots(session.sparkContext()), settings.explainsOnly())
+                new CostBasedPlacement(
+                                DeviceEligibility.taskSlots(session.sparkContext()),
+                                placementBy(settings)::device,
+                                settings.explainsOnly())
                         .mark(plan);
                 return true;
             } catch (RuntimeException failure) {

@@ -20,6 +20,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 final class TransitionOptimizer {
     private final Estimates sizes;
     private final int idleCores;
+    private final double saved;
 
     /** One placement of a subtree: its cost compared with Spark alone, and the candidates that run on the device. */
     private record Way(double cost, List<Candidate> onDevice) {
@@ -44,8 +45,12 @@ final class TransitionOptimizer {
     /** The best way with the top of a subtree on each side, and the rows that it then gives. */
     private record Ways(Candidate top, Way onSpark, Way onDevice, double rows) {}
 
-    /** @param idleCores how many wait while a stage starts and makes its broadcasts' tables, or 0 to leave that out */
-    TransitionOptimizer(Estimates sizes, int idleCores) {
+    /**
+     * @param idleCores how many wait while a stage starts and makes its broadcasts' tables, or 0 to leave that out
+     * @param saved the share of an operator's price that the device saves
+     */
+    TransitionOptimizer(Estimates sizes, int idleCores, double saved) {
+        this.saved = saved;
         this.sizes = sizes;
         this.idleCores = idleCores;
     }
@@ -105,7 +110,7 @@ final class TransitionOptimizer {
                 .filter(join -> !join.hasKeys() && RangeCondition.of(join).isEmpty())
                 .map(join -> rows * sizes.rows(join.table()))
                 .orElse(0.0);
-        return Prices.SAVED * (sparks - rows * unchanged) - Math.max(rows, pairs) * moving - pairs * Prices.PAIRING;
+        return saved * (sparks - rows * unchanged) - Math.max(rows, pairs) * moving - pairs * Prices.PAIRING;
     }
 
     private static Prices.Rate wayIn(Candidate source) {

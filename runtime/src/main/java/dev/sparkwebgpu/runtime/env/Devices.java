@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.runtime.env;
 
+import dev.sparkwebgpu.kernels.device.Capability;
 import dev.sparkwebgpu.kernels.device.DeviceOptions;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
@@ -99,9 +100,9 @@ public final class Devices {
     /** Returns a device that can run a program, or throws {@link NoDeviceException}. */
     public static GpuDevice get(DeviceOptions options, DeviceProgram program) {
         GpuDevice device = get(options);
-        program.missingCapability(device.capabilities()).ifPresent(missing -> {
-            throw new NoDeviceException(device.info().name() + " lacks " + missing);
-        });
+        if (!program.runsWith(device.capabilities())) {
+            throw new NoDeviceException(device.info().name() + " lacks " + Capability.INT64);
+        }
         return device;
     }
 

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.runtime.env;
 
 import dev.sparkwebgpu.kernels.device.Adapters;
+import dev.sparkwebgpu.kernels.device.Imitation;
 import dev.sparkwebgpu.kernels.device.Limit;
 
 /** The settings that have a fixed name. The settings reference page is generated from this enum. */
@@ -22,12 +23,16 @@ public enum Setting {
     MEMORY_LIMIT(
             "memory.limit",
             "",
-            "The budget for device buffers on each executor, such as `4g`. Unset, it is half of a discrete GPU's memory (2 GiB under Metal and Direct3D), and 1 GiB on any other"),
+            "The budget for device buffers on each executor, such as `4g`. Unset, it is half of a discrete GPU's memory (2 GiB under Metal and Direct3D), and on an integrated GPU a quarter of the memory that the heap leaves, from 256 MiB to 4 GiB. A software adapter gets 1 GiB"),
     BATCH_ROWS("batch.rows", "", "The most rows in a batch. Unset, only a batch's bytes are bounded"),
     TIMEOUT(
             "timeout",
             "2min",
-            "The longest wait for the device to open, to compile a kernel or to answer. After it the work goes to the CPU");
+            "The longest wait for the device to open, to compile a kernel or to answer. After it the work goes to the CPU"),
+    IMITATE(
+            "imitate",
+            Imitation.NONE.text(),
+            "Gives the device [another maker's weakness](gpus.md#imitating-another-gpu): `no-doubles`, `inexact-division`, `no-64-bits` or `integrated`");
 
     public static final String PREFIX = "spark.webgpu.";
 

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.runtime.env;
 
 import dev.sparkwebgpu.kernels.device.DeviceOptions;
+import dev.sparkwebgpu.kernels.device.Imitation;
 import dev.sparkwebgpu.kernels.device.Limit;
 import java.io.Serializable;
 import java.time.Duration;
@@ -33,7 +34,8 @@ public record Settings(
         @Nullable Long memoryLimit,
         int batchRows,
         Duration timeout,
-        Map<Limit, Long> limits)
+        Map<Limit, Long> limits,
+        Imitation imitation)
         implements Serializable {
     private static final long SMALLEST_MEMORY_LIMIT = 64 << 10;
 
@@ -101,7 +103,8 @@ public record Settings(
                         ? Integer.MAX_VALUE
                         : (int) Math.min(count(Setting.BATCH_ROWS.key(), rows), Integer.MAX_VALUE),
                 parseTimeout(value.apply(Setting.TIMEOUT)),
-                limits);
+                limits,
+                Imitation.values()[choice(Setting.IMITATE, value.apply(Setting.IMITATE), Imitation.texts())]);
     }
 
     public boolean explainsOnly() {
@@ -114,6 +117,7 @@ public record Settings(
                 AssignedGpu.get(),
                 memoryLimit == null ? OptionalLong.empty() : OptionalLong.of(memoryLimit),
                 limits,
+                imitation,
                 HostMemory.stagingBytes(),
                 timeout);
     }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sparkwebgpu.kernels.device.Imitation;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.spark.sql.internal.SQLConf;
@@ -29,7 +30,8 @@ class SettingsParsingTest {
                         null,
                         Integer.MAX_VALUE,
                         Duration.ofMinutes(2),
-                        Map.of()),
+                        Map.of(),
+                        Imitation.NONE),
                 Settings.of(Map.of("spark.sql.shuffle.partitions", "7")));
     }
 

@@ -106,7 +106,7 @@ struct BigDivision {
 
 fn big_divide_magnitudes(a: Big, b: Big) -> BigDivision {
     if ((a.y | a.z | a.w | b.y | b.z | b.w) == 0lu) {
-        let quotient = a.x / select(b.x, 1lu, b.x == 0lu);
+        let quotient = u64_divide(a.x, select(b.x, 1lu, b.x == 0lu));
         return BigDivision(Big(quotient, 0lu, 0lu, 0lu), Big(a.x - quotient * b.x, 0lu, 0lu, 0lu));
     }
     let turns = max(i32(big_bit_length(a)) - i32(big_bit_length(b)), 0);

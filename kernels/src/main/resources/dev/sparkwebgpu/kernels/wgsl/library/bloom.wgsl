@@ -22,7 +22,7 @@ fn bloom_might_contain(bloom: Piece, item: u64) -> bool {
         combined += u64_of(second, sign_fill(second));
         let number = select(u64_of(u32(combined), sign_fill(u32(combined))), combined, is_wide);
         let magnitude = number ^ (0lu - (number >> 63u));
-        let bit = magnitude - (magnitude / max(bits, 1lu)) * bits;
+        let bit = u64_remainder(magnitude, max(bits, 1lu));
         found = ((byte_at(bloom.x + 4u * header + (u32(bit >> 3u) ^ 7u)) >> (u32(bit) & 7u)) & 1u) != 0u;
     }
     return found;

@@ -13,13 +13,13 @@ fn radix_digit_value(byte: u32) -> u32 {
 fn radix_text(value: u64, radix: u32, negative: bool) -> Piece {
     let base = u64(radix);
     var digits = 1u;
-    for (var rest = value; rest >= base; rest /= base) { digits++; }
+    for (var rest = value; rest >= base; rest = u64_divide(rest, base)) { digits++; }
     if (!heap_reserve(digits + u32(negative))) { return Piece(); }
     heap_cursor += digits + u32(negative);
     let end = heap_cursor;
     var rest = value;
     for (var written = 0u; written < digits; written++) {
-        let quotient = rest / base;
+        let quotient = u64_divide(rest, base);
         heap_prepend(radix_digit(u32(rest - quotient * base)));
         rest = quotient;
     }

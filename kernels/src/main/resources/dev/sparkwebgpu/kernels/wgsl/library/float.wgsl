@@ -61,51 +61,40 @@ fn float_order(bits: u32) -> i32 {
     return select(magnitude, 0 - magnitude, canonical >= 0x80000000u);
 }
 
-// Drivers fuse and rewrite floating-point expressions. Passing each result through an exclusive or with a zero that
-// they cannot see stops that. The right operand takes a second zero, or `a - a` and `a / a` would be folded.
-fn fenced(result: f64) -> u64 {
-    return bitcast<u64>(result) ^ u64_of(parameters.zeros.x, parameters.zeros.y);
-}
-
-// A driver can prove that an integer such as `n - n` is zero, and would then take its product with anything for 0.0. An
-// exclusive or here would cancel that of `fenced`.
-fn left_operand(bits: u64) -> f64 {
-    return bitcast<f64>(bits | u64_of(parameters.zeros.x, parameters.zeros.y));
-}
-
-fn right_operand(bits: u64) -> f64 {
-    return bitcast<f64>(bits ^ u64_of(parameters.zeros.z, parameters.zeros.w));
-}
-
 // A NaN has the bits that Java's has on the host: those of the first operand that is one, or else the processor's own.
 fn nan_of(a: u64, b: u64) -> u64 {
     let new_nan = select(0lu, DOUBLE_SIGN, NEW_NAN_IS_NEGATIVE);
     return DOUBLE_NAN | select(select(new_nan, b, double_is_nan(b)), a, double_is_nan(a));
 }
 
-fn double_result(result: f64, a: u64, b: u64) -> u64 {
-    let bits = fenced(result);
+// A raw operation gives any NaN. Each device binds `raw_add`, `raw_multiply`, `raw_divide` and `raw_sqrt` to a function
+// of float_hardware.wgsl or float_integer.wgsl.
+fn raw_subtract(a: u64, b: u64) -> u64 {
+    return raw_add(a, b ^ DOUBLE_SIGN);
+}
+
+fn double_result(bits: u64, a: u64, b: u64) -> u64 {
     return select(bits, nan_of(a, b), double_is_nan(bits));
 }
 
 fn double_add(a: u64, b: u64) -> u64 {
-    return double_result(left_operand(a) + right_operand(b), a, b);
+    return double_result(raw_add(a, b), a, b);
 }
 
 fn double_subtract(a: u64, b: u64) -> u64 {
-    return double_result(left_operand(a) - right_operand(b), a, b);
+    return double_result(raw_subtract(a, b), a, b);
 }
 
 fn double_multiply(a: u64, b: u64) -> u64 {
-    return double_result(left_operand(a) * right_operand(b), a, b);
+    return double_result(raw_multiply(a, b), a, b);
 }
 
 fn double_divide(a: u64, b: u64) -> u64 {
-    return double_result(left_operand(a) / right_operand(b), a, b);
+    return double_result(raw_divide(a, b), a, b);
 }
 
 fn double_sqrt(a: u64) -> u64 {
-    return select(double_result(sqrt(right_operand(a)), a, a), nan_of(a, a), double_is_negative(a));
+    return select(double_result(raw_sqrt(a), a, a), nan_of(a, a), double_is_negative(a));
 }
 
 // Whether a device that flushes subnormals may have got a result wrong. `exactly_zero` says that a zero is right.
@@ -130,13 +119,13 @@ fn nearest_bits(negative: bool, mantissa: u64, exponent: i32, fraction_bits: u32
     let bias = (1 << (exponent_bits - 1u)) - 1;
     let biased = exponent + 63 - i32(leading) + bias;
     let dropped = 63u - fraction_bits + u32(max(1 - biased, 0));
-    if (mantissa == 0lu || dropped > 64u) { return sign_bit; }
-    if (biased > 2 * bias) { return sign_bit | (u64(u32(2 * bias + 1)) << fraction_bits); }
-    let normal = mantissa << leading;
-    let kept = (normal >> 1u) >> (dropped - 1u);
-    let rest = normal << (64u - dropped);
-    let up = rest > DOUBLE_SIGN || (rest == DOUBLE_SIGN && (kept & 1lu) != 0lu);
-    return sign_bit | ((u64(u32(max(biased - 1, 0))) << fraction_bits) + kept + select(0lu, 1lu, up));
+    let normal = mantissa << (leading & 63u);
+    let kept = (normal >> 1u) >> ((dropped - 1u) & 63u);
+    let rest = normal << ((64u - dropped) & 63u);
+    let up = (rest | (kept & 1lu)) > DOUBLE_SIGN;
+    let rounded = (u64(u32(max(biased - 1, 0))) << fraction_bits) + kept + select(0lu, 1lu, up);
+    let bounded = select(rounded, u64(u32(2 * bias + 1)) << fraction_bits, biased > 2 * bias);
+    return sign_bit | select(bounded, 0lu, mantissa == 0lu || dropped > 64u);
 }
 
 fn nearest_double(negative: bool, mantissa: u64, exponent: i32) -> u64 {
@@ -196,7 +185,7 @@ fn double_remainder(a: u64, b: u64) -> u64 {
     loop {
         let turn = min(shifts, 11u);
         left = left << turn;
-        left = left - (left / divisor) * divisor;
+        left = u64_remainder(left, divisor);
         shifts -= turn;
         if (shifts == 0u) { break; }
     }

@@ -56,10 +56,10 @@ fn fewest_digits(mantissa: u64, exponent: i32, candidates: Candidates) -> Floati
     var digits = middle >> 2u;
     var unit = 4lu;
     var place = tens;
-    for (; (digits >= 100lu || place + 1 < candidates.first_place) && (most / 10lu) * 10lu >= least; place++) {
-        least = (least + 9lu) / 10lu;
-        most /= 10lu;
-        digits /= 10lu;
+    for (; (digits >= 100lu || place + 1 < candidates.first_place) && u64_tenth(most) * 10lu >= least; place++) {
+        least = u64_tenth(least + 9lu);
+        most = u64_tenth(most);
+        digits = u64_tenth(digits);
         unit *= 10lu;
     }
     let twice_rest = (middle - digits * unit) << 1u;
@@ -70,8 +70,8 @@ fn fewest_digits(mantissa: u64, exponent: i32, candidates: Candidates) -> Floati
 
 fn without_last_zeros(number: FloatingDigits) -> FloatingDigits {
     var result = number;
-    for (; result.digits != 0lu && (result.digits / 10lu) * 10lu == result.digits; result.exponent++) {
-        result.digits /= 10lu;
+    for (; result.digits != 0lu && u64_tenth(result.digits) * 10lu == result.digits; result.exponent++) {
+        result.digits = u64_tenth(result.digits);
     }
     return result;
 }
@@ -109,7 +109,7 @@ fn java17_narrow_digits(mantissa: u64, exponent: i32, margin_exponent: i32) -> F
     var low = false;
     var high = false;
     for (var turn = 0; turn < 19 && !low && !high; turn++) {
-        let digit = bitcast<u64>(rest) / divisor;
+        let digit = u64_divide(bitcast<u64>(rest), divisor);
         rest = (rest - bitcast<i64>(digit * divisor)) * 10li;
         margin *= 10li;
         low = rest < margin || (turn > 0 && margin <= 0li);
@@ -128,7 +128,7 @@ fn java17_narrow_digits(mantissa: u64, exponent: i32, margin_exponent: i32) -> F
     let upper_is_nearer = rest > whole - rest || (rest == whole - rest && (result.digits & 1lu) != 0lu);
     result.digits += select(0lu, 1lu, high && (!low || upper_is_nearer));
     result.known = known && (low || high);
-    if (result.digits == limit) { return FloatingDigits(limit / 10lu, result.exponent + 1, result.known); }
+    if (result.digits == limit) { return FloatingDigits(u64_tenth(limit), result.exponent + 1, result.known); }
     return result;
 }
 
@@ -136,7 +136,7 @@ fn java17_narrow_digits(mantissa: u64, exponent: i32, margin_exponent: i32) -> F
 fn java17_integer_digits(value: u64, exponent: i32) -> FloatingDigits {
     let dropped = log10_of_power_of_two(max(exponent - 2, 0));
     let unit = u64_power_of_ten(u32(dropped));
-    return without_last_zeros(FloatingDigits((value + (unit >> 1u)) / unit, dropped, true));
+    return without_last_zeros(FloatingDigits(u64_divide(value + (unit >> 1u), unit), dropped, true));
 }
 
 // The digits of a finite number's magnitude. The bits of a float are the low half of `bits`.
@@ -168,8 +168,8 @@ fn floating_digits(bits: u64, is_double: bool, shortest: bool) -> FloatingDigits
 fn append_floating_digits(number: FloatingDigits) {
     var reversed = 0lu;
     var count = 0;
-    for (var rest = number.digits; rest != 0lu || count == 0; rest /= 10lu) {
-        reversed = reversed * 10lu + (rest - (rest / 10lu) * 10lu);
+    for (var rest = number.digits; rest != 0lu || count == 0; rest = u64_tenth(rest)) {
+        reversed = reversed * 10lu + (rest - u64_tenth(rest) * 10lu);
         count++;
     }
     let first_place = count - 1 + number.exponent;
@@ -177,7 +177,7 @@ fn append_floating_digits(number: FloatingDigits) {
     let point = select(1, first_place + 1, is_plain);
     for (var at = min(point - 1, 0); at < max(count, point + 1); at++) {
         if (at == point) { heap_append(POINT); }
-        let later = select(reversed / 10lu, reversed, at < 0);
+        let later = select(u64_tenth(reversed), reversed, at < 0);
         heap_append(DIGIT_ZERO + select(u32(reversed - later * 10lu), 0u, at < 0));
         reversed = later;
     }

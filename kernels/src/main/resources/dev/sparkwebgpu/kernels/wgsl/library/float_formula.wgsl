@@ -7,27 +7,6 @@ const DOUBLE_THREE_HALVES = 0x3FF8000000000000lu;
 const DOUBLE_TWO = 0x4000000000000000lu;
 const DOUBLE_THREE = 0x4008000000000000lu;
 
-// A raw operation gives any NaN. Both operands are fenced, because either may be a constant.
-fn raw_add(a: u64, b: u64) -> u64 {
-    return fenced(right_operand(a) + right_operand(b));
-}
-
-fn raw_subtract(a: u64, b: u64) -> u64 {
-    return fenced(right_operand(a) - right_operand(b));
-}
-
-fn raw_multiply(a: u64, b: u64) -> u64 {
-    return fenced(right_operand(a) * right_operand(b));
-}
-
-fn raw_divide(a: u64, b: u64) -> u64 {
-    return fenced(right_operand(a) / right_operand(b));
-}
-
-fn raw_sqrt(a: u64) -> u64 {
-    return fenced(sqrt(right_operand(a)));
-}
-
 // Around 1.5 * 2^52, consecutive bits are consecutive integers.
 fn raw_of_i32(value: i32) -> u64 {
     return raw_subtract(0x4338000000000000lu + bitcast<u64>(i64_of_i32(value)), 0x4338000000000000lu);

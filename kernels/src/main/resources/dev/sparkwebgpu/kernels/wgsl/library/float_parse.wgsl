@@ -78,7 +78,7 @@ fn nearest_floating(negative: bool, number: Significand, is_double: bool) -> Rou
     // A tie has no fives in its denominator. Cancelling them makes its product exact.
     var head = number.head;
     var fives = tens;
-    for (; fives < 0 && tail_digits == 0u && head != 0lu && (head / 5lu) * 5lu == head; fives++) { head /= 5lu; }
+    for (; fives < 0 && tail_digits == 0u && head != 0lu && u64_remainder(head, 5lu) == 0lu; fives++) { head = u64_divide(head, 5lu); }
     let scaled = u64_multiply_wide(head, u64_power_of_ten(tail_digits));
     let sum = limb_add(scaled.x, number.tail, 0lu);
     let value = wide_float_multiply(wide_float(vec2(sum.x, scaled.y + sum.y), tens), wide_power_of_five(fives));

@@ -67,7 +67,7 @@ fn double_to_decimal(bits: u64, scale: i32, shortest: bool) -> RoundedDecimal {
     if (zeros < -40 || zeros > 40) { return RoundedDecimal(Big(), zeros < 0, true); }
     if (zeros < -19 || zeros > 38) { return RoundedDecimal(Big(), zeros < 0, number.known); }
     let unit = u64_power_of_ten(u32(max(0 - zeros, 0)));
-    let product = u64_multiply_wide((number.digits + (unit >> 1u)) / unit, u64_power_of_ten(u32(clamp(zeros, 0, 19))));
+    let product = u64_multiply_wide(u64_divide(number.digits + (unit >> 1u), unit), u64_power_of_ten(u32(clamp(zeros, 0, 19))));
     let magnitude = big_multiply_limb(Big(product.x, product.y, 0lu, 0lu), u64_power_of_ten(u32(max(zeros - 19, 0))));
     return RoundedDecimal(big_with_sign(magnitude, bits >= DOUBLE_SIGN), true, number.known);
 }

@@ -16,7 +16,7 @@ fn digits_of_long(value: i64) -> Digits {
 
 fn digit_count(digits: Digits) -> u32 {
     var count = select(1u, 20u, digits.y != 0lu);
-    for (var rest = select(digits.x, digits.y, digits.y != 0lu); rest >= 10lu; rest /= 10lu) { count++; }
+    for (var rest = select(digits.x, digits.y, digits.y != 0lu); rest >= 10lu; rest = u64_tenth(rest)) { count++; }
     return count;
 }
 
@@ -26,7 +26,7 @@ fn prepend_digits(digits: Digits, count: u32, scale: u32) {
     for (var written = 0u; written < count; written++) {
         if (written == 19u) { rest = digits.y; }
         if (written == scale && scale > 0u) { heap_prepend(POINT); }
-        let tenth = rest / 10lu;
+        let tenth = u64_tenth(rest);
         heap_prepend(DIGIT_ZERO + u32(rest - tenth * 10lu));
         rest = tenth;
     }
@@ -97,7 +97,7 @@ fn interval_separator(field: u32) -> u32 {
 
 // Hours, minutes and seconds have at least two digits. A fraction of a second has no zeros at its end.
 fn prepend_interval(magnitude: u64, first: u32, last: u32) {
-    var rest = magnitude / interval_unit(last);
+    var rest = u64_divide(magnitude, interval_unit(last));
     var fraction = u32(magnitude - rest * interval_unit(last));
     if (last == INTERVAL_SECOND && fraction != 0u) {
         var places = 6u;
@@ -107,7 +107,7 @@ fn prepend_interval(magnitude: u64, first: u32, last: u32) {
     }
     for (var field = last; ; field--) {
         let base = select(select(60lu, 24lu, field == INTERVAL_HOUR), 12lu, field == INTERVAL_MONTH);
-        let carried = select(rest / base, 0lu, field == first);
+        let carried = select(u64_divide(rest, base), 0lu, field == first);
         let digits = Digits(rest - carried * base, 0lu);
         prepend_digits(digits, max(digit_count(digits), select(1u, 2u, field >= INTERVAL_HOUR)), 0u);
         if (field == first) { break; }

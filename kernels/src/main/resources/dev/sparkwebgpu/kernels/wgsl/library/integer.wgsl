@@ -46,7 +46,7 @@ fn i32_divide(a: i32, b: i32) -> i32 {
 }
 
 fn i64_divide(a: i64, b: i64) -> i64 {
-    return i64_with_sign(i64_magnitude(a) / select(i64_magnitude(b), 1lu, b == 0li), (a < 0li) != (b < 0li));
+    return i64_with_sign(u64_divide(i64_magnitude(a), i64_magnitude(b)), (a < 0li) != (b < 0li));
 }
 
 fn i32_remainder(a: i32, b: i32) -> i32 {
@@ -83,8 +83,10 @@ fn u64_multiply_wide(a: u64, b: u64) -> vec2<u64> {
     return vec2((second << 32u) | (lowest & half), (a >> 32u) * (b >> 32u) + (first >> 32u) + (second >> 32u));
 }
 
+// With no wider type, since a device may have none.
 fn i32_product_overflows(a: i32, b: i32) -> bool {
-    return i64_of_i32(a) * i64_of_i32(b) != i64_of_i32(a * b);
+    let most = select(0x7FFFFFFFu, 0x80000000u, (a < 0) != (b < 0));
+    return b != 0 && i32_magnitude(a) > most / i32_magnitude(b);
 }
 
 fn i64_product_overflows(a: i64, b: i64) -> bool {
@@ -92,8 +94,7 @@ fn i64_product_overflows(a: i64, b: i64) -> bool {
     return product.y != 0lu || product.x > select(0x7FFFFFFFFFFFFFFFlu, 0x8000000000000000lu, (a < 0li) != (b < 0li));
 }
 
-// Positive, zero or negative. Not the plain difference: NVIDIA's compiler fails on that beside a 64-bit division, and
-// the failure loses the device.
+// Positive, zero or negative. Not the plain difference: NVIDIA's compiler can fail on that, which loses the device.
 fn three_way(greater: bool, less: bool) -> i32 {
     return 2 * i32(greater) - i32(less);
 }
@@ -115,7 +116,7 @@ fn rounds_away(mode: u32, negative: bool, exact: bool, to_half: i32, odd: bool) 
 fn i64_divide_rounded(a: i64, b: i64, mode: u32) -> i64 {
     let negative = (a < 0li) != (b < 0li);
     let divisor = select(i64_magnitude(b), 1lu, b == 0li);
-    let quotient = i64_magnitude(a) / divisor;
+    let quotient = u64_divide(i64_magnitude(a), divisor);
     let twice_left = (i64_magnitude(a) - quotient * divisor) << 1u;
     let to_half = three_way(twice_left > divisor, twice_left < divisor);
     let away = rounds_away(mode, negative, twice_left == 0lu, to_half, (quotient & 1lu) != 0lu);

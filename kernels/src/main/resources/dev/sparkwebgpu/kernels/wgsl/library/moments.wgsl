@@ -48,14 +48,14 @@ fn moments_quotient(value: Big, count: i64, exponent: i32) -> u64 {
     let divisor = max(bitcast<u64>(count), 1lu);
     let divisor_bits = 64u - u64_leading_zeros(divisor);
     // Long division of the first 64 bits and then of as many more as the divisor has, in two steps that cannot overflow.
-    var quotient = aligned.w / divisor;
+    var quotient = u64_divide(aligned.w, divisor);
     var left = aligned.w - quotient * divisor;
     var rest = aligned.z;
     let more = divisor_bits - 1u;
     for (var turn = 0u; turn < 2u; turn++) {
         let bits = (more + turn) >> 1u;
         let dividend = (left << bits) | ((rest >> 1u) >> (63u - bits));
-        let digit = dividend / divisor;
+        let digit = u64_divide(dividend, divisor);
         quotient = (quotient << bits) | digit;
         left = dividend - digit * divisor;
         rest = rest << bits;

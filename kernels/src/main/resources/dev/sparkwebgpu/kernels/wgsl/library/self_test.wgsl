@@ -20,7 +20,7 @@ fn self_test_int64(a: vec2<u32>, b: vec2<u32>, c: vec2<u32>) -> array<vec2<u32>,
         i64_words(x << (c.x & 63u)), i64_words(x >> (c.x & 63u)), vec2(u64_leading_zeros(bitcast<u64>(x)), 0u));
 }
 
-fn self_test_float64(a: vec2<u32>, b: vec2<u32>, c: vec2<u32>) -> array<vec2<u32>, 6> {
+fn self_test_doubles(a: vec2<u32>, b: vec2<u32>, c: vec2<u32>) -> array<vec2<u32>, 6> {
     let x = u64_of(a.x, a.y);
     let y = u64_of(b.x, b.y);
     let z = u64_of(c.x, c.y);

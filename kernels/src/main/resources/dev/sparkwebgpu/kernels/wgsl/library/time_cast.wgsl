@@ -153,7 +153,7 @@ fn parse_interval(text: Text, prefix: Text, suffix: Text, first: u32, last: u32)
     }
     let leading = signed_run(text, range);
     var run = leading.digits;
-    let most = select(0x7FFFFFFFFFFFFFFFlu, 0x7FFFFFFFlu, first <= INTERVAL_MONTH) / interval_unit(first);
+    let most = u64_divide(select(0x7FFFFFFFFFFFFFFFlu, 0x7FFFFFFFlu, first <= INTERVAL_MONTH), interval_unit(first));
     let is_padded = run.count > 9u && text_peek(text, vec2(leading.start, range.y)) == DIGIT_ZERO;
     var known = run.count > 0u && !is_padded && run.value < most;
     var magnitude = run.value * interval_unit(first);

@@ -83,7 +83,7 @@ fn time_fields(reading: i64, offset: i64) -> TimeFields {
     let days = date_of_timestamp(reading);
     let date = civil_date(days);
     let micros = bitcast<u64>(reading - i64_of_i32(days) * MICROS_PER_DAY);
-    let seconds = micros / 1000000lu;
+    let seconds = u64_divide(micros, 1000000lu);
     let fraction = u32(micros - seconds * 1000000lu);
     let since_new_year = days - epoch_day(date.year, 1, 1);
     let offset_seconds = i32(i64_divide(offset, 1000000li));
