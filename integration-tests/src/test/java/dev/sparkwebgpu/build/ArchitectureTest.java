@@ -93,7 +93,12 @@ class ArchitectureTest {
                 .resideInAnyPackage(packagesOf(0, 1))
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("dev.sparkwebgpu.kernels..", "java..", "com.sun.jna..", "org.jspecify..")
+                .resideInAnyPackage(
+                        "dev.sparkwebgpu.kernels..",
+                        "java..",
+                        "com.sun.management..",
+                        "com.sun.jna..",
+                        "org.jspecify..")
                 .check(product);
     }
 
