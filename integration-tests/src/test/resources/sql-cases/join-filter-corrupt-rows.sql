@@ -5,4 +5,5 @@ INSERT OVERWRITE DIRECTORY '${spark.sql.warehouse.dir}/corrupt_csv' USING text
 CREATE TEMP VIEW c (k BIGINT, amount INT, region STRING, _corrupt_record STRING) USING csv OPTIONS (path '${spark.sql.warehouse.dir}/corrupt_csv');
 -- This makes both tables large enough for a join filter.
 SET spark.sql.sources.fileCompressionFactor=1000000;
+-- runs: with host rows
 SELECT c.*, big.v FROM big JOIN c USING (k) WHERE c._corrupt_record IS NOT NULL AND region = 'eu';

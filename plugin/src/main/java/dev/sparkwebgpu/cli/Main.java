@@ -63,7 +63,7 @@ public final class Main {
             } else if (command.equals("doctor")
                     && option.startsWith("--imitate=")
                     && Imitation.texts().contains(value)) {
-                imitation = Imitation.values()[Imitation.texts().indexOf(value)];
+                imitation = Imitation.of(value);
             } else if (command.equals("doctor") && option.matches("--verify(=\\d{1,6})?")) {
                 verifying = Optional.of(
                         option.contains("=") ? Duration.ofSeconds(Integer.parseInt(value)) : USUAL_VERIFICATION);

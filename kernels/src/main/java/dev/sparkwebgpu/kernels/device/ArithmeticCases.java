@@ -38,11 +38,11 @@ public enum ArithmeticCases {
                     case 1 -> -1L << random.nextInt(FRACTION_BITS);
                     case 2 -> random.nextLong() >> random.nextInt(Long.SIZE);
                     case 3 -> random.nextLong() << random.nextInt(FRACTION_BITS);
-                    case 4 -> 1L << random.nextInt(FRACTION_BITS) | 1L << random.nextInt(FRACTION_BITS);
+                    case 4 -> (1L << random.nextInt(FRACTION_BITS)) | (1L << random.nextInt(FRACTION_BITS / 2));
                     default -> random.nextLong();
                 };
         return (random.nextLong() & Long.MIN_VALUE)
-                | exponent << FRACTION_BITS
+                | (exponent << FRACTION_BITS)
                 | (fraction & ((1L << FRACTION_BITS) - 1));
     }
 

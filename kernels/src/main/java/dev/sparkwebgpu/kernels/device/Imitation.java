@@ -21,6 +21,11 @@ public enum Imitation {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
+    /** The one that has this {@link #text}. */
+    public static Imitation of(String text) {
+        return valueOf(text.toUpperCase(Locale.ROOT).replace('-', '_'));
+    }
+
     public static List<String> texts() {
         return Stream.of(values()).map(Imitation::text).toList();
     }

@@ -40,7 +40,7 @@ final class FormatChecks {
         JavaColumn numbers = new JavaColumn(
                 INT,
                 trial.rows().stream()
-                        .map(in -> in.small() >> in.id() / Packer.GROUP_ROWS)
+                        .map(in -> in.small() >> (in.id() / Packer.GROUP_ROWS))
                         .toList());
         trial.with(List.of(numbers, parts), List.of(trial.bufferBytes()), (execution, input) -> {
             Commands commands = execution.commands();

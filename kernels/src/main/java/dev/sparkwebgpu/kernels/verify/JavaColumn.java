@@ -69,11 +69,9 @@ record JavaColumn(ScalarType type, List<? extends @Nullable Object> values) {
             case TEXT -> {
                 int bounds = (int) column.values() + row * (column.views() ? Long.BYTES : Integer.BYTES);
                 int start = batch.getInt(bounds);
-                yield new String(
-                        batch.array(),
-                        (int) column.bytes() + start,
-                        batch.getInt(bounds + Integer.BYTES) - start,
-                        UTF_8);
+                yield UTF_8.decode(
+                                batch.slice((int) column.bytes() + start, batch.getInt(bounds + Integer.BYTES) - start))
+                        .toString();
             }
         };
     }

@@ -129,7 +129,7 @@ record Trial(GpuDevice device, List<Sample> rows) {
             for (int column = 0; column < expected.get(row).size(); column++) {
                 Object known = expected.get(row).get(column);
                 Object given = actual.get(row).get(column);
-                boolean agrees = known instanceof Near near && given instanceof Double real
+                boolean agrees = (known instanceof Near near && given instanceof Double real)
                         ? Math.abs(near.value() - real) <= Math.ulp(near.value())
                         : Objects.equals(known, given);
                 if (!agrees) {

@@ -104,7 +104,8 @@ public record Settings(
                         : (int) Math.min(count(Setting.BATCH_ROWS.key(), rows), Integer.MAX_VALUE),
                 parseTimeout(value.apply(Setting.TIMEOUT)),
                 limits,
-                Imitation.values()[choice(Setting.IMITATE, value.apply(Setting.IMITATE), Imitation.texts())]);
+                Imitation.of(Imitation.texts()
+                        .get(choice(Setting.IMITATE, value.apply(Setting.IMITATE), Imitation.texts()))));
     }
 
     public boolean explainsOnly() {

@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.util.Date;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -29,6 +28,7 @@ import org.apache.spark.internal.io.FileCommitProtocol;
 import org.apache.spark.internal.io.SparkHadoopWriterUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.execution.datasources.BasicWriteJobStatsTracker;
 import org.apache.spark.sql.execution.datasources.FileFormatWriter$;
@@ -96,7 +96,9 @@ public final class WriteOperator implements Operator {
             return execute(stage.job(), task.rowsForSpark());
         }
         WriteJobDescription job = stage.job();
-        List<Attribute> all = Scala.list(job.allColumns());
+        // Spark's lists agree only in a column's id, and not in its other properties.
+        List<ExprId> all =
+                Scala.list(job.allColumns()).stream().map(Attribute::exprId).toList();
         List<Attribute> bucketed = Scala.list(job.dataColumns()).stream()
                 .filter(column -> job.bucketSpec()
                         .exists(buckets ->
@@ -109,10 +111,9 @@ public final class WriteOperator implements Operator {
                 (Gatherer) task.input(),
                 size,
                 task.work().inputTypes(),
-                keys.stream().map(all::indexOf).toList(),
-                IntStream.range(0, all.size())
-                        .filter(column -> !job.partitionColumns().contains(all.get(column)))
-                        .boxed()
+                keys.stream().map(key -> all.indexOf(key.exprId())).toList(),
+                Scala.list(job.dataColumns()).stream()
+                        .map(column -> all.indexOf(column.exprId()))
                         .toList())) {
             return execute(
                     new WriteJobDescription(

@@ -32,6 +32,7 @@ import java.util.stream.Stream;
  * @param patterns the table of steps for each type of time that has a pattern
  * @param clock the time zone of a timestamp that has no offset
  */
+@SuppressWarnings("EnumOrdinal") // The kernel numbers kinds in the same order.
 public record CsvReader(Dialect dialect, Map<Primitive, Expr> patterns, WallClock clock) {
     private static final List<Primitive> TIMES = List.of(Primitive.DATE, Primitive.TIMESTAMP, Primitive.TIMESTAMP_NTZ);
     private static final int FIELD_WORDS = 7;

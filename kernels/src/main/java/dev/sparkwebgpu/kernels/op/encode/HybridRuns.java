@@ -33,6 +33,7 @@ final class HybridRuns {
     }
 
     /** Bytes that the host has made. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Literal(byte[] bytes) implements Encoded {
         @Override
         public int size() {

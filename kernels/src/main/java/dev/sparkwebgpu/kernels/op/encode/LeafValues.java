@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One leaf of a batch in scratch: its levels, its {@code PLAIN} values, their indexes in its dictionary, and a measure of each page. */
+@SuppressWarnings("EnumOrdinal") // The kernels' constants are made of the same numbers.
 final class LeafValues {
     private static final KernelSource LEAF = kernel("leaf");
     private static final KernelSource DICTIONARY = kernel("dictionary");
