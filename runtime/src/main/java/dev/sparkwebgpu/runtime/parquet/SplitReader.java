@@ -13,7 +13,9 @@ import dev.sparkwebgpu.runtime.column.Datums;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.IOException;
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -48,6 +50,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
+import scala.Option;
 
 /**
  * Reads the row groups of one split of a file, with the same filters as Spark's reader. Both readers therefore return
@@ -123,15 +126,26 @@ final class SplitReader implements AutoCloseable {
 
     private static Optional<FilterPredicate> predicate(
             ParquetScan.Pushdown pushed, MessageType schema, RebaseSpec dates) {
-        ParquetFilters filters = new ParquetFilters(
-                schema,
-                pushed.dates(),
-                pushed.timestamps(),
-                pushed.decimals(),
-                pushed.strings(),
-                pushed.inThreshold(),
-                pushed.caseSensitive(),
-                dates);
+        Object[] arguments = {
+            schema,
+            pushed.dates(),
+            pushed.timestamps(),
+            pushed.decimals(),
+            pushed.strings(),
+            pushed.inThreshold(),
+            pushed.caseSensitive(),
+            dates,
+            Option.empty()
+        };
+        // Only Spark 4.3 has the last parameter, which is for variants.
+        Constructor<?> constructor = ParquetFilters.class.getConstructors()[0];
+        ParquetFilters filters;
+        try {
+            filters =
+                    (ParquetFilters) constructor.newInstance(Arrays.copyOf(arguments, constructor.getParameterCount()));
+        } catch (ReflectiveOperationException failure) {
+            throw new IllegalStateException(failure);
+        }
         return pushed.filters().stream()
                 .flatMap(filter -> Scala.optional(filters.createFilter(filter)).stream())
                 .reduce(FilterApi::and);
