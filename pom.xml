@@ -48,7 +48,12 @@
     <!-- The jar is compiled against the oldest Spark it supports, and tested on a newer one. -->
     <spark.version>4.0.5</spark.version>
     <spark.test.version>4.1.4</spark.test.version>
+    <scala.version>2.13</scala.version>
+    <!-- As in that Spark. -->
     <arrow.version>18.1.0</arrow.version>
+    <parquet.version>1.15.2</parquet.version>
+    <sources>${project.basedir}/src</sources>
+    <output>target</output>
     <junit.version>5.14.5</junit.version>
     <junit.platform.version>1.14.5</junit.platform.version>
     <!-- Tests run too briefly for the optimizing compiler to pay. -->
@@ -60,6 +65,7 @@
       --add-opens=java.base/java.nio=ALL-UNNAMED
       --add-opens=java.base/java.util=ALL-UNNAMED
       --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+      --add-opens=java.base/sun.security.action=ALL-UNNAMED
       --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
       -Dio.netty.tryReflectionSetAccessible=true
     </spark.jvm.options>
@@ -81,6 +87,8 @@
   </dependencies>
 
   <build>
+    <sourceDirectory>${sources}/main/java</sourceDirectory>
+    <testSourceDirectory>${sources}/test/java</testSourceDirectory>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -140,6 +148,7 @@
             <java>
               <includes>
                 <include>src/*/java/**/*.java</include>
+                <include>spark-3.5/**/*.java</include>
               </includes>
               <palantirJavaFormat>
                 <version>2.89.0</version>
@@ -152,6 +161,53 @@
   </build>
 
   <profiles>
+    <!-- The jar for Spark 3.5. It is compiled from a copy of the sources, with the differences in spark-3.5/ applied. -->
+    <profile>
+      <id>spark-3.5</id>
+      <properties>
+        <spark.version>3.5.10</spark.version>
+        <spark.test.version>3.5.10</spark.test.version>
+        <scala.version>2.12</scala.version>
+        <arrow.version>12.0.1</arrow.version>
+        <parquet.version>1.13.1</parquet.version>
+        <sources>${project.build.directory}/src</sources>
+        <output>target/scala-2.12</output>
+        <differences>${maven.multiModuleProjectDirectory}/spark-3.5</differences>
+      </properties>
+      <build>
+        <directory>${project.basedir}/${output}</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <id>spark-3.5-sources</id>
+                <phase>generate-sources</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <basename property="module" file="${project.basedir}"/>
+                    <delete dir="${sources}" quiet="true"/>
+                    <copy todir="${sources}" preservelastmodified="true">
+                      <fileset dir="src" includes="*/java/**" excludesfile="${differences}/left-out.txt" erroronmissingdir="false"/>
+                    </copy>
+                    <copy todir="${sources}" preservelastmodified="true" overwrite="true">
+                      <fileset dir="${differences}/${module}" erroronmissingdir="false"/>
+                    </copy>
+                    <mkdir dir="${sources}"/>
+                    <replace dir="${sources}" replacefilterfile="${differences}/renames.properties" encoding="UTF-8"
+                             preserveLastModified="true"/>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- What a public repository asks for. See docs/building.md. -->
     <profile>
       <id>release</id>

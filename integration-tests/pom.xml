@@ -9,14 +9,16 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>spark-webgpu-integration-tests_2.13</artifactId>
+  <artifactId>spark-webgpu-integration-tests</artifactId>
   <description>Comparisons with Spark, and the benchmark job.</description>
 
   <properties>
     <!-- The version of Spark whose tests have the text of the TPC-DS queries. -->
     <tpcds.queries.version>4.1.4</tpcds.queries.version>
+    <iceberg.artifact>iceberg-spark-runtime-4.1_2.13</iceberg.artifact>
+    <delta.artifact>delta-spark_4.1_2.13</delta.artifact>
     <delta.version>4.4.1</delta.version>
-    <sparkwebgpu.jar>${project.basedir}/../plugin/target/spark-webgpu_2.13-${project.version}.jar</sparkwebgpu.jar>
+    <sparkwebgpu.jar>${project.basedir}/../plugin/target/spark-webgpu_${scala.version}-${project.version}.jar</sparkwebgpu.jar>
     <sparkwebgpu.benchmarkJar>${project.build.directory}/${project.build.finalName}.jar</sparkwebgpu.benchmarkJar>
     <sparkwebgpu.sparkHome>${project.build.directory}/spark-${spark.test.version}</sparkwebgpu.sparkHome>
   </properties>
@@ -24,19 +26,19 @@
   <dependencies>
     <dependency>
       <groupId>dev.sparkwebgpu</groupId>
-      <artifactId>spark-webgpu_2.13</artifactId>
+      <artifactId>spark-webgpu_${scala.version}</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.13</artifactId>
+      <artifactId>spark-sql_${scala.version}</artifactId>
       <version>${spark.test.version}</version>
       <scope>provided</scope>
     </dependency>
     <!-- One benchmark runs BlockMatrix.transpose, which needs just these three of MLlib's jars. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-mllib_2.13</artifactId>
+      <artifactId>spark-mllib_${scala.version}</artifactId>
       <version>${spark.test.version}</version>
       <scope>provided</scope>
       <exclusions>
@@ -48,7 +50,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-mllib-local_2.13</artifactId>
+      <artifactId>spark-mllib-local_${scala.version}</artifactId>
       <version>${spark.test.version}</version>
       <scope>provided</scope>
       <exclusions>
@@ -60,7 +62,7 @@
     </dependency>
     <dependency>
       <groupId>org.scalanlp</groupId>
-      <artifactId>breeze_2.13</artifactId>
+      <artifactId>breeze_${scala.version}</artifactId>
       <version>2.1.0</version>
       <scope>provided</scope>
       <exclusions>
@@ -118,7 +120,7 @@
     <!-- Table formats. Their builds are for one minor version of Spark, and need nothing that it does not ship. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+      <artifactId>${iceberg.artifact}</artifactId>
       <version>1.12.0</version>
       <scope>test</scope>
       <exclusions>
@@ -130,7 +132,7 @@
     </dependency>
     <dependency>
       <groupId>io.delta</groupId>
-      <artifactId>delta-spark_4.1_2.13</artifactId>
+      <artifactId>${delta.artifact}</artifactId>
       <version>${delta.version}</version>
       <scope>test</scope>
       <exclusions>
@@ -167,7 +169,7 @@
   </dependencies>
 
   <build>
-    <finalName>spark-webgpu-benchmark_2.13-${project.version}</finalName>
+    <finalName>spark-webgpu-benchmark_${scala.version}-${project.version}</finalName>
     <plugins>
       <!-- Tests submit the benchmark's jar to the Spark home, so both are made before the tests run. -->
       <plugin>
@@ -321,7 +323,7 @@
           <!-- Executors of a local-cluster master are started from these. -->
           <environmentVariables>
             <SPARK_HOME>${sparkwebgpu.sparkHome}</SPARK_HOME>
-            <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+            <SPARK_SCALA_VERSION>${scala.version}</SPARK_SCALA_VERSION>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             <JAVA_TOOL_OPTIONS>${test.jvm.options}</JAVA_TOOL_OPTIONS>
           </environmentVariables>
@@ -341,7 +343,7 @@
               <descriptors>
                 <descriptor>src/assembly/tests-jar.xml</descriptor>
               </descriptors>
-              <finalName>spark-webgpu-tests_2.13-${project.version}</finalName>
+              <finalName>spark-webgpu-tests_${scala.version}-${project.version}</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>
             </configuration>
@@ -380,4 +382,15 @@
       </testResource>
     </testResources>
   </build>
+
+  <profiles>
+    <profile>
+      <id>spark-3.5</id>
+      <properties>
+        <iceberg.artifact>iceberg-spark-runtime-3.5_2.12</iceberg.artifact>
+        <delta.artifact>delta-spark_2.12</delta.artifact>
+        <delta.version>3.3.2</delta.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>

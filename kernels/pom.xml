@@ -32,6 +32,10 @@
   </dependencies>
 
   <build>
+    <!-- This module does not depend on the version of Spark, so both builds share its output. -->
+    <directory>${project.basedir}/target</directory>
+    <sourceDirectory>src/main/java</sourceDirectory>
+    <testSourceDirectory>src/test/java</testSourceDirectory>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -9,18 +9,18 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>spark-webgpu-planner-rules_2.13</artifactId>
+  <artifactId>spark-webgpu-planner-rules</artifactId>
   <description>Turns Catalyst plans into GPU stages.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.sparkwebgpu</groupId>
-      <artifactId>spark-webgpu-sql-functions_2.13</artifactId>
+      <artifactId>spark-webgpu-sql-functions</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.13</artifactId>
+      <artifactId>spark-sql_${scala.version}</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>

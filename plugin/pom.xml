@@ -9,7 +9,7 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>spark-webgpu_2.13</artifactId>
+  <artifactId>spark-webgpu_${scala.version}</artifactId>
   <name>spark-webgpu</name>
   <description>Runs Apache Spark SQL operators on any vendor's GPU through WebGPU.</description>
 
@@ -20,14 +20,14 @@
   <dependencies>
     <dependency>
       <groupId>dev.sparkwebgpu</groupId>
-      <artifactId>spark-webgpu-planner-rules_2.13</artifactId>
+      <artifactId>spark-webgpu-planner-rules</artifactId>
       <version>${project.version}</version>
       <!-- It is inside the jar, so whoever depends on the jar must not fetch it again. -->
       <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.13</artifactId>
+      <artifactId>spark-sql_${scala.version}</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
@@ -43,10 +43,11 @@
             <configuration>
               <excludes>
                 <exclude>**/WebGpuPlugin.java</exclude>
+                <exclude>**/Build.java</exclude>
               </excludes>
             </configuration>
           </execution>
-          <!-- The class that any Spark must be able to load, on any Java. -->
+          <!-- The classes that any Spark must be able to load, on any Java. -->
           <execution>
             <id>entry</id>
             <phase>compile</phase>
@@ -57,6 +58,7 @@
               <release>8</release>
               <includes>
                 <include>**/WebGpuPlugin.java</include>
+                <include>**/Build.java</include>
               </includes>
             </configuration>
           </execution>
@@ -67,6 +69,8 @@
         <configuration>
           <!-- Or the last build's shaded jar is shaded again, and its old classes win. -->
           <forceCreation>true</forceCreation>
+          <!-- Both builds put their jar here. -->
+          <outputDirectory>${project.basedir}/target</outputDirectory>
           <archive>
             <manifest>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>

@@ -9,7 +9,7 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>spark-webgpu-runtime_2.13</artifactId>
+  <artifactId>spark-webgpu-runtime</artifactId>
   <description>Runs GPU stages in Spark's tasks.</description>
 
   <dependencies>
@@ -20,7 +20,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.13</artifactId>
+      <artifactId>spark-sql_${scala.version}</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>

@@ -9,7 +9,7 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>spark-webgpu-spark-suites_2.13</artifactId>
+  <artifactId>spark-webgpu-spark-suites</artifactId>
   <description>
     Spark's own test suites, with the plugin on. They have a module to themselves because Spark's test jars register
     data sources and extensions, which no other test should see.
@@ -26,7 +26,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.sparkwebgpu</groupId>
-      <artifactId>spark-webgpu_2.13</artifactId>
+      <artifactId>spark-webgpu_${scala.version}</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -156,4 +156,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>spark-3.5</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -12,7 +12,7 @@ conda_install() {
     touch "$prefix/.complete"
 }
 
-# install_pyspark FOLDER: PySpark with pandas and Spark Connect, other readers of Parquet, and the linters for the examples.
+# install_pyspark FOLDER: PySpark with pandas and Spark Connect, other readers of Parquet, the linters, and what builds the wheel.
 install_pyspark() {
-  conda_install "$1" python=3.12 pyspark=4.1 pandas pyarrow python-duckdb grpcio grpcio-status googleapis-common-protos zstandard ruff mypy
+  conda_install "$1" python=3.12 pyspark=4.1 pandas pyarrow python-duckdb grpcio grpcio-status googleapis-common-protos zstandard ruff mypy pip hatchling
 }

@@ -14,27 +14,27 @@
   </containerDescriptorHandlers>
   <fileSets>
     <fileSet>
-      <directory>${project.basedir}/../integration-tests/target/test-classes</directory>
+      <directory>${project.basedir}/../integration-tests/${output}/test-classes</directory>
       <outputDirectory/>
     </fileSet>
     <fileSet>
-      <directory>${project.basedir}/../plugin/target/test-classes</directory>
+      <directory>${project.basedir}/../plugin/${output}/test-classes</directory>
       <outputDirectory/>
     </fileSet>
     <fileSet>
-      <directory>${project.basedir}/../planner-rules/target/test-classes</directory>
+      <directory>${project.basedir}/../planner-rules/${output}/test-classes</directory>
       <outputDirectory/>
     </fileSet>
     <fileSet>
-      <directory>${project.basedir}/../sql-functions/target/test-classes</directory>
+      <directory>${project.basedir}/../sql-functions/${output}/test-classes</directory>
       <outputDirectory/>
     </fileSet>
     <fileSet>
-      <directory>${project.basedir}/../runtime/target/test-classes</directory>
+      <directory>${project.basedir}/../runtime/${output}/test-classes</directory>
       <outputDirectory/>
     </fileSet>
     <fileSet>
-      <directory>${project.basedir}/../arrow-bridge/target/test-classes</directory>
+      <directory>${project.basedir}/../arrow-bridge/${output}/test-classes</directory>
       <outputDirectory/>
     </fileSet>
     <fileSet>

@@ -51,3 +51,7 @@ SET spark.sql.legacy.followThreeValuedLogicInArrayExists=false;
 SELECT id, array_insert(a, nullif(n, 0), 9), array_insert(s, -2, text), array_append(a, 1), exists(a, x -> x > 9), transform(a, x -> 6 DIV x + x * 2) FROM t;
 -- runs: on the GPU, or with host rows
 SELECT id, CAST(s AS ARRAY<INT>), CAST(a AS ARRAY<TINYINT>), CAST(struct(text, s) AS STRUCT<d: DATE, s: ARRAY<DOUBLE>>) FROM t;
+SET spark.sql.ansi.enabled=true;
+-- Spark 3.5 computes the item even for a null array.
+-- runs: on the GPU, or with a replay, or with host rows
+SELECT id, array_append(IF(id > 0, NULL, a), int(1 DIV (id - 2))) FROM t;

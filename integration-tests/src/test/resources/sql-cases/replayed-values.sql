@@ -16,6 +16,7 @@ SELECT big, id + 1 FROM t;
 -- runs: with host rows
 SELECT CAST(d * 0 + 1.9999999999999999999999BD AS INT), try_cast(CAST(id AS DECIMAL(2, 0)) - 0.000000000000000000001BD AS TINYINT) FROM t;
 CREATE TABLE nines USING parquet AS SELECT -9999999999999999999999999999.9999999998BD d, 5 i;
+-- runs: on the GPU, or with host rows
 SELECT get(array(-d, d), i) FROM nines;
 -- runs: with host rows
 SELECT big IN ('', 'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i', 'j', 'k') FROM t;

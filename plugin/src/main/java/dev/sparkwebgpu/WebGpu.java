@@ -7,6 +7,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.functions;
 
 /**
@@ -58,9 +59,10 @@ public final class WebGpu {
     }
 
     private static Dataset<Row> call(TableFunction function, Dataset<?> table, String first, String second) {
-        if (!(table.sparkSession() instanceof org.apache.spark.sql.classic.SparkSession session)) {
+        if (!SparkSession.class.isInstance(table.sparkSession())) {
             throw new UnsupportedOperationException("Over Spark Connect, call " + function.name() + " from SQL.");
         }
+        SparkSession session = (SparkSession) table.sparkSession();
         // Compare only the bare name, because Spark's versions qualify a function's name differently.
         if (!session.sessionState()
                 .tableFunctionRegistry()

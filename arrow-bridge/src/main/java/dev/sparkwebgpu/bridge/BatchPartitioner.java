@@ -1,11 +1,11 @@
 package dev.sparkwebgpu.bridge;
 
+import io.netty.util.internal.PlatformDependent;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
-import org.apache.arrow.memory.util.MemoryUtil;
 
 /**
  * Cuts a batch into one piece for each part that has rows. Rows keep their order, and pieces come in the order of their
@@ -17,7 +17,7 @@ public final class BatchPartitioner {
     /** Returns a reader of the batch's last column, which must hold ints. */
     public static IntUnaryOperator lastColumn(HostBatch batch) {
         long values = batch.vectors().get(batch.vectors().size() - 1).getDataBufferAddress();
-        return row -> MemoryUtil.getInt(values + (long) row * Integer.BYTES);
+        return row -> PlatformDependent.getInt(values + (long) row * Integer.BYTES);
     }
 
     /**

@@ -6,6 +6,7 @@ import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.column.StructOf;
+import io.netty.util.internal.PlatformDependent;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -13,7 +14,6 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
 
@@ -66,7 +66,8 @@ public final class ColumnBuilder {
     public void addBoolean(boolean value) {
         long address = values.reserve((length >> 3) + 1L) + (length >> 3);
         int bit = length++ & 7;
-        MemoryUtil.putByte(address, (byte) ((bit == 0 ? 0 : MemoryUtil.getByte(address)) | (value ? 1 << bit : 0)));
+        PlatformDependent.putByte(
+                address, (byte) ((bit == 0 ? 0 : PlatformDependent.getByte(address)) | (value ? 1 << bit : 0)));
     }
 
     /** Adds a string or binary value, and returns the address at which to write its bytes. */
@@ -104,16 +105,16 @@ public final class ColumnBuilder {
 
     private void addOffsetRange(FieldVector vector, int first, int count) {
         long offsets = vector.getOffsetBufferAddress() + (long) first * Integer.BYTES;
-        int from = MemoryUtil.getInt(offsets);
+        int from = PlatformDependent.getInt(offsets);
         int shift = endOffset() - from;
-        int size = MemoryUtil.getInt(offsets + (long) count * Integer.BYTES) - from;
+        int size = PlatformDependent.getInt(offsets + (long) count * Integer.BYTES) - from;
         if (type instanceof ListOf) {
             child(0).addRange(vector.getChildrenFromFields().get(0), from, size);
         } else {
-            MemoryUtil.copyMemory(vector.getDataBufferAddress() + from, addTextBytes(size), size);
+            PlatformDependent.copyMemory(vector.getDataBufferAddress() + from, addTextBytes(size), size);
         }
         for (long index = 1; index <= count; index++) {
-            addOffset(MemoryUtil.getInt(offsets + index * Integer.BYTES) + shift);
+            addOffset(PlatformDependent.getInt(offsets + index * Integer.BYTES) + shift);
         }
     }
 
@@ -121,17 +122,17 @@ public final class ColumnBuilder {
         long source = vector.getDataBufferAddress();
         if (type == Primitive.BOOLEAN) {
             for (int row = first; row < first + count; row++) {
-                addBoolean((MemoryUtil.getByte(source + (row >> 3)) & (1 << (row & 7))) != 0);
+                addBoolean((PlatformDependent.getByte(source + (row >> 3)) & (1 << (row & 7))) != 0);
             }
         } else if (width == Long.BYTES && vector instanceof DecimalVector) {
             long target = addValues(count);
             for (long index = 0; index < count; index++) {
-                MemoryUtil.putLong(
+                PlatformDependent.putLong(
                         target + index * width,
-                        MemoryUtil.getLong(source + (first + index) * DecimalVector.TYPE_WIDTH));
+                        PlatformDependent.getLong(source + (first + index) * DecimalVector.TYPE_WIDTH));
             }
         } else {
-            MemoryUtil.copyMemory(source + (long) first * width, addValues(count), (long) count * width);
+            PlatformDependent.copyMemory(source + (long) first * width, addValues(count), (long) count * width);
         }
     }
 
@@ -167,7 +168,7 @@ public final class ColumnBuilder {
     }
 
     private void addOffset(int end) {
-        MemoryUtil.putInt(addOffsets(1), end);
+        PlatformDependent.putInt(addOffsets(1), end);
     }
 
     /** Adds strings or lists, and returns the address at which to write their end offsets. */
@@ -196,13 +197,13 @@ public final class ColumnBuilder {
     /** Marks a value that has already been added as null. */
     public void setNull(int index) {
         long address = extendValidity((index >> 3) + 1L) + (index >> 3);
-        MemoryUtil.putByte(address, (byte) (MemoryUtil.getByte(address) & ~(1 << (index & 7))));
+        PlatformDependent.putByte(address, (byte) (PlatformDependent.getByte(address) & ~(1 << (index & 7))));
     }
 
     private long extendValidity(long bytes) {
         long address = validity.reserve(Sizes.roundUp(bytes, Long.BYTES));
         for (; validityBytes < bytes; validityBytes += Long.BYTES) {
-            MemoryUtil.putLong(address + validityBytes, -1L);
+            PlatformDependent.putLong(address + validityBytes, -1L);
         }
         return address;
     }

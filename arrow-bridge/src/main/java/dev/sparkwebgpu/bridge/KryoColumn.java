@@ -8,13 +8,13 @@ import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
 import dev.sparkwebgpu.kernels.op.decode.Unpacker;
+import io.netty.util.internal.PlatformDependent;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.FieldVector;
 
 /**
@@ -91,7 +91,7 @@ public final class KryoColumn {
     }
 
     private static int offset(long offsets, int row) {
-        return row == 0 ? 0 : MemoryUtil.getInt(offsets + (long) row * Integer.BYTES);
+        return row == 0 ? 0 : PlatformDependent.getInt(offsets + (long) row * Integer.BYTES);
     }
 
     private static byte[] bits(long address, RowChoice rows) {
@@ -101,11 +101,12 @@ public final class KryoColumn {
         // the second.
         for (; index + Byte.SIZE < rows.stretch(); index += Byte.SIZE) {
             int row = rows.row(index);
-            bits[index >> 3] = (byte) (MemoryUtil.getShort(address + (row >> 3)) >> (row & 7));
+            bits[index >> 3] = (byte) (PlatformDependent.getShort(address + (row >> 3)) >> (row & 7));
         }
         for (; index < rows.count(); index++) {
             int row = rows.row(index);
-            bits[index >> 3] |= (byte) (((MemoryUtil.getByte(address + (row >> 3)) >> (row & 7)) & 1) << (index & 7));
+            bits[index >> 3] |=
+                    (byte) (((PlatformDependent.getByte(address + (row >> 3)) >> (row & 7)) & 1) << (index & 7));
         }
         return bits;
     }
@@ -130,7 +131,7 @@ public final class KryoColumn {
             int start = offset(offsets, rows.row(index));
             int bytes = offset(offsets, rows.row(index) + rows.stretch()) - start;
             int position = PackedIntegers.claim(output, bytes);
-            MemoryUtil.copyFromMemory(vector.getDataBufferAddress() + start, output.getBuffer(), position, bytes);
+            PlatformDependent.copyMemory(vector.getDataBufferAddress() + start, output.getBuffer(), position, bytes);
         }
         return (long) output.position() - before;
     }
@@ -156,10 +157,10 @@ public final class KryoColumn {
         for (int index = 0; index < count; index++) {
             long at = address + (long) rows.row(first + index) * width;
             numbers[index] = width >= Long.BYTES
-                    ? MemoryUtil.getLong(at)
+                    ? PlatformDependent.getLong(at)
                     : width == Integer.BYTES
-                            ? MemoryUtil.getInt(at)
-                            : width == Short.BYTES ? MemoryUtil.getShort(at) : MemoryUtil.getByte(at);
+                            ? PlatformDependent.getInt(at)
+                            : width == Short.BYTES ? PlatformDependent.getShort(at) : PlatformDependent.getByte(at);
         }
     }
 
@@ -167,11 +168,11 @@ public final class KryoColumn {
         long at = address;
         if (width == Integer.BYTES) {
             for (int index = 0; index < count; index++, at += width) {
-                numbers[index] = MemoryUtil.getInt(at);
+                numbers[index] = PlatformDependent.getInt(at);
             }
         } else {
             for (int index = 0; index < count; index++, at += width) {
-                numbers[index] = MemoryUtil.getLong(at);
+                numbers[index] = PlatformDependent.getLong(at);
             }
         }
     }
@@ -194,7 +195,8 @@ public final class KryoColumn {
         if (ArrowFields.hasOffsets(type)) {
             int contents = readSizes(input, length, column);
             if (ArrowFields.isText(type)) {
-                MemoryUtil.copyToMemory(input.getBuffer(), input.position(), column.addTextBytes(contents), contents);
+                PlatformDependent.copyMemory(
+                        input.getBuffer(), input.position(), column.addTextBytes(contents), contents);
                 input.skip(contents);
             }
         } else if (type == Primitive.BOOLEAN) {
@@ -255,7 +257,7 @@ public final class KryoColumn {
             long offsets = column.addOffsets(count);
             for (int index = 0; index < count; index++) {
                 end += numbers[index];
-                MemoryUtil.putInt(offsets + (long) index * Integer.BYTES, (int) end);
+                PlatformDependent.putInt(offsets + (long) index * Integer.BYTES, (int) end);
             }
         }
         return Math.toIntExact(end) - column.endOffset();
@@ -277,13 +279,13 @@ public final class KryoColumn {
         for (int index = 0; index < count; index++) {
             long at = address + (long) index * width;
             if (width >= Long.BYTES) {
-                MemoryUtil.putLong(at, numbers[index]);
+                PlatformDependent.putLong(at, numbers[index]);
             } else if (width == Integer.BYTES) {
-                MemoryUtil.putInt(at, (int) numbers[index]);
+                PlatformDependent.putInt(at, (int) numbers[index]);
             } else if (width == Short.BYTES) {
-                MemoryUtil.putShort(at, (short) numbers[index]);
+                PlatformDependent.putShort(at, (short) numbers[index]);
             } else {
-                MemoryUtil.putByte(at, (byte) numbers[index]);
+                PlatformDependent.putByte(at, (byte) numbers[index]);
             }
         }
     }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.op.FlaggedException;
+import io.netty.util.internal.PlatformDependent;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.Supplier;
-import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the output of a {@link HostFunction#selector}. It records each key, and passes over a key's repeats. */
@@ -81,7 +81,7 @@ public final class SelectedRows implements AutoCloseable {
             keys = Arrays.copyOf(keys, 2 * (end + width));
         }
         for (int part = 0; part < width; part++) {
-            keys[end + part] = MemoryUtil.getInt(keyColumns[part] + (long) row * Integer.BYTES);
+            keys[end + part] = PlatformDependent.getInt(keyColumns[part] + (long) row * Integer.BYTES);
         }
         int compared = skipsMatches ? width - 1 : width;
         if (end > 1 && Arrays.equals(keys, end - width, end - width + compared, keys, end, end + compared)) {

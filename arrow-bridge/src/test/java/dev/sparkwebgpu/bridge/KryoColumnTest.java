@@ -6,13 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
+import io.netty.util.internal.PlatformDependent;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.memory.util.MemoryUtil;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -36,7 +36,7 @@ class KryoColumnTest {
                     BigInteger value = least.add(new BigInteger(spread, random));
                     long address = builder.column(0).addValues(1);
                     for (int at = 0; at < width; at++) {
-                        MemoryUtil.putByte(
+                        PlatformDependent.putByte(
                                 address + at, value.shiftRight(at * Byte.SIZE).byteValue());
                     }
                 }

@@ -19,7 +19,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
-import scala.jdk.javaapi.CollectionConverters;
+import scala.collection.JavaConverters;
 
 /**
  * A digest of a result. It depends on every bit of every row, and not on their order or partitioning.
@@ -73,7 +73,7 @@ record Answer(long rows, String checksum) {
 
     private static long[] countAndSum(Iterator<InternalRow> rows, List<? extends Expression> hashed) {
         UnsafeProjection toBytes = UnsafeProjection.create(
-                CollectionConverters.asScala(List.<Expression>copyOf(hashed)).toList());
+                JavaConverters.asScalaBuffer(List.<Expression>copyOf(hashed)).toList());
         long count = 0;
         long sum = 0;
         while (rows.hasNext()) {

@@ -9,8 +9,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import scala.jdk.javaapi.CollectionConverters;
-import scala.jdk.javaapi.OptionConverters;
 
 /**
  * How many batches the GPU answered, and how many it handed back to Spark.
@@ -25,9 +23,10 @@ public record BatchCounts(long gpu, long replayed, long hostExpressionRows) {
                 sumMetric(plans, "hostExpressionRows"));
     }
 
-    static long sumMetric(Collection<SparkPlan> plans, String name) {
+    public static long sumMetric(Collection<SparkPlan> plans, String name) {
         return nodes(plans).stream()
-                .flatMap(node -> OptionConverters.toJava(node.metrics().get(name)).stream())
+                .filter(node -> node.metrics().contains(name))
+                .map(node -> node.longMetric(name))
                 .mapToLong(SQLMetric::value)
                 .sum();
     }
@@ -40,8 +39,8 @@ public record BatchCounts(long gpu, long replayed, long hostExpressionRows) {
         while (!pending.isEmpty()) {
             SparkPlan plan = pending.pop();
             nodes.put(plan.id(), plan);
-            pending.addAll(CollectionConverters.asJava(plan.children()));
-            pending.addAll(CollectionConverters.asJava(plan.subqueries()));
+            plan.children().foreach(pending::add);
+            plan.subqueries().foreach(pending::add);
             if (plan instanceof AdaptiveSparkPlanExec adaptive) {
                 pending.add(adaptive.executedPlan());
             } else if (plan instanceof QueryStageExec stage) {

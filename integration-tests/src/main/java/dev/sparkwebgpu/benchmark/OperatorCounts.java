@@ -9,7 +9,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.SparkPlan;
-import scala.jdk.javaapi.OptionConverters;
 
 /**
  * Where the filters, projections, aggregates, joins, sorts, windows and shuffles of some final plans ran.
@@ -35,7 +34,7 @@ record OperatorCounts(int gpu, Map<String, Integer> left) {
                         .filter(operator -> COUNTED.matcher(operator).lookingAt())
                         .count();
             } else if (COUNTED.matcher(node.nodeName()).lookingAt()) {
-                left.merge(OptionConverters.toJava(node.getTagValue(REASON)).orElse(node.nodeName()), 1, Integer::sum);
+                left.merge(node.getTagValue(REASON).<String>getOrElse(node::nodeName), 1, Integer::sum);
             }
         }
         return new OperatorCounts(gpu, left);

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.Utils;
-import scala.jdk.javaapi.CollectionConverters;
+import scala.collection.JavaConverters;
 
 /** What a job measured, and under which settings. Its JSON has the same fields. */
 record Report(String sparkVersion, Map<String, String> settings, List<Engine> engines, double scale, List<Run> runs) {
@@ -22,7 +22,7 @@ record Report(String sparkVersion, Map<String, String> settings, List<Engine> en
     static Report of(SparkSession spark, List<Engine> engines, double scale, List<Run> runs) {
         // Reports get shared, so secrets are hidden as in Spark's own logs.
         Map<String, String> settings = new TreeMap<>();
-        CollectionConverters.asJava(Utils.redact(spark.conf().getAll()))
+        JavaConverters.asJavaCollection(Utils.redact(spark.conf().getAll()))
                 .forEach(setting -> settings.put(setting._1(), setting._2()));
         return new Report(spark.version(), settings, engines, scale, List.copyOf(runs));
     }

@@ -15,6 +15,10 @@ record Runner(SparkSession spark, int passes) {
         return variant.engine().apply(session, () -> measure(session, query, sink, variant, pass));
     }
 
+    static String description(String query, String variant, int pass) {
+        return query + " under " + variant + ", pass " + pass;
+    }
+
     private Run measure(SparkSession session, String query, Sink sink, Variant variant, int pass) {
         Dataset<Row> result;
         Optional<List<Row>> rows;
@@ -24,10 +28,13 @@ record Runner(SparkSession spark, int passes) {
         Map<String, Double> profile;
         try (var recorder = new PlanRecorder(session);
                 var times = new TimeProfile(spark.sparkContext())) {
+            // An event log then names the queries that are timed.
+            spark.sparkContext().setJobDescription(description(query, variant.name(), pass));
             long start = System.nanoTime();
             result = variant.query().get();
             rows = sink.drain(result);
             seconds = (System.nanoTime() - start) / 1e9;
+            spark.sparkContext().setJobDescription(null);
             List<SparkPlan> plans = recorder.plans();
             batches = BatchCounts.of(plans);
             operators = OperatorCounts.of(plans);

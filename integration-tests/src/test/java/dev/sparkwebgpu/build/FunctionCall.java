@@ -13,6 +13,8 @@ import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.StructType;
@@ -39,6 +41,10 @@ record FunctionCall(String name, String family, String query, String columnType)
 
     /** Plans each call, and returns why the CPU computes it, for those that it does. */
     static Map<FunctionCall, String> blockersOf(List<FunctionCall> calls) {
+        return blockersOf(calls, node -> OperatorRules.obstacle(node).or(() -> HostEvaluation.describe(node)));
+    }
+
+    static Map<FunctionCall, String> blockersOf(List<FunctionCall> calls, Function<SparkPlan, Optional<String>> judge) {
         Map<FunctionCall, String> blockers = new LinkedHashMap<>();
         try (Session session = new Session()) {
             // The optimizer would otherwise compute the queries over VALUES by itself.
@@ -55,7 +61,7 @@ record FunctionCall(String name, String family, String query, String columnType)
                         () -> spark.sql(call.query()).queryExecution().sparkPlan(), call.query());
                 Blockers.all(Scala.list(plan.map(node -> node)).stream()
                                 .filter(OperatorRules::hasRule)
-                                .map(node -> OperatorRules.obstacle(node).or(() -> HostEvaluation.describe(node))))
+                                .map(judge))
                         .ifPresent(reason -> blockers.put(call, reason));
             }
         }

@@ -101,6 +101,12 @@ public final class ClusterJob {
                 throw new IllegalStateException("The answers of " + step + " differ");
             }
             report(step, BatchCounts.of(recorder.plans()));
+            System.out.printf(
+                    "%s: rows that the GPU decoded %d, Spark decoded %d, the GPU encoded %d%n",
+                    step,
+                    BatchCounts.sumMetric(recorder.plans(), "gpuDecodedRows"),
+                    BatchCounts.sumMetric(recorder.plans(), "sparkDecodedRows"),
+                    BatchCounts.sumMetric(recorder.plans(), "gpuEncodedRows"));
         }
     }
 

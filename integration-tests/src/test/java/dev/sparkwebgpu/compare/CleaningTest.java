@@ -9,7 +9,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.catalyst.expressions.ToPrettyString;
-import org.apache.spark.sql.classic.ExpressionUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -117,7 +116,7 @@ class CleaningTest {
                           timestamp_millis(id * 99) time, nullif(string(id), '5') text FROM range(0, 30, 1, 1)""");
                 return values.select(
                         Scala.list(values.queryExecution().analyzed().output()).stream()
-                                .map(column -> ExpressionUtils.column(new ToPrettyString(column, Option.empty())))
+                                .map(column -> TestApi.column(new ToPrettyString(column, Option.empty())))
                                 .toArray(Column[]::new));
             });
             shown.assertAllOnGpu();

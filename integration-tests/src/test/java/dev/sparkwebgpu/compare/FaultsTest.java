@@ -32,7 +32,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkEnv;
-import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.scheduler.TaskSchedulerImpl;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -352,7 +351,7 @@ class FaultsTest {
                             .metricsOf(() -> session.query("SELECT * FROM facts SORT BY s")
                                     .assertAllOnGpu())
                             .stream()
-                            .mapToLong(TaskMetrics::peakOnHeapExecutionMemory)
+                            .mapToLong(TestApi::peakHeap)
                             .max()
                             .orElseThrow();
             assertTrue(peak > 100_000, () -> peak + " bytes");

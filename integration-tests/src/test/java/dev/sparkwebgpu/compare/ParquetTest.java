@@ -26,9 +26,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
-import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.spark.sql.DataFrameWriter;
@@ -288,6 +288,36 @@ class ParquetTest {
         read(BOTH, this::files);
     }
 
+    /** Spark 3.5 has this mode by default, for files that Spark did not write. */
+    @ParameterizedTest
+    @CsvSource({
+        "int32 v (DATE), -141427",
+        "'int64 v (TIMESTAMP(MICROS,true))', -2208988800000000",
+        "'int64 v (TIMESTAMP(MILLIS,true))', -2208988800000"
+    })
+    void underTheRebaseModeExceptionOnlyOldValuesAreLeftToSpark(String column, long firstCommon) throws IOException {
+        MessageType schema = MessageTypeParser.parseMessageType("message m { optional " + column + "; }");
+        session.set("spark.sql.parquet.datetimeRebaseModeInRead", "EXCEPTION");
+        for (long earliest : List.of(firstCommon, firstCommon - 1)) {
+            try (ParquetWriter<Group> file = ExampleParquetWriter.builder(new org.apache.hadoop.fs.Path(
+                            folder.resolve("times.parquet").toUri()))
+                    .withType(schema)
+                    .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
+                    .build()) {
+                for (long value = earliest; value < earliest + 100; value++) {
+                    Group row = new SimpleGroup(schema);
+                    file.write(column.contains("DATE") ? row.append("v", (int) value) : row.append("v", value));
+                }
+            }
+            Result result = session.compare(column, () -> files().selectExpr("v", "v IS NULL"));
+            if (earliest == firstCommon) {
+                assertEquals(100, result.assertOnGpu().total("gpuDecodedRows"));
+            } else {
+                assertTrue(result.message().contains("READ_ANCIENT_DATETIME"), result::message);
+            }
+        }
+    }
+
     @Test
     void aV2SourceHasItsPartitionsFiltersAndReplays() {
         write(
@@ -335,8 +365,8 @@ class ParquetTest {
     @Test
     void splitStreamsAreReadWhereSparkReadsThem() throws IOException {
         MessageType schema = MessageTypeParser.parseMessageType("message m { optional double d; required float f; }");
-        try (ParquetWriter<Group> file = ExampleParquetWriter.builder(
-                        new LocalOutputFile(folder.resolve("split.parquet")))
+        try (ParquetWriter<Group> file = ExampleParquetWriter.builder(new org.apache.hadoop.fs.Path(
+                        folder.resolve("split.parquet").toUri()))
                 .withType(schema)
                 .withDictionaryEncoding(false)
                 .withPageRowCountLimit(700)

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.node.WebGpuWriteExec;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Each write is made with and without the plugin, and Spark alone reads both. {@code -Dsparkwebgpu.rows=N} tries more rows. */
 class ParquetWriteTest {
@@ -152,8 +152,8 @@ class ParquetWriteTest {
                 "PARTITIONED BY (part) CLUSTERED BY (int0) SORTED BY (n) INTO 2 BUCKETS",
                 "SELECT n, int0, str0, elt(n % 4 + 1, '', NULL, 'a/b', 'é') part FROM edges");
         assertEncoded(ROWS, write);
-        Map<String, SQLMetric> metrics = CollectionConverters.asJava(
-                write.nodes(DataWritingCommandExec.class).get(0).metrics());
+        Map<String, SQLMetric> metrics =
+                Scala.asJava(write.nodes(DataWritingCommandExec.class).get(0).metrics());
         assertEquals(
                 List.of(
                         (long) ROWS,

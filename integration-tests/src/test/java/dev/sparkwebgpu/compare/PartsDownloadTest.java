@@ -18,6 +18,7 @@ import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.device.Lease;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import io.netty.util.internal.PlatformDependent;
 import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +26,6 @@ import java.util.Map;
 import java.util.Random;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.memory.util.MemoryUtil;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -86,7 +86,7 @@ class PartsDownloadTest {
                 if (column.type() == Primitive.STRING || column.type() == Primitive.BINARY) {
                     byte[] text = new byte[random.nextInt(1 + part % 40)];
                     random.nextBytes(text);
-                    MemoryUtil.copyToMemory(text, 0, column.addText(text.length), text.length);
+                    PlatformDependent.copyMemory(text, 0, column.addText(text.length), text.length);
                 } else if (column.type() == Primitive.BOOLEAN) {
                     column.addBoolean(part % 5 > 0 && random.nextBoolean());
                 } else {
@@ -96,7 +96,7 @@ class PartsDownloadTest {
                     column.setNull(row);
                 }
             }
-            MemoryUtil.putInt(builder.column(PART).addValues(1), part);
+            PlatformDependent.putInt(builder.column(PART).addValues(1), part);
         }
         return builder.build(rows);
     }
@@ -110,7 +110,8 @@ class PartsDownloadTest {
                 .add(BigInteger.valueOf(middles[stretch / 7 % middles.length]));
         long address = column.addValues(1);
         for (int at = 0; at < width; at++) {
-            MemoryUtil.putByte(address + at, value.shiftRight(at * Byte.SIZE).byteValue());
+            PlatformDependent.putByte(
+                    address + at, value.shiftRight(at * Byte.SIZE).byteValue());
         }
     }
 }

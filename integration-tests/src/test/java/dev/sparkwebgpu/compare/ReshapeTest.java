@@ -88,11 +88,8 @@ class ReshapeTest {
             context.addSparkListener(listener);
             Result result = session.compare(
                     "transpose",
-                    () -> session.spark()
-                            .table("t")
-                            .where("a % 4 = 1")
-                            .selectExpr("name", "a * 2 AS a", "b")
-                            .transpose());
+                    () -> TestApi.transpose(
+                            session.spark().table("t").where("a % 4 = 1").selectExpr("name", "a * 2 AS a", "b")));
             context.listenerBus().waitUntilEmpty();
             context.removeSparkListener(listener);
 

@@ -12,6 +12,7 @@ import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import java.io.Closeable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,6 +45,11 @@ public final class Session implements AutoCloseable {
     /** A factor for {@link #placeByCost} at which any file is large. */
     public static final double HUGE = 1e6;
 
+    public static final boolean IS_SPARK_4 = SparkVersion.isAtLeast(4, 0);
+
+    /** Whether sessions keep the defaults of Spark 3.5. The tests' claims of where work runs assume those of Spark 4. */
+    static final boolean HAS_OLD_DEFAULTS = Boolean.getBoolean("sparkwebgpu.oldDefaults");
+
     private static final AtomicInteger DATABASES = new AtomicInteger();
     private static SparkSession root;
 
@@ -62,10 +68,7 @@ public final class Session implements AutoCloseable {
     static Session with(Function1<SparkSessionExtensions, BoxedUnit> extensions, Map<String, Object> settings) {
         root();
         return new Session(
-                SparkSession.builder()
-                        .withExtensions(extensions)
-                        .config(settings)
-                        .create(),
+                TestApi.create(SparkSession.builder().withExtensions(extensions).config(settings)),
                 DeviceProfile.ADAPTERS_OWN);
     }
 
@@ -76,7 +79,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** Gives new sessions a Spark with other settings, until the result is closed. A JVM holds only one at a time. */
-    static synchronized Closeable restartWith(Map<String, Object> settings) {
+    public static synchronized Closeable restartWith(Map<String, Object> settings) {
         SparkSession.getDefaultSession().foreach(running -> {
             running.stop();
             return running;
@@ -93,12 +96,21 @@ public final class Session implements AutoCloseable {
     }
 
     private static SparkSession.Builder builder() {
+        String ofOldTimes = HAS_OLD_DEFAULTS ? "EXCEPTION" : "CORRECTED";
         return SparkSession.builder()
                 .master("local[2]")
                 .config("spark.plugins", WebGpuPlugin.class.getName())
                 .config(Setting.ADAPTER.key(), adapter())
                 .config(Setting.PLACEMENT.key(), "always")
                 .config("spark.ui.enabled", false)
+                .config("spark.sql.ansi.enabled", !HAS_OLD_DEFAULTS)
+                .config("spark.sql.legacy.timeParserPolicy", ofOldTimes)
+                .config("spark.sql.parquet.datetimeRebaseModeInRead", ofOldTimes)
+                .config("spark.sql.parquet.int96RebaseModeInRead", ofOldTimes)
+                // The tests' tables have ancient dates.
+                .config("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED")
+                .config("spark.sql.parquet.int96RebaseModeInWrite", "CORRECTED")
+                .config("spark.sql.legacy.createHiveTableByDefault", false)
                 // Generated code is then compiled once for all sessions.
                 .config("spark.sql.artifact.isolation.enabled", false)
                 .config("spark.sql.codegen.cache.maxEntries", 5000)

@@ -3,8 +3,10 @@ package dev.sparkwebgpu.compare;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sparkwebgpu.kernels.device.Capability;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -19,6 +21,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
@@ -33,6 +36,7 @@ import org.junit.jupiter.api.function.Executable;
  */
 class SqlCasesTest {
     private static final int SAMPLING = Integer.getInteger("sparkwebgpu.sampling", 1);
+
     private static final Pattern MARK = Pattern.compile("(?m)^-- runs: (.*)$");
     private static final String ANY_ORDER = "-- The order of ties is open.";
     private static final String BY_PARTITIONS = "-- Spark's answer depends on the number of partitions.";
@@ -101,19 +105,43 @@ class SqlCasesTest {
                             .map(SqlCasesTest::onThisDevice)
                             .toList();
                     checks.add(() -> assertTrue(
-                            places.contains(where(result)) || dependsOnVersion(result) || lacksInt64(result),
+                            places.contains(where(result))
+                                    || dependsOnVersion(result)
+                                    || lacksInt64(result)
+                                    || isTooNew(answer)
+                                    || staysInStages(result),
                             () -> statement + "\nExpected to run " + expected + ", but ran " + where(result) + "\n"
-                                    + result.reasons()));
+                                    + result.reasons() + result.hostReasons()));
                 } else if (statement.matches("(?is)(CACHE|CREATE TABLE|INSERT)\\b.*") && script.contains("==>")) {
                     // Such a case checks what the plugin has stored against its source.
-                    session.spark().sql(statement);
+                    setUp(() -> session.spark().sql(statement));
                 } else if (!statement.isEmpty()) {
-                    session.run(statement);
+                    setUp(() -> session.run(statement));
                 }
             }
         }
         assertFalse(checks.isEmpty());
         assertAll(checks);
+    }
+
+    /** Skips a case whose tables need Spark 4. */
+    private static void setUp(Runnable statement) {
+        try {
+            statement.run();
+        } catch (Exception failure) { // Scala throws checked exceptions without declaring them.
+            assumeFalse(!Session.IS_SPARK_4 && failure instanceof AnalysisException, failure::getMessage);
+            throw failure;
+        }
+    }
+
+    /** Other defaults make other rows doubtful, but leave no more operators to Spark. */
+    private static boolean staysInStages(Result result) {
+        return Session.HAS_OLD_DEFAULTS && !where(result).endsWith("on Spark");
+    }
+
+    /** Whether Spark 3.5 cannot even plan a query. */
+    private static boolean isTooNew(Result answer) {
+        return !Session.IS_SPARK_4 && answer.nodes().isEmpty();
     }
 
     private static boolean endsInOrderBy(String query) {
@@ -139,7 +167,8 @@ class SqlCasesTest {
     /** A case's marks are for the versions of Spark that have a kernel for all its functions. */
     private static boolean dependsOnVersion(Result result) {
         return Stream.concat(result.reasons().stream(), result.hostReasons().stream())
-                .anyMatch(Result::isOfThisVersion);
+                .anyMatch(reason -> Result.isOfThisVersion(reason)
+                        || (!SparkVersion.SETS_ARE_ORDERED_BY_HASH && reason.contains("collect_set")));
     }
 
     private static String where(Result result) {

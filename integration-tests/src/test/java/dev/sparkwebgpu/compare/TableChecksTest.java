@@ -11,7 +11,6 @@ import org.apache.spark.sql.catalyst.expressions.Empty2Null;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
-import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.types.DataType;
 import org.junit.jupiter.api.Test;
 
@@ -39,7 +38,7 @@ class TableChecksTest {
     private static Result compare(Session session, int lastId, UnaryOperator<Expression> check) {
         return session.compare("rows up to " + lastId, () -> {
             Dataset<Row> rows = session.spark().table("t").where("id <= " + lastId);
-            return rows.select(ExpressionUtils.column(check.apply(
+            return rows.select(TestApi.column(check.apply(
                             rows.queryExecution().analyzed().output().apply(1)))
                     .as("checked"));
         });

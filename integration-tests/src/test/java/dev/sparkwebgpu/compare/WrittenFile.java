@@ -12,13 +12,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.ColumnIndexValidator;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
-import org.apache.parquet.io.LocalInputFile;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.parquet.io.InputFile;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /**
@@ -42,7 +44,7 @@ record WrittenFile(
     }
 
     static ParquetMetadata footerOf(Path file) throws IOException {
-        try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(file))) {
+        try (ParquetFileReader reader = ParquetFileReader.open(input(file))) {
             return reader.getFooter();
         }
     }
@@ -51,8 +53,7 @@ record WrittenFile(
     static List<WrittenFile> allIn(Path table, Session session) throws IOException {
         List<WrittenFile> files = new ArrayList<>();
         for (Path file : filesIn(table)) {
-            assertEquals(
-                    List.of(), ColumnIndexValidator.checkContractViolations(new LocalInputFile(file)), file::toString);
+            assertEquals(List.of(), ColumnIndexValidator.checkContractViolations(input(file)), file::toString);
             ParquetMetadata footer = footerOf(file);
             Result read = session.withoutPlugin(() -> session.query(() -> session.spark()
                     .read()
@@ -101,5 +102,9 @@ record WrittenFile(
             assertEquals(sparks.rows.get(row), rows.get(row), name + ", row " + row);
         }
         statistics.forEach((column, own) -> assertEquals(sparks.statistics.get(column), own, name + ", " + column));
+    }
+
+    private static InputFile input(Path file) throws IOException {
+        return HadoopInputFile.fromPath(new org.apache.hadoop.fs.Path(file.toUri()), new Configuration());
     }
 }

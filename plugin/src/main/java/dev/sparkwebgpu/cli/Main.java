@@ -11,6 +11,7 @@ import dev.sparkwebgpu.kernels.device.Imitation;
 import dev.sparkwebgpu.kernels.device.NoDeviceException;
 import dev.sparkwebgpu.kernels.verify.Verification;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,11 +24,15 @@ public final class Main {
     private static final String USAGE = """
             Usage: java -jar spark-webgpu.jar doctor [--adapter=NAME] [--imitate=WEAKNESS] [--verify[=SECONDS]]
                    java -jar spark-webgpu.jar gpus [--adapter=NAME] [--shares=N]
+                   java -jar spark-webgpu.jar qualify [--output=FOLDER] EVENT_LOG...
 
               doctor     Lists this machine's adapters, and tests and measures the one that the plugin would use.
                          Exits with 1 if there is none.
               gpus       Prints this machine's GPUs as a discovery script for Spark's gpu resource must.
 
+              qualify    Estimates what past jobs would gain, from their event logs or folders of logs. It needs no GPU,
+                         but SPARK_HOME must name a Spark. Exits with 1 if a log cannot be read.
+              --output   Where to write qualify.json and qualify.html. The default is the current folder.
               --adapter  As spark.webgpu.adapter: auto, software, an index or a part of a name.
               --imitate  As spark.webgpu.imitate: no-doubles, inexact-division, no-64-bits or integrated.
               --verify   Also runs each family of kernels against known answers, for 120 seconds unless you give
@@ -48,6 +53,9 @@ public final class Main {
         if (arguments.contains("--help")) {
             System.out.print(USAGE);
             return 0;
+        }
+        if (command.equals("qualify")) {
+            return qualify(arguments.subList(1, arguments.size()));
         }
         if (!command.equals("doctor") && !command.equals("gpus")) {
             return refuse(command.isEmpty() ? "A command is needed." : "There is no command " + command + ".");
@@ -76,6 +84,22 @@ public final class Main {
         return command.equals("doctor")
                 ? doctor(new DeviceOptions(adapter, OptionalLong.empty(), Map.of()).imitating(imitation), verifying)
                 : gpus(adapter, shares);
+    }
+
+    private static int qualify(List<String> options) {
+        List<String> folderAndLogs = new ArrayList<>(List.of("."));
+        for (String option : options) {
+            if (option.matches("--output=.+")) {
+                folderAndLogs.set(0, option.substring(option.indexOf('=') + 1));
+            } else if (option.startsWith("--")) {
+                return refuse("qualify does not take " + option + ".");
+            } else {
+                folderAndLogs.add(option);
+            }
+        }
+        return folderAndLogs.size() == 1
+                ? refuse("qualify needs an event log.")
+                : SparkHome.run("dev.sparkwebgpu.start.QualifyCommand", folderAndLogs);
     }
 
     private static int refuse(String problem) {

@@ -42,6 +42,7 @@ public final class DriverSide implements DriverPlugin {
             return Map.of(OFF, "true");
         }
         isOn = true;
+        GpuDiscovery.offer(conf, "dev.sparkwebgpu.WebGpuPlugin");
         append(conf, "spark.sql.extensions", Extensions.class);
         append(conf, "spark.sql.extendedExplainProviders", Reasons.class);
         if (Settings.isEnabled(conf)) {

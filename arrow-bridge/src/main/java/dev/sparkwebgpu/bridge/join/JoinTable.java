@@ -13,6 +13,7 @@ import dev.sparkwebgpu.kernels.device.DeviceBufferCache;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.join.IndexPlan;
 import dev.sparkwebgpu.kernels.op.join.IndexProgram;
+import io.netty.util.internal.PlatformDependent;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,6 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.util.MemoryUtil;
 
 /**
  * The build side of a join, with its index. The table lives on the heap, and any number of tasks may search it. Its
@@ -126,7 +126,7 @@ public final class JoinTable {
         int[] words = IndexProgram.ofNoRows(hasNullKey);
         try (BatchBuilder builder = new BatchBuilder(List.of(Primitive.INT), allocator)) {
             for (int word : words) {
-                MemoryUtil.putInt(builder.column(0).addValues(1), word);
+                PlatformDependent.putInt(builder.column(0).addValues(1), word);
             }
             try (HostBatch index = builder.build(words.length)) {
                 return withCopyOf(index, types, List.of(), allocator);

@@ -4,7 +4,7 @@ package dev.sparkwebgpu.kernels.device;
 public enum Capability {
     INT64(
             "64-bit integers",
-            "Spark decodes and writes all Parquet, and computes what has a bigint, a float, a double, a decimal or a timestamp, as well as sums, counts and most functions of text"),
+            "Spark decodes and writes all Parquet, and computes what has a bigint, a float, a double, a decimal or a timestamp, as well as sums, counts, JSON and CSV"),
     DOUBLE_ADDITION("exact addition of doubles"),
     DOUBLE_MULTIPLICATION("exact multiplication of doubles"),
     DOUBLE_DIVISION("exact division of doubles"),

@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.planner.cost;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sparkwebgpu.planner.translate.FunctionRules;
 import dev.sparkwebgpu.planner.translate.HostAggregates;
 import dev.sparkwebgpu.planner.translate.HostEvaluation;
@@ -75,8 +77,8 @@ public final class Prices {
     /** Between the device and vectors on the host, either way. */
     public static final Rate VECTORS = new Rate(10, 1);
 
-    private static final Rate READING_COLUMNS = new Rate(25, 0.7);
-    private static final Rate READING_TEXT = new Rate(150, 2);
+    public static final Rate READING_COLUMNS = new Rate(25, 0.7);
+    public static final Rate READING_TEXT = new Rate(150, 2);
     public static final Rate MOVING_ROWS = new Rate(10, 0.5);
     /** Spark's handling of a row around a pandas or Arrow UDF. Columns add nothing, because a stage copies them too. */
     public static final double AROUND_PYTHON = 100;
@@ -89,7 +91,7 @@ public final class Prices {
     private static final double TEXT = 15;
     private static final double TIME = 50;
     private static final double MATHEMATICS = 20;
-    private static final double AGGREGATING_OBJECTS = 150;
+    public static final double AGGREGATING_OBJECTS = 150;
     private static final double LAMBDA_ELEMENT = 15;
     private static final double SKETCHING = 40;
     private static final double SUMMARISING = 700;
@@ -120,13 +122,13 @@ public final class Prices {
     /** What the device is assumed to lose to Spark on each pair of rows of a join without keys. */
     public static final double PAIRING = 2;
 
-    private static final double TESTING_A_PAIR = 2;
+    public static final double TESTING_A_PAIR = 2;
 
     public static final double SORTING = 300;
     private static final double SHUFFLING = 300;
     public static final double WINDOW_FUNCTION = 150;
     /** A guess for what is not measured, such as a user's function. */
-    private static final double UNKNOWN = 500;
+    public static final double UNKNOWN = 500;
 
     private Prices() {}
 
@@ -225,6 +227,15 @@ public final class Prices {
         List<Expression> operands = Scala.list(tree.children());
         return ofCall(tree, operands, sizes)
                 + operands.stream().mapToDouble(operand -> of(operand, sizes)).sum();
+    }
+
+    public static boolean isSlowOnText(FunctionRules.Family family) {
+        return SLOW_ON_TEXT.containsKey(family);
+    }
+
+    /** What Spark spends on a call of which only the family is known. */
+    public static double ofCallIn(FunctionRules.Family family, double textBytes) {
+        return isSlowOnText(family) ? requireNonNull(SLOW_ON_TEXT.get(family)).of(new RowWidth(1, textBytes)) : TEXT;
     }
 
     private static double ofCall(Expression call, List<Expression> operands, Estimates sizes) {

@@ -23,7 +23,8 @@ public enum WriteRule implements OperatorRule {
 
     @Override
     public boolean matches(SparkPlan operator) {
-        return operator instanceof WriteFilesExec;
+        // On Spark 3.5, our own node is a subclass.
+        return operator.getClass() == WriteFilesExec.class;
     }
 
     @Override

@@ -120,16 +120,15 @@ final class CostBasedPlacement {
         }
         Candidate tree = Candidate.treeOf(part.get(0));
         // The device is waited for only if the best one would get some work.
-        double saved = new TransitionOptimizer(allKept, tasksOf(part), Prices.SAVED)
-                        .cheapest(tree)
-                        .isEmpty()
-                ? Prices.SAVED
-                : device.get().saved();
+        Set<SparkPlan> payingAtBest = new TransitionOptimizer(allKept, tasksOf(part), Prices.SAVED).cheapest(tree);
+        double saved = payingAtBest.isEmpty() ? Prices.SAVED : device.get().saved();
         // Nothing tells how much a filter keeps, so the device must gain either way. The wait for a stage to start is
         // short, and so is risked where a strict filter would leave too little to pay for it.
         Set<SparkPlan> gainful = new TransitionOptimizer(allKept, 0, saved).cheapest(tree);
         gainful.retainAll(new TransitionOptimizer(fewKept, 0, saved).cheapest(tree));
-        Set<SparkPlan> paying = new TransitionOptimizer(allKept, tasksOf(part), saved).cheapest(tree);
+        Set<SparkPlan> paying = saved == Prices.SAVED
+                ? payingAtBest
+                : new TransitionOptimizer(allKept, tasksOf(part), saved).cheapest(tree);
         IdentityHashMap<SparkPlan, String> obstacles = tree.obstacles();
         for (SparkPlan operator : candidates) {
             if (!gainful.contains(operator) || !paying.contains(operator)) {

@@ -1,10 +1,12 @@
 package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.operator.OperatorRules;
+import dev.sparkwebgpu.planner.operator.WriteRule;
 import dev.sparkwebgpu.planner.translate.Aggregation;
 import dev.sparkwebgpu.planner.translate.LineScans;
 import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.env.Devices;
+import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.env.Settings;
 import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import dev.sparkwebgpu.runtime.node.WebGpuPassExec;
@@ -67,7 +69,9 @@ public final class FuseStages extends Rule<SparkPlan> {
         Settings settings = Settings.of(conf());
         if (settings.explainsOnly()) {
             OrderSensitiveOperators.mark(plan);
-            Forecast.of(session.sparkContext());
+            Forecast.watch(
+                    session.sparkContext(),
+                    conf().getConfString(Setting.EXPLAIN_OUTPUT.key(), "").strip());
             DryRun.mark(plan, whole -> last(session).place(whole, settings));
             return plan;
         }
@@ -236,8 +240,8 @@ public final class FuseStages extends Rule<SparkPlan> {
         }
         // Chains are planned by the caller, and a join that is still a merge join has stayed with Spark.
         if (isLast && isUndecided(planned) && !isOpen(planned) && !(planned instanceof SortMergeJoinExec)) {
-            if (planned instanceof WriteFilesExec write) {
-                return WritePlanner.plan(write, placement);
+            if (WriteRule.INSTANCE.matches(planned)) {
+                return WritePlanner.plan((WriteFilesExec) planned, placement);
             }
             if (SortAndShufflePlanner.isCandidate(planned)) {
                 return new SortAndShufflePlanner(placement).plan(planned);

@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.place;
 import dev.sparkwebgpu.runtime.env.Settings;
 import dev.sparkwebgpu.runtime.node.BloomFilterExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.PlanApi;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +16,6 @@ import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BloomFilterAggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
@@ -37,7 +37,6 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.IntegralType;
-import scala.Option;
 
 /**
  * Before a shuffled join, drops the rows of a large table whose keys a filtered table on the other side lacks. A Bloom
@@ -182,19 +181,9 @@ public final class JoinFilters extends Rule<LogicalPlan> {
                         new Literal(wantedBits / BITS_PER_KEY, DataTypes.LongType),
                         new Literal(Math.min(wantedBits, MOST_BITS), DataTypes.LongType))
                 .toAggregateExpression();
-        LogicalPlan all = new Aggregate(
-                Scala.seq(List.of()),
-                Scala.seq(List.of(Chains.alias(filter, KEYS, NamedExpression.newExprId()))),
-                new Project(Scala.seq(List.of(hashes)), source.top()),
-                Option.empty());
-        return new ScalarSubquery(
-                all,
-                Scala.seq(List.of()),
-                NamedExpression.newExprId(),
-                Scala.seq(List.of()),
-                Option.empty(),
-                Option.empty(),
-                Option.empty());
+        return PlanApi.subquery(
+                Chains.alias(filter, KEYS, NamedExpression.newExprId()),
+                new Project(Scala.seq(List.of(hashes)), source.top()));
     }
 
     private static Attribute columnOf(Expression key) {

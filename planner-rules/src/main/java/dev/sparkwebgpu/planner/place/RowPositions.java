@@ -2,6 +2,7 @@ package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.translate.PossibleErrors;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.spark.ExpressionApi;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -21,7 +22,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Percentile;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.QueryPlan;
-import org.apache.spark.sql.util.SchemaUtils;
 import scala.collection.immutable.Seq;
 
 /** Knows which of Spark's functions, operators and callers depend on where a row is among the others. */
@@ -79,7 +79,7 @@ final class RowPositions {
 
     /** Whether an aggregate's values, or the keys that it keeps, depend on the order of its input. */
     static boolean decideAggregate(QueryPlan<?> aggregate, Seq<?> keys) {
-        return keys.exists(key -> SchemaUtils.hasNonUTF8BinaryCollation(((Expression) key).dataType()))
+        return keys.exists(key -> ExpressionApi.hasCollation(((Expression) key).dataType()))
                 || aggregate
                         .expressions()
                         .exists(tree ->
@@ -89,8 +89,7 @@ final class RowPositions {
     private static boolean decide(AggregateFunction function) {
         if (function instanceof Min || function instanceof Max) {
             // Of values that tie, such as 0.0 and -0.0, these keep the first.
-            return SchemaUtils.hasNonUTF8BinaryCollation(function.dataType())
-                    || SparkTypes.hasFloat(function.dataType());
+            return ExpressionApi.hasCollation(function.dataType()) || SparkTypes.hasFloat(function.dataType());
         }
         return PossibleErrors.mayOverflow(function)
                 || IGNORE_ORDER.stream().noneMatch(kind -> kind.isInstance(function));

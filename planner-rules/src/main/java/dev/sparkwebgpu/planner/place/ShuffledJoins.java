@@ -7,6 +7,7 @@ import dev.sparkwebgpu.planner.translate.PossibleErrors;
 import dev.sparkwebgpu.planner.translate.SortTranslator;
 import dev.sparkwebgpu.planner.translate.Translator;
 import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.ExpressionApi;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Map;
@@ -114,7 +115,7 @@ final class ShuffledJoins {
 
     private static boolean isNullWithItsRow(Expression key) {
         return key instanceof Attribute
-                || (key.nullIntolerant() && key.children().exists(ShuffledJoins::isNullWithItsRow));
+                || (ExpressionApi.isNullIntolerant(key) && key.children().exists(ShuffledJoins::isNullWithItsRow));
     }
 
     static SparkPlan unified(SparkPlan plan) {

@@ -21,7 +21,7 @@ final class WritePlanner {
             return Reasons.leave(write, refusal.get());
         }
         SparkPlan stage = OperatorRules.stage(List.of(write), decoded(write.child()));
-        SparkPlan ours = new WebGpuWriteExec(stage);
+        SparkPlan ours = WebGpuWriteExec.of(write, stage);
         ours.copyTagsFrom(write);
         return ours;
     }

@@ -39,6 +39,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.ArrayAppend;
 import org.apache.spark.sql.catalyst.expressions.ArrayContains;
 import org.apache.spark.sql.catalyst.expressions.ArrayInsert;
 import org.apache.spark.sql.catalyst.expressions.ArrayJoin;
@@ -79,7 +80,10 @@ final class ArrayRules {
                     FunctionRule.of(Flatten.class, "`flatten`", (flatten, call) -> flattened(call)),
                     FunctionRule.of(Slice.class, "`slice`", (slice, call) -> slice(call)),
                     FunctionRule.of(
-                            ArrayInsert.class, "`array_insert`, `array_append`, `array_prepend`", ArrayRules::inserted),
+                            ArrayInsert.class,
+                            "`array_insert`, `array_append`, `array_prepend`",
+                            (insert, call) -> inserted(insert.legacyNegativeIndex(), call)),
+                    FunctionRule.of(ArrayAppend.class, "", (append, call) -> appended(call)),
                     FunctionRule.of(ArrayRepeat.class, "`array_repeat`", (repeat, call) -> repeated(call)),
                     FunctionRule.of(ArraysZip.class, "`arrays_zip`", (zip, call) -> zipped(call)),
                     FunctionRule.of(Sequence.class, "`sequence`", (sequence, call) -> sequence(call))
@@ -231,10 +235,17 @@ final class ArrayRules {
     }
 
     /** A position beyond either end pads the array with nulls. */
-    private static Term inserted(ArrayInsert insert, Call call) {
+    /** Only Spark 3.5 keeps this function in a plan. It computes the item even for a null array. */
+    private static Term appended(Call call) {
+        Term.ListTerm longer = inserted(
+                false, new Call(call.type(), List.of(call.term(0), Constant.ofInt(-1), call.term(1)), List.of()));
+        return new Term.ListTerm(longer.type(), Terms.after(List.of(call.term(1)), longer.size()), longer.element());
+    }
+
+    private static Term.ListTerm inserted(boolean hasLegacyIndex, Call call) {
         Term.ListTerm list = source(call.term(0));
         Expr position = call.scalar(1);
-        Expr fromEnd = insert.legacyNegativeIndex() ? list.size() : plus(list.size(), ONE);
+        Expr fromEnd = hasLegacyIndex ? list.size() : plus(list.size(), ONE);
         Expr place = plus(position, ifElse(less(position, ZERO), fromEnd, Constant.ofInt(-1)));
         Expr padding = greatest(minus(ZERO, place), ZERO);
         Expr isPlain = Expr.test(

@@ -34,10 +34,15 @@ public final class Blockers {
         String listed = String.join(
                 SEPARATOR,
                 reasons.flatMap(Optional::stream)
-                        .flatMap(reason -> Stream.of(reason.split(SEPARATOR, -1)))
+                        .flatMap(reason -> split(reason).stream())
                         .distinct()
                         .toList());
         return listed.isEmpty() ? Optional.empty() : Optional.of(listed);
+    }
+
+    /** The single reasons that one from {@link #all} lists. */
+    public static List<String> split(String reasons) {
+        return List.of(reasons.split(SEPARATOR, -1));
     }
 
     /** The reasons of all the parts of an expression. */

@@ -1,6 +1,5 @@
 package dev.sparkwebgpu.planner.translate;
 
-import com.ibm.icu.lang.UCharacter;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.expr.Constant;
 import dev.sparkwebgpu.kernels.expr.Datum;
@@ -9,12 +8,11 @@ import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Operation;
 import dev.sparkwebgpu.kernels.expr.Value;
 import dev.sparkwebgpu.kernels.expr.function.CharacterTable;
+import dev.sparkwebgpu.runtime.spark.ExpressionApi;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.spark.sql.catalyst.util.CollationSupport;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
@@ -40,8 +38,7 @@ record CaseTable(Kind kind, boolean usesIcu) implements Operation {
     private static final Map<CaseTable, Datum> TABLES = new ConcurrentHashMap<>();
 
     static Expr of(Kind kind) {
-        boolean usesIcu = (Boolean) SQLConf.get().getConf(SQLConf.ICU_CASE_MAPPINGS_ENABLED());
-        return Expr.of(new CaseTable(kind, usesIcu), Primitive.BINARY);
+        return Expr.of(new CaseTable(kind, ExpressionApi.mapsCasesWithIcu()), Primitive.BINARY);
     }
 
     @Override
@@ -74,13 +71,13 @@ record CaseTable(Kind kind, boolean usesIcu) implements Operation {
                 continue;
             }
             UTF8String page = sample(first, first + CharacterTable.PAGE_SIZE);
-            if (mapped(page).binaryEquals(page)) {
+            if (mapped(page).equals(page)) {
                 continue;
             }
             for (int codePoint = first; codePoint < first + CharacterTable.PAGE_SIZE; codePoint++) {
                 UTF8String sample = sample(codePoint, codePoint + 1);
                 UTF8String mapped = mapped(sample);
-                if (!mapped.binaryEquals(sample)) {
+                if (!mapped.equals(sample)) {
                     table.replace(codePoint, mapped.toString().substring(1));
                 }
             }
@@ -97,19 +94,11 @@ record CaseTable(Kind kind, boolean usesIcu) implements Operation {
         return UTF8String.fromString(sample.toString());
     }
 
-    /** Spark's wrapper of ICU takes seconds to load, so this calls ICU itself wherever the wrapper adds nothing. */
     private UTF8String mapped(UTF8String text) {
         return switch (kind) {
-            case UPPER ->
-                usesIcu
-                        ? UTF8String.fromString(UCharacter.toUpperCase(text.toString()))
-                        : CollationSupport.Upper.execBinary(text);
-            case LOWER ->
-                usesIcu
-                        ? UTF8String.fromString(UCharacter.toLowerCase(text.toString()))
-                        : CollationSupport.Lower.execBinary(text);
-            case START_OF_WORD, REST_OF_WORD ->
-                usesIcu ? CollationSupport.InitCap.execBinaryICU(text) : CollationSupport.InitCap.execBinary(text);
+            case UPPER -> ExpressionApi.upper(text, usesIcu);
+            case LOWER -> ExpressionApi.lower(text, usesIcu);
+            case START_OF_WORD, REST_OF_WORD -> ExpressionApi.initCap(text, usesIcu);
         };
     }
 }

@@ -6,6 +6,7 @@ import dev.sparkwebgpu.kernels.expr.ErrorMode;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.function.CharacterMapping;
 import dev.sparkwebgpu.kernels.expr.function.CharacterTable;
+import dev.sparkwebgpu.runtime.spark.ExpressionApi;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,6 @@ import org.apache.spark.sql.catalyst.expressions.Lower;
 import org.apache.spark.sql.catalyst.expressions.Mask;
 import org.apache.spark.sql.catalyst.expressions.StringTranslate;
 import org.apache.spark.sql.catalyst.expressions.Upper;
-import org.apache.spark.sql.catalyst.util.CollationFactory;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Functions that replace each character of a string by a table. */
@@ -75,10 +75,9 @@ final class CharacterMappingRules {
 
     /** Spark translates each character itself, because its versions differ on a replacement by U+0000. */
     private static Expr tableOf(StringTranslate translate) {
-        Map<String, String> dictionary = StringTranslate.buildDict(
+        Map<String, String> dictionary = ExpressionApi.translations(
                 text(translate.matchingExpr()).orElseThrow(),
-                text(translate.replaceExpr()).orElseThrow(),
-                CollationFactory.UTF8_BINARY_COLLATION_ID);
+                text(translate.replaceExpr()).orElseThrow());
         CharacterTable table = new CharacterTable();
         for (String character : dictionary.keySet()) {
             table.replace(

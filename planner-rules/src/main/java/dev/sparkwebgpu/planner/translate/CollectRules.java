@@ -21,6 +21,7 @@ import dev.sparkwebgpu.kernels.op.aggregate.Aggregate;
 import dev.sparkwebgpu.kernels.op.aggregate.NestedState;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -136,6 +137,9 @@ final class CollectRules {
         }
         if (function instanceof ListAgg join && !(join.delimiter() instanceof Literal)) {
             return Optional.of("the delimiter is not a literal");
+        }
+        if (state.distinct() && !SparkVersion.SETS_ARE_ORDERED_BY_HASH) {
+            return Optional.of("only this version of Spark knows its order for a set");
         }
         DataType type = state.value().dataType();
         return SparkTypes.isOpaque(type)

@@ -16,6 +16,7 @@ import java.util.OptionalInt;
 import org.apache.spark.sql.catalyst.expressions.Bin;
 import org.apache.spark.sql.catalyst.expressions.Conv;
 import org.apache.spark.sql.catalyst.expressions.Crc32;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Hex;
 import org.apache.spark.sql.catalyst.expressions.Md5;
 import org.apache.spark.sql.catalyst.expressions.Sha1;
@@ -23,7 +24,6 @@ import org.apache.spark.sql.catalyst.expressions.Sha2;
 import org.apache.spark.sql.catalyst.expressions.UnBase64;
 import org.apache.spark.sql.catalyst.expressions.Unhex;
 import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
-import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.unsafe.types.UTF8String;
 
@@ -52,8 +52,8 @@ final class EncodingRules {
                     "`unbase64`",
                     (decode, call) -> call.apply(
                             decode.failOnError() ? Encoding.FROM_STRICT_BASE64 : Encoding.FROM_BASE64, ErrorMode.ANSI)),
-            charsetRule("Encode", "encode", Strings.EXPECT_UTF8),
-            charsetRule("StringDecode", "decode", Strings.EXPECT_UTF8.mayFail()),
+            charsetRule(Forms.ENCODE, "encode", Strings.EXPECT_UTF8),
+            charsetRule(Forms.DECODE, "decode", Strings.EXPECT_UTF8.mayFail()),
             FunctionRule.of(
                             Invoke.class,
                             "`is_valid_utf8`, `make_valid_utf8`",
@@ -90,10 +90,10 @@ final class EncodingRules {
                         call.scalar(2)));
     }
 
-    private static FunctionRule<StaticInvoke> charsetRule(String owner, String method, WgslFunction check) {
-        return FunctionRule.ofStatic(owner, method, "`" + method + "`", (coding, call) -> sameBytesIf(check, call))
+    private static FunctionRule<Expression> charsetRule(Form form, String name, WgslFunction check) {
+        return FunctionRule.of(form, "`" + name + "`", (coding, call) -> sameBytesIf(check, call))
                 .onlyIf(
-                        coding -> Literals.valueOf(coding.arguments().apply(1), UTF8String.class)
+                        coding -> Literals.valueOf(form.argument(coding, 1), UTF8String.class)
                                 .filter(charset -> charset.toString().equalsIgnoreCase("UTF-8"))
                                 .isPresent(),
                         "the character set is not the literal UTF-8");

@@ -12,7 +12,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.types.DataType;
 
@@ -24,7 +23,7 @@ import org.apache.spark.sql.types.DataType;
  * @param children those of an expression's children that become the operands of its {@link Call}
  */
 public record FunctionRule<E extends Expression>(
-        Class<E> type,
+        Class<? extends E> type,
         String method,
         String written,
         Operands operands,
@@ -70,17 +69,10 @@ public record FunctionRule<E extends Expression>(
                 translator);
     }
 
-    /** The rule for a function that Spark replaces by a call of a method of an evaluator. The evaluator is not an operand. */
-    public static FunctionRule<Invoke> ofEvaluator(
-            String evaluator, String method, String written, BiFunction<Invoke, Call, Term> translator) {
+    /** The rule for a function whose form depends on the version of Spark. */
+    static FunctionRule<Expression> of(Form form, String written, BiFunction<Expression, Call, Term> translator) {
         return new FunctionRule<>(
-                Invoke.class,
-                evaluator + "." + method,
-                written,
-                Operands.SCALAR,
-                call -> Scala.list(call.arguments()),
-                List.of(),
-                translator);
+                form.type(), form.method(), written, Operands.SCALAR, form.arguments(), List.of(), translator);
     }
 
     /** The rule for an expression that is just one operation, which raises no error. */

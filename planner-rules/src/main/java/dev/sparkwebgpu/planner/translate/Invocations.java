@@ -9,7 +9,7 @@ import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.types.ObjectType;
 
 /** Spark's optimizer replaces many functions by calls of Java methods. This tells those calls apart. */
-final class Invocations {
+public final class Invocations {
     // The functions whose names do not follow from those of their methods or evaluators.
     private static final Map<String, String> FUNCTIONS = Map.ofEntries(
             Map.entry("Base64.encode", "base64"),
@@ -32,7 +32,7 @@ final class Invocations {
     /** The name of the SQL function that a call of a method stands for. Empty for any other expression. */
     static Optional<String> functionOf(Expression expression) {
         if (expression instanceof StaticInvoke call) {
-            return Optional.of(functionOf(call, call.functionName()));
+            return Optional.of(functionOf(nameOf(call), call.functionName()));
         }
         if (!(expression instanceof Invoke call)) {
             return Optional.empty();
@@ -41,15 +41,20 @@ final class Invocations {
                 .map(target -> target.getClass().getSimpleName())
                 .orElse("");
         return Optional.of(functionOf(
-                call, evaluator.endsWith("Evaluator") ? evaluator.replace("Evaluator", "") : call.functionName()));
+                nameOf(call),
+                evaluator.endsWith("Evaluator") ? evaluator.replace("Evaluator", "") : call.functionName()));
     }
 
-    private static String functionOf(Expression call, String camelCase) {
+    /**
+     * @param method the simple name of a class, a dot and the name of its method
+     * @param camelCase the name of the method, or of what its evaluator evaluates
+     */
+    public static String functionOf(String method, String camelCase) {
         String derived = camelCase
                 .replace("XPath", "xpath")
                 .replaceAll("(?<=[a-z])(?=[A-Z])", "_")
                 .toLowerCase(Locale.ROOT);
-        return FUNCTIONS.getOrDefault(nameOf(call), FUNCTIONS.getOrDefault(camelCase, derived));
+        return FUNCTIONS.getOrDefault(method, FUNCTIONS.getOrDefault(camelCase, derived));
     }
 
     /** The simple name of the class and the name of the method, or an empty string for any other expression. */

@@ -17,8 +17,6 @@ import org.apache.spark.sql.catalyst.expressions.GetJsonObject;
 import org.apache.spark.sql.catalyst.expressions.JsonToStructs;
 import org.apache.spark.sql.catalyst.expressions.JsonTuple;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.json.StructsToJsonEvaluator;
-import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
 import org.apache.spark.sql.catalyst.json.JSONOptions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -30,8 +28,7 @@ final class JsonRules {
     static final String HAS_OPTIONS = "it has options";
     private static final String UNCOVERED_TYPE = "it has a map, a binary value or an interval";
     static final String UNUSUAL_FIELD = "a field has a default value, or the name of another";
-    static final String OLD_TIME_POLICY =
-            "it has a date or a timestamp under a time parser policy other than the default";
+    static final String OLD_TIME_POLICY = "it has a date or a timestamp under the time parser policy `LEGACY`";
 
     static final List<FunctionRule<?>> ALL = List.of(
             FunctionRule.of(
@@ -45,14 +42,12 @@ final class JsonRules {
                             "the path has more than one wildcard, a wildcard for a name, or an index beyond a long"),
             FunctionRule.of(JsonTupleField.class, "`json_tuple`", JsonRules::tupleField)
                     .taking(field -> List.of(field.document())),
-            FunctionRule.ofStatic(
-                    "JsonExpressionUtils",
-                    "lengthOfJsonArray",
+            FunctionRule.of(
+                    Forms.JSON_ARRAY_LENGTH,
                     "`json_array_length`",
                     (length, call) -> JsonPath.ROOT.sizeIn(call.scalar(0))),
-            FunctionRule.ofStatic(
-                            "JsonExpressionUtils",
-                            "jsonObjectKeys",
+            FunctionRule.of(
+                            Forms.JSON_OBJECT_KEYS,
                             "`json_object_keys`",
                             (keys, call) -> JsonPath.ROOT.keysIn(call.scalar(0)))
                     .over(Operands.TRANSPARENT),
@@ -71,13 +66,9 @@ final class JsonRules {
                             read -> JsonSchemas.depth(read.dataType()) <= JsonSchema.MOST_DEPTH,
                             "the schema is nested more than " + JsonSchema.MOST_DEPTH + " deep"),
             FunctionRule.of(ParsedLine.class, "", LineScans::rowsOf).over(Operands.TRANSPARENT),
-            FunctionRule.ofEvaluator("StructsToJsonEvaluator", "evaluate", "`to_json`", JsonRules::write)
+            FunctionRule.of(Forms.TO_JSON, "`to_json`", JsonRules::write)
                     .over(Operands.TRANSPARENT)
-                    .onlyIf(
-                            write -> writer(write)
-                                    .filter(own -> own.options().isEmpty())
-                                    .isPresent(),
-                            HAS_OPTIONS)
+                    .onlyIf(write -> Forms.jsonWrite(write).options().isEmpty(), HAS_OPTIONS)
                     .onlyIf(write -> JsonSchemas.hasCoveredTypes(writtenType(write)), UNCOVERED_TYPE)
                     .onlyIf(write -> JsonSchemas.hasPlainFields(writtenType(write)), UNUSUAL_FIELD)
                     .onlyIf(write -> JsonSchemas.followsTimePolicy(writtenType(write)), OLD_TIME_POLICY)
@@ -105,11 +96,10 @@ final class JsonRules {
                 .orElseGet(() -> JsonPaths.nothingIn(call.scalar(0)));
     }
 
-    private static Expr write(Invoke write, Call call) {
-        StructsToJsonEvaluator writer = writer(write).orElseThrow();
+    private static Expr write(Expression write, Call call) {
+        JsonWrite writer = Forms.jsonWrite(write);
         // The default patterns differ among Spark's versions.
-        JSONOptions defaults =
-                new JSONOptions(writer.options(), writer.timeZoneId().get(), "");
+        JSONOptions defaults = new JSONOptions(writer.options(), writer.zone(), "");
         return new JsonWriter(
                         !defaults.ignoreNullFields(),
                         defaults.zoneId(),
@@ -118,12 +108,7 @@ final class JsonRules {
                 .write(call.term(0), JsonSchemas.of(writtenType(write)));
     }
 
-    private static Optional<StructsToJsonEvaluator> writer(Invoke write) {
-        return Literals.valueOf(write.targetObject(), StructsToJsonEvaluator.class);
-    }
-
-    /** The optimizer may change the names of the operand's fields, so those in the evaluator count. */
-    private static DataType writtenType(Invoke write) {
-        return writer(write).orElseThrow().inputSchema();
+    private static DataType writtenType(Expression write) {
+        return Forms.jsonWrite(write).type();
     }
 }

@@ -42,8 +42,9 @@ final class JsonSchemas {
         return parts(type).allMatch(part -> !(part instanceof StructType struct) || isPlain(struct));
     }
 
+    /** The policy {@code EXCEPTION} changes only what becomes of text that kernels leave to Spark anyway. */
     static boolean followsTimePolicy(DataType type) {
-        return TimeFormatRules.policyIs("CORRECTED") || parts(type).noneMatch(DatetimeType.class::isInstance);
+        return !TimeFormatRules.policyIs("LEGACY") || parts(type).noneMatch(DatetimeType.class::isInstance);
     }
 
     /** Says why the fields of a file's records cannot be read in kernels, although their types can. */

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.translate;
 
+import dev.sparkwebgpu.runtime.spark.ExpressionApi;
 import dev.sparkwebgpu.runtime.spark.JavaExpression;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -36,7 +37,7 @@ public final class JsonTupleField extends JavaExpression {
     @Override
     public @Nullable Object eval(InternalRow row) {
         tuple = tuple == null ? new JsonTuple(operands) : tuple;
-        return tuple.eval(row).iterator().next().get(ordinal, dataType());
+        return ExpressionApi.firstRow(tuple, row).get(ordinal, dataType());
     }
 
     @Override

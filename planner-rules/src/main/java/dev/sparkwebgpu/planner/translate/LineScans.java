@@ -8,6 +8,7 @@ import dev.sparkwebgpu.kernels.expr.Term;
 import dev.sparkwebgpu.kernels.expr.Terms;
 import dev.sparkwebgpu.kernels.expr.function.Indexes;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.spark.PlanApi;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.text.CsvReading;
 import dev.sparkwebgpu.runtime.text.JsonReading;
@@ -41,7 +42,6 @@ import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Turns a scan of JSON or CSV files into a scan of the lines, and a generator that parses each. A stage can hold that generator. */
 public final class LineScans {
@@ -62,7 +62,7 @@ public final class LineScans {
         // Which rows of a corrupt file remain depends on where Spark's parser fails.
         if (new FileSourceOptions(relation.options()).ignoreCorruptFiles()
                 || relation.bucketSpec().isDefined()
-                || scan.getStream().isDefined()) {
+                || PlanApi.belongsToStream(scan)) {
             return Optional.of("it ignores corrupt files, has buckets, or belongs to a stream");
         }
         if (scan.output().size()
@@ -121,8 +121,7 @@ public final class LineScans {
 
     private static LineReading readingOf(FileSourceScanExec scan, List<Filter> filters) {
         StructType stored = scan.relation().dataSchema();
-        Map<String, String> options =
-                new HashMap<>(CollectionConverters.asJava(scan.relation().options()));
+        Map<String, String> options = new HashMap<>(Scala.asJava(scan.relation().options()));
         SQLConf conf = scan.conf();
         return scan.relation().fileFormat() instanceof CSVFileFormat
                 ? new CsvReading(

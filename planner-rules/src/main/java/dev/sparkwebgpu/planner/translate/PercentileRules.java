@@ -60,6 +60,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.collection.OpenHashMap;
+import scala.Option;
 
 /** The exact percentiles, and {@code mode}. A stage keeps each group's {@link Counted} values, and Spark's buffer is their {@link ValueCounts}. */
 final class PercentileRules {
@@ -76,7 +77,7 @@ final class PercentileRules {
             rule(PercentileDisc.class, "`percentile_disc`", PercentileRules::percentiles)
                     .unless(PercentileRules::obstacle),
             rule(Mode.class, "`mode`", PercentileRules::mostFrequent)
-                    .unless(mode -> mode.reverseOpt().isEmpty()
+                    .unless(mode -> isReversed(mode).isEmpty()
                             ? Optional.of("only Spark knows which of equally frequent values it picks")
                             : typeObstacle(mode.child())));
 
@@ -235,9 +236,16 @@ final class PercentileRules {
         return Expr.of(Arithmetic.MULTIPLY, Primitive.DOUBLE, left, right);
     }
 
+    /** Empty if the function has no order, as always in Spark 3.5. */
+    private static Optional<Boolean> isReversed(Mode mode) {
+        return Scala.field(mode, "reverseOpt")
+                .flatMap(order -> Scala.optional((Option<?>) order))
+                .map(Boolean.class::cast);
+    }
+
     /** Of equally frequent values, a reversed order picks the least. */
     private static Term mostFrequent(Mode mode, Term.ListTerm values) {
-        Comparison replaces = (Boolean) mode.reverseOpt().get() ? Comparison.GREATER : Comparison.GREATER_OR_EQUAL;
+        Comparison replaces = isReversed(mode).orElseThrow() ? Comparison.GREATER : Comparison.GREATER_OR_EQUAL;
         Term.ListTerm counts = Counted.countsOf(values);
         return Counted.valueAt(
                 values,

@@ -27,7 +27,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.MaxBy;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.MinBy;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** The aggregate functions that give the values of one row of a group. */
 final class Picks {
@@ -127,7 +126,7 @@ final class Picks {
     static List<Expression> cells(PivotFirst pivot) {
         Expression key = pivot.pivotColumn();
         Expression nothing = new Literal(null, pivot.valueDataType());
-        return CollectionConverters.asJava(pivot.pivotColumnValues()).stream()
+        return Scala.list(pivot.pivotColumnValues()).stream()
                 .<Expression>map(value -> new If(
                         new EqualNullSafe(key, new Literal(value, key.dataType())), pivot.valueColumn(), nothing))
                 .toList();

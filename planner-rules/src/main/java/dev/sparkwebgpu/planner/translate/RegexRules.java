@@ -15,6 +15,7 @@ import dev.sparkwebgpu.kernels.expr.regex.Refusal;
 import dev.sparkwebgpu.kernels.expr.regex.RegexProgram;
 import dev.sparkwebgpu.kernels.expr.regex.Splitting;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +32,6 @@ import org.apache.spark.sql.catalyst.expressions.RegExpInStr;
 import org.apache.spark.sql.catalyst.expressions.RegExpReplace;
 import org.apache.spark.sql.catalyst.expressions.StringSplit;
 import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.unsafe.types.UTF8String;
 
 /** Functions of regular expressions. */
 final class RegexRules {
@@ -118,7 +118,7 @@ final class RegexRules {
         // Java's decoder leaves ASCII alone even in text that is not valid, so a search for the bytes is exact.
         return whole(like)
                 .plainText()
-                .filter(text -> UTF8String.fromString(text).isFullAscii())
+                .filter(text -> StandardCharsets.US_ASCII.newEncoder().canEncode(text))
                 .map(text -> Expr.test(Strings.CONTAINS, call.scalar(0), Texts.of(text)))
                 .orElseGet(() ->
                         Expr.test(Matching.FINDS, call.scalar(0), whole(like).table()));

@@ -65,9 +65,12 @@ final class TimestampCasts {
             return NumberCasts.convert(seconds, type, mode);
         }
         Expr seconds = TimestampRules.wholeUnits(timestamp, ChronoUnit.SECONDS);
-        // With ANSI rules off, an overflow gives null.
+
         return type == Primitive.LONG
                 ? seconds
-                : NumberCasts.convert(seconds, type, mode == ErrorMode.ANSI ? mode : ErrorMode.TRY);
+                : NumberCasts.convert(
+                        seconds,
+                        type,
+                        mode == ErrorMode.ANSI || CastVersions.TIMESTAMP_TO_INTEGER_WRAPS ? mode : ErrorMode.TRY);
     }
 }

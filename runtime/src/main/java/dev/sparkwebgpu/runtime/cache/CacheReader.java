@@ -5,14 +5,13 @@ import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.spark.TaskEnd;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.storage.RDDBlockId;
-import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +32,7 @@ final class CacheReader {
         this.selection = selection;
         block = new RDDBlockId(selection.rddId(), partition);
         builder = new BatchBuilder(SparkTypes.inputCarriers(selection.types()), HostMemory.allocator());
-        TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> {
+        TaskEnd.register(() -> {
             closeLast();
             builder.close();
         });

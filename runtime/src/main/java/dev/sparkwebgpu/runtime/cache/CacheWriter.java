@@ -5,15 +5,14 @@ import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.TaskEnd;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.columnar.CachedBatch;
 import org.apache.spark.sql.execution.columnar.ColumnBuilder$;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.util.TaskCompletionListener;
 
 /** Turns one partition's rows into cached batches, each with its statistics. */
 final class CacheWriter implements Iterator<CachedBatch> {
@@ -33,7 +32,7 @@ final class CacheWriter implements Iterator<CachedBatch> {
         statistics = new BatchStatistics(types);
         gatherer = Gatherer.ofRows(types, Scala.mapped(rows, this::observed)).includingWideRows();
         this.rows = rows;
-        TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> gatherer.close());
+        TaskEnd.register(() -> gatherer.close());
     }
 
     private InternalRow observed(InternalRow row) {

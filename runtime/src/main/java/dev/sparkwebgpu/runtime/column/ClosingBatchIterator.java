@@ -2,11 +2,11 @@ package dev.sparkwebgpu.runtime.column;
 
 import com.google.common.collect.AbstractIterator;
 import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.runtime.spark.TaskEnd;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +30,7 @@ public final class ClosingBatchIterator<T> extends AbstractIterator<T> {
         this.batches = batches;
         this.ofBatch = ofBatch;
         this.ofWideRow = ofWideRow;
-        TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> close());
+        TaskEnd.register(() -> close());
     }
 
     /** For an input that has no wide rows, or that puts them into batches. */

@@ -16,6 +16,14 @@ public enum Setting {
             "auto",
             "`auto` leaves on the CPU what the GPU would not speed up. `always` takes all that is supported. `explain` runs all on the CPU, and reports what `auto` would have taken"),
     EXPLAIN_WGSL("explain.wgsl", "false", "`true` adds the kernels of each stage to `EXPLAIN`"),
+    EXPLAIN_OUTPUT(
+            "explain.output",
+            "",
+            "A folder on the driver, in which `placement=explain` also writes [its report](qualify.md#the-report) as JSON and HTML"),
+    SHARES(
+            "shares",
+            "1",
+            "How many executors [may share each GPU](deployment.md#which-gpu-an-executor-uses) that the plugin discovers for Spark's `gpu` resource"),
     STRICT(
             "strict",
             "false",

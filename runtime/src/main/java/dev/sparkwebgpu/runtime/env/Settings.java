@@ -3,6 +3,7 @@ package dev.sparkwebgpu.runtime.env;
 import dev.sparkwebgpu.kernels.device.DeviceOptions;
 import dev.sparkwebgpu.kernels.device.Imitation;
 import dev.sparkwebgpu.kernels.device.Limit;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Arrays;
@@ -23,7 +24,6 @@ import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** The checked values of the settings. They are read on the driver, and travel with each stage. */
 public record Settings(
@@ -67,7 +67,7 @@ public record Settings(
     }
 
     public static Settings of(SQLConf conf) {
-        return of(CollectionConverters.asJava(conf.getAllConfs()));
+        return of(Scala.asJava(conf.getAllConfs()));
     }
 
     /** Throws {@link IllegalArgumentException}, with the key and the value, for a setting that is unknown or bad. */
@@ -76,6 +76,7 @@ public record Settings(
         Function<Setting, String> value = setting ->
                 conf.getOrDefault(setting.key(), setting.defaultValue()).strip();
         isTrue(Setting.ENABLED, value.apply(Setting.ENABLED));
+        shares(value.apply(Setting.SHARES));
         Map<Limit, Long> limits = new EnumMap<>(Limit.class);
         for (Limit limit : Limit.values()) {
             String text = conf.get(Setting.keyOf(limit));
@@ -104,8 +105,19 @@ public record Settings(
                         : (int) Math.min(count(Setting.BATCH_ROWS.key(), rows), Integer.MAX_VALUE),
                 parseTimeout(value.apply(Setting.TIMEOUT)),
                 limits,
-                Imitation.of(Imitation.texts()
-                        .get(choice(Setting.IMITATE, value.apply(Setting.IMITATE), Imitation.texts()))));
+                Imitation.values()[choice(Setting.IMITATE, value.apply(Setting.IMITATE), Imitation.texts())]);
+    }
+
+    public static int shares(SparkConf conf) {
+        return shares(
+                conf.get(Setting.SHARES.key(), Setting.SHARES.defaultValue()).strip());
+    }
+
+    private static int shares(String value) {
+        if (!value.matches("[1-9]\\d{0,2}")) {
+            throw invalidValue(Setting.SHARES.key(), value, "a whole number from 1 to 999");
+        }
+        return Integer.parseInt(value);
     }
 
     public boolean explainsOnly() {

@@ -36,7 +36,6 @@ import org.apache.spark.sql.execution.joins.LongHashedRelation;
 import org.apache.spark.sql.execution.joins.ValueRowWithKeyIndex;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Builds the join table of each broadcast once in this process, and keeps the table for as long as Spark keeps the
@@ -150,7 +149,7 @@ public final class BroadcastTables {
             return Arrays.asList(rows).iterator();
         }
         HashedRelation relation = ((HashedRelation) broadcast).asReadOnlyCopy();
-        return CollectionConverters.asJava(
+        return Scala.asJava(
                 relation instanceof LongHashedRelation
                         ? relation.keys().<InternalRow>flatMap(key -> relation.get(key))
                         : relation.valuesWithKeyIndex().map(ValueRowWithKeyIndex::getValue));

@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.rdd.RDD;
 import org.jspecify.annotations.Nullable;
-import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
 /** Makes the RDD of a stage from the scans of its children. */
@@ -36,12 +35,11 @@ final class StageRdds {
                 .toList();
         PartitionEvaluatorFactory<Object, T> factory = () -> (partition, inputs) -> {
             List<StageTask.Child> children = IntStream.range(0, readers.size())
-                    .<StageTask.Child>mapToObj(child ->
-                            task -> readers.get(child).open(CollectionConverters.asJava(inputs.apply(child)), task))
+                    .<StageTask.Child>mapToObj(
+                            child -> task -> readers.get(child).open(Scala.asJava(inputs.apply(child)), task))
                     .toList();
             Iterator<Output> outputs = StageTask.run(work, partition, children).outputs();
-            return CollectionConverters.asScala(
-                    Scala.concat(Scala.mapped(outputs, output -> conversion.apply(output, work))));
+            return Scala.asScala(Scala.concat(Scala.mapped(outputs, output -> conversion.apply(output, work))));
         };
         RDD<Object> first = (RDD<Object>) streamed.partitions();
         if (table == null) {

@@ -5,11 +5,10 @@ import dev.sparkwebgpu.runtime.shuffle.BatchExchange;
 import dev.sparkwebgpu.runtime.shuffle.RowChecksums;
 import dev.sparkwebgpu.runtime.shuffle.Shuffle;
 import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.spark.JavaShuffleExchange;
 import dev.sparkwebgpu.runtime.spark.Memo;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
-import org.apache.spark.FutureAction;
 import org.apache.spark.MapOutputStatistics;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.rdd.RDD;
@@ -20,18 +19,15 @@ import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.execution.CoalescedPartitionSpec;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.exchange.Exchange;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.concurrent.Future;
-import scala.concurrent.Promise;
 
 /** A shuffle of Arrow batches. Adaptive execution coalesces, splits and reuses it as it does Spark's own. */
-public final class WebGpuExchangeExec extends Exchange implements ShuffleExchangeLike, BatchExchange {
+public final class WebGpuExchangeExec extends JavaShuffleExchange implements BatchExchange {
     private static final long serialVersionUID = 1L;
 
     private final Partitioning partitioning;
@@ -42,11 +38,6 @@ public final class WebGpuExchangeExec extends Exchange implements ShuffleExchang
     private final Memo<ShuffleDependency<Object, InternalRow, InternalRow>> dependency = new Memo<>();
     private final Memo<Future<MapOutputStatistics>> statistics = new Memo<>();
     private final Memo<RDD<?>> whole = new Memo<>();
-    // These are the fields of the trait ShuffleExchangeLike, which only the Scala compiler would add by itself.
-    private final Memo<Promise<MapOutputStatistics>> promise = new Memo<>();
-    private final Memo<java.util.concurrent.Future<Object>> trigger = new Memo<>();
-    private final Memo<AtomicReference<Option<FutureAction<MapOutputStatistics>>>> action = new Memo<>();
-    private volatile boolean cancelled;
 
     public WebGpuExchangeExec(
             Partitioning partitioning, ShuffleOrigin origin, Option<Object> advisorySize, SparkPlan child) {
@@ -148,39 +139,6 @@ public final class WebGpuExchangeExec extends Exchange implements ShuffleExchang
     @Override
     public SparkPlan withNewChildInternal(TreeNode<?> newChild) {
         return new WebGpuExchangeExec(partitioning, origin, advisorySize, (SparkPlan) newChild);
-    }
-
-    @Override
-    public Promise<MapOutputStatistics> org$apache$spark$sql$execution$exchange$ShuffleExchangeLike$$promise() {
-        return promise.get(Promise::apply);
-    }
-
-    @Override
-    public java.util.concurrent.Future<Object>
-            org$apache$spark$sql$execution$exchange$ShuffleExchangeLike$$triggerFuture() {
-        return trigger.get(
-                ShuffleExchangeLike.super::org$apache$spark$sql$execution$exchange$ShuffleExchangeLike$$triggerFuture);
-    }
-
-    @Override
-    public AtomicReference<Option<FutureAction<MapOutputStatistics>>> futureAction() {
-        return action.get(() -> new AtomicReference<>(Option.empty()));
-    }
-
-    @Override
-    public void org$apache$spark$sql$execution$exchange$ShuffleExchangeLike$_setter_$futureAction_$eq(
-            AtomicReference<Option<FutureAction<MapOutputStatistics>>> initial) {
-        action.get(() -> initial);
-    }
-
-    @Override
-    public boolean org$apache$spark$sql$execution$exchange$ShuffleExchangeLike$$isCancelled() {
-        return cancelled;
-    }
-
-    @Override
-    public void org$apache$spark$sql$execution$exchange$ShuffleExchangeLike$$isCancelled_$eq(boolean value) {
-        cancelled = value;
     }
 
     private List<Object> arguments() {

@@ -46,8 +46,6 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
-import scala.collection.immutable.VectorMap;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * A stage: a chain of Spark operators that runs as one program. It reads rows or columns from its child. It outputs
@@ -223,10 +221,10 @@ public final class WebGpuStageExec extends JavaPlan {
     public scala.collection.immutable.Map<String, SQLMetric> metrics() {
         // The UI shows the metrics in the order of this map.
         Map<String, SQLMetric> all =
-                new LinkedHashMap<>(CollectionConverters.asJava(stageMetrics().byName()));
+                new LinkedHashMap<>(Scala.asJava(stageMetrics().byName()));
         all.putAll(stageDetails().byName());
-        all.putAll(CollectionConverters.asJava(pythonMetrics()));
-        return VectorMap.from(CollectionConverters.asScala(all));
+        all.putAll(Scala.asJava(pythonMetrics()));
+        return Scala.map(all);
     }
 
     @Override

@@ -8,12 +8,13 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.datasources.WriteFilesExecBase;
 import org.apache.spark.sql.execution.datasources.WriteFilesSpec;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
-/** The node by which Spark's command runs a stage that writes. */
+/** The node by which Spark's command runs a stage that writes. The build for Spark 3.5 has its own version of this class. */
 public final class WebGpuWriteExec extends JavaPlan implements WriteFilesExecBase {
     private static final long serialVersionUID = 1L;
 
@@ -21,6 +22,10 @@ public final class WebGpuWriteExec extends JavaPlan implements WriteFilesExecBas
 
     public WebGpuWriteExec(SparkPlan child) {
         this.child = child;
+    }
+
+    public static SparkPlan of(WriteFilesExec replaced, SparkPlan stage) {
+        return new WebGpuWriteExec(stage);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.sparkwebgpu.runtime.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.TaskEnd;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -15,10 +16,10 @@ import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 import scala.collection.AbstractIterator;
-import scala.collection.IterableOnce;
+import scala.collection.immutable.Seq;
 
 /** The batches or rows that a V2 source gives for one of its partitions. */
 final class BatchScanRows extends AbstractIterator<Object> implements AutoCloseable {
@@ -28,7 +29,7 @@ final class BatchScanRows extends AbstractIterator<Object> implements AutoClosea
 
     BatchScanRows(PartitionReaderFactory readers, InputPartition partition, boolean columnar) {
         reader = columnar ? readers.createColumnarReader(partition) : readers.createReader(partition);
-        TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> close());
+        TaskEnd.register(() -> close());
     }
 
     /** What a partition of a scan's RDD reads. The method for that has another name from Spark 4.2 on. */
@@ -36,9 +37,11 @@ final class BatchScanRows extends AbstractIterator<Object> implements AutoClosea
     static List<InputPartition> inputsOf(Partition partition) {
         String method =
                 OtherLibrary.has(partition.getClass(), "inputPartitions") ? "inputPartitions" : "inputPartition";
-        return Scala.list(((IterableOnce<InputPartition>) OtherLibrary.call(partition, method))
-                .iterator()
-                .toList());
+        Object inputs = OtherLibrary.call(partition, method);
+        return Scala.list(
+                inputs instanceof Option<?> one
+                        ? ((Option<InputPartition>) one).toList()
+                        : (Seq<InputPartition>) inputs);
     }
 
     @Override

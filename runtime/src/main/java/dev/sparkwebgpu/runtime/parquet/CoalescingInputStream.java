@@ -1,35 +1,22 @@
 package dev.sparkwebgpu.runtime.parquet;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
-import java.util.Iterator;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import org.apache.hadoop.fs.FileRange;
-import org.apache.hadoop.fs.VectoredReadUtils;
-import org.apache.parquet.bytes.ByteBufferAllocator;
-import org.apache.parquet.io.ParquetFileRange;
 import org.apache.parquet.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A file for Parquet's reader, in few requests, since each takes tens of milliseconds at an object store. The many small
- * reads of the footer and the indexes come from buffers of 64 KiB, and nearby column chunks are read as one.
+ * reads of the footer and the indexes come from buffers of 64 KiB.
  */
-final class CoalescingInputStream extends SeekableInputStream {
+class CoalescingInputStream extends SeekableInputStream {
     private static final int READ_AHEAD_BYTES = 64 << 10;
     // One buffer holds the column indexes, one the offset indexes, and the others the dictionaries that filters read.
     private static final int MOST_BUFFERS = 8;
-    private static final int WIDEST_GAP = 128 << 10;
-    private static final int MOST_MERGED_BYTES = 32 << 20;
 
-    private record Piece(long offset, ByteBuffer bytes) {
+    record Piece(long offset, ByteBuffer bytes) {
         boolean covers(long from, int count) {
             return from >= offset && from + count <= offset + bytes.limit();
         }
@@ -40,52 +27,20 @@ final class CoalescingInputStream extends SeekableInputStream {
     }
 
     private final RangeFetcher file;
-    private final Deque<Piece> buffered = new ArrayDeque<>();
+    final Deque<Piece> buffered = new ArrayDeque<>();
     private long position;
 
     CoalescingInputStream(RangeFetcher file) {
         this.file = file;
     }
 
-    /** The buffers are valid until the next call. */
-    @Override
-    public void readVectored(List<ParquetFileRange> ranges, ByteBufferAllocator unused) throws IOException {
-        List<FileRange> requests = merged(ranges.stream()
-                .filter(range ->
-                        buffered.stream().noneMatch(buffer -> buffer.covers(range.getOffset(), range.getLength())))
-                .sorted(Comparator.comparingLong(ParquetFileRange::getOffset))
-                .toList());
-        List<Piece> pieces = new ArrayList<>(buffered);
-        Iterator<ByteBuffer> buffers = file.fetch(requests).iterator();
-        requests.forEach(request -> pieces.add(new Piece(request.getOffset(), buffers.next())));
-        for (ParquetFileRange range : ranges) {
-            Piece piece = requireNonNull(find(pieces, range.getOffset(), range.getLength()));
-            range.setDataReadFuture(
-                    CompletableFuture.completedFuture(piece.slice(range.getOffset(), range.getLength())));
-            // Where an old writer gave the last chunk too small a size, Parquet reads on from here.
-            position = range.getOffset() + range.getLength();
-        }
-    }
-
-    private static List<FileRange> merged(List<ParquetFileRange> ranges) {
-        List<FileRange> sorted = ranges.stream()
-                .map(range -> FileRange.createFileRange(range.getOffset(), range.getLength()))
-                .toList();
-        return List.copyOf(VectoredReadUtils.mergeSortedRanges(sorted, 1, WIDEST_GAP + 1, MOST_MERGED_BYTES));
-    }
-
-    private static @Nullable Piece find(Iterable<Piece> pieces, long offset, int count) {
+    static @Nullable Piece find(Iterable<Piece> pieces, long offset, int count) {
         for (Piece piece : pieces) {
             if (piece.covers(offset, count)) {
                 return piece;
             }
         }
         return null;
-    }
-
-    @Override
-    public boolean readVectoredAvailable(ByteBufferAllocator allocator) {
-        return true;
     }
 
     private ByteBuffer next(int count) throws IOException {
@@ -136,7 +91,14 @@ final class CoalescingInputStream extends SeekableInputStream {
 
     @Override
     public void readFully(ByteBuffer target) throws IOException {
-        target.put(next(target.remaining()));
+        int count = target.remaining();
+        if (count > READ_AHEAD_BYTES && target.hasArray()) {
+            file.fetch(position, target.slice());
+            target.position(target.limit());
+            position += count;
+        } else {
+            target.put(next(count));
+        }
     }
 
     @Override

@@ -30,7 +30,6 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Reads one partition of a Parquet scan as batches of encoded pages. If anything goes wrong with a file, Spark's
@@ -171,7 +170,7 @@ final class ParquetSource implements StageInput {
         PartitionedFile file = partition.files()[split];
         LOG.info("Spark reads {} from its row {}: {}", file.toPath(), rowsOfSplit, cause);
         closeOurs();
-        sparks = CollectionConverters.asJava(scan.readWithSpark(partition.index(), file));
+        sparks = Scala.asJava(scan.readWithSpark(partition.index(), file));
         gatherer.skip(rowsOfSplit);
         // Spark's reader counts the rows that are skipped, which were counted before.
         TaskContext.get().taskMetrics().inputMetrics().incRecordsRead(-rowsOfSplit);

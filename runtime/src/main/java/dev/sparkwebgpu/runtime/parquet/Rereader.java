@@ -12,7 +12,6 @@ import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Reads the rows of replayed batches again, with Spark's reader. The reader only moves forward, so no row is read more
@@ -44,12 +43,11 @@ final class Rereader implements AutoCloseable {
             scala.collection.Iterator<?> rowsOrBatches =
                     scan.readWithSpark(partition.index(), partition.files()[split]);
             file = (AutoCloseable) rowsOrBatches;
-            reader = Gatherer.of(scan.types(), scan.columnar(), uncounted(CollectionConverters.asJava(rowsOrBatches)));
+            reader = Gatherer.of(scan.types(), scan.columnar(), uncounted(Scala.asJava(rowsOrBatches)));
         }
         reader.skip(piece.firstRow() - nextRow);
         nextRow = piece.firstRow() + piece.rows();
-        return CollectionConverters.asJava(
-                CollectionConverters.asScala(reader.rest()).take(piece.rows()));
+        return Scala.asJava(Scala.asScala(reader.rest()).take(piece.rows()));
     }
 
     /**

@@ -80,7 +80,7 @@ final class SplitReader implements AutoCloseable {
             throw new UndecodableException("a file that has deletes, or is not Parquet");
         }
         FileStatus status = split.toPath().getFileSystem(conf).getFileStatus(split.toPath());
-        SeekableInputStream stream = new CoalescingInputStream(new RangeFetcher(status, conf));
+        SeekableInputStream stream = ReaderApi.stream(status, conf);
         try {
             InputFile input = HadoopInputFile.fromStatus(status, conf);
             ParquetReadOptions.Builder options = HadoopReadOptions.builder(conf, split.toPath());
@@ -89,9 +89,8 @@ final class SplitReader implements AutoCloseable {
             FileMetaData metadata =
                     ParquetFileReader.readFooter(input, ofSchema, stream).getFileMetaData();
             PageCodecs codecs = new PageCodecs(ofSchema.getCodecFactory(), deviceDecompresses);
-            options.withRange(split.start(), split.start() + split.length())
-                    .withUseHadoopVectoredIo(true)
-                    .withCodecFactory(codecs);
+            options.withRange(split.start(), split.start() + split.length()).withCodecFactory(codecs);
+
             if (metadata.getEncryptionType() != FileMetaData.EncryptionType.UNENCRYPTED) {
                 throw new UndecodableException("encryption");
             }
@@ -102,16 +101,15 @@ final class SplitReader implements AutoCloseable {
                     DataSourceUtils.int96RebaseSpec(keys, scan.calendars().int96Mode());
             predicate(scan.pushdown(), metadata.getSchema(), dates)
                     .ifPresent(predicate -> options.withRecordFilter(FilterCompat.get(predicate)));
-            SplitReader reader =
-                    new SplitReader(new ParquetFileReader(input, options.build(), stream), codecs, timings);
+            SplitReader reader = new SplitReader(ReaderApi.reader(input, options, stream), codecs, timings);
             reader.addStored(
                     scan,
                     conf,
                     new StoredColumns(
                             metadata.getSchema(),
                             new StoredFormats(
-                                    isModern(dates),
-                                    isModern(int96) && scan.calendars().plainInt96())));
+                                    rebase(dates),
+                                    scan.calendars().plainInt96() ? rebase(int96) : StoredFormats.Rebase.LEGACY)));
             reader.addPartitionValues(scan.partitioning(), split.partitionValues());
             return reader;
         } catch (IOException | RuntimeException | LinkageError failure) {
@@ -120,8 +118,8 @@ final class SplitReader implements AutoCloseable {
         }
     }
 
-    private static boolean isModern(RebaseSpec calendar) {
-        return calendar.mode().toString().equals("CORRECTED");
+    private static StoredFormats.Rebase rebase(RebaseSpec calendar) {
+        return StoredFormats.Rebase.valueOf(calendar.mode().toString());
     }
 
     private static Optional<FilterPredicate> predicate(

@@ -4,6 +4,7 @@ import dev.sparkwebgpu.bridge.parquet.StoredColumn;
 import dev.sparkwebgpu.bridge.parquet.UndecodableException;
 import dev.sparkwebgpu.kernels.op.decode.Format;
 import dev.sparkwebgpu.kernels.op.decode.Leaf;
+import dev.sparkwebgpu.runtime.spark.ExpressionApi;
 import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +16,6 @@ import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
-import org.apache.spark.sql.execution.datasources.VariantMetadata;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
@@ -70,7 +70,7 @@ record StoredColumns(MessageType file, StoredFormats formats) {
             require(
                     field.getLogicalTypeAnnotation() == null
                             && group.getFieldCount() == struct.size()
-                            && !VariantMetadata.isVariantStruct(type),
+                            && !ExpressionApi.isVariantStruct(type),
                     field,
                     type);
             return matchAll(

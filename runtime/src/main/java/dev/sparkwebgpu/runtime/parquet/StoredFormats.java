@@ -1,8 +1,10 @@
 package dev.sparkwebgpu.runtime.parquet;
 
 import dev.sparkwebgpu.kernels.op.decode.Format;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
@@ -27,10 +29,26 @@ import org.apache.spark.sql.types.YearMonthIntervalType;
 /**
  * Says how a file's scalars are read as Spark's types. Accepts a column's own type, and the wider ones that Spark reads it as.
  *
- * @param modernDates whether dates and timestamps are in the proleptic Gregorian calendar, and so need no rebasing
- * @param modernInt96 whether the same holds for INT96 timestamps, and they are in UTC
+ * @param dates the rebase mode of dates and timestamps
+ * @param int96 the same for INT96 timestamps
  */
-record StoredFormats(boolean modernDates, boolean modernInt96) {
+record StoredFormats(Rebase dates, Rebase int96) {
+    /** What Spark does with a value from before the calendars agree. */
+    enum Rebase {
+        CORRECTED,
+        EXCEPTION,
+        LEGACY;
+
+        /** Under {@code EXCEPTION}, the default of Spark 3.5, such a value flags its batch, and Spark's reader raises the error. */
+        Optional<Format> apply(Format format, UnaryOperator<Format> refusingOld) {
+            return switch (this) {
+                case CORRECTED -> Optional.of(format);
+                case EXCEPTION -> Optional.of(refusingOld.apply(format));
+                case LEGACY -> Optional.empty();
+            };
+        }
+    }
+
     private static final int MOST_DECIMAL_BYTES = 16;
     // The digits that Spark wants before the point of a decimal that it reads from an integer.
     private static final int INT_DIGITS = 10;
@@ -50,11 +68,13 @@ record StoredFormats(boolean modernDates, boolean modernInt96) {
         }
         if (meaning instanceof TimestampLogicalTypeAnnotation timestamp) {
             return when(
-                    timestamp.getUnit() != LogicalTypeAnnotation.TimeUnit.NANOS
-                            && (type instanceof TimestampType
-                                    ? modernDates
-                                    : type instanceof TimestampNTZType && !timestamp.isAdjustedToUTC()),
-                    timestamp.getUnit() == LogicalTypeAnnotation.TimeUnit.MILLIS ? Format.MILLISECONDS : Format.SIGNED);
+                            timestamp.getUnit() != LogicalTypeAnnotation.TimeUnit.NANOS,
+                            timestamp.getUnit() == LogicalTypeAnnotation.TimeUnit.MILLIS
+                                    ? Format.MILLISECONDS
+                                    : Format.SIGNED)
+                    .flatMap(format -> type instanceof TimestampType
+                            ? dates.apply(format, Format::refusingOldMicroseconds)
+                            : when(type instanceof TimestampNTZType && !timestamp.isAdjustedToUTC(), format));
         }
         if (meaning instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer) {
             return integer.isSigned()
@@ -72,10 +92,12 @@ record StoredFormats(boolean modernDates, boolean modernInt96) {
             return isText
                     ? when(type instanceof StringType || type instanceof BinaryType, Format.TEXT)
                     : when(
-                            meaning.equals(LogicalTypeAnnotation.dateType())
-                                    && (type instanceof DateType || type instanceof TimestampNTZType)
-                                    && modernDates,
-                            type instanceof DateType ? Format.SIGNED : Format.DAYS_AS_MICROSECONDS);
+                                    meaning.equals(LogicalTypeAnnotation.dateType())
+                                            && (type instanceof DateType
+                                                    || (type instanceof TimestampNTZType
+                                                            && SparkVersion.WIDENS_PARQUET_TYPES)),
+                                    type instanceof DateType ? Format.SIGNED : Format.DAYS_AS_MICROSECONDS)
+                            .flatMap(format -> dates.apply(format, Format::refusingOldDays));
         }
         return switch (physical) {
             case BOOLEAN -> when(type instanceof BooleanType, Format.INDEX);
@@ -86,15 +108,22 @@ record StoredFormats(boolean modernDates, boolean modernInt96) {
                 when(type instanceof DayTimeIntervalType, Format.SIGNED).or(() -> asNumber(DataTypes.LongType, type));
             case FLOAT ->
                 when(type instanceof FloatType, Format.SIGNED)
-                        .or(() -> when(type instanceof DoubleType, Format.FLOAT_AS_DOUBLE));
+                        .or(() -> when(
+                                type instanceof DoubleType && SparkVersion.WIDENS_PARQUET_TYPES,
+                                Format.FLOAT_AS_DOUBLE));
             case DOUBLE -> when(type instanceof DoubleType, Format.SIGNED);
-            case INT96 -> when(type instanceof TimestampType && modernInt96, Format.INT96);
+            case INT96 ->
+                when(type instanceof TimestampType, Format.INT96)
+                        .flatMap(format -> int96.apply(format, Format::refusingOldMicroseconds));
             case BINARY -> when(type instanceof StringType || type instanceof BinaryType, Format.TEXT);
             case FIXED_LEN_BYTE_ARRAY -> when(type instanceof BinaryType && stored.getTypeLength() > 0, Format.TEXT);
         };
     }
 
     private static Optional<Format> asNumber(DataType integer, DataType type) {
+        if (!SparkVersion.WIDENS_PARQUET_TYPES) {
+            return when(type.equals(integer), Format.SIGNED);
+        }
         boolean isLong = integer instanceof LongType;
         if (type instanceof DecimalType) {
             return asDecimal(new DecimalType(isLong ? LONG_DIGITS : INT_DIGITS, 0), type, Format.SIGNED);
@@ -107,6 +136,7 @@ record StoredFormats(boolean modernDates, boolean modernInt96) {
     /** A wider decimal has no fewer digits on either side of its point. */
     private static Optional<Format> asDecimal(DecimalType stored, DataType type, Format format) {
         return type instanceof DecimalType wider
+                        && (SparkVersion.WIDENS_PARQUET_TYPES || wider.equals(stored))
                         && wider.scale() >= stored.scale()
                         && wider.precision() - wider.scale() >= stored.precision() - stored.scale()
                 ? Optional.of(format.withDigits(wider.scale() - stored.scale()))

@@ -27,7 +27,6 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.immutable.Map;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * How to start the Python worker for some UDFs. Spark's own runner starts it, describes the functions and the schema to
@@ -58,7 +57,7 @@ public record PythonWorker(
                 ? new Runner(this, arguments, metrics, options.get(0), options.get(1))
                 : new Runner(this, arguments, metrics, options.get(0), options.get(1), options.get(2));
         TaskContext task = TaskContext.get();
-        return CollectionConverters.asJava(runner.compute(Scala.seq(List.of()).iterator(), task.partitionId(), task));
+        return Scala.asJava(runner.compute(Scala.seq(List.of()).iterator(), task.partitionId(), task));
     }
 
     private static final class Runner extends ArrowPythonWithNamedArgumentRunner {

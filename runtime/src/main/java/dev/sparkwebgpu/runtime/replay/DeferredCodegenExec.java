@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.runtime.replay;
 
+import dev.sparkwebgpu.runtime.spark.PlanApi;
 import dev.sparkwebgpu.runtime.spark.SameRowsExec;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
@@ -12,12 +13,10 @@ import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.WholeStageCodegenEvaluatorFactory;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import scala.Tuple2;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
-import scala.util.Right;
 
 /**
  * Wraps a whole-stage codegen node of a replay plan, and defers compiling its code. Spark compiles on the driver to
@@ -37,8 +36,8 @@ public final class DeferredCodegenExec extends SameRowsExec {
     @Override
     public RDD<InternalRow> doExecute() {
         Tuple2<CodegenContext, CodeAndComment> generated = stage.doCodeGen();
-        var factory = new WholeStageCodegenEvaluatorFactory(
-                Right.apply(generated._2()),
+        var factory = PlanApi.evaluators(
+                generated._2(),
                 stage.longMetric("pipelineTime"),
                 Scala.list(generated._1().references()).toArray());
         Seq<RDD<InternalRow>> inputs = ((CodegenSupport) stage.child()).inputRDDs();

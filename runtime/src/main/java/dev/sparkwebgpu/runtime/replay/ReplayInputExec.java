@@ -21,7 +21,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** The leaf of a replay plan. On an executor it returns the rows that are being replayed, or a join's build side. */
 public final class ReplayInputExec extends JavaPlan {
@@ -67,8 +66,7 @@ public final class ReplayInputExec extends JavaPlan {
         public scala.collection.Iterator<InternalRow> compute(Partition partition, TaskContext context) {
             // Spark's operators leave it to their source to notice that the task was cancelled.
             return new InterruptibleIterator<>(
-                    context,
-                    CollectionConverters.asScala(isTable ? ((Rows) partition).table() : ((Rows) partition).rows()));
+                    context, Scala.asScala(isTable ? ((Rows) partition).table() : ((Rows) partition).rows()));
         }
     }
 

@@ -20,7 +20,6 @@ import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.joins.CartesianProductExec;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Spark's own operators over a {@link ReplayInputExec}, ready to run on an executor.
@@ -84,6 +83,6 @@ public record Replayer(
             both.partitionValues_$eq(Scala.seq(List.of(partition, partition)));
             partition = both;
         }
-        return CollectionConverters.asJava((isRest ? ofRest : ofBatch).get().iterator(partition, TaskContext.get()));
+        return Scala.asJava((isRest ? ofRest : ofBatch).get().iterator(partition, TaskContext.get()));
     }
 }

@@ -20,7 +20,6 @@ import org.apache.spark.sql.execution.metric.SQLShuffleReadMetricsReporter;
 import org.apache.spark.sql.execution.metric.SQLShuffleWriteMetricsReporter;
 import org.apache.spark.sql.types.DataType;
 import scala.Option;
-import scala.jdk.javaapi.CollectionConverters;
 import scala.math.BigInt;
 
 /** One running exchange. It moves blocks of Arrow columns through Spark's shuffle manager. */
@@ -44,8 +43,8 @@ public final class Shuffle {
     public scala.collection.immutable.Map<String, SQLMetric> metrics() {
         Map<String, SQLMetric> all =
                 new HashMap<>(Map.of("numOutputRows", rows, "dataSize", dataSize, "numPartitions", partitions));
-        all.putAll(CollectionConverters.asJava(readMetrics));
-        all.putAll(CollectionConverters.asJava(writeMetrics));
+        all.putAll(Scala.asJava(readMetrics));
+        all.putAll(Scala.asJava(writeMetrics));
         return Scala.map(all);
     }
 

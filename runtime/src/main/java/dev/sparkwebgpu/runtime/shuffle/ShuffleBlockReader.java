@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.io.Input;
 import com.google.common.primitives.Longs;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.runtime.column.PackedInput;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.ShuffleBlock;
 import java.io.Serializable;
 import java.util.Iterator;
@@ -20,7 +21,6 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 import scala.collection.BufferedIterator;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Turns the records of one partition of a shuffle back into the rows of their {@link ShuffleBlock}s. */
 public record ShuffleBlockReader(List<DataType> types, scala.collection.immutable.Map<String, SQLMetric> metrics)
@@ -33,8 +33,7 @@ public record ShuffleBlockReader(List<DataType> types, scala.collection.immutabl
             ofTask.incRecordsRead(rowsLessRecords);
             ofNode.set(ofNode.value() + rowsLessRecords);
         };
-        BufferedIterator<InternalRow> ahead =
-                CollectionConverters.asScala(records).buffered();
+        BufferedIterator<InternalRow> ahead = Scala.asScala(records).buffered();
         Iterator<PackedBatch> packed = new Iterator<>() {
             @Override
             public boolean hasNext() {

@@ -10,6 +10,7 @@ import dev.sparkwebgpu.bridge.spill.HeapHold;
 import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.spark.MapOutputProcessor;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.ShuffleBlock;
 import dev.sparkwebgpu.runtime.task.TaskHeap;
@@ -18,24 +19,23 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.TaskContext;
 import org.apache.spark.scheduler.MapStatus;
 import org.apache.spark.shuffle.ShuffleWriteMetricsReporter;
-import org.apache.spark.shuffle.ShuffleWriteProcessor;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLShuffleWriteMetricsReporter;
 import org.apache.spark.sql.types.DataType;
 import scala.Tuple2;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Writes a map task's {@link ShuffleBlock}s. Compressing numbers that are bit-packed already takes a third of such a task and
  * gains little, so those go to a {@link StoredMapOutput} if the heap can hold them all. Spark's writer takes all others.
  */
-final class ShuffleBlockWriter extends ShuffleWriteProcessor {
+final class ShuffleBlockWriter extends MapOutputProcessor {
     private static final long serialVersionUID = 1L;
     // For less output, compressing takes no time that matters, and it shrinks the headers that are much of each block.
     private static final long FEWEST_BYTES = 256 << 10;
@@ -58,15 +58,15 @@ final class ShuffleBlockWriter extends ShuffleWriteProcessor {
     }
 
     @Override
-    public MapStatus write(
+    protected MapStatus write(
             scala.collection.Iterator<Object> records,
             ShuffleDependency<?, ?, ?> shuffle,
             long mapId,
-            int mapIndex,
-            TaskContext task) {
+            TaskContext task,
+            Function<Iterator<Object>, MapStatus> sparksWriter) {
         AtomicLong rowsLessRecords = new AtomicLong();
         RowChecksum checksum = new RowChecksum(SparkTypes.inputCarriers(types));
-        Iterator<ShuffleBlock> blocks = CollectionConverters.asJava(records.map(record -> {
+        Iterator<ShuffleBlock> blocks = Scala.asJava(records.map(record -> {
             ShuffleBlock block = (ShuffleBlock) record;
             rowsLessRecords.addAndGet(block.rowCount()
                     - (block instanceof ShuffleBlock.Wide ? block.records().size() : 1));
@@ -75,7 +75,7 @@ final class ShuffleBlockWriter extends ShuffleWriteProcessor {
             }
             return block;
         }));
-        MapStatus status = writeBlocks(blocks, shuffle, mapId, mapIndex, task);
+        MapStatus status = writeBlocks(blocks, shuffle, mapId, task, sparksWriter);
         // Spark's writer has counted records, and the metrics are of rows. A SQL metric ignores a negative addition.
         task.taskMetrics().shuffleWriteMetrics().incRecordsWritten(rowsLessRecords.get());
         SQLMetric written = metrics.apply(SQLShuffleWriteMetricsReporter.SHUFFLE_RECORDS_WRITTEN());
@@ -104,8 +104,8 @@ final class ShuffleBlockWriter extends ShuffleWriteProcessor {
             Iterator<ShuffleBlock> blocks,
             ShuffleDependency<?, ?, ?> shuffle,
             long mapId,
-            int mapIndex,
-            TaskContext task) {
+            TaskContext task,
+            Function<Iterator<Object>, MapStatus> sparksWriter) {
         Deque<ShuffleBlock> held = new ArrayDeque<>();
         HeapHold heap = TaskHeap.get().newHold();
         if (StoredMapOutput.suits(shuffle) && holdsAllAndDense(blocks, held, heap)) {
@@ -123,7 +123,7 @@ final class ShuffleBlockWriter extends ShuffleWriteProcessor {
                 Scala.concat(List.of(first, blocks).iterator()),
                 block -> Scala.<InternalRow, Object>mapped(
                         block.records().iterator(), record -> new Tuple2<>(block.partition(), record))));
-        return super.write(CollectionConverters.asScala(pairs), shuffle, mapId, mapIndex, task);
+        return sparksWriter.apply(pairs);
     }
 
     private boolean holdsAllAndDense(Iterator<ShuffleBlock> blocks, Deque<ShuffleBlock> held, HeapHold heap) {

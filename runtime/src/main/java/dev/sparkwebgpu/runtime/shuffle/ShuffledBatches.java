@@ -14,7 +14,6 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** A shuffle's output for Spark's operators: batches if all columns are scalars, and otherwise rows. A stage reads its {@link #blocks} instead. */
 public final class ShuffledBatches extends RDD<Object> {
@@ -43,12 +42,12 @@ public final class ShuffledBatches extends RDD<Object> {
     @Override
     public scala.collection.Iterator<Object> compute(Partition partition, TaskContext context) {
         List<DataType> types = reader.types();
-        PackedInput input = reader.open(CollectionConverters.asJava(blocks().iterator(partition, context)));
+        PackedInput input = reader.open(Scala.asJava(blocks().iterator(partition, context)));
         if (!SparkTypes.areScalars(types)) {
-            return CollectionConverters.asScala(input.rest()).map(row -> row);
+            return Scala.asScala(input.rest()).map(row -> row);
         }
         BatchSize size = new BatchSize(Integer.MAX_VALUE, HostMemory.PASSING_BYTES);
-        return CollectionConverters.asScala(new ClosingBatchIterator<Object>(
+        return Scala.asScala(new ClosingBatchIterator<Object>(
                 input,
                 () -> input.nextOnHost(size),
                 batch -> ResultVector.view(batch, types),

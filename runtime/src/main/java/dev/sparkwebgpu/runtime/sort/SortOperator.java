@@ -26,7 +26,6 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.InterpretedOrdering;
 import org.jspecify.annotations.Nullable;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Runs a stage that ends in a sort. The device turns each batch into sorted runs, and then merges those. Nothing is given until
@@ -127,8 +126,7 @@ public final class SortOperator extends SteppedOperator {
         giveRows(
                 rowsLeft > Integer.MAX_VALUE
                         ? sorted
-                        : CollectionConverters.asJava(
-                                CollectionConverters.asScala(sorted).take((int) rowsLeft)));
+                        : Scala.asJava(Scala.asScala(sorted).take((int) rowsLeft)));
         rowsLeft = 0;
     }
 

@@ -12,6 +12,9 @@ public final class CastVersions {
     /** Whether a timestamp becomes a decimal exactly. In Spark 4.0 it becomes a double first. */
     public static final boolean TIMESTAMP_TO_DECIMAL_IS_EXACT = timestampToDecimalIsExact();
 
+    /** Whether a timestamp that is too large for an integer wraps when ANSI rules are off. From Spark 4.0 on it gives null. */
+    public static final boolean TIMESTAMP_TO_INTEGER_WRAPS = !SparkVersion.isAtLeast(4, 0);
+
     private CastVersions() {}
 
     private static boolean timestampToDecimalIsExact() {

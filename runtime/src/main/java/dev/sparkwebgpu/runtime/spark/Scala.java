@@ -2,6 +2,7 @@ package dev.sparkwebgpu.runtime.spark;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -14,46 +15,64 @@ import org.apache.spark.sql.catalyst.trees.TreeNode;
 import scala.Function1;
 import scala.Option;
 import scala.PartialFunction;
+import scala.collection.JavaConverters;
+import scala.collection.immutable.ListMap$;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
-import scala.jdk.javaapi.OptionConverters;
 import scala.reflect.ClassTag;
 import scala.runtime.AbstractPartialFunction;
 
 /** Conversions between Java and the Scala of Spark's interfaces. */
+@SuppressWarnings("deprecation") // Scala 2.12 has only the converters that 2.13 deprecates.
 public final class Scala {
     private Scala() {}
 
     public static <T> List<T> list(scala.collection.Iterable<T> items) {
-        return new ArrayList<>(CollectionConverters.asJavaCollection(items));
+        return new ArrayList<>(JavaConverters.asJavaCollection(items));
     }
 
     public static <T> Seq<T> seq(List<? extends T> items) {
-        return CollectionConverters.asScala(List.<T>copyOf(items)).toList();
+        return JavaConverters.asScalaBuffer(List.<T>copyOf(items)).toList();
     }
 
     public static <T> Optional<T> optional(Option<T> option) {
-        return OptionConverters.toJava(option);
+        return option.isDefined() ? Optional.ofNullable(option.get()) : Optional.empty();
     }
 
+    /** Keeps the order of the entries, of which there should be few. */
     public static <K, V> scala.collection.immutable.Map<K, V> map(Map<K, V> entries) {
-        return scala.collection.immutable.Map.from(CollectionConverters.asScala(entries));
+        scala.collection.immutable.Map<K, V> map = ListMap$.MODULE$.empty();
+        for (Map.Entry<K, V> entry : entries.entrySet()) {
+            map = map.updated(entry.getKey(), entry.getValue());
+        }
+        return map;
+    }
+
+    public static <K, V> Map<K, V> asJava(scala.collection.Map<K, V> entries) {
+        return JavaConverters.mapAsJavaMap(entries);
+    }
+
+    public static <T> Iterator<T> asJava(scala.collection.Iterator<T> items) {
+        return JavaConverters.asJavaIterator(items);
+    }
+
+    public static <T> scala.collection.Iterator<T> asScala(Iterator<T> items) {
+        return JavaConverters.asScalaIterator(items);
     }
 
     /** Maps lazily and never reads ahead, because Spark's iterators reuse one row object. */
     public static <T, R> Iterator<R> mapped(Iterator<T> items, Function1<T, R> function) {
-        return CollectionConverters.asJava(CollectionConverters.asScala(items).map(function));
+        return asJava(asScala(items).map(function));
     }
 
     /** Concatenates iterators. Each iterator is requested only after the previous one has ended. */
     public static <T> Iterator<T> concat(Iterator<? extends Iterator<T>> parts) {
-        return CollectionConverters.asJava(CollectionConverters.asScala(parts).flatMap(CollectionConverters::asScala));
+        return asJava(asScala(parts).flatMap(Scala::asScala));
     }
 
     /** Reads a case class's field by name. Returns empty if this version of Spark lacks the field. */
     public static Optional<Object> field(scala.Product node, String name) {
         return IntStream.range(0, node.productArity())
-                .filter(field -> node.productElementName(field).equals(name))
+                .filter(field -> PlanApi.fieldName(node, field).equals(name))
                 .mapToObj(node::productElement)
                 .findFirst();
     }
@@ -63,7 +82,7 @@ public final class Scala {
      */
     public static <T extends TreeNode<T>> T copy(TreeNode<T> node, Map<String, Object> changes) {
         return node.makeCopy(IntStream.range(0, node.productArity())
-                .mapToObj(field -> changes.getOrDefault(node.productElementName(field), node.productElement(field)))
+                .mapToObj(field -> changes.getOrDefault(PlanApi.fieldName(node, field), node.productElement(field)))
                 .toArray());
     }
 
@@ -73,9 +92,13 @@ public final class Scala {
     }
 
     public static <I, O> RDD<O> mapPartitions(RDD<I> input, Class<? super O> outputClass, Mapper<I, O> mapper) {
-        PartitionEvaluatorFactory<I, O> factory = () -> (partition, inputs) ->
-                CollectionConverters.asScala(mapper.apply(partition, CollectionConverters.asJava(inputs.head())));
+        PartitionEvaluatorFactory<I, O> factory =
+                () -> (partition, inputs) -> asScala(mapper.apply(partition, asJava(inputs.head())));
         return input.mapPartitionsWithEvaluator(factory, ClassTag.apply(outputClass));
+    }
+
+    public static <T> scala.collection.Iterator<T> noItems() {
+        return asScala(Collections.emptyIterator());
     }
 
     public static <T> ClassTag<T> tag(Class<T> type) {

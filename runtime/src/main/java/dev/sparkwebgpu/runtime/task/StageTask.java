@@ -21,15 +21,14 @@ import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.replay.ReplayCause;
 import dev.sparkwebgpu.runtime.replay.Replayer;
+import dev.sparkwebgpu.runtime.spark.TaskEnd;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -75,7 +74,7 @@ public final class StageTask {
      */
     public static Operator run(StageWork work, int partition, List<Child> children) {
         StageTask task = new StageTask(work, partition, children);
-        TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> task.close());
+        TaskEnd.register(() -> task.close());
         return task::next;
     }
 

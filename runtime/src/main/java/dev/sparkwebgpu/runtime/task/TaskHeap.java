@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.bridge.spill.HeapHold;
 import dev.sparkwebgpu.runtime.env.HostMemory;
+import dev.sparkwebgpu.runtime.spark.TaskEnd;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.TaskContext;
 import org.apache.spark.memory.MemoryConsumer;
 import org.apache.spark.memory.MemoryMode;
-import org.apache.spark.util.TaskCompletionListener;
 
 /**
  * The heap that one task's stages hold, booked as Spark's execution memory, so that cached blocks make way for it and
@@ -30,8 +30,8 @@ public final class TaskHeap extends MemoryConsumer {
         if (heap == null) {
             heap = new TaskHeap(task);
             OF_TASKS.put(task.taskAttemptId(), heap);
-            task.addTaskCompletionListener((TaskCompletionListener) ended -> {
-                TaskHeap left = requireNonNull(OF_TASKS.remove(ended.taskAttemptId()));
+            TaskEnd.register(() -> {
+                TaskHeap left = requireNonNull(OF_TASKS.remove(task.taskAttemptId()));
                 left.freeMemory(left.getUsed());
             });
         }

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.runtime.text;
 
+import dev.sparkwebgpu.runtime.spark.ExpressionApi;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import org.apache.spark.sql.catalyst.util.FailureSafeParser;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import scala.collection.Iterator;
 
@@ -73,7 +75,7 @@ public record CsvReading(
         int comment = parsed.isCommentSet() ? parsed.comment() : Integer.MAX_VALUE;
         Iterator<InternalRow> records = lines.filter(line -> isRecord(line.getUTF8String(0), comment));
         if (hasHeader(split) && records.hasNext()) {
-            StructType columns = parsed.isColumnPruningEnabled(required) ? members() : withoutCorrupt(stored);
+            StructType columns = ExpressionApi.prunesColumns(parsed, required) ? members() : withoutCorrupt(stored);
             new CSVHeaderChecker(columns, parsed, "CSV file: " + split.urlEncodedPath(), true)
                     .checkHeaderColumnNames(
                             Scala.seq(List.of(records.next().getString(0))).iterator(),
@@ -90,10 +92,14 @@ public record CsvReading(
     /** The character for comments is ASCII. */
     private static boolean isRecord(UTF8String line, int comment) {
         for (int at = 0; at < line.numBytes(); at++) {
-            if (Byte.toUnsignedInt(line.getByte(at)) > ' ') {
-                return line.getByte(0) != comment;
+            if (Byte.toUnsignedInt(byteOf(line, at)) > ' ') {
+                return byteOf(line, 0) != comment;
             }
         }
         return false;
+    }
+
+    private static byte byteOf(UTF8String line, int at) {
+        return Platform.getByte(line.getBaseObject(), line.getBaseOffset() + at);
     }
 }

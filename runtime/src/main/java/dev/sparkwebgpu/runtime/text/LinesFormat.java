@@ -21,7 +21,7 @@ import scala.collection.immutable.Map;
 import scala.collection.immutable.Seq;
 
 /** Reads the lines of files for a {@link ParsedLine} to parse. Spark's reader of text finds them, as it does for Spark's own parsers. */
-public final class LinesFormat extends TextFileFormat {
+public final class LinesFormat extends TextFileFormat implements Serializable {
     /** A record, and the number of its file. The first line that a parser sees of a split has the complement of that number. */
     public static final StructType COLUMNS =
             new StructType().add("the line", DataTypes.StringType).add("its file", DataTypes.IntegerType);

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.runtime.text;
 
 import dev.sparkwebgpu.runtime.spark.JavaExpression;
+import dev.sparkwebgpu.runtime.spark.PlanApi;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +11,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
-import org.apache.spark.sql.execution.datasources.v2.FileDataSourceV2;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
@@ -55,7 +55,7 @@ public final class ParsedLine extends JavaExpression {
                     .foreach(row -> rows.add(withPartitionValues(row, input)));
         } catch (Exception failure) { // Scala throws checked exceptions without declaring them.
             String path = task.paths.get(origin < 0 ? ~origin : origin);
-            ExceptionUtils.rethrow(FileDataSourceV2.attachFilePath(() -> path, failure));
+            ExceptionUtils.rethrow(PlanApi.readFailure(path, failure, origin < 0));
         }
         return new GenericArrayData(rows.toArray());
     }

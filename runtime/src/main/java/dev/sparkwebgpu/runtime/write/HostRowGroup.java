@@ -26,12 +26,7 @@ final class HostRowGroup implements RowGroup {
             ParquetProperties properties,
             BytesInputCompressor compressor) {
         this.rowWriter = rowWriter;
-        pages = new ColumnChunkPageWriteStore(
-                compressor,
-                schema,
-                properties.getAllocator(),
-                properties.getColumnIndexTruncateLength(),
-                properties.getPageWriteChecksumEnabled());
+        pages = WriterApi.pageStore(compressor, schema, properties);
         columns = properties.newColumnWriteStore(schema, pages);
         consumer = new ColumnIOFactory().getColumnIO(schema).getRecordWriter(columns);
         rowWriter.prepareForWrite(consumer);

@@ -19,7 +19,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.CodecFactory;
-import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.util.HadoopOutputFile;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -45,7 +44,7 @@ final class ParquetFile implements Closeable {
     private final WriteSupport.WriteContext context;
     private final List<StoredLeaf> leaves;
     private final CodecFactory codecs;
-    private final ParquetFileWriter file;
+    private final WriterApi file;
     private @Nullable RowGroup group;
 
     ParquetFile(String path, StructType columns, TaskAttemptContext attempt, StageTask task) throws IOException {
@@ -56,14 +55,7 @@ final class ParquetFile implements Closeable {
         context = rowWriter.init(conf);
         leaves = WrittenLeaves.of(columns, context.getSchema());
         codecs = new CodecFactory(conf, options.properties().getPageSizeThreshold());
-        file = new ParquetFileWriter(
-                HadoopOutputFile.fromPath(new Path(path), conf),
-                context.getSchema(),
-                ParquetFileWriter.Mode.CREATE,
-                options.rowGroupBytes(),
-                options.mostPadding(),
-                null,
-                options.properties());
+        file = new WriterApi(HadoopOutputFile.fromPath(new Path(path), conf), context.getSchema(), options);
         file.start();
     }
 

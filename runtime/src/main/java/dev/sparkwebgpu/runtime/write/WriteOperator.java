@@ -39,7 +39,6 @@ import org.apache.spark.sql.execution.datasources.WriteJobDescription;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Runs a stage that writes Parquet files. Spark's own task for a write still names the files, chooses each row's file,
@@ -181,7 +180,7 @@ public final class WriteOperator implements Operator {
                 context.partitionId(),
                 (int) context.taskAttemptId() & Integer.MAX_VALUE,
                 stage.committer(),
-                CollectionConverters.asScala(rows),
+                Scala.asScala(rows),
                 Option.empty()));
     }
 }

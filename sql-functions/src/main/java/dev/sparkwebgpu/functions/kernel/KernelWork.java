@@ -10,27 +10,27 @@ import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.TaskEnd;
 import dev.sparkwebgpu.runtime.task.StageMetrics;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.util.TaskCompletionListener;
 
 /** All that an executor needs to run a user's kernel on its partition. */
 record KernelWork(UserKernel kernel, List<DataType> outputTypes, Settings settings, StageMetrics metrics)
         implements Serializable {
     scala.collection.Iterator<InternalRow> rows(TableInput input) {
         if (!input.hasRows()) {
-            return scala.collection.Iterator.empty();
+            return Scala.noItems();
         }
         KernelRunner runner =
                 new KernelRunner(device(), kernel, () -> metrics.gpuBatches().add(1));
-        TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> runner.close());
+        TaskEnd.register(() -> runner.close());
         BatchSize size = runner.batchSize(settings.batchRows());
         return input.flatMap(size, batch -> {
             HostBatch written = runner.run(batch.vectors(), batch.rows());

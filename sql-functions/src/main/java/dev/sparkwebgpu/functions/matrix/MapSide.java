@@ -12,6 +12,7 @@ import dev.sparkwebgpu.kernels.wgpu.WgpuException;
 import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.StageMetrics;
 import java.io.Serializable;
 import java.util.List;
@@ -29,7 +30,7 @@ record MapSide(CellType cell, int partitions, @Nullable Settings settings, Stage
         implements Serializable {
     scala.collection.Iterator<Tuple2<Long, byte[]>> blocks(TableInput input) {
         if (!input.hasRows()) {
-            return scala.collection.Iterator.empty();
+            return Scala.noItems();
         }
         GpuDevice device = device();
         long bytes = device == null ? Long.MAX_VALUE : DeviceProgram.largestBuffer(device);

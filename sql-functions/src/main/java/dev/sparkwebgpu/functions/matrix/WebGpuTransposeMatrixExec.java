@@ -16,7 +16,6 @@ import org.apache.spark.sql.types.ArrayType;
 import scala.Tuple2;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 import scala.math.Ordering;
 import scala.reflect.ClassTag;
 
@@ -37,10 +36,9 @@ public final class WebGpuTransposeMatrixExec extends TableCallExec {
         MapSide mapSide =
                 new MapSide(cell, partitions, Settings.isEnabled(conf()) ? Settings.of(conf()) : null, metrics);
         RDD<Tuple2<Long, byte[]>> blocks = mapInput(mapSide::blocks, ClassTag.apply(Tuple2.class));
-        PartitionEvaluatorFactory<Tuple2<Long, byte[]>, InternalRow> reduceSide =
-                () -> (partition, sorted) -> CollectionConverters.asScala(
-                                new TransposedRows(CollectionConverters.asJava(sorted.head()), cell, partitions))
-                        .tapEach(row -> {
+        PartitionEvaluatorFactory<Tuple2<Long, byte[]>, InternalRow> reduceSide = () ->
+                (partition, sorted) -> Scala.asScala(new TransposedRows(Scala.asJava(sorted.head()), cell, partitions))
+                        .map(row -> {
                             metrics.outputRows().add(1);
                             return row;
                         });

@@ -18,7 +18,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.types.DataType;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
 /**
@@ -71,8 +70,8 @@ public abstract class TableCallExec extends JavaPlan {
 
     private static <I, T> RDD<T> map(
             RDD<I> input, Gathering<I> gathering, List<Integer> ordinals, Task<T> task, ClassTag<T> resultTag) {
-        PartitionEvaluatorFactory<I, T> factory = () -> (partition, iterators) -> task.run(
-                new TableInput(gathering.of(CollectionConverters.asJava(iterators.head())), ordinals, partition));
+        PartitionEvaluatorFactory<I, T> factory = () -> (partition, iterators) ->
+                task.run(new TableInput(gathering.of(Scala.asJava(iterators.head())), ordinals, partition));
         return input.mapPartitionsWithEvaluator(factory, resultTag);
     }
 

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.functions.table;
 
 import dev.sparkwebgpu.functions.Argument;
+import dev.sparkwebgpu.runtime.spark.PlanApi;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +73,7 @@ public final class TableFunctions {
         if (!(value instanceof FunctionTableSubqueryArgumentExpression table)) {
             throw argument.reject("expects TABLE(name) or TABLE(query), but got " + value.sql());
         }
-        if (table.hasRepartitioning()) {
+        if (PlanApi.repartitions(table)) {
             throw argument.reject(
                     "takes no PARTITION BY or WITH SINGLE PARTITION. Use DISTRIBUTE BY inside TABLE(query)");
         }

@@ -3,15 +3,15 @@ package dev.sparkwebgpu.functions.table;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.TaskEnd;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.TaskContext;
-import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** One partition of a table function's input, read in batches. The memory is freed when the task ends. */
 public final class TableInput {
@@ -30,7 +30,7 @@ public final class TableInput {
         this.gatherer = gatherer;
         this.ordinals = ordinals;
         this.partition = partition;
-        TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> {
+        TaskEnd.register(() -> {
             closeBatch();
             gatherer.close();
         });
@@ -52,7 +52,7 @@ public final class TableInput {
     public <T> scala.collection.Iterator<T> flatMap(BatchSize size, Function<Batch, Iterator<T>> work) {
         return scala.collection.Iterator.continually(() -> next(size))
                 .takeWhile(Optional::isPresent)
-                .flatMap(next -> CollectionConverters.asScala(work.apply(next.orElseThrow())));
+                .flatMap(next -> Scala.asScala(work.apply(next.orElseThrow())));
     }
 
     private Optional<Batch> next(BatchSize size) {

@@ -4,8 +4,9 @@ package dev.sparkwebgpu.kernels.op.decode;
  * How the bytes of a stored value are read. The codes are those of decode/values.wgsl.
  *
  * @param addedDigits how many more digits a decimal has after its point than it is stored with
+ * @param refusals the bits of decode/values.wgsl for the values that flag their batch
  */
-public record Format(int code, int addedDigits) {
+public record Format(int code, int addedDigits, int refusals) {
     /** There are no bytes: the index is the value, as for booleans. */
     public static final Format INDEX = of(0);
 
@@ -29,14 +30,24 @@ public record Format(int code, int addedDigits) {
     public static final Format DAYS_AS_MICROSECONDS = of(9);
 
     private static Format of(int code) {
-        return new Format(code, 0);
+        return new Format(code, 0, 0);
     }
 
     public Format withDigits(int added) {
-        return new Format(code, added);
+        return new Format(code, added, refusals);
+    }
+
+    /** Flags a date that the Julian calendar would read as another. */
+    public Format refusingOldDays() {
+        return new Format(code, addedDigits, 1);
+    }
+
+    /** The same for a timestamp. */
+    public Format refusingOldMicroseconds() {
+        return new Format(code, addedDigits, 2);
     }
 
     int word() {
-        return addedDigits << Byte.SIZE | code;
+        return refusals << Short.SIZE | addedDigits << Byte.SIZE | code;
     }
 }

@@ -18,6 +18,12 @@ const INTEGER_AS_DOUBLE = 7u;
 const FLOAT_AS_DOUBLE = 8u;
 const DAYS_AS_MICROSECONDS = 9u;
 
+// Bits of a format's word. Before 1582-10-15, or 1900 for a timestamp, the calendars of Spark 2 and Spark 3 differ.
+const REFUSES_OLD_DAYS = 0x10000u;
+const REFUSES_OLD_MICROSECONDS = 0x20000u;
+const FIRST_COMMON_DAY = -141427;
+const FIRST_COMMON_MICROSECOND = -2208988800000000li;
+
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(1) var<storage, read_write> scratch: array<u32>;
 
@@ -125,12 +131,15 @@ fn value_of(item: u32) -> vec4<u32> {
     stored = little_endian(extent, format == SIGNED);
   }
   if (format == MILLISECONDS || format == INT96) {
-    return microseconds(stored, format);
+    stored = microseconds(stored, format);
   }
+  let word = scratch[table];
+  raise_if((word & REFUSES_OLD_DAYS) != 0u && bitcast<i32>(stored.x) < FIRST_COMMON_DAY);
+  raise_if((word & REFUSES_OLD_MICROSECONDS) != 0u && i64_of(stored.x, stored.y) < FIRST_COMMON_MICROSECOND);
   if (format >= INTEGER_AS_DOUBLE) {
     return vec4(widened(stored.x, format), 0u, 0u);
   }
-  return rescaled(stored, scratch[table] >> 8u);
+  return rescaled(stored, (word >> 8u) & 0xFFu);
 }
 
 fn decimal_bound() -> Big {
