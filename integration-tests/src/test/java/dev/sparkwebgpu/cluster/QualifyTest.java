@@ -53,6 +53,8 @@ class QualifyTest {
                         false,
                         Setting.PLACEMENT.key(),
                         "explain",
+                        "spark.sql.sources.fileCompressionFactor",
+                        Session.HUGE,
                         Setting.EXPLAIN_OUTPUT.key(),
                         logs + "/live"));
         runJob(
@@ -168,7 +170,8 @@ class QualifyTest {
                 .map(blocker -> blocker.get("taskSeconds").asDouble())
                 .toList();
         assertEquals(seconds.stream().sorted(Comparator.reverseOrder()).toList(), seconds);
-        assertTrue(gainOf(application, "wide").toString().contains("soundex is not supported"));
+        JsonNode wide = gainOf(application, "wide");
+        assertTrue(wide.toString().contains("soundex is not supported"), wide::toString);
         JsonNode tiny = gainOf(application, "tiny");
         assertEquals(
                 List.of(0.0, 1.0, 1.0),
@@ -217,13 +220,17 @@ class QualifyTest {
                 events.substring(0, events.indexOf("SQLExecutionEnd", events.indexOf("\"blocked\""))));
         byte[] compressed = Files.readAllBytes(onlyFileIn(logs.resolve("rolling"), "events_.*"));
         Files.write(folder.resolve("cut.zstd"), Arrays.copyOf(compressed, compressed.length * 3 / 4));
-        Files.writeString(folder.resolve("notes.txt"), "id,name\n1,a\n");
-        qualifyLogs("cut", "notes.txt", "missing", "cut.zstd")
+        Files.writeString(folder.resolve("notes"), "id,name\n1,a\n");
+        Files.copy(plain, folder.resolve("saved.txt"));
+        String output = qualifyLogs("cut", "notes", "saved.txt", "missing", "cut.zstd")
                 .assertStatus(1)
                 .assertPrints("whose log breaks off")
                 .assertPrints("(unfinished) blocked")
-                .assertPrints("notes.txt: it is not an event log")
-                .assertPrints("Cannot read missing: there is no event log there");
+                .assertPrints("notes: it is not an event log")
+                .assertPrints("saved.txt: Spark takes the end of a log's name")
+                .assertPrints("Cannot read missing: there is no event log there")
+                .output();
+        assertFalse(output.contains("log4j") || output.contains("WARN"), output);
         List<JsonNode> applications = applicationsIn(folder);
         assertEquals(
                 List.of(false, false),

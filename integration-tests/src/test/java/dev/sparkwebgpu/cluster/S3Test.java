@@ -24,6 +24,12 @@ class S3Test {
     private static final String WEED = System.getProperty("sparkwebgpu.weed");
     private static final String KEY = "only-for-this-test";
 
+    // An object store cannot rename, so jobs commit by completing their uploads.
+    private static final List<String> MAGIC_COMMITTER = List.of(
+            "spark.hadoop.fs.s3a.committer.name=magic",
+            "spark.sql.sources.commitProtocolClass=org.apache.spark.internal.io.cloud.PathOutputCommitProtocol",
+            "spark.sql.parquet.output.committer.class=org.apache.spark.internal.io.cloud.BindingParquetOutputCommitter");
+
     @TempDir
     static Path folder;
 
@@ -80,16 +86,18 @@ class S3Test {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void theGpuDecodesAndEncodesObjects(boolean withVectoredReads) throws Exception {
-        List<String> settings = Stream.of(
-                        "fs.s3a.endpoint=http://127.0.0.1:" + s3Port,
-                        "fs.s3a.endpoint.region=us-east-1",
-                        "fs.s3a.path.style.access=true",
-                        "fs.s3a.connection.ssl.enabled=false",
-                        "fs.s3a.aws.credentials.provider=org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
-                        "fs.s3a.access.key=" + KEY,
-                        "fs.s3a.secret.key=" + KEY,
-                        "parquet.hadoop.vectored.io.enabled=" + withVectoredReads)
-                .map(setting -> "spark.hadoop." + setting)
+        List<String> settings = Stream.concat(
+                        MAGIC_COMMITTER.stream(),
+                        Stream.of(
+                                        "fs.s3a.endpoint=http://127.0.0.1:" + s3Port,
+                                        "fs.s3a.endpoint.region=us-east-1",
+                                        "fs.s3a.path.style.access=true",
+                                        "fs.s3a.connection.ssl.enabled=false",
+                                        "fs.s3a.aws.credentials.provider=org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+                                        "fs.s3a.access.key=" + KEY,
+                                        "fs.s3a.secret.key=" + KEY,
+                                        "parquet.hadoop.vectored.io.enabled=" + withVectoredReads)
+                                .map(setting -> "spark.hadoop." + setting))
                 .toList();
         SparkSubmit.execute(
                         folder,

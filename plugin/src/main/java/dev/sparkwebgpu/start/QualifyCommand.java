@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.ToIntFunction;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.logging.log4j.core.appender.NullAppender;
 import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.logging.log4j.core.config.NullConfiguration;
 
@@ -21,7 +22,10 @@ public final class QualifyCommand implements ToIntFunction<List<String>> {
     @Override
     public int applyAsInt(List<String> arguments) {
         // Spark's readers would log what this command reports in its own words.
-        Configurator.initialize(new NullConfiguration());
+        // It replaces a configuration that has no appender.
+        Configurator.initialize(new NullConfiguration())
+                .getRootLogger()
+                .addAppender(NullAppender.createAppender("none"));
         Optional<String> refusal = Build.refusal();
         if (refusal.isPresent()) {
             System.err.println("This jar cannot use the Spark in SPARK_HOME: " + refusal.get() + ".");

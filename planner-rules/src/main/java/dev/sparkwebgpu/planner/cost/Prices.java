@@ -85,7 +85,7 @@ public final class Prices {
 
     public static final Rate WRITING = new Rate(100, 2);
     private static final double PLAIN = 0.5;
-    private static final double COMPARING_OBJECTS = 5;
+    public static final double COMPARING_OBJECTS = 5;
     private static final double DECIMAL = 45;
     private static final double DECIMAL_SUM = 25;
     private static final double TEXT = 15;

@@ -135,6 +135,10 @@ public record EventLog(FileSystem system, Path path, List<FileStatus> files) {
             });
         } catch (IOException brokenOff) {
             return false;
+        } catch (IllegalArgumentException noCodec) {
+            throw new IOException(
+                    "Spark takes the end of a log's name for its compression, which must be none, lz4, lzf, snappy or zstd",
+                    noCodec);
         }
     }
 

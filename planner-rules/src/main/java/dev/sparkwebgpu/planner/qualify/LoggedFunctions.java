@@ -105,7 +105,7 @@ final class LoggedFunctions {
                 }
             }
         }
-        Known aggregate = Known.running(Prices.FINDING_A_GROUP, Work.PLAIN);
+        Known aggregate = Known.running(Prices.COMPARING_OBJECTS, Work.PLAIN);
         for (AggregateRule<?> rule : AggregateRules.ALL) {
             namesOf(rule.written(), rule.type()).forEach(name -> byName.put(name, aggregate));
         }
