@@ -7,7 +7,7 @@ import io.trino.tpcds.Table;
 import io.trino.tpcds.column.Column;
 import java.util.Arrays;
 import java.util.Iterator;
-import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -20,22 +20,15 @@ import org.apache.spark.sql.types.StructType;
 
 /** TPC-DS's tables, from Trino's generator. */
 final class TpcdsData {
-    /** The layout depends on the scale alone, so that every master and engine reads the same files. */
-    private static final Map<Table, Double> FILES_AT_SCALE_ONE = Map.of(
+    private static final Set<Table> LARGE = Set.of(
             Table.STORE_SALES,
-            3.2,
             Table.CATALOG_SALES,
-            3.2,
             Table.WEB_SALES,
-            1.6,
             Table.INVENTORY,
-            1.6,
             Table.STORE_RETURNS,
-            1.6,
             Table.CATALOG_RETURNS,
-            1.6,
-            Table.WEB_RETURNS,
-            1.6);
+            Table.WEB_RETURNS);
+    private static final int FILES_AT_SCALE_ONE = 16;
 
     private TpcdsData() {}
 
@@ -45,7 +38,8 @@ final class TpcdsData {
     }
 
     private static Dataset<Row> generate(SparkSession spark, Table table, double scale) {
-        int files = Math.max(1, (int) Math.ceil(FILES_AT_SCALE_ONE.getOrDefault(table, 0.0) * scale));
+        // The layout depends on the scale alone, so that every master and engine reads the same files.
+        int files = LARGE.contains(table) ? (int) Math.ceil(FILES_AT_SCALE_ONE * Math.sqrt(scale)) : 1;
         JavaRDD<Row> rows = JavaSparkContext.fromSparkContext(spark.sparkContext())
                 .parallelize(IntStream.rangeClosed(1, files).boxed().toList(), files)
                 .flatMap(file -> rows(table, scale, file, files));
@@ -61,15 +55,13 @@ final class TpcdsData {
                 .withColumnRenamed("c_last_review_date_sk", "c_last_review_date");
     }
 
+    /** The generator's own chunks would leave a table of under a million orders to one task, which takes minutes. */
     private static Iterator<Row> rows(Table table, double scale, int file, int files) {
-        Session session = Session.getDefaultSession()
-                .withScale(scale)
-                .withParallelism(files)
-                .withChunkNumber(file)
-                .withTable(table);
+        Session session = Session.getDefaultSession().withScale(scale).withTable(table);
+        long count = session.getScaling().getRowCount(table);
+        Results results = new Results(table, count * (file - 1) / files + 1, count * file / files, session);
         return Iterators.transform(
-                Results.constructResults(table, session).iterator(),
-                rows -> RowFactory.create(rows.get(0).toArray()));
+                results.iterator(), rows -> RowFactory.create(rows.get(0).toArray()));
     }
 
     private static String type(Column column) {

@@ -16,5 +16,5 @@ fn is_better_pick(order: u32, column: Column, is_float: bool, pick: u32, other: 
             return (pair.x > pair.y) == (order == GREATEST || order == LAST_OF_GREATEST);
         }
     }
-    return select(pick < other, pick > other, order >= LAST_OF_LEAST);
+    return select((pick < other), (pick > other), order >= LAST_OF_LEAST);
 }

@@ -108,7 +108,7 @@ fn write_value(index: u32, rank: u32) {
     }
     return;
   }
-  for (var word = 0u; word < width >> 2u; word++) {
+  for (var word = 0u; word < (width >> 2u); word++) {
     atomicStore(&scratch[(start >> 2u) + word], words[word]);
   }
 }
