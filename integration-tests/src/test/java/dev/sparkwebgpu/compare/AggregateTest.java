@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
@@ -155,6 +156,7 @@ class AggregateTest {
                 "median(id % 700), percentile(id * 1e20BD, 0.1) FILTER (WHERE id % 2 = 0), mode(id % 9, true), listagg(s)"
             })
     void sparkGoesOnFromTheStatesSoFar(String functions) {
+        assumeTrue(Session.hasFunctionsOf(functions));
         try (Session session = new Session().set(Setting.BATCH_ROWS.key(), 1000)) {
             session.run("CREATE TABLE t USING parquet AS SELECT id, chr(97 + id % 3) s" + " FROM range(0, 9000, 1, 1)");
             Result result = session.compare("SELECT " + Detours.replayedIf("id = 4500", "s") + ", " + functions
@@ -262,8 +264,8 @@ class AggregateTest {
             String percentages =
                     random.doubles(4).mapToObj(share -> share + "D").collect(Collectors.joining(", ", "array(", ")"));
             assertAggregatedOnGpu(session.compare(
-                    "SELECT k, percentile(few, %1$s), percentile(many, %1$s), mode(few, true), count(*) FROM t GROUP BY k"
-                            .formatted(percentages)));
+                    "SELECT k, percentile(few, %1$s), percentile(many, %1$s), %2$s, count(*) FROM t GROUP BY k"
+                            .formatted(percentages, Session.IS_SPARK_4 ? "mode(few, true)" : "median(few)")));
         }
     }
 

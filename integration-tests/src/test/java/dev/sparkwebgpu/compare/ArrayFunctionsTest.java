@@ -51,7 +51,7 @@ class ArrayFunctionsTest {
             "forall(A, V -> V <> E)",
             "size(A)",
             "A = A",
-            "struct(A, x) <=> struct(a, E)",
+            "named_struct('l', A, 'v', x) <=> named_struct('l', a, 'v', E)",
             "get(A, N)",
             "array_max(A)",
             "array_position(A, E)",

@@ -3,6 +3,7 @@ package dev.sparkwebgpu.compare;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sparkwebgpu.runtime.env.CpuCounters;
 import dev.sparkwebgpu.runtime.env.Setting;
@@ -314,12 +315,14 @@ FROM range(0, %d, 1, 2)""".formatted(folder.resolve("t"), ROWS),
                 "SELECT map('a', k) m, count(*) FROM t GROUP BY m"
             })
     void aShuffleByAMapGivesSparksRows(String sql) {
+        assumeTrue(Session.IS_SPARK_4 || !sql.contains("GROUP BY"));
         assertEquals(Optional.empty(), session.compare(sql).error());
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"c", "k, c", "array(c)", "struct(k, c)"})
     void aShuffleByACollatedKeyPutsEachRowWhereSparkDoes(String keys) {
+        assumeTrue(Session.IS_SPARK_4);
         String words = "SELECT id, k, elt(1 + k % 4, 'pear', 'PEAR', 'Pear', 'fig') COLLATE UTF8_LCASE c FROM t";
         session.set("spark.sql.adaptive.enabled", false).set("spark.sql.shuffle.partitions", 7);
         session.compare("SELECT count(*) FROM (%s) GROUP BY %s".formatted(words, keys));

@@ -8,6 +8,7 @@ import dev.sparkwebgpu.kernels.device.DeviceBufferCache;
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.join.BroadcastTables;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -394,7 +395,7 @@ class JoinTest {
                         name.funcName(),
                         operands -> new BloomFilterMightContain(operands.head(), operands.last()),
                         "built-in");
-        for (int version = 1; version <= (session.spark().version().startsWith("4.0") ? 1 : 2); version++) {
+        for (int version = 1; version <= (SparkVersion.isAtLeast(4, 1) ? 2 : 1); version++) {
             byte[] bits = new byte[7 * Long.BYTES];
             new Random(version).nextBytes(bits);
             String filter = "%08x%08x%s%08x%s"

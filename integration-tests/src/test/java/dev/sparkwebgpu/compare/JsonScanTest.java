@@ -128,7 +128,9 @@ class JsonScanTest {
         session.set("spark.sql.files.minPartitionNum", 1);
         Result failed = session.compare("SELECT * FROM t");
         assertTrue(
-                failed.message().contains("day=2/bad.json") && !failed.stages().isEmpty(), failed::message);
+                (failed.message().contains("day=2/bad.json") || !Session.IS_SPARK_4)
+                        && !failed.stages().isEmpty(),
+                failed::message);
         assertEquals(2, session.compare("SELECT a FROM t LIMIT 2").rows().size());
     }
 

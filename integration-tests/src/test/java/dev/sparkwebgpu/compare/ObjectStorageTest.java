@@ -2,6 +2,7 @@ package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sparkwebgpu.benchmark.SlowFileSystem;
 import dev.sparkwebgpu.benchmark.SlowFileSystem.Traffic;
@@ -49,6 +50,7 @@ class ObjectStorageTest {
 
     @Test
     void farChunksAreReadSideBySideAndNearOnesAsOne() {
+        assumeTrue(Session.IS_SPARK_4);
         Dataset<Row> table = written(
                 "SELECT id a, xxhash64(id) b, id + 1 c, xxhash64(id, 1) d, id % 7 e, id % 5 f, id % 3 g FROM range(0, 60000, 1, 1)",
                 Map.of());

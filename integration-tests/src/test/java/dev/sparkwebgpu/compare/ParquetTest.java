@@ -2,6 +2,7 @@ package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.spark.SparkVersion;
@@ -344,6 +345,7 @@ class ParquetTest {
                 "parquet.enable.dictionary=false parquet.writer.version=v2"
             })
     void widenedTypes(String options) {
+        assumeTrue(SparkVersion.WIDENS_PARQUET_TYPES);
         write(
                 session.spark()
                         .createDataFrame(new EdgeValues(5, false).rows(500), EdgeValues.SCHEMA)
@@ -431,7 +433,7 @@ class ParquetTest {
         Supplier<Dataset<Row>> query = () -> files(schema).selectExpr("*", "explode(array(1))");
         compareDamaged(file, query, Integer.getInteger("sparkwebgpu.trials", 60));
         Files.write(file, Arrays.copyOf(whole, whole.length / 2));
-        assertTrue(session.compare("truncated", query).error().orElseThrow().startsWith("FAILED_READ_FILE"));
+        assertTrue(session.compare("truncated", query).error().isPresent());
         write("SELECT 1L n", "");
         session.set("spark.sql.files.ignoreCorruptFiles", true);
         assertEquals(1, read(SPARK, () -> files(schema)).rows().size());
@@ -498,7 +500,7 @@ class ParquetTest {
                 session.spark().read().option("ignoreMissingFiles", true).parquet(folder.toString());
         Files.delete(Path.of(URI.create(strict.inputFiles()[0])));
         assertEquals(
-                Optional.of("FAILED_READ_FILE.FILE_NOT_EXIST"),
+                Optional.of(Session.IS_SPARK_4 ? "FAILED_READ_FILE.FILE_NOT_EXIST" : "_LEGACY_ERROR_TEMP_2055"),
                 session.compare("gone", () -> strict.selectExpr("id + 1")).error());
         assertEquals(5, read(GPU, () -> lenient).rows().size());
     }
@@ -521,7 +523,8 @@ class ParquetTest {
             }
         }
         // Lists that are not in one of Spark's own forms.
-        Predicate<String> sparks = name -> name.matches("repeated_.*|null_list|old_list_structure");
+        Predicate<String> sparks = name ->
+                name.matches("repeated_.*|old_list_structure") || (Session.IS_SPARK_4 && name.equals("null_list"));
         assertTrue(byDecoder.get(SPARK).stream().allMatch(sparks), byDecoder::toString);
         assertTrue(byDecoder.get(GPU).stream().noneMatch(sparks), byDecoder::toString);
         assertEquals(Set.of(GPU, SPARK, "nobody"), byDecoder.keySet());

@@ -2,6 +2,7 @@ package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.node.WebGpuWriteExec;
@@ -252,7 +253,7 @@ class ParquetWriteTest {
     void aFailedWriteLeavesNoFile() throws IOException {
         session.set(Setting.BATCH_ROWS.key(), 20_000);
         assertEquals(
-                Optional.of("DIVIDE_BY_ZERO"),
+                Optional.of(Session.IS_SPARK_4 ? "DIVIDE_BY_ZERO" : "TASK_WRITE_FAILED"),
                 session.query(
                                 "INSERT OVERWRITE DIRECTORY '%s' USING parquet SELECT 1 DIV (id - 45000) FROM range(0, 50000, 1, 1)"
                                         .formatted(folder))
@@ -267,6 +268,7 @@ class ParquetWriteTest {
             compression 'gzip'                  | parse_json(string(n)) v | the type variant
             """)
     void sparkKeepsItsOwnWriterWithAReason(String options, String column, String reason) throws IOException {
+        assumeTrue(Session.hasFunctionsOf(column));
         Result write = write("OPTIONS (" + options + ")", "SELECT " + column + " FROM edges");
         assertTrue(write.reasons().stream().anyMatch(given -> given.contains(reason)), write::plan);
     }

@@ -86,7 +86,7 @@ final class RandomExpressions {
         GRAMMAR.lines().map(line -> line.split(": ", 2)).forEach(line -> {
             for (String type : line[0].split(" ", -1)) {
                 Arrays.stream(line[1].split("; ", -1))
-                        .filter(form -> !(tame && form.startsWith("?")))
+                        .filter(form -> !(tame && form.startsWith("?")) && Session.hasFunctionsOf(form))
                         .forEach(form -> forms.add(new Form(type, form.replace("?", ""))));
             }
         });

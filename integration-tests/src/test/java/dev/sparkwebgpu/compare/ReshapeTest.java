@@ -3,6 +3,7 @@ package dev.sparkwebgpu.compare;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.node.ToRowsExec;
@@ -71,6 +72,7 @@ class ReshapeTest {
 
     @Test
     void datasetTransposeRunsItsInnerQueryOnTheGpu() throws Exception {
+        assumeTrue(Session.IS_SPARK_4);
         try (Session session = new Session()) {
             session.run(
                     "CREATE TABLE t USING parquet AS SELECT 'k' || id name, id a, id / 3 b FROM range(0, 900, 1, 2)");

@@ -69,7 +69,11 @@ final class RowByRow {
         session.spark().createDataFrame(local.javaRDD(), schema).createOrReplaceTempView("edge");
     }
 
-    void check(List<String> expressions) {
+    void check(List<String> all) {
+        List<String> expressions = all.stream().filter(Session::hasFunctionsOf).toList();
+        if (expressions.isEmpty()) {
+            return;
+        }
         String sql = "SELECT " + String.join(", ", expressions) + " FROM edge";
         List<SparkPlan> projections = new ArrayList<>();
         SparkPlan plan;

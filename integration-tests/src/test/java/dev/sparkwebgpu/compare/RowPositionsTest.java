@@ -6,14 +6,17 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.Iterators;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.apache.spark.api.java.function.ForeachPartitionFunction;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Observation;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
+import org.apache.spark.util.CollectionAccumulator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,6 +55,7 @@ class RowPositionsTest {
             return rows.localCheckpoint(false).sample(0.1, 42);
         }),
         RDD(rows -> rows.sparkSession().createDataFrame(rows.javaRDD().sample(false, 0.1, 42), rows.schema())),
+        FOREACH_PARTITION(RowPositionsTest::everyTenthOfEachPartition),
         MAP_PARTITIONS(rows ->
                 rows.mapPartitions((MapPartitionsFunction<Row, Row>) all -> Iterators.limit(all, 20), rows.encoder()));
 
@@ -61,6 +65,18 @@ class RowPositionsTest {
         Use(UnaryOperator<Dataset<Row>> picker) {
             this.picker = picker;
         }
+    }
+
+    private static Dataset<Row> everyTenthOfEachPartition(Dataset<Row> rows) {
+        CollectionAccumulator<Row> picked = rows.sparkSession().sparkContext().collectionAccumulator();
+        rows.foreachPartition((ForeachPartitionFunction<Row>)
+                all -> Iterators.partition(all, 10).forEachRemaining(ten -> picked.add(ten.get(0))));
+        return rows.sparkSession()
+                .createDataFrame(
+                        picked.value().stream()
+                                .sorted(Comparator.comparing(Row::toString))
+                                .toList(),
+                        rows.schema());
     }
 
     @BeforeAll
@@ -98,6 +114,12 @@ class RowPositionsTest {
             });
             assertTrue(!sql.contains("REPARTITION") || Session.device().submissions() > before, sql);
         }
+    }
+
+    @Test
+    void foreachPartitionSeesSparksPartitionsAlsoIfTheFirstPlanIsFinal() {
+        session.set("spark.sql.adaptive.enabled", false);
+        theSameRowsArePicked(Use.FOREACH_PARTITION);
     }
 
     @Test

@@ -25,6 +25,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.spark.SparkContext;
 import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.scheduler.SparkListener;
@@ -50,6 +51,8 @@ public final class Session implements AutoCloseable {
     /** Whether sessions keep the defaults of Spark 3.5. The tests' claims of where work runs assume those of Spark 4. */
     static final boolean HAS_OLD_DEFAULTS = Boolean.getBoolean("sparkwebgpu.oldDefaults");
 
+    private static final Pattern NEW_IN_SPARK_4 = Pattern.compile(
+            "\\b(try_url_decode|try_parse_url|(day|month)name|try_make_timestamp\\w*|quote|\\w*valid\\w*_utf8|try_mod|listagg|parse_json)\\(");
     private static final AtomicInteger DATABASES = new AtomicInteger();
     private static SparkSession root;
 
@@ -111,6 +114,8 @@ public final class Session implements AutoCloseable {
                 .config("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED")
                 .config("spark.sql.parquet.int96RebaseModeInWrite", "CORRECTED")
                 .config("spark.sql.legacy.createHiveTableByDefault", false)
+                // Spark 3.5 takes a turn for each level of Detours.onSpark.
+                .config("spark.sql.analyzer.maxIterations", 200)
                 // Generated code is then compiled once for all sessions.
                 .config("spark.sql.artifact.isolation.enabled", false)
                 .config("spark.sql.codegen.cache.maxEntries", 5000)
@@ -184,6 +189,11 @@ public final class Session implements AutoCloseable {
     /** Leaves placement to the costs, with files taken for this many times their size. Shuffles that have run keep their own. */
     public Session placeByCost(double factor) {
         return set(Setting.PLACEMENT.key(), "auto").set("spark.sql.sources.fileCompressionFactor", factor);
+    }
+
+    /** Whether this version of Spark has all the functions that an expression or a query calls. */
+    static boolean hasFunctionsOf(String sql) {
+        return IS_SPARK_4 || !NEW_IN_SPARK_4.matcher(sql).find();
     }
 
     /** Runs statements without the plugin. */

@@ -1,5 +1,7 @@
 package dev.sparkwebgpu.compare;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,7 +42,8 @@ class TextFunctionsTest {
     void edits() {
         assertAnswersEveryRow(
                 "reverse(words)",
-                "reverse(bytes)",
+                // Spark 3.5 reads past the end of a character that is cut off.
+                Session.IS_SPARK_4 ? "reverse(bytes)" : "reverse(bytes || binary('end'))",
                 "repeat(other, count)",
                 "space(small)",
                 "translate(words, 'aé😀a,Ж\\u0000ß', '日b\\u0000x𐐀')",
@@ -107,6 +110,8 @@ class TextFunctionsTest {
                 "decode(broken, 'UTF-8')"
             })
     void justTheRowsOnWhichSparkFailsAreHandedBack(String expression) {
+        // Spark 3.5 replaces the bytes that it cannot decode.
+        assumeTrue(Session.IS_SPARK_4 || !expression.startsWith("decode"));
         compared(true, ROWS / 5, List.of(List.of(expression))).assertAgreementWithoutDoubt(true);
     }
 
@@ -114,7 +119,9 @@ class TextFunctionsTest {
     void textThatIsNotValidGetsNoWrongAnswer() {
         String text = "string(IF(small > 6, broken, binary(other)))";
         List<List<String>> projections = List.of(
-                List.of("reverse(" + text + ")", "locate(part, " + text + ", count)"),
+                List.of(
+                        "reverse(" + text + (Session.IS_SPARK_4 ? ")" : " || 'end')"),
+                        "locate(part, " + text + ", count)"),
                 List.of("lower(" + text + ")"),
                 List.of("levenshtein(part, " + text + ")"),
                 List.of("btrim(words, " + text + ")"),

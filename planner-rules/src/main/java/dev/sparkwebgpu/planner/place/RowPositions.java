@@ -22,6 +22,10 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Percentile;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.QueryPlan;
+import org.apache.spark.sql.classic.Dataset;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.columnar.CachedRDDBuilder;
+import org.apache.spark.sql.execution.columnar.InMemoryRelation$;
 import scala.collection.immutable.Seq;
 
 /** Knows which of Spark's functions, operators and callers depend on where a row is among the others. */
@@ -29,22 +33,17 @@ final class RowPositions {
     // Users' code gets whole partitions from these. Logical and physical nodes have the same names.
     private static final Pattern GIVES_PARTITIONS_AWAY =
             Pattern.compile("Sample|MapPartitions|MapIn|(Spark|Hive)?ScriptTransformation|AttachDistributedSequence");
-    private static final String SQL = "org.apache.spark.sql.";
-
+    private static final String DATASET = Dataset.class.getName();
     // The methods that plan a query for an RDD, with their classes.
     private static final Map<String, String> MAKES_RDD = Map.of(
-            "rdd",
-            SQL + "classic.Dataset",
-            "materializedRdd",
-            SQL + "classic.Dataset",
-            "checkpoint",
-            SQL + "classic.Dataset",
-            "toRdd",
-            SQL + "execution.QueryExecution",
-            "apply",
-            SQL + "execution.columnar.InMemoryRelation$",
-            "buildBuffers",
-            SQL + "execution.columnar.CachedRDDBuilder");
+            "rdd", DATASET,
+            "materializedRdd", DATASET,
+            "withNewRDDExecutionId", DATASET,
+            "checkpoint", DATASET,
+            "toRdd", QueryExecution.class.getName(),
+            "apply", InMemoryRelation$.class.getName(),
+            "buildBuffers", CachedRDDBuilder.class.getName());
+
     // Sums and moments of floating point may differ in their last bits in any case.
     private static final List<Class<?>> IGNORE_ORDER = List.of(
             Count.class,

@@ -12,6 +12,7 @@ import dev.sparkwebgpu.kernels.expr.function.Conversion;
 import dev.sparkwebgpu.kernels.expr.function.DecimalUnits;
 import dev.sparkwebgpu.kernels.expr.function.IntervalField;
 import dev.sparkwebgpu.kernels.expr.function.IntervalText;
+import dev.sparkwebgpu.runtime.spark.CastVersions;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.types.DataType;
@@ -27,6 +28,8 @@ final class IntervalCasts {
     private static final List<IntervalField> YEAR_MONTH = List.of(IntervalField.YEAR, IntervalField.MONTH);
     private static final List<IntervalField> DAY_TIME =
             List.of(IntervalField.DAY, IntervalField.HOUR, IntervalField.MINUTE, IntervalField.SECOND);
+
+    private static final FixedPoint SECONDS_OF_SPARK_3 = new FixedPoint(18, 6);
 
     private IntervalCasts() {}
 
@@ -44,6 +47,9 @@ final class IntervalCasts {
                 call.type() instanceof FixedPoint && fields(from).last() == IntervalField.SECOND;
         Expr number =
                 keepsFraction ? NumberCasts.decimalSeconds(call.scalar(0)) : IntervalRules.units(from, call.scalar(0));
+        if (keepsFraction && !CastVersions.ANY_INTERVAL_FITS_A_DECIMAL) {
+            number = new Expr(Conversion.NUMERIC, SECONDS_OF_SPARK_3, modeOf(cast), List.of(number));
+        }
         return call.applyTo(Conversion.NUMERIC, modeOf(cast), number);
     }
 

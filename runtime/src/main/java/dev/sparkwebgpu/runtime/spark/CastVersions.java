@@ -15,6 +15,9 @@ public final class CastVersions {
     /** Whether a timestamp that is too large for an integer wraps when ANSI rules are off. From Spark 4.0 on it gives null. */
     public static final boolean TIMESTAMP_TO_INTEGER_WRAPS = !SparkVersion.isAtLeast(4, 0);
 
+    /** Whether any interval of seconds becomes a decimal. Spark 3.5 fails on one with 19 digits, whatever the target holds. */
+    public static final boolean ANY_INTERVAL_FITS_A_DECIMAL = SparkVersion.isAtLeast(4, 0);
+
     private CastVersions() {}
 
     private static boolean timestampToDecimalIsExact() {
