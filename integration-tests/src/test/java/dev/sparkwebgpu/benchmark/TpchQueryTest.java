@@ -127,7 +127,10 @@ class TpchQueryTest {
         if (Boolean.getBoolean("sparkwebgpu.rewriteDocs")) {
             Files.writeString(file, plans);
         }
-        assertEquals(Files.readString(file), plans.toString());
+        // Spark 3.5 pushes no subquery into a scan.
+        if (Session.IS_SPARK_4) {
+            assertEquals(Files.readString(file), plans.toString());
+        }
         assertEquals(
                 List.of(),
                 plans.toString()

@@ -78,7 +78,7 @@ public final class ClusterJob {
             switch (step) {
                 case "doctor" ->
                     job.spark
-                            .sql("FROM webgpu_doctor()")
+                            .sql("SELECT * FROM webgpu_doctor()")
                             .collectAsList()
                             .forEach(row -> System.out.println(row.mkString("|")));
                 case "query" -> job.check(step, () -> job.spark.sql(QUERY), () -> job.spark.sql(QUERY));

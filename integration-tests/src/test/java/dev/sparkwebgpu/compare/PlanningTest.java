@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.spark.Scala;
@@ -75,6 +76,7 @@ class PlanningTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "EXTENDED", "FORMATTED"})
     void explainShowsStagesAndReasons(String mode) {
+        assumeTrue(Session.IS_SPARK_4);
         String text = session.query("EXPLAIN " + mode + " SELECT soundex(s), id + 1 FROM t WHERE k > 2 ORDER BY 1")
                 .rows()
                 .get(0);
@@ -94,6 +96,7 @@ class PlanningTest {
             SELECT * FROM t | no stage reads it
             """)
     void explainNamesEveryBlockerOfEveryOperator(String sql, String reason) {
+        assumeTrue(Session.IS_SPARK_4);
         String text = session.query("EXPLAIN " + sql).rows().get(0);
 
         assertTrue(text.contains(reason), text);
@@ -109,6 +112,7 @@ class PlanningTest {
                 plain);
         assertFalse(plain.contains("@compute"), plain);
 
+        assumeTrue(Session.IS_SPARK_4);
         String kernels = session.set(Setting.EXPLAIN_WGSL.key(), true)
                 .query(explain)
                 .rows()

@@ -54,7 +54,7 @@ class PythonPlansTest {
     @Test
     void aUdfEndsTheStageBeneathIt() {
         assertEquals(
-                List.of("WebGpuStage (ArrowEvalPython <- Filter)"),
+                List.of(Session.IS_SPARK_4 ? "WebGpuStage (ArrowEvalPython <- Filter)" : "ArrowEvalPython"),
                 nodesOf("SELECT f(id * 2) FROM range(9) WHERE id % 2 = 0").stream()
                         .map(SparkPlan::nodeName)
                         .filter(name -> name.contains("Python"))

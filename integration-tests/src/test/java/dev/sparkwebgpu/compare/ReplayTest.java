@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.SparkException;
 import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterEach;
@@ -148,7 +149,7 @@ class ReplayTest {
         session.spark().sparkContext().cancelJobGroup("endless");
 
         assertEquals(
-                Optional.of("SPARK_JOB_CANCELLED"),
+                Optional.of(Session.IS_SPARK_4 ? "SPARK_JOB_CANCELLED" : SparkException.class.getName()),
                 endless.get(1, TimeUnit.MINUTES).error());
     }
 }

@@ -115,7 +115,7 @@ public final class Session implements AutoCloseable {
                 .config("spark.sql.parquet.int96RebaseModeInWrite", "CORRECTED")
                 .config("spark.sql.legacy.createHiveTableByDefault", false)
                 // Spark 3.5 takes a turn for each level of Detours.onSpark.
-                .config("spark.sql.analyzer.maxIterations", 200)
+                .config("spark.sql.analyzer.maxIterations", 500)
                 // Generated code is then compiled once for all sessions.
                 .config("spark.sql.artifact.isolation.enabled", false)
                 .config("spark.sql.codegen.cache.maxEntries", 5000)

@@ -3,11 +3,12 @@ package dev.sparkwebgpu.compare;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertIterableEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import dev.sparkwebgpu.runtime.spark.Scala;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -173,7 +174,7 @@ class ShuffleRetryTest {
                 "hash(java_method('java.util.UUID', 'randomUUID')) % 999"
             })
     void aRetryThatShufflesOtherRowsIsNoticed(String salt) {
-        assumeFalse(session.spark().version().startsWith("4.0"), "Spark has these checksums from 4.1 on");
+        assumeTrue(SparkVersion.isAtLeast(4, 1), "Spark has these checksums from 4.1 on");
         if (session.spark().version().startsWith("4.1")) {
             session.set(CHECKSUMS, true);
         }

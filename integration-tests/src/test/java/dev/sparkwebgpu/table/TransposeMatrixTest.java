@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sparkwebgpu.WebGpu;
 import dev.sparkwebgpu.compare.DeviceProfile;
@@ -278,6 +279,7 @@ class TransposeMatrixTest {
         TABLE(m), 'i', 'wide'               # values_column # but is ARRAY<DECIMAL(19,0)>
         """)
     void rejectsBadArguments(String arguments, String argument, String cause) {
+        assumeTrue(Session.IS_SPARK_4 || !arguments.contains("PARTITION BY"));
         session.run(
                 "CREATE TEMP VIEW m AS SELECT 1 AS i, array(1) AS v, array('a') AS words, array(1000000000000000000BD) AS wide");
         assertRejected(session, "SELECT * FROM transpose_matrix(" + arguments + ")", argument, cause);

@@ -139,8 +139,10 @@ public final class IcebergTable implements ParquetTable {
     }
 
     private static StructType stored(BatchScanExec exec) {
+        // Iceberg's build for Spark 3.5 has the second name.
+        String columns = OtherLibrary.has(exec.scan().getClass(), "projection") ? "projection" : "expectedSchema";
         return (StructType)
-                withIds(exec.schema(), OtherLibrary.call(OtherLibrary.call(exec.scan(), "projection"), "asStruct"));
+                withIds(exec.schema(), OtherLibrary.call(OtherLibrary.call(exec.scan(), columns), "asStruct"));
     }
 
     /** Spark's type, with the id of each field of Iceberg's. */
