@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,6 +33,8 @@ import picocli.CommandLine.Spec;
 public final class QualifyCheck implements Callable<Integer> {
     private static final double[] SHARES = {0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1
     };
+    // Short queries would let the fit promise more than the tenfold gain of TPC-H at scale 30.
+    private static final double LEAST_PLAIN = 0.1;
     private static final double[] STAGE_SECONDS = {0, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5};
 
     /** @param logged the queries that one timed run started */
@@ -59,9 +62,6 @@ public final class QualifyCheck implements Callable<Integer> {
             paramLabel = "FILE",
             description = "The reports of those jobs, and of the same queries under the engine webgpu.")
     List<Path> reports;
-
-    @Option(names = "--pass", paramLabel = "N", defaultValue = "1", description = "Default: ${DEFAULT-VALUE}.")
-    int pass;
 
     @Option(names = "--help", usageHelp = true, description = "Show this text.")
     boolean help;
@@ -93,10 +93,9 @@ public final class QualifyCheck implements Callable<Integer> {
         out.println("Of these " + checking.size()
                 + " queries, which the fit has not seen, so many are within a factor of " + SpeedUpModel.SPREAD + ":");
         out.println(hits(checking, sample -> sample.estimate(fitted)) + " by the fitted " + fitted);
-        out.println(hits(checking, sample -> sample.estimate(SpeedUpModel.FITTED)) + " by the plugin's "
-                + SpeedUpModel.FITTED);
         out.println(hits(checking, sample -> typical)
                 + String.format(Locale.ROOT, " by a speed-up of %.2f for all", typical));
+        out.println("Fitted to all " + samples.size() + " queries, for the plugin to use: " + fit(samples));
         return ExitCode.OK;
     }
 
@@ -111,21 +110,24 @@ public final class QualifyCheck implements Callable<Integer> {
         }
         List<Run> runs = reports.stream()
                 .flatMap(file -> Report.read(file).runs().stream())
-                .filter(run -> run.pass() == pass)
                 .toList();
-        List<Sample> samples = new ArrayList<>();
+        // A query's later pass replaces its earlier one.
+        Map<String, Sample> samples = new LinkedHashMap<>();
         for (Run before : runs) {
-            List<QueryProfile> queries = logged.get(Runner.description(before.query(), before.variant(), pass));
+            List<QueryProfile> queries =
+                    logged.get(Runner.description(before.query(), before.variant(), before.pass()));
             if (before.variant().equals("spark") && queries != null) {
                 runs.stream()
                         .filter(after -> after.variant().equals("webgpu")
+                                && after.pass() == before.pass()
                                 && after.query().equals(before.query()))
                         .findFirst()
-                        .ifPresent(after ->
-                                samples.add(new Sample(before.query(), queries, before.seconds() / after.seconds())));
+                        .ifPresent(after -> samples.put(
+                                before.query(),
+                                new Sample(before.query(), queries, before.seconds() / after.seconds())));
             }
         }
-        return samples;
+        return List.copyOf(samples.values());
     }
 
     private static List<Sample> half(List<Sample> samples, int parity) {
@@ -138,7 +140,8 @@ public final class QualifyCheck implements Callable<Integer> {
     /** The least sum of the absolute logarithms of the errors, so that a few odd queries do not decide. */
     private static SpeedUpModel fit(List<Sample> samples) {
         Map<SpeedUpModel, Double> errors = new LinkedHashMap<>();
-        for (double plain : SHARES) {
+        for (double plain :
+                Arrays.stream(SHARES).filter(share -> share >= LEAST_PLAIN).toArray()) {
             for (double text : SHARES) {
                 for (double hostBound : SHARES) {
                     for (double stage : STAGE_SECONDS) {

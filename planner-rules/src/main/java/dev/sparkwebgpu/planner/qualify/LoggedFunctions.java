@@ -31,7 +31,6 @@ final class LoggedFunctions {
             "coalescedhashpartitioning",
             "windowspecdefinition",
             "specifiedwindowframe",
-            "lambdafunction",
             "dynamicpruningexpression",
             "some",
             "list",
@@ -115,6 +114,8 @@ final class LoggedFunctions {
                                 byName.get(builtClass(builder._1().getClassName())))
                         .ifPresent(known -> byName.putIfAbsent(name, known)));
         KEEP_OBJECTS.forEach(name -> byName.put(name, Known.running(Prices.AGGREGATING_OBJECTS, Work.HOST_BOUND)));
+        // A log does not say how long the arrays are.
+        byName.put("lambdafunction", Known.running(Prices.UNKNOWN, Work.PLAIN));
         // Only its form with an order has a kernel, and that is rare.
         byName.remove("mode");
         return Map.copyOf(byName);
