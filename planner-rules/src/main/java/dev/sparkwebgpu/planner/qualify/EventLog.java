@@ -65,7 +65,7 @@ public record EventLog(FileSystem system, Path path, List<FileStatus> files) {
         return files.stream().mapToLong(FileStatus::getLen).sum();
     }
 
-    /** @param progress is told now and then how many of the {@link #bytes} are read */
+    /** Reads the log, and tells {@code progress} now and then how many of the {@link #bytes} are read. */
     public Qualification qualify(LongConsumer progress) throws IOException {
         Qualification.Builder queries = new Qualification.Builder();
         Application application = replay(queries, progress);

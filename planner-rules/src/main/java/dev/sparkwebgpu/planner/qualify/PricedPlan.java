@@ -27,7 +27,7 @@ final class PricedPlan {
     private record Place(Part part, String parent, List<String> readersBlockers, boolean isCached) {}
 
     private final List<Part> parts = new ArrayList<>();
-    private final Map<SparkPlanInfo, Double> rows = new IdentityHashMap<>();
+    private final IdentityHashMap<SparkPlanInfo, Double> rows = new IdentityHashMap<>();
     private final RecordedPlan plan;
     private final Map<Long, Double> metrics;
 
@@ -63,10 +63,11 @@ final class PricedPlan {
 
     private void add(SparkPlanInfo node, Place place) {
         String name = LoggedOperator.nameOf(node);
-        Part part = name.matches("(Broadcast|WebGpu)?Exchange|Subquery\\w*") ? newPart() : place.part();
+        boolean startsPart = name.matches("(Broadcast|WebGpu)?Exchange|Subquery\\w*");
+        Part part = startsPart ? newPart() : place.part();
         for (SQLMetricInfo metric : Scala.list(node.metrics())) {
             // Both sides of a shuffle update its metrics.
-            if (part == place.part() || metric.name().equals(SHUFFLE_ROWS_WRITTEN)) {
+            if (!startsPart || metric.name().equals(SHUFFLE_ROWS_WRITTEN)) {
                 part.metrics().add(metric.accumulatorId());
             } else if (metric.name().equals(SHUFFLE_ROWS_READ)) {
                 place.part().metrics().add(metric.accumulatorId());

@@ -15,6 +15,8 @@ public record Qualification(String id, String name, boolean isComplete, Gain tot
     public record Query(long id, String description, boolean isFinished, Gain gain) {}
 
     /**
+     * What a query or an application would gain.
+     *
      * @param seconds the elapsed time without the plugin
      * @param movingShare the share of the tasks' time that would move to the GPU, from 0 to 1
      * @param blockers the most costly comes first

@@ -46,6 +46,8 @@ public final class Invocations {
     }
 
     /**
+     * The SQL name of the function that a method computes.
+     *
      * @param method the simple name of a class, a dot and the name of its method
      * @param camelCase the name of the method, or of what its evaluator evaluates
      */

@@ -92,11 +92,9 @@ public record Settings(
         String rows = value.apply(Setting.BATCH_ROWS);
         return new Settings(
                 adapter,
-                Placement.values()[
-                        choice(
-                                Setting.PLACEMENT,
-                                value.apply(Setting.PLACEMENT),
-                                List.of("auto", "always", "explain"))],
+                Placement.valueOf(
+                        choice(Setting.PLACEMENT, value.apply(Setting.PLACEMENT), List.of("auto", "always", "explain"))
+                                .toUpperCase(Locale.ROOT)),
                 isTrue(Setting.STRICT, value.apply(Setting.STRICT)),
                 isTrue(Setting.EXPLAIN_WGSL, value.apply(Setting.EXPLAIN_WGSL)),
                 memory.isEmpty() ? null : memoryLimit(memory),
@@ -105,7 +103,7 @@ public record Settings(
                         : (int) Math.min(count(Setting.BATCH_ROWS.key(), rows), Integer.MAX_VALUE),
                 parseTimeout(value.apply(Setting.TIMEOUT)),
                 limits,
-                Imitation.values()[choice(Setting.IMITATE, value.apply(Setting.IMITATE), Imitation.texts())]);
+                Imitation.of(choice(Setting.IMITATE, value.apply(Setting.IMITATE), Imitation.texts())));
     }
 
     public static int shares(SparkConf conf) {
@@ -154,16 +152,16 @@ public record Settings(
     }
 
     private static boolean isTrue(Setting setting, String value) {
-        return choice(setting, value.strip(), List.of("true", "false")) == 0;
+        return choice(setting, value.strip(), List.of("true", "false")).equals("true");
     }
 
-    private static int choice(Setting setting, String value, List<String> choices) {
+    private static String choice(Setting setting, String value, List<String> choices) {
         String given = value.toLowerCase(Locale.ROOT);
         if (!choices.contains(given)) {
             throw invalidValue(
                     setting.key(), value, String.join(" or ", choices) + ". The nearest is " + nearest(given, choices));
         }
-        return choices.indexOf(given);
+        return given;
     }
 
     private static long count(String key, String value) {

@@ -11,7 +11,7 @@ import org.apache.spark.shuffle.ShuffleWriteProcessor;
 public abstract class MapOutputProcessor extends ShuffleWriteProcessor {
     private static final long serialVersionUID = 1L;
 
-    /** @param sparksWriter writes pairs of a partition and a row */
+    /** Writes the records. Spark's writer takes pairs of a partition and a row. */
     protected abstract MapStatus write(
             scala.collection.Iterator<Object> records,
             ShuffleDependency<?, ?, ?> shuffle,

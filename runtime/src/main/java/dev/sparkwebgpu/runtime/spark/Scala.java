@@ -16,6 +16,7 @@ import scala.Function1;
 import scala.Option;
 import scala.PartialFunction;
 import scala.collection.JavaConverters;
+import scala.collection.immutable.ListMap;
 import scala.collection.immutable.ListMap$;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
@@ -40,7 +41,7 @@ public final class Scala {
 
     /** Keeps the order of the entries, of which there should be few. */
     public static <K, V> scala.collection.immutable.Map<K, V> map(Map<K, V> entries) {
-        scala.collection.immutable.Map<K, V> map = ListMap$.MODULE$.empty();
+        ListMap<K, V> map = ListMap$.MODULE$.empty();
         for (Map.Entry<K, V> entry : entries.entrySet()) {
             map = map.updated(entry.getKey(), entry.getValue());
         }

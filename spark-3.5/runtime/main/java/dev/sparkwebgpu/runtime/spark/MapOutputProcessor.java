@@ -18,7 +18,7 @@ public abstract class MapOutputProcessor extends ShuffleWriteProcessor {
 
     private final Relay relay = new Relay();
 
-    /** @param sparksWriter writes pairs of a partition and a row */
+    /** Writes the records. Spark's writer takes pairs of a partition and a row. */
     protected abstract MapStatus write(
             scala.collection.Iterator<Object> records,
             ShuffleDependency<?, ?, ?> shuffle,
