@@ -44,7 +44,7 @@ def check_functions(spark):
     assert on_gpu(choices.select(spark_webgpu.tensor_where("c", "a", "b"))) == [([1, 4],)]
     assert on_gpu(choices.select(spark_webgpu.tensor_where("c", "a", "b", shape=[2]))) == [([1, 4],)]
     matrix = spark.range(3).selectExpr("id `it's`", "array(id, id + 10) v").cache()
-    assert on_gpu(spark_webgpu.transpose_matrix(matrix, "`it's`", "v")) == [(0, [0, 1, 2]), (1, [10, 11, 12])]
+    assert on_gpu(spark_webgpu.transpose_matrix(matrix, "it's", "v")) == [(0, [0, 1, 2]), (1, [10, 11, 12])]
     assert matrix.storageLevel.useMemory
     numbers = spark.range(3).selectExpr("int(id) n")
     assert on_gpu(spark_webgpu.webgpu_kernel(numbers, KERNEL, "n INT, twice INT")) == [(0, 0), (1, 2), (2, 4)]
