@@ -109,7 +109,7 @@ class SqlCasesTest {
                                     || dependsOnVersion(result)
                                     || lacksInt64(result)
                                     || isTooNew(answer)
-                                    || staysInStages(result),
+                                    || staysInStages(result, places),
                             () -> statement + "\nExpected to run " + expected + ", but ran " + where(result) + "\n"
                                     + result.reasons() + result.hostReasons()));
                 } else if (statement.matches("(?is)(CACHE|CREATE TABLE|INSERT)\\b.*") && script.contains("==>")) {
@@ -134,9 +134,11 @@ class SqlCasesTest {
         }
     }
 
-    /** Other defaults make other rows doubtful, but leave no more operators to Spark. */
-    private static boolean staysInStages(Result result) {
-        return Session.HAS_OLD_DEFAULTS && !where(result).endsWith("on Spark");
+    /** Other defaults make other rows doubtful, but leave no more operators to Spark. The mark of a replay does not say whether any are left. */
+    private static boolean staysInStages(Result result, List<String> places) {
+        return Session.HAS_OLD_DEFAULTS
+                && (!where(result).endsWith("on Spark")
+                        || (places.contains("with a replay") && !result.stages().isEmpty()));
     }
 
     /** Whether Spark 3.5 cannot even plan a query. */
