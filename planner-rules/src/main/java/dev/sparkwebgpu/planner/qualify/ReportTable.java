@@ -34,6 +34,7 @@ public final class ReportTable {
                     StringUtils.abbreviate(description(query), LONGEST_DESCRIPTION)));
             gain.blockers().stream()
                     .limit(1)
+                    .filter(blocker -> percent(blocker, gain) >= 1)
                     .forEach(blocker ->
                             lines.add(line("%40s  %.0f%%: %s", "", percent(blocker, gain), blocker.reason())));
         });
