@@ -86,7 +86,8 @@ final class RandomExpressions {
         GRAMMAR.lines().map(line -> line.split(": ", 2)).forEach(line -> {
             for (String type : line[0].split(" ", -1)) {
                 Arrays.stream(line[1].split("; ", -1))
-                        .filter(form -> !(tame && form.startsWith("?")) && Session.hasFunctionsOf(form))
+                        .filter(form -> !(tame && form.startsWith("?")))
+                        .map(form -> Session.IS_SPARK_4 ? form : form.replace("try_mod", "mod"))
                         .forEach(form -> forms.add(new Form(type, form.replace("?", ""))));
             }
         });

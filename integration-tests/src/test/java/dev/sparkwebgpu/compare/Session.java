@@ -52,7 +52,7 @@ public final class Session implements AutoCloseable {
     static final boolean HAS_OLD_DEFAULTS = Boolean.getBoolean("sparkwebgpu.oldDefaults");
 
     private static final Pattern NEW_IN_SPARK_4 = Pattern.compile(
-            "\\b(try_url_decode|try_parse_url|(day|month)name|try_make_timestamp\\w*|quote|\\w*valid\\w*_utf8|try_mod|listagg|parse_json)\\(");
+            "\\b(try_url_decode|try_parse_url|(day|month)name|try_make_timestamp\\w*|quote|\\w*valid\\w*_utf8|listagg|parse_json)\\(");
     private static final AtomicInteger DATABASES = new AtomicInteger();
     private static SparkSession root;
 

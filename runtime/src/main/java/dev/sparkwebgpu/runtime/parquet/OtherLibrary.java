@@ -3,6 +3,7 @@ package dev.sparkwebgpu.runtime.parquet;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import org.apache.commons.lang3.ClassUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
 
@@ -16,7 +17,11 @@ final class OtherLibrary {
 
     static Object call(Object target, String method, Object... arguments) {
         try {
-            return MethodUtils.invokeMethod(target, true, method, arguments);
+            // Forced access misses an interface's default methods in the version of this library that Spark 3.5 has.
+            boolean isHidden =
+                    MethodUtils.getMatchingAccessibleMethod(target.getClass(), method, ClassUtils.toClass(arguments))
+                            == null;
+            return MethodUtils.invokeMethod(target, isHidden, method, arguments);
         } catch (InvocationTargetException failure) {
             return ExceptionUtils.rethrow(failure.getCause());
         } catch (ReflectiveOperationException failure) {
