@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.sparkwebgpu.benchmark.BatchCounts;
 import dev.sparkwebgpu.benchmark.PlanRecorder;
 import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +72,8 @@ class TableFormatsTest {
                     SELECT int(id) id, 'a' s, id % 7 x, struct(id * 2 a, array(struct(id b)) l) nested, date'1500-01-01' day FROM range(0, 5000, 1, 1)""",
                     "ALTER TABLE lake.db.t RENAME COLUMN x TO y",
                     "ALTER TABLE lake.db.t RENAME COLUMN nested.a TO c",
-                    "ALTER TABLE lake.db.t ALTER COLUMN id TYPE bigint",
+                    "ALTER TABLE lake.db.t ALTER COLUMN id TYPE "
+                            + (SparkVersion.WIDENS_PARQUET_TYPES ? "bigint" : "int"),
                     "ALTER TABLE lake.db.t ADD COLUMN x bigint");
             session.set(Setting.BATCH_ROWS.key(), 700);
             Map<String, Long> decoded = Map.of(
