@@ -21,8 +21,21 @@ record Comparison(List<Line> lines) {
         UNCHECKED
     }
 
-    /** A variant's first and last pass, beside the last pass of the baseline. */
-    record Line(Run first, Run last, Run baseline, Verdict verdict) {}
+    /** The seconds of the passes after the first, or of the only pass. */
+    record Warm(double median, double least, double most) {
+        static Warm of(List<Run> passes) {
+            double[] seconds = passes.stream()
+                    .skip(passes.size() > 1 ? 1 : 0)
+                    .mapToDouble(Run::seconds)
+                    .sorted()
+                    .toArray();
+            int last = seconds.length - 1;
+            return new Warm((seconds[last / 2] + seconds[(last + 1) / 2]) / 2, seconds[0], seconds[last]);
+        }
+    }
+
+    /** A variant's first and last pass, and its warm time beside the baseline's. */
+    record Line(Run first, Run last, Warm warm, Warm baseline, Verdict verdict) {}
 
     static Comparison of(List<Run> runs) {
         List<Line> lines = new ArrayList<>();
@@ -30,7 +43,8 @@ record Comparison(List<Line> lines) {
             List<List<Run>> variants = List.copyOf(group(ofQuery, Run::variant));
             List<Run> baseline = variants.get(0);
             for (List<Run> passes : variants) {
-                lines.add(new Line(passes.get(0), last(passes), last(baseline), verdict(passes, baseline)));
+                lines.add(new Line(
+                        passes.get(0), last(passes), Warm.of(passes), Warm.of(baseline), verdict(passes, baseline)));
             }
         }
         return new Comparison(List.copyOf(lines));

@@ -4,6 +4,7 @@ import dev.sparkwebgpu.benchmark.Comparison.Line;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -13,7 +14,8 @@ final class ComparisonTable {
             "Query",
             "Variant",
             "First pass, s",
-            "Last pass, s",
+            "Warm, s",
+            "Range, s",
             "Speed-up",
             "GPU batches",
             "Replayed",
@@ -57,17 +59,20 @@ final class ComparisonTable {
     }
 
     private static List<String> cells(String title, List<Line> lines, String verdict) {
-        double first =
-                lines.stream().mapToDouble(line -> line.first().seconds()).sum();
-        double last = lines.stream().mapToDouble(line -> line.last().seconds()).sum();
-        double baseline =
-                lines.stream().mapToDouble(line -> line.baseline().seconds()).sum();
+        double warm = sum(lines, line -> line.warm().median());
         return List.of(
                 title,
                 lines.get(0).last().variant(),
-                String.format(Locale.ROOT, "%.2f", first),
-                String.format(Locale.ROOT, "%.2f", last),
-                String.format(Locale.ROOT, "%.2fx", baseline / last),
+                String.format(
+                        Locale.ROOT, "%.2f", sum(lines, line -> line.first().seconds())),
+                String.format(Locale.ROOT, "%.2f", warm),
+                String.format(
+                        Locale.ROOT,
+                        "%.2f to %.2f",
+                        sum(lines, line -> line.warm().least()),
+                        sum(lines, line -> line.warm().most())),
+                String.format(
+                        Locale.ROOT, "%.2fx", sum(lines, line -> line.baseline().median()) / warm),
                 Long.toString(lines.stream()
                         .mapToLong(line -> line.last().gpuBatches())
                         .sum()),
@@ -78,6 +83,10 @@ final class ComparisonTable {
                         .mapToLong(line -> line.last().hostExpressionRows())
                         .sum()),
                 verdict);
+    }
+
+    private static double sum(List<Line> lines, ToDoubleFunction<Line> seconds) {
+        return lines.stream().mapToDouble(seconds).sum();
     }
 
     private static String align(List<List<String>> rows) {

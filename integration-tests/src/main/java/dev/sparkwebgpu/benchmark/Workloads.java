@@ -13,8 +13,17 @@ final class Workloads {
     private static final List<TpcdsQuery> TPCDS = TpcdsQuery.all();
     private static final List<CachedQuery> CACHED =
             TPCH.stream().map(CachedQuery::new).toList();
-    private static final Map<String, List<? extends Workload>> GROUPS =
-            Map.of("tpch", TPCH, "tpch_cached", CACHED, "tpcds", TPCDS, "awkward", AwkwardQuery.ALL);
+    private static final Map<String, List<? extends Workload>> GROUPS = Map.of(
+            "tpch",
+            TPCH,
+            "tpch_cached",
+            CACHED,
+            "tpcds",
+            TPCDS,
+            "awkward",
+            AwkwardQuery.ALL,
+            "groups",
+            GroupingQuery.ALL);
     private static final List<Workload> OTHERS = List.of(
             TpchQuery.SELECT_WHERE,
             TpchQuery.UNPIVOT,
@@ -43,7 +52,7 @@ final class Workloads {
         List<SqlStep> pipelines = Pipelines.steps();
         Map<String, List<? extends Workload>> byName = new HashMap<>(GROUPS);
         byName.put("pipelines", pipelines);
-        Stream.of(TPCH, CACHED, TPCDS, OTHERS, AwkwardQuery.ALL, pipelines, usersSteps)
+        Stream.of(TPCH, CACHED, TPCDS, OTHERS, AwkwardQuery.ALL, GroupingQuery.ALL, pipelines, usersSteps)
                 .<Workload>flatMap(List::stream)
                 .forEach(workload -> byName.put(workload.name(), List.of(workload)));
         List<Workload> chosen = new ArrayList<>();
@@ -61,8 +70,8 @@ final class Workloads {
     }
 
     private static String choices(List<SqlStep> pipelines) {
-        return "Choose from q1 to q22 or tpch for all, q1_cached to q22_cached or tpch_cached for all, ds1 to ds99 or tpcds for all, %s or pipelines for all, %s or awkward for all, and %s."
-                .formatted(names(pipelines), names(AwkwardQuery.ALL), names(OTHERS));
+        return "Choose from q1 to q22 or tpch for all, q1_cached to q22_cached or tpch_cached for all, ds1 to ds99 or tpcds for all, %s or pipelines for all, %s or awkward for all, %s or groups for all, and %s."
+                .formatted(names(pipelines), names(AwkwardQuery.ALL), names(GroupingQuery.ALL), names(OTHERS));
     }
 
     private static List<String> names(List<? extends Workload> workloads) {

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,14 +40,23 @@ class ComparisonTest {
                 new Run("q6", "spark", 1, 1, 0, 0, 0, WRONG, Map.of(), OperatorCounts.NONE),
                 new Run("q6", "webgpu", 1, 4, 3, 0, 0, WRONG, Map.of(), OperatorCounts.NONE)));
         assertEquals("""
-                | Query     | Variant | First pass, s | Last pass, s | Speed-up | GPU batches | Replayed | Host rows | Answer   |
-                |-----------|---------|---------------|--------------|----------|-------------|----------|-----------|----------|
-                | q1        | spark   | 9.00          | 8.00         | 1.00x    | 0           | 0        | 0         | baseline |
-                | q1        | webgpu  | 5.00          | 2.00         | 4.00x    | 7           | 1        | 40        | same     |
-                | q6        | spark   | 1.00          | 1.00         | 1.00x    | 0           | 0        | 0         | baseline |
-                | q6        | webgpu  | 4.00          | 4.00         | 0.25x    | 3           | 0        | 0         | same     |
-                | 2 queries | spark   | 10.00         | 9.00         | 1.00x    | 0           | 0        | 0         |          |
-                | 2 queries | webgpu  | 9.00          | 6.00         | 1.50x    | 10          | 1        | 40        |          |""", ComparisonTable.format(comparison));
+                | Query     | Variant | First pass, s | Warm, s | Range, s     | Speed-up | GPU batches | Replayed | Host rows | Answer   |
+                |-----------|---------|---------------|---------|--------------|----------|-------------|----------|-----------|----------|
+                | q1        | spark   | 9.00          | 8.00    | 8.00 to 8.00 | 1.00x    | 0           | 0        | 0         | baseline |
+                | q1        | webgpu  | 5.00          | 2.00    | 2.00 to 2.00 | 4.00x    | 7           | 1        | 40        | same     |
+                | q6        | spark   | 1.00          | 1.00    | 1.00 to 1.00 | 1.00x    | 0           | 0        | 0         | baseline |
+                | q6        | webgpu  | 4.00          | 4.00    | 4.00 to 4.00 | 0.25x    | 3           | 0        | 0         | same     |
+                | 2 queries | spark   | 10.00         | 9.00    | 9.00 to 9.00 | 1.00x    | 0           | 0        | 0         |          |
+                | 2 queries | webgpu  | 9.00          | 6.00    | 6.00 to 6.00 | 1.50x    | 10          | 1        | 40        |          |""", ComparisonTable.format(comparison));
+    }
+
+    @Test
+    void theWarmTimeIsTheMedianOfThePassesAfterTheFirst() {
+        List<Run> passes = Stream.of(20, 9, 2, 3, 4)
+                .map(seconds -> new Run("q1", "spark", 1, seconds, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE))
+                .toList();
+        assertEquals(new Comparison.Warm(3, 2, 9), Comparison.Warm.of(passes.subList(0, 4)));
+        assertEquals(new Comparison.Warm(3.5, 2, 9), Comparison.Warm.of(passes));
     }
 
     @Test
