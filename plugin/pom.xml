@@ -102,6 +102,30 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The installed or published pom stands alone, with every property filled in. Spark's resolver would not know the profile for 3.5. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.0</version>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+            <configuration>
+              <flattenMode>ossrh</flattenMode>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <pomElements>
+                <url>resolve</url>
+                <scm>resolve</scm>
+                <dependencies>remove</dependencies>
+                <profiles>remove</profiles>
+              </pomElements>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
     <resources>
       <resource>
@@ -124,30 +148,6 @@
       <id>release</id>
       <build>
         <plugins>
-          <!-- The published pom stands alone, with every property filled in. -->
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>flatten-maven-plugin</artifactId>
-            <version>1.7.0</version>
-            <executions>
-              <execution>
-                <phase>process-resources</phase>
-                <goals>
-                  <goal>flatten</goal>
-                </goals>
-                <configuration>
-                  <flattenMode>ossrh</flattenMode>
-                  <outputDirectory>${project.build.directory}</outputDirectory>
-                  <pomElements>
-                    <url>resolve</url>
-                    <scm>resolve</scm>
-                    <dependencies>remove</dependencies>
-                    <profiles>remove</profiles>
-                  </pomElements>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <artifactId>maven-shade-plugin</artifactId>
             <configuration>

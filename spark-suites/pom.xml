@@ -16,6 +16,8 @@
   </description>
 
   <properties>
+    <!-- This module makes no jar. -->
+    <maven.install.skip>true</maven.install.skip>
     <!-- The list of exclusions is for this version. -->
     <suites.spark.version>4.1.4</suites.spark.version>
     <!-- Only base classes come from this jar, which could not be had for 4.1.4. -->
