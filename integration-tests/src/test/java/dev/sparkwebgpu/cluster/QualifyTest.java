@@ -230,7 +230,7 @@ class QualifyTest {
                 .assertPrints("saved.txt: Spark takes the end of a log's name")
                 .assertPrints("Cannot read missing: there is no event log there")
                 .output();
-        assertFalse(output.contains("log4j") || output.contains("WARN"), output);
+        assertFalse(output.contains("log4j") || output.contains("WARN") || output.contains("ERROR"), output);
         List<JsonNode> applications = applicationsIn(folder);
         assertEquals(
                 List.of(false, false),

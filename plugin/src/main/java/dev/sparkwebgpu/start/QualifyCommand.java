@@ -13,19 +13,15 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.ToIntFunction;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.logging.log4j.core.appender.NullAppender;
+import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.config.Configurator;
-import org.apache.logging.log4j.core.config.NullConfiguration;
 
 /** The command {@code qualify}, once Spark's classes are loaded. Its arguments are a folder for the report, and then the event logs. */
 public final class QualifyCommand implements ToIntFunction<List<String>> {
     @Override
     public int applyAsInt(List<String> arguments) {
         // Spark's readers would log what this command reports in its own words.
-        // It replaces a configuration that has no appender.
-        Configurator.initialize(new NullConfiguration())
-                .getRootLogger()
-                .addAppender(NullAppender.createAppender("none"));
+        Configurator.setRootLevel(Level.OFF);
         Optional<String> refusal = Build.refusal();
         if (refusal.isPresent()) {
             System.err.println("This jar cannot use the Spark in SPARK_HOME: " + refusal.get() + ".");
