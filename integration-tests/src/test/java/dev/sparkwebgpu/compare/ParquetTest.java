@@ -433,7 +433,9 @@ class ParquetTest {
         Supplier<Dataset<Row>> query = () -> files(schema).selectExpr("*", "explode(array(1))");
         compareDamaged(file, query, Integer.getInteger("sparkwebgpu.trials", 60));
         Files.write(file, Arrays.copyOf(whole, whole.length / 2));
-        assertTrue(session.compare("truncated", query).error().isPresent());
+        String error = session.compare("truncated", query).error().orElseThrow();
+        // Spark 3.5 has no such condition.
+        assertTrue(error.startsWith("FAILED_READ_FILE") || !Session.IS_SPARK_4, error);
         write("SELECT 1L n", "");
         session.set("spark.sql.files.ignoreCorruptFiles", true);
         assertEquals(1, read(SPARK, () -> files(schema)).rows().size());
