@@ -52,7 +52,7 @@ final class Workloads {
         List<SqlStep> pipelines = Pipelines.steps();
         Map<String, List<? extends Workload>> byName = new HashMap<>(GROUPS);
         byName.put("pipelines", pipelines);
-        Stream.of(TPCH, CACHED, TPCDS, OTHERS, AwkwardQuery.ALL, GroupingQuery.ALL, pipelines, usersSteps)
+        Stream.concat(GROUPS.values().stream(), Stream.of(OTHERS, pipelines, usersSteps))
                 .<Workload>flatMap(List::stream)
                 .forEach(workload -> byName.put(workload.name(), List.of(workload)));
         List<Workload> chosen = new ArrayList<>();
