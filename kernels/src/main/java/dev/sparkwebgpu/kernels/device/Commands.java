@@ -1,7 +1,6 @@
 package dev.sparkwebgpu.kernels.device;
 
 import dev.sparkwebgpu.kernels.Sizes;
-import dev.sparkwebgpu.kernels.wgpu.CallScope;
 import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -31,6 +30,7 @@ public final class Commands implements AutoCloseable {
     public record Span(long offset, ByteBuffer bytes) {}
 
     private final NativeDevice device;
+    private final QueueProfile profile;
     private final TransferBuffers pool;
     private final List<Command> recorded = new ArrayList<>();
     private final Map<TransferBuffer, List<Span>> downloads = new LinkedHashMap<>();
@@ -45,7 +45,8 @@ public final class Commands implements AutoCloseable {
 
     private record ParameterBlock(TransferBuffer buffer, ByteBuffer contents) {}
 
-    Commands(NativeDevice device, TransferBuffers pool) {
+    Commands(NativeDevice device, TransferBuffers pool, QueueProfile profile) {
+        this.profile = profile;
         this.device = device;
         this.pool = pool;
     }
@@ -207,14 +208,7 @@ public final class Commands implements AutoCloseable {
         if (recorded.isEmpty()) {
             return;
         }
-        device.call(owner -> {
-            try (CallScope scope = new CallScope()) {
-                Encoder encoder = new Encoder(scope, owner);
-                recorded.forEach(command -> command.encode(encoder));
-                device.submit(scope, encoder.outsidePass());
-                return this;
-            }
-        });
+        profile.submit(recorded);
         recorded.clear();
         stagedBytes = 0;
         for (TransferBuffer buffer : List.copyOf(held)) {

@@ -41,6 +41,15 @@ final class Encoder {
         wgpu().wgpuComputePassEncoderDispatchWorkgroups(pass, grid.x(), grid.y(), grid.z());
     }
 
+    /** Notes the time at which the commands so far have ended. */
+    void stamp(long timestamps, int index) {
+        if (pass == 0) {
+            wgpu().wgpuCommandEncoderWriteTimestamp(handle, timestamps, index);
+        } else {
+            wgpu().wgpuComputePassEncoderWriteTimestamp(pass, timestamps, index);
+        }
+    }
+
     /** The encoder's handle, for a copy or to finish it. */
     long outsidePass() {
         if (pass != 0) {

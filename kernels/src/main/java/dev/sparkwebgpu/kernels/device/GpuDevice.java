@@ -20,6 +20,7 @@ public final class GpuDevice implements AutoCloseable {
     private final BufferPool buffers;
     private final TransferBuffers transfers;
     private final PipelineCache pipelines;
+    private final QueueProfile profile;
     private final long budget;
     private final Imitation imitation;
     private volatile Map<Capability, String> lacks = Map.of();
@@ -33,6 +34,7 @@ public final class GpuDevice implements AutoCloseable {
         buffers = new BufferPool(device);
         transfers = new TransferBuffers(device, options.stagingBytes());
         pipelines = new PipelineCache(device);
+        profile = new QueueProfile(device);
     }
 
     private GpuDevice(GpuDevice same, long budget) {
@@ -42,6 +44,7 @@ public final class GpuDevice implements AutoCloseable {
         buffers = same.buffers;
         transfers = same.transfers;
         pipelines = same.pipelines;
+        profile = same.profile;
         imitation = same.imitation;
         lacks = same.lacks;
     }
@@ -133,6 +136,10 @@ public final class GpuDevice implements AutoCloseable {
         return device.submissions();
     }
 
+    public QueueProfile profile() {
+        return profile;
+    }
+
     /** The compiled kernels that the device still has. */
     public List<Kernel> cachedKernels() {
         return pipelines.compiled();
@@ -196,7 +203,7 @@ public final class GpuDevice implements AutoCloseable {
 
     /** Starts a list of commands, for use by one thread. */
     public Commands commands() {
-        return new Commands(device, transfers);
+        return new Commands(device, transfers, profile);
     }
 
     /** Drains the queue and frees everything. A process that exits during GPU work can crash. */
@@ -204,6 +211,7 @@ public final class GpuDevice implements AutoCloseable {
     public void close() {
         device.close();
         pipelines.close();
+        profile.close();
         transfers.close();
         buffers.bufferCache().shrinkTo(0);
         buffers.close();

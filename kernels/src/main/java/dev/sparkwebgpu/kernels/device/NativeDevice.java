@@ -10,9 +10,11 @@ import dev.sparkwebgpu.kernels.wgpu.Futures;
 import dev.sparkwebgpu.kernels.wgpu.NativeStruct;
 import dev.sparkwebgpu.kernels.wgpu.WgpuException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -22,6 +24,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
 /** The native device and its queue: opening, waiting, and the rules for a device that is lost or closed. */
@@ -34,6 +37,8 @@ final class NativeDevice implements AutoCloseable {
     private static final int SHADER_INT64 = 0x30026;
     private static final Map<Integer, String> FEATURES =
             Map.of(SHADER_F16, "shader-f16", SHADER_F64, FLOAT64, SHADER_INT64, INT64);
+    // Timestamps, and writing them between the commands of an encoder and of a pass.
+    private static final List<Integer> TIMESTAMPS = List.of(0x3, 0x30024, 0x30025);
     private static final int SUCCESS = 1;
     private static final long LONGEST_PAUSE_NANOS = 500_000;
 
@@ -42,6 +47,7 @@ final class NativeDevice implements AutoCloseable {
     private final long queue;
     private final DeviceLimits limits;
     private final List<Integer> features;
+    private final boolean hasTimestamps;
     private final Duration deadline;
     private final CompletableFuture<Long> loss = new CompletableFuture<>();
     private final ReentrantReadWriteLock use = new ReentrantReadWriteLock();
@@ -64,6 +70,7 @@ final class NativeDevice implements AutoCloseable {
                 .sorted()
                 .filter(feature -> !hidden.contains(feature) && wgpu().wgpuAdapterHasFeature(adapter, feature) != 0)
                 .toList();
+        hasTimestamps = TIMESTAMPS.stream().allMatch(feature -> wgpu().wgpuAdapterHasFeature(adapter, feature) != 0);
         try (CallScope scope = new CallScope()) {
             // A device gets WebGPU's defaults unless the adapter's own limits are passed back.
             NativeStruct struct = scope.struct(Descriptors.LIMITS_BYTES);
@@ -80,7 +87,9 @@ final class NativeDevice implements AutoCloseable {
             for (Limit limit : Limit.values()) {
                 limit.write(struct, limits.get(limit));
             }
-            device = Descriptors.createDevice(scope, adapter, features, struct, loss);
+            List<Integer> requested = new ArrayList<>(features);
+            requested.addAll(hasTimestamps ? TIMESTAMPS : List.of());
+            device = Descriptors.createDevice(scope, adapter, requested, struct, loss);
         }
         queue = wgpu().wgpuDeviceGetQueue(device);
     }
@@ -95,6 +104,13 @@ final class NativeDevice implements AutoCloseable {
 
     List<String> features() {
         return features.stream().map(FEATURES::get).toList();
+    }
+
+    /** The length of a tick of the queue's clock, if the device has timestamps. */
+    OptionalDouble nanosPerTick() {
+        return hasTimestamps
+                ? OptionalDouble.of(call(owner -> wgpu().wgpuQueueGetTimestampPeriod(queue)))
+                : OptionalDouble.empty();
     }
 
     static boolean offersInt64(long adapter) {
@@ -123,10 +139,20 @@ final class NativeDevice implements AutoCloseable {
     }
 
     /**
-     * Submits a command buffer, from within {@link #call}. Errors are checked first, since one in a submission aborts
-     * the process.
+     * Submits what {@code commands} encodes. Errors are checked first, since one in a submission aborts the process.
      */
-    void submit(CallScope scope, long encoder) {
+    void submit(Consumer<Encoder> commands) {
+        call(owner -> {
+            try (CallScope scope = new CallScope()) {
+                Encoder encoder = new Encoder(scope, owner);
+                commands.accept(encoder);
+                submit(scope, encoder.outsidePass());
+                return this;
+            }
+        });
+    }
+
+    private void submit(CallScope scope, long encoder) {
         long commands = scope.temporary(
                 "Recording commands", wgpu().wgpuCommandEncoderFinish(encoder, 0), wgpu()::wgpuCommandBufferRelease);
         requireUsable();

@@ -15,6 +15,7 @@ public final class Descriptors {
     public static final long COPY_TARGET = 0x8;
     public static final long UNIFORM = 0x40;
     public static final long STORAGE = 0x80;
+    public static final long QUERY_RESOLVE = 0x200;
 
     public static final int UNIFORM_BINDING = 2;
     public static final int STORAGE_BINDING = 3;
@@ -22,6 +23,7 @@ public final class Descriptors {
 
     private static final int INSTANCE_EXTRAS = 0x30006;
     private static final int SHADER_SOURCE_WGSL = 2;
+    private static final int TIMESTAMP_QUERY = 2;
     // OpenGL is left out: it has no 64-bit types.
     private static final long VULKAN_METAL_AND_DX12 = 0b1101;
     // Any flag replaces the default ones, which build a pipeline for indirect calls on each new device.
@@ -70,6 +72,17 @@ public final class Descriptors {
                     "Creating a buffer of " + size + " bytes",
                     wgpu().wgpuDeviceCreateBuffer(device, descriptor.address()),
                     wgpu()::wgpuBufferRelease);
+        }
+    }
+
+    public static long createTimestamps(long device, int count) {
+        try (CallScope scope = new CallScope()) {
+            NativeStruct descriptor =
+                    scope.struct(32).putInt(24, TIMESTAMP_QUERY).putInt(28, count);
+            return CallScope.created(
+                    "Creating a set of timestamps",
+                    wgpu().wgpuDeviceCreateQuerySet(device, descriptor.address()),
+                    wgpu()::wgpuQuerySetRelease);
         }
     }
 

@@ -63,6 +63,19 @@ public interface Wgpu {
 
     long wgpuDeviceCreateCommandEncoder(long device, long descriptor);
 
+    long wgpuDeviceCreateQuerySet(long device, long descriptor);
+
+    float wgpuQueueGetTimestampPeriod(long queue);
+
+    void wgpuCommandEncoderWriteTimestamp(long encoder, long querySet, int index);
+
+    void wgpuComputePassEncoderWriteTimestamp(long pass, long querySet, int index);
+
+    void wgpuCommandEncoderResolveQuerySet(
+            long encoder, long querySet, int first, int count, long target, long targetOffset);
+
+    void wgpuQuerySetRelease(long querySet);
+
     long wgpuBufferGetMappedRange(long buffer, long offset, long size);
 
     void wgpuBufferUnmap(long buffer);

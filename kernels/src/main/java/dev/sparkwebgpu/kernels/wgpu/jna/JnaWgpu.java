@@ -162,6 +162,25 @@ public final class JnaWgpu implements Wgpu {
     public native long wgpuDeviceCreateCommandEncoder(long device, long descriptor);
 
     @Override
+    public native long wgpuDeviceCreateQuerySet(long device, long descriptor);
+
+    @Override
+    public native float wgpuQueueGetTimestampPeriod(long queue);
+
+    @Override
+    public native void wgpuCommandEncoderWriteTimestamp(long encoder, long querySet, int index);
+
+    @Override
+    public native void wgpuComputePassEncoderWriteTimestamp(long pass, long querySet, int index);
+
+    @Override
+    public native void wgpuCommandEncoderResolveQuerySet(
+            long encoder, long querySet, int first, int count, long target, long targetOffset);
+
+    @Override
+    public native void wgpuQuerySetRelease(long querySet);
+
+    @Override
     public native long wgpuBufferGetMappedRange(long buffer, long offset, long size);
 
     @Override
