@@ -16,7 +16,7 @@ public final class ArrowMemory {
 
     private static final BufferAllocator ROOT = new RootAllocator();
     private static final IdleBlocks<ArrowBuf> POOL =
-            new IdleBlocks<>(PlatformDependent.maxDirectMemory() / 32, new RootAllocator()::buffer, ArrowBuf::close);
+            new IdleBlocks<>(PlatformDependent.maxDirectMemory() / 8, new RootAllocator()::buffer, ArrowBuf::close);
 
     private ArrowMemory() {}
 

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -60,14 +59,11 @@ public final class DeviceRunner implements AutoCloseable {
         return outputs;
     }
 
-    /** Shows a reader all of the output, or none of it and throws {@link DeviceFailure}. */
-    public void runWhole(Batch input, Consumer<HostBatch> reader) {
-        List<HostBatch> outputs = runWhole(input);
-        try {
-            outputs.forEach(reader);
-        } finally {
-            outputs.forEach(HostBatch::close);
-        }
+    /** Returns what {@code reader} makes of each batch of output, which must need no closing, or throws {@link DeviceFailure}. */
+    public <T> List<T> readWhole(Batch input, BiFunction<DeviceProgram.Execution, DeviceBatch, T> reader) {
+        List<T> outputs = new ArrayList<>();
+        run(input, 0, Long.MAX_VALUE, (execution, output, position) -> outputs.add(reader.apply(execution, output)));
+        return outputs;
     }
 
     /** Takes output that is still on the device, as a {@link DeviceProgram.Receiver} does. */

@@ -9,6 +9,7 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /** Rows on the host, as Arrow vectors. A batch has one owner, who closes it. A batch may have rows but no columns. */
 public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int rows) implements Batch {
@@ -28,6 +29,13 @@ public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int r
         // A null count of 0 is safe, because Arrow uses the count only if there is no validity buffer.
         vector.loadFieldBuffers(new ArrowFieldNode(node.length(), 0), node.buffers());
         vector.getChildrenFromFields().forEach(child -> load(child, nodes));
+    }
+
+    /** Whether a vector can be a column of this type as it is. */
+    public static boolean isOfType(FieldVector vector, ColumnType type) {
+        Field wanted = ArrowFields.of("", type);
+        return vector.getField().getType().equals(wanted.getType())
+                && vector.getField().getChildren().equals(wanted.getChildren());
     }
 
     @Override

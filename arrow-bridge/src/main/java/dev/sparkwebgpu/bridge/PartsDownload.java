@@ -8,7 +8,9 @@ import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.FlaggedException;
+import dev.sparkwebgpu.kernels.op.cells.SlicedProgram;
 import dev.sparkwebgpu.kernels.op.pack.Packer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -52,12 +54,37 @@ public final class PartsDownload {
                 parts);
     }
 
-    public static boolean supported(List<ColumnType> types) {
+    /**
+     * Passes each part that has rows to {@code pieces}, unless the host would pack them better. Returns whether it did.
+     * If the batch is flagged, passes none and throws {@link FlaggedException}.
+     *
+     * @param batch the output of a {@link SlicedProgram}, whose last column holds each row's part
+     * @param types the batch's leading columns
+     */
+    public static boolean tryRead(
+            DeviceProgram.Execution execution,
+            DeviceBatch batch,
+            List<ColumnType> types,
+            int parts,
+            ObjIntConsumer<PackedBatch> pieces) {
+        if (!supported(types)) {
+            return false;
+        }
+        PartsDownload download = new PartsDownload(batch, types, parts);
+        GpuBuffer scratch = SlicedProgram.spareBuffer(execution);
+        boolean pays = download.paysAndFits(scratch);
+        if (pays) {
+            download.read(execution.device(), execution.commands(), scratch, pieces);
+        }
+        return pays;
+    }
+
+    private static boolean supported(List<ColumnType> types) {
         return types.stream()
                 .allMatch(type -> ArrowFields.isWords(type) || ArrowFields.isText(type) || type == Primitive.BOOLEAN);
     }
 
-    public boolean paysAndFits(GpuBuffer scratch) {
+    private boolean paysAndFits(GpuBuffer scratch) {
         return batch.buffer().size() >= FEWEST_BYTES
                 && batch.rows() / parts >= FEWEST_ROWS_PER_PART
                 && packer.scratchBytes() <= scratch.size();

@@ -84,6 +84,12 @@ public final class BenchmarkJob implements Callable<Integer> {
             description = "The report, on the driver. Default: ${DEFAULT-VALUE}.")
     Path output;
 
+    @Option(
+            names = "--gpu-profile",
+            description =
+                    "After the timed passes, run each query again, and show the GPU's time by kernel. Needs local mode.")
+    boolean profilesGpu;
+
     @Option(names = "--help", usageHelp = true, description = "Show this text.")
     boolean help;
 
@@ -172,6 +178,9 @@ public final class BenchmarkJob implements Callable<Integer> {
 
     private List<Run> measure(SparkSession spark, List<Workload> workloads, PrintWriter out) {
         List<Engine> engines = Engine.choose(namedEngines, spark.conf().get("spark.plugins", ""));
+        if (profilesGpu && !hasPluginInThisProcess(spark)) {
+            throw new UsageException("--gpu-profile needs the plugin, and a local master.");
+        }
         List<Run> runs = new ArrayList<>();
         // Written from the start and after each run, so a bad path shows early and a stopped job keeps its figures.
         Report.of(spark, engines, scale, runs).write(output);
@@ -206,6 +215,19 @@ public final class BenchmarkJob implements Callable<Integer> {
                 }
             }
         }
+        if (profilesGpu) {
+            variants.forEach((workload, all) -> all.forEach(variant -> profile(runner, workload, variant, out)));
+        }
         return runs;
+    }
+
+    /** Timestamps slow the device, so this run is not reported with the others. */
+    private void profile(Runner runner, Workload workload, Variant variant, PrintWriter out) {
+        GpuProfile profile = new GpuProfile();
+        Run run = runner.run(workload.name(), workload.sink(), variant, passes + 1);
+        String text = profile.finish();
+        if (run.gpuBatches() > 0) {
+            out.printf(Locale.ROOT, "%s, %s: %.2f s. %s%n", run.query(), run.variant(), run.seconds(), text);
+        }
     }
 }

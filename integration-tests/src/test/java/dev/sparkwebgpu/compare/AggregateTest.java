@@ -168,7 +168,7 @@ class AggregateTest {
     @ParameterizedTest
     @CsvSource({"count(*), false", "'sum(id / 4), first(id), max(k)', true"})
     void groupsThatOutgrowTheBudget(String functions, boolean partialSpills) {
-        try (Session session = new Session().set(Setting.MEMORY_LIMIT.key(), "4m")) {
+        try (Session session = new Session().set(Setting.MEMORY_LIMIT.key(), "2m")) {
             session.run(
                     "CREATE TABLE t USING parquet AS SELECT id, 'k' || id * 7919 % 15000 k FROM range(0, 40000, 1, 1)");
             Result result = session.compare("SELECT k, " + functions + " FROM t GROUP BY k");

@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Shuffles put each row where Spark's do. */
 class ExchangeTest {
     private static final int LZ4_LENGTH_OFFSET = 9;
-    private static final int SPARKS_LZ4_BLOCK = 32 << 10;
+    private static final int LZ4_HEADER_BYTES = 21;
 
     @TempDir
     static Path folder;
@@ -131,13 +131,23 @@ class ExchangeTest {
         assertEquals(6, files.get().size(), "the data, index and checksums of two tasks");
         for (File file : files.get()) {
             if (file.getName().endsWith(".data")) {
-                ByteBuffer header =
-                        ByteBuffer.wrap(Files.readAllBytes(file.toPath())).order(ByteOrder.LITTLE_ENDIAN);
-                assertEquals(stored, header.getInt(LZ4_LENGTH_OFFSET) > SPARKS_LZ4_BLOCK);
+                assertEquals(stored, hasOnlyStoredBlocks(file));
             }
         }
         SparkEnv.get().shuffleManager().unregisterShuffle(shuffle);
         assertEquals(List.of(), files.get());
+    }
+
+    private static boolean hasOnlyStoredBlocks(File file) throws IOException {
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file.toPath())).order(ByteOrder.LITTLE_ENDIAN);
+        for (int block = 0;
+                block < bytes.limit();
+                block += LZ4_HEADER_BYTES + bytes.getInt(block + LZ4_LENGTH_OFFSET)) {
+            if (bytes.getInt(block + LZ4_LENGTH_OFFSET) < bytes.getInt(block + LZ4_LENGTH_OFFSET + Integer.BYTES)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Test

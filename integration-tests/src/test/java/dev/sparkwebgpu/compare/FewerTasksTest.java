@@ -5,8 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.runtime.env.Setting;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -17,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Scans before a shuffle take fewer and larger tasks, and small sorts no shuffle, where no answer can tell. */
+/** Scans before a shuffle, and stages after one, take fewer and larger tasks, and small sorts no shuffle, where no answer can tell. */
 class FewerTasksTest {
     private static final int FILES = 12;
     private static final String GROUPS = "SELECT k, sum(int(id)), first(s), last(s) FROM t GROUP BY k";
@@ -70,6 +73,27 @@ class FewerTasksTest {
             Result result = session.compare(sql).assertOnGpu();
             assertEquals(4, mostMappers(result), result::plan);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT hash(id) k, count(*) FROM t GROUP BY 1",
+                "SELECT /*+ MERGE(a) */ a.s, b.k FROM t a JOIN t b ON hash(a.id) = hash(b.id + 1)",
+                "SELECT hash(id) k FROM t ORDER BY 1"
+            })
+    void noTaskOfAShuffleRunsAlone(String sql) {
+        session.set("spark.sql.autoBroadcastJoinThreshold", -1)
+                .set("spark.sql.shuffle.partitions", 60)
+                .set("spark.sql.adaptive.coalescePartitions.minPartitionSize", 1);
+        Set<Integer> tasks = new HashSet<>();
+        for (int parts = 9; parts <= 14; parts++) {
+            session.set("spark.sql.adaptive.coalescePartitions.minPartitionNum", parts);
+            Result result = session.compare(sql).assertOnGpu();
+            result.nodes(AQEShuffleReadExec.class)
+                    .forEach(read -> tasks.add(read.partitionSpecs().size()));
+        }
+        assertTrue(tasks.size() > 1 && tasks.stream().allMatch(count -> count % 2 == 0), tasks::toString);
     }
 
     @Test

@@ -1,27 +1,49 @@
 package dev.sparkwebgpu.kernels;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 
-/** Large arrays that one thread has borrowed from the process's pool. None may be used after {@link #close}. */
+/**
+ * Large arrays that one thread has borrowed from the process's pool. They go back once their borrower, and everyone who
+ * has {@linkplain #share shared} them, has closed them.
+ */
 public final class BorrowedArrays implements AutoCloseable {
     private static final int SMALLEST = 64 << 10;
     private static final int LARGEST = 1 << 30;
     private static final IdleBlocks<byte[]> POOL =
             new IdleBlocks<>(Runtime.getRuntime().maxMemory() / 16, bytes -> new byte[(int) bytes], array -> {});
 
-    private final List<byte[]> borrowed = new ArrayList<>();
+    private final Set<byte[]> borrowed = Collections.newSetFromMap(new IdentityHashMap<>());
+    private long bytes;
+    private int sharers;
 
     /** Returns a buffer of this size, with any contents. */
-    public ByteBuffer take(int bytes) {
-        if (bytes < SMALLEST || bytes > LARGEST) {
-            return ByteBuffer.allocate(bytes);
+    public ByteBuffer take(int size) {
+        if (size < SMALLEST || size > LARGEST) {
+            return ByteBuffer.allocate(size);
         }
         // Rounds up to one of four sizes per power of two: little is wasted, and pooled sizes still repeat.
-        byte[] array = POOL.take(Sizes.roundUp(bytes, Integer.highestOneBit(bytes) / 4));
+        byte[] array = POOL.take(Sizes.roundUp(size, Integer.highestOneBit(size) / 4));
         borrowed.add(array);
-        return ByteBuffer.wrap(array).slice(0, bytes);
+        bytes += array.length;
+        return ByteBuffer.wrap(array).slice(0, size);
+    }
+
+    /** Whether a buffer is a view of one of the arrays. */
+    @SuppressWarnings("ByteBufferBackingArray") // Only the array's identity matters.
+    public boolean holds(ByteBuffer view) {
+        return view.hasArray() && borrowed.contains(view.array());
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Keeps the arrays from the pool for one more {@link #close}. */
+    public void share() {
+        sharers++;
     }
 
     /** Leaves the arrays to the garbage collector, since another thread may still write to them. */
@@ -29,10 +51,11 @@ public final class BorrowedArrays implements AutoCloseable {
         borrowed.clear();
     }
 
-    /** Returns all arrays to the pool. More may be taken afterwards. */
     @Override
     public void close() {
-        borrowed.forEach(array -> POOL.giveBack(array.length, array));
-        borrowed.clear();
+        if (sharers-- == 0) {
+            borrowed.forEach(array -> POOL.giveBack(array.length, array));
+            borrowed.clear();
+        }
     }
 }

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.bridge.spill.BatchStore;
 import dev.sparkwebgpu.bridge.spill.HeapHold;
-import dev.sparkwebgpu.bridge.spill.SpillFile;
 import dev.sparkwebgpu.bridge.spill.SpillSpace;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
 import dev.sparkwebgpu.kernels.op.sort.Parts;
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The groups of one partition. Their states are kept on the host, and the device merges the states whenever enough have
- * arrived. If the merged groups still outgrow the table, it is either flushed or split by key into files, which are
- * merged one at a time.
+ * arrived. If the merged groups still outgrow the table, it is either flushed or split by key into parts, which wait
+ * on the heap or in files and are merged a few at a time.
  *
  * <p>No states are lost when a method throws {@link DeviceFailure}: {@link #unmerged} returns every state that was
  * added and not yet returned.
@@ -32,7 +32,13 @@ public final class GroupTable implements AutoCloseable {
     // Each round splits the groups 16 ways, so only states that are too large to merge at all reach this many rounds.
     private static final int MOST_ROUNDS = 8;
 
+    private final class Part {
+        final BatchStore states = new BatchStore(roomOfParts);
+        long deviceBytes;
+    }
+
     private final StateMerger merger;
+    private final BatchStore.Room roomOfParts;
     private final SpillSpace space;
     private final long mostBytes;
     private final boolean mayFlush;
@@ -42,15 +48,26 @@ public final class GroupTable implements AutoCloseable {
     private @Nullable HostBatch firstBatch;
     private List<PackedBatch> held = new ArrayList<>();
     private long heldBytes;
-    private final List<SpillFile> parts = new ArrayList<>();
+    private final List<Part> parts = new ArrayList<>();
     private @Nullable GroupTable part;
 
-    /** @param mayFlush whether the table may return the same key more than once */
-    public GroupTable(StateMerger merger, SpillSpace space, long mostBytes, boolean mayFlush) {
-        this(merger, space, mostBytes, mayFlush, 0);
+    /**
+     * @param mostBytes the most states to merge at once, by their size on the device
+     * @param heapOfParts the most bytes of parts that stay on the heap
+     * @param mayFlush whether the table may return the same key more than once
+     */
+    public GroupTable(StateMerger merger, SpillSpace space, long mostBytes, long heapOfParts, boolean mayFlush) {
+        this(merger, space, mostBytes, new BatchStore.Room(space, heapOfParts), mayFlush, 0);
     }
 
-    private GroupTable(StateMerger merger, SpillSpace space, long mostBytes, boolean mayFlush, int round) {
+    private GroupTable(
+            StateMerger merger,
+            SpillSpace space,
+            long mostBytes,
+            BatchStore.Room roomOfParts,
+            boolean mayFlush,
+            int round) {
+        this.roomOfParts = roomOfParts;
         this.merger = merger;
         this.space = space;
         this.mostBytes = mostBytes;
@@ -69,13 +86,25 @@ public final class GroupTable implements AutoCloseable {
             if (mayFlush && (keysSeldomRepeat || merger.deviceBytes(firstBatch) > mostBytes / 2)) {
                 return false;
             }
-            add(PackedBatch.of(firstBatch));
+            add(firstBatch);
             takeFirstBatch().close();
         } else if (held.isEmpty() && parts.isEmpty()) {
             firstBatch = merger.share(states);
             return true;
         }
-        return add(PackedBatch.of(states));
+        return add(states);
+    }
+
+    private boolean add(HostBatch states) {
+        // No merge can make these keys fewer, so the table is sure to outgrow its room.
+        if (!mayFlush && parts.isEmpty() && merger.deviceBytes(states) > mostBytes / 2) {
+            split();
+        }
+        if (parts.isEmpty()) {
+            return add(PackedBatch.of(states));
+        }
+        merger.split(states, round, this::addToPart);
+        return true;
     }
 
     private HostBatch takeFirstBatch() {
@@ -86,7 +115,7 @@ public final class GroupTable implements AutoCloseable {
 
     private boolean add(PackedBatch states) {
         long bytes = merger.deviceBytes(states);
-        long room = heap.resize(Math.min(heldBytes + bytes, mostBytes)) ? mostBytes : mostBytes / 8;
+        long room = !parts.isEmpty() || heap.resize(Math.min(heldBytes + bytes, mostBytes)) ? mostBytes : mostBytes / 8;
         if (parts.isEmpty() && !held.isEmpty() && heldBytes + bytes > room) {
             merge();
             // Flush or split if the merge freed little, because merging again soon would cost more than it frees.
@@ -122,16 +151,22 @@ public final class GroupTable implements AutoCloseable {
             throw new DeviceFailure(
                     new DoesNotFitException("Merging one group", "a table's size in bytes", heldBytes, mostBytes));
         }
-        Stream.generate(() -> new SpillFile(space)).limit(Parts.COUNT).forEach(parts::add);
+        Stream.generate(Part::new).limit(Parts.COUNT).forEach(parts::add);
         while (!held.isEmpty()) {
             spill(held.get(0));
             held.remove(0);
         }
         heldBytes = 0;
+        heap.resize(0);
     }
 
     private void spill(PackedBatch states) {
-        merger.split(states, round, (piece, number) -> parts.get(number).add(piece));
+        merger.split(states, round, this::addToPart);
+    }
+
+    private void addToPart(PackedBatch states, int number) {
+        parts.get(number).states.add(states);
+        parts.get(number).deviceBytes += merger.deviceBytes(states);
     }
 
     /** Takes out some groups, in a batch that the caller closes. Returns null once the table is empty. */
@@ -155,7 +190,7 @@ public final class GroupTable implements AutoCloseable {
             return merger.unpack(held.remove(0));
         }
         while (part != null || !parts.isEmpty()) {
-            part = part == null ? readPart() : part;
+            part = part == null ? readParts() : part;
             HostBatch merged = part.takeMerged();
             if (merged != null) {
                 return merged;
@@ -166,15 +201,24 @@ public final class GroupTable implements AutoCloseable {
         return null;
     }
 
-    private GroupTable readPart() {
-        GroupTable table = new GroupTable(merger, space, mostBytes, false, round + 1);
+    /** Takes as many parts as one merge can hold, and at least one. */
+    private GroupTable readParts() {
+        int count = 1;
+        for (long bytes = parts.get(0).deviceBytes;
+                count < parts.size() && bytes + parts.get(count).deviceBytes <= mostBytes;
+                count++) {
+            bytes += parts.get(count).deviceBytes;
+        }
+        List<Part> taken = parts.subList(0, count);
+        GroupTable table = new GroupTable(merger, space, mostBytes, roomOfParts, false, round + 1);
         try {
-            parts.get(0).forEach(table::add);
+            taken.forEach(next -> next.states.forEach(table::add));
         } catch (RuntimeException failure) {
             table.close();
             throw failure;
         }
-        parts.remove(0).close();
+        taken.forEach(next -> next.states.close());
+        taken.clear();
         return table;
     }
 
@@ -187,9 +231,9 @@ public final class GroupTable implements AutoCloseable {
             return List.of(takeFirstBatch()).iterator();
         }
         Deque<Iterable<PackedBatch>> sources = new ArrayDeque<>();
-        // Files come first, because the states that an interrupted split left in memory are newer than those it wrote.
+        // Parts come first, because the states that an interrupted split left in memory are newer than those it wrote.
         for (GroupTable table = this; table != null; table = table.part) {
-            sources.addAll(table.parts);
+            table.parts.forEach(next -> sources.add(next.states));
             sources.add(table.held);
         }
         return new Iterator<>() {
@@ -218,7 +262,7 @@ public final class GroupTable implements AutoCloseable {
         if (firstBatch != null) {
             takeFirstBatch().close();
         }
-        parts.forEach(SpillFile::close);
+        parts.forEach(next -> next.states.close());
         parts.clear();
         held.clear();
         heap.resize(0);

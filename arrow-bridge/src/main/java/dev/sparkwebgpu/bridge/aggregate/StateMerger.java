@@ -94,6 +94,10 @@ public final class StateMerger implements AutoCloseable {
         }
     }
 
+    void split(HostBatch states, int round, ObjIntConsumer<PackedBatch> parts) {
+        splitter.split(states, round, parts);
+    }
+
     @Override
     public void close() {
         builder.close();

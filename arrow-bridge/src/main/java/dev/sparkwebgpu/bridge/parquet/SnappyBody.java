@@ -45,6 +45,17 @@ final class SnappyBody implements PageBody {
 
     @Override
     public ByteBuffer whole() {
+        // Bit-packed indexes seldom compress, and such a page is then one literal, which needs no copy.
+        ByteBuffer input = elements();
+        if (input.remaining() > size) {
+            int tag = Byte.toUnsignedInt(input.get());
+            if ((tag & 3) == 0
+                    && input.remaining() >= Integer.BYTES
+                    && literalLength(tag, input) == size
+                    && input.remaining() == size) {
+                return Page.rest(input);
+            }
+        }
         byte[] page = room.apply(size);
         try {
             Snappy.uncompress(packed.array(), packed.arrayOffset(), packed.limit(), page, 0);
@@ -74,9 +85,7 @@ final class SnappyBody implements PageBody {
             int kind = tag & 3;
             int stated = tag >> 2;
             if (kind == 0) {
-                long length = 1
-                        + (stated < LONGEST_SHORT_LITERAL ? stated : number(input, stated - LONGEST_SHORT_LITERAL + 1));
-                int wanted = (int) Math.min(length, output.remaining());
+                int wanted = (int) Math.min(literalLength(tag, input), output.remaining());
                 output.put(input.slice(input.position(), wanted));
                 input.position(input.position() + wanted);
             } else {
@@ -89,6 +98,11 @@ final class SnappyBody implements PageBody {
             }
         }
         return output.flip();
+    }
+
+    private static long literalLength(int tag, ByteBuffer input) {
+        int stated = tag >> 2;
+        return 1 + (stated < LONGEST_SHORT_LITERAL ? stated : number(input, stated - LONGEST_SHORT_LITERAL + 1));
     }
 
     private static long number(ByteBuffer input, int bytes) {

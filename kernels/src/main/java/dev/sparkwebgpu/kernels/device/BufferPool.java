@@ -5,19 +5,31 @@ import static dev.sparkwebgpu.kernels.wgpu.WgpuLibrary.wgpu;
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.kernels.wgpu.Descriptors;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The pool of storage buffers. Each reservation names a budget, and leased and idle buffers together stay within it.
+ * A buffer that has been idle for a while goes back to the driver, so that other processes can use the memory.
  */
 final class BufferPool implements AutoCloseable {
     private static final long USAGE = Descriptors.STORAGE | Descriptors.COPY_SOURCE | Descriptors.COPY_TARGET;
     private static final long PAGE = 1024;
+
+    // Creating a large buffer takes milliseconds, so a buffer outlasts the pauses between a job's stages and queries.
+    private static final Duration LONGEST_IDLE = Duration.ofSeconds(30);
+    private static final Executor LATER =
+            CompletableFuture.delayedExecutor(LONGEST_IDLE.toSeconds() / 2, TimeUnit.SECONDS, Runnable::run);
+
+    private record Idle(Allocation buffer, long sinceNanos) {}
 
     record Allocation(long handle, long size) {
         long charge() {
@@ -28,10 +40,11 @@ final class BufferPool implements AutoCloseable {
     private final NativeDevice device;
     // Reservations are served in turn, so that small ones do not starve a large one.
     private final Deque<Object> turns = new ArrayDeque<>();
-    private final Deque<Allocation> idle = new ArrayDeque<>();
+    private final Deque<Idle> idle = new ArrayDeque<>();
     private final DeviceBufferCache cache = new DeviceBufferCache();
     private long reservedBytes;
     private long allocatedBytes;
+    private boolean checksIdleLater;
     private boolean closed;
 
     BufferPool(NativeDevice device) {
@@ -131,8 +144,8 @@ final class BufferPool implements AutoCloseable {
     }
 
     private synchronized Optional<Allocation> takeIdleOrBook(long size, long budget) {
-        for (Iterator<Allocation> newestFirst = idle.descendingIterator(); newestFirst.hasNext(); ) {
-            Allocation candidate = newestFirst.next();
+        for (Iterator<Idle> newestFirst = idle.descendingIterator(); newestFirst.hasNext(); ) {
+            Allocation candidate = newestFirst.next().buffer();
             if (candidate.size() == size) {
                 newestFirst.remove();
                 evictDownTo(budget);
@@ -158,19 +171,39 @@ final class BufferPool implements AutoCloseable {
     }
 
     synchronized void giveBack(Collection<Allocation> allocations) {
-        idle.addAll(allocations);
+        allocations.forEach(allocation -> idle.add(new Idle(allocation, System.nanoTime())));
         release(allocations.stream().mapToLong(Allocation::charge).sum());
         if (closed) {
             evictDownTo(0);
         }
+        checkIdleLater();
+    }
+
+    private synchronized void checkIdleLater() {
+        if (!checksIdleLater && !idle.isEmpty()) {
+            checksIdleLater = true;
+            LATER.execute(() -> evictIdleFor(LONGEST_IDLE));
+        }
+    }
+
+    synchronized void evictIdleFor(Duration time) {
+        while (!idle.isEmpty() && System.nanoTime() - idle.getFirst().sinceNanos() >= time.toNanos()) {
+            evictOldest();
+        }
+        checksIdleLater = false;
+        checkIdleLater();
     }
 
     private synchronized void evictDownTo(long bytes) {
         while (allocatedBytes > bytes && !idle.isEmpty()) {
-            Allocation oldest = idle.removeFirst();
-            allocatedBytes -= oldest.size();
-            wgpu().wgpuBufferRelease(oldest.handle());
+            evictOldest();
         }
+    }
+
+    private void evictOldest() {
+        Allocation oldest = idle.removeFirst().buffer();
+        allocatedBytes -= oldest.size();
+        wgpu().wgpuBufferRelease(oldest.handle());
     }
 
     @Override

@@ -25,16 +25,18 @@ public final class Timings {
         HOST_EXPRESSION("host expression");
 
         private final String label;
+        private final String metricName;
 
         Phase(String label) {
             this.label = label;
+            metricName = Pattern.compile("\\W(\\w)")
+                    .matcher(label + " time")
+                    .replaceAll(word -> word.group(1).toUpperCase(Locale.ROOT));
         }
 
         /** The name of the stage's metric for this phase, such as {@code readBackTime}. */
         public String metricName() {
-            return Pattern.compile("\\W(\\w)")
-                    .matcher(label + " time")
-                    .replaceAll(word -> word.group(1).toUpperCase(Locale.ROOT));
+            return metricName;
         }
 
         public String label() {

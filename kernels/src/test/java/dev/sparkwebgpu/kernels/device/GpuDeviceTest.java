@@ -88,6 +88,35 @@ class GpuDeviceTest {
     }
 
     @Test
+    void aProfileTimesEachCommand() {
+        assertTrue(device.profile().start());
+        assertAdds(device, 100_000, 1);
+        assertAdds(device, 100_000, 2);
+        Map<String, QueueProfile.Use> uses = device.profile().stop();
+        assertEquals(2, uses.get("add").count());
+        assertTrue(uses.get("add").seconds() > 0);
+        assertEquals(800_000, uses.get("download").bytes());
+
+        assertAdds(device, 10, 3);
+        assertEquals(Map.of(), device.profile().stop());
+    }
+
+    @Test
+    void idleBuffersGoBackToTheDriver() {
+        DeviceOptions options = new DeviceOptions("software", OptionalLong.empty(), Map.of());
+        try (NativeDevice own = new NativeDevice(device.info(), options);
+                BufferPool pool = new BufferPool(own)) {
+            Lease busy = pool.reserve("test", 1 << 20, 4096);
+            pool.reserve("test", 1 << 20, 8192).close();
+            pool.evictIdleFor(Duration.ofHours(1));
+            assertEquals(4096 + 8192, pool.allocatedBytes());
+            pool.evictIdleFor(Duration.ZERO);
+            assertEquals(4096, pool.allocatedBytes());
+            busy.close();
+        }
+    }
+
+    @Test
     void aNewParameterCompilesNothing() {
         assertAdds(device, 10, 1);
         long compilations = device.compilations();

@@ -101,7 +101,8 @@ public final class FuseStages extends Rule<SparkPlan> {
         SparkPlan open = isLast ? reopened(plan) : plan;
         OrderSensitiveOperators.mark(open);
         open = isLast
-                ? LineScanPlanner.offered(JoinFilters.withoutThoseThatShow(open))
+                ? LineScanPlanner.offered(JoinFilters.withoutThoseThatShow(
+                        EvenWaves.of(open, DeviceEligibility.taskSlots(session.sparkContext()))))
                 : SmallSorts.withoutShuffles(open);
         if (!appraise(open, settings, placement)) {
             return LineScanPlanner.withoutThoseLeft(open);

@@ -46,6 +46,8 @@ public final class JoinFilters extends Rule<LogicalPlan> {
     // Every core waits while a filter is made, for about as long as it would take to shuffle this much of a file.
     private static final long LEAST_BYTES_PER_SLOT = 256L << 20;
     private static final int LEAST_RATIO = 3;
+    // A shuffle within one process is only a write to the page cache, so a second scan pays only if it is much smaller.
+    private static final int LEAST_LOCAL_RATIO = 8;
     // This is about a bit for each row before the table's own filter, and so several for each that it keeps.
     private static final long BYTES_PER_BIT = 32;
     private static final long BITS_PER_KEY = 4;
@@ -158,7 +160,10 @@ public final class JoinFilters extends Rule<LogicalPlan> {
                 && source.repeatsItsRows()
                 && !source.hasBloomFilter()
                 && !large.hasBloomFilter()
-                && source.bytes() <= Math.min(MOST_SOURCE_BYTES, large.bytes() / LEAST_RATIO)
+                && source.bytes()
+                        <= Math.min(
+                                MOST_SOURCE_BYTES,
+                                large.bytes() / (session.sparkContext().isLocal() ? LEAST_LOCAL_RATIO : LEAST_RATIO))
                 && large.bytes() >= LEAST_BYTES_PER_SLOT * DeviceEligibility.taskSlots(session.sparkContext())
                 && large.bytes() < conf().defaultSizeInBytes()
                 && large.files().bucketSpec().isEmpty()

@@ -43,6 +43,8 @@ import org.jspecify.annotations.Nullable;
 public final class AggregateOperator extends SteppedOperator {
     // States are usually few, so the host need not hold anything of the input's size.
     private static final int GROWTH_ON_DEVICE = 4;
+    // The parts of a table that was split stay on the heap up to this many times its size.
+    private static final int TABLES_ON_HEAP = 8;
     // A slice with this many groups, and this share of groups among its rows, says that few keys will be met again.
     private static final int MANY_GROUPS = 1 << 18;
     private static final double SELDOM_REPEATING_SHARE = 0.8;
@@ -112,7 +114,12 @@ public final class AggregateOperator extends SteppedOperator {
         long tableBytes = Math.min(
                 Math.min(HostMemory.mostBytes(), HostMemory.heapBytes() / 2),
                 Math.min(DeviceProgram.largestBuffer(device) / 8, Long.highestOneBit(device.memoryBudget() / 64)));
-        table = new GroupTable(merger, task.spills(), tableBytes, stage.mayFlush());
+        table = new GroupTable(
+                merger,
+                task.spills(),
+                tableBytes,
+                Math.min(HostMemory.heapBytes(), TABLES_ON_HEAP * tableBytes),
+                stage.mayFlush());
         finisher = finish.map(task::runner);
         serializer = new ListSerializer(stage.serialized());
         early = new EarlyRows(

@@ -35,6 +35,7 @@ public abstract class Gatherer implements StageInput {
     // Gathering is slow beside the device's fixed costs, so a larger batch would only overlap less with it.
     private static final long LARGEST_BYTES = 16 << 20;
     private final DataType[] types;
+    private final List<ColumnType> carriers;
     // One batch is gathered while the one before it is on the device.
     private BatchBuilder builder;
     private BatchBuilder spare;
@@ -45,6 +46,7 @@ public abstract class Gatherer implements StageInput {
 
     Gatherer(List<DataType> types, List<ColumnType> carriers) {
         this.types = types.toArray(DataType[]::new);
+        this.carriers = carriers;
         builder = new BatchBuilder(carriers, HostMemory.allocator());
         spare = new BatchBuilder(carriers, HostMemory.allocator());
         for (DataType type : types) {
@@ -96,6 +98,15 @@ public abstract class Gatherer implements StageInput {
     /** Whether the first of the rows that were fetched is a {@link WideRow}. */
     abstract boolean isAtWideRow();
 
+    /** The rows that were fetched, if they are in a stage's own batch. */
+    @Nullable
+    StageRows stageRows() {
+        return null;
+    }
+
+    /** Takes some of the {@link #stageRows}, without adding them. */
+    void passOver(int rows) {}
+
     /** Puts wide rows into batches like any other, for a caller that has no other way for them. */
     public final Gatherer includingWideRows() {
         gathersWideRows = true;
@@ -130,11 +141,28 @@ public abstract class Gatherer implements StageInput {
 
     @Override
     public final @Nullable HostBatch next(BatchSize size) {
-        return next(size.rows(), Math.min(size.bytes(), LARGEST_BYTES));
+        HostBatch shared = share(size.rows(), size.bytes());
+        return shared != null ? shared : gather(size.rows(), Math.min(size.bytes(), LARGEST_BYTES));
     }
 
     /** Gathers a batch that may be larger than one that streams. */
     public final @Nullable HostBatch next(int mostRows, long mostBytes) {
+        HostBatch shared = share(mostRows, mostBytes);
+        return shared != null ? shared : gather(mostRows, mostBytes);
+    }
+
+    private @Nullable HostBatch share(int mostRows, long mostBytes) {
+        StageRows source = hasRows() ? stageRows() : null;
+        int rows = source == null ? 0 : source.worthSharing(mostRows, mostBytes / 8 * 7);
+        if (source == null || rows == 0) {
+            return null;
+        }
+        HostBatch shared = source.share(rows, List.of(types), carriers);
+        passOver(rows);
+        return shared;
+    }
+
+    private @Nullable HostBatch gather(int mostRows, long mostBytes) {
         throwDeferred();
         if (builder.isShared()) {
             BatchBuilder busy = builder;

@@ -55,6 +55,17 @@ final class StageGatherer extends Gatherer {
     }
 
     @Override
+    @Nullable
+    StageRows stageRows() {
+        return batch == null ? null : new StageRows(batch.vectors(), taken, batch.rows());
+    }
+
+    @Override
+    void passOver(int count) {
+        taken += count;
+    }
+
+    @Override
     int addSome(int mostRows) {
         if (batch == null) {
             InternalRow values = takeRow();

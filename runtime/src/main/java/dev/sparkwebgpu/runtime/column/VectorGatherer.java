@@ -2,8 +2,10 @@ package dev.sparkwebgpu.runtime.column;
 
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.runtime.env.HostMemory;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.BinaryType;
@@ -11,6 +13,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers the output of an operator that returns column batches. That operator still owns and closes the vectors. */
 final class VectorGatherer extends Gatherer {
@@ -48,6 +51,24 @@ final class VectorGatherer extends Gatherer {
             }
         }
         return batch instanceof WideRow || bytes > HostMemory.widestRowBytes();
+    }
+
+    @Override
+    @Nullable
+    StageRows stageRows() {
+        List<FieldVector> vectors = new ArrayList<>();
+        for (int ordinal = 0; ordinal < columnCount(); ordinal++) {
+            if (!(batch.column(ordinal) instanceof ResultVector ours) || isOpaque(ordinal)) {
+                return null;
+            }
+            vectors.add(ours.vector());
+        }
+        return new StageRows(vectors, taken, rows);
+    }
+
+    @Override
+    void passOver(int count) {
+        taken += count;
     }
 
     @Override

@@ -22,7 +22,7 @@ public final class HostMemory {
 
     public static void use(MemorySizes ofExecutor) {
         sizes = ofExecutor;
-        ArrowMemory.limitTo(ofExecutor.arrowLimit(), ofExecutor.offHeapBytes() / 32);
+        ArrowMemory.limitTo(ofExecutor.arrowLimit(), ofExecutor.offHeapBytes() / 8);
     }
 
     public static BufferAllocator allocator() {

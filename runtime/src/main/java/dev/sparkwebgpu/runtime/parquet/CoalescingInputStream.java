@@ -34,6 +34,10 @@ class CoalescingInputStream extends SeekableInputStream {
         this.file = file;
     }
 
+    RangeFetcher fetcher() {
+        return file;
+    }
+
     static @Nullable Piece find(Iterable<Piece> pieces, long offset, int count) {
         for (Piece piece : pieces) {
             if (piece.covers(offset, count)) {

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.execution.FileSourceScanExec;
@@ -31,14 +30,13 @@ import scala.collection.Iterator;
  * A scan of Parquet files, as an executor needs it to read pages itself.
  *
  * @param sparksReader gives batches if {@code columnar}, and else rows
- * @param hadoop the entries of Hadoop's configuration, which are far quicker to send than the object
  */
 public record ParquetScan(
         ParquetTable.OwnReader sparksReader,
         boolean columnar,
         StructType stored,
         StructType partitioning,
-        Map<String, String> hadoop,
+        HadoopSettings hadoop,
         Pushdown pushdown,
         Calendars calendars,
         SQLMetric outputRows)
@@ -105,7 +103,7 @@ public record ParquetScan(
                 scan.supportsColumnar(),
                 files.stored(),
                 files.partitioning(),
-                hadoop,
+                new HadoopSettings(hadoop),
                 new Pushdown(
                         conf.parquetFilterPushDown() ? files.filters() : List.of(),
                         conf.parquetFilterPushDownDate(),
@@ -138,12 +136,6 @@ public record ParquetScan(
                         SparkTypes.inputCarrier(type), type instanceof DecimalType decimal ? decimal.precision() : 0)
                         .stream())
                 .toList();
-    }
-
-    Configuration configuration() {
-        Configuration configuration = new Configuration(false);
-        hadoop.forEach(configuration::set);
-        return configuration;
     }
 
     /** What Spark's own reader gives for some files. */

@@ -70,7 +70,7 @@ final class ParquetSource implements StageInput {
         // CPU.
         decompresses = device.filter(usable -> usable.info().kind() != AdapterInfo.Kind.INTEGRATED)
                 .isPresent();
-        conf = scan.configuration();
+        conf = scan.hadoop().configuration();
         gatherer = Gatherer.of(scan.types(), scan.columnar(), new SparksUnits());
         rereader = new Rereader(scan, partition);
     }

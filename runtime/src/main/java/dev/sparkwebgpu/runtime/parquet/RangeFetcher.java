@@ -1,8 +1,10 @@
 package dev.sparkwebgpu.runtime.parquet;
 
+import dev.sparkwebgpu.kernels.BorrowedArrays;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -45,6 +47,11 @@ class RangeFetcher implements AutoCloseable {
     ByteBuffer fill(long offset, ByteBuffer target) throws IOException {
         file.readFully(offset, target.array(), target.arrayOffset(), target.remaining());
         return target;
+    }
+
+    /** The pooled arrays that hold the column chunks of the latest row group, if any do. */
+    Optional<BorrowedArrays> arraysOfLastRanges() {
+        return Optional.empty();
     }
 
     /** Checks a range, and adds it to the task's metrics. */

@@ -12,7 +12,7 @@ import org.apache.parquet.io.SeekableInputStream;
 final class ReaderApi {
     private ReaderApi() {}
 
-    static SeekableInputStream stream(FileStatus status, Configuration conf) throws IOException {
+    static CoalescingInputStream stream(FileStatus status, Configuration conf) throws IOException {
         return new VectoredInputStream(new ParallelFetcher(status, conf));
     }
 

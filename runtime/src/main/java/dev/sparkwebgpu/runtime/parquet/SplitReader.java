@@ -36,7 +36,6 @@ import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.io.InputFile;
-import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -58,13 +57,15 @@ import scala.Option;
  */
 final class SplitReader implements AutoCloseable {
     private final ParquetFileReader file;
+    private final RangeFetcher fetcher;
     private final Timings timings;
     private final PageCodecs codecs;
     private final List<Function<Function<StoredColumn, ColumnSource>, ColumnSource>> columns = new ArrayList<>();
     private final List<ColumnDescriptor> read = new ArrayList<>();
     private @Nullable RowGroupReader rowGroup;
 
-    private SplitReader(ParquetFileReader file, PageCodecs codecs, Timings timings) {
+    private SplitReader(ParquetFileReader file, RangeFetcher fetcher, PageCodecs codecs, Timings timings) {
+        this.fetcher = fetcher;
         this.file = file;
         this.codecs = codecs;
         this.timings = timings;
@@ -80,7 +81,7 @@ final class SplitReader implements AutoCloseable {
             throw new UndecodableException("a file that has deletes, or is not Parquet");
         }
         FileStatus status = split.toPath().getFileSystem(conf).getFileStatus(split.toPath());
-        SeekableInputStream stream = ReaderApi.stream(status, conf);
+        CoalescingInputStream stream = ReaderApi.stream(status, conf);
         try {
             InputFile input = HadoopInputFile.fromStatus(status, conf);
             ParquetReadOptions.Builder options = HadoopReadOptions.builder(conf, split.toPath());
@@ -101,7 +102,8 @@ final class SplitReader implements AutoCloseable {
                     DataSourceUtils.int96RebaseSpec(keys, scan.calendars().int96Mode());
             predicate(scan.pushdown(), metadata.getSchema(), dates)
                     .ifPresent(predicate -> options.withRecordFilter(FilterCompat.get(predicate)));
-            SplitReader reader = new SplitReader(ReaderApi.reader(input, options, stream), codecs, timings);
+            SplitReader reader =
+                    new SplitReader(ReaderApi.reader(input, options, stream), stream.fetcher(), codecs, timings);
             reader.addStored(
                     scan,
                     conf,
@@ -222,6 +224,7 @@ final class SplitReader implements AutoCloseable {
                     chunks ->
                             columns.stream().map(column -> column.apply(chunks)).toList());
         }
+        fetcher.arraysOfLastRanges().ifPresent(batch::mayShare);
         return rowGroup.addTo(batch, mostRows);
     }
 

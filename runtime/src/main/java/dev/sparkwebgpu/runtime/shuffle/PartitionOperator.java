@@ -7,7 +7,6 @@ import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.PartsDownload;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.cells.SlicedProgram;
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
@@ -30,7 +29,6 @@ import dev.sparkwebgpu.runtime.task.StageTask;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.IntUnaryOperator;
 import java.util.function.ObjIntConsumer;
@@ -106,28 +104,19 @@ public final class PartitionOperator implements Operator {
         BatchSize size = task.batchSize(2);
         DeviceRunner runner = task.runner(program);
         List<ColumnType> columns = program.outputTypes().subList(0, types.size());
-        boolean deviceCanPack = stage.ranges() == null && PartsDownload.supported(columns);
         return new BatchOperator(
                 task, runner, stage.beneath(), number -> size, false, (execution, output, rowsConsumed) -> {
-                    Optional<Output> packed = deviceCanPack
-                            ? packOnDevice(execution, new PartsDownload(output, columns, stage.partitions()))
-                            : Optional.empty();
-                    return packed.orElseGet(() -> new Output.Columns(runner.download(execution, output)));
+                    List<ShuffleBlock> blocks = new ArrayList<>();
+                    return stage.ranges() == null
+                                    && PartsDownload.tryRead(
+                                            execution,
+                                            output,
+                                            columns,
+                                            stage.partitions(),
+                                            (rows, partition) -> blocks.add(new ShuffleBlock.Packed(partition, rows)))
+                            ? new Output.Blocks(blocks.iterator())
+                            : new Output.Columns(runner.download(execution, output));
                 });
-    }
-
-    private static Optional<Output> packOnDevice(DeviceProgram.Execution execution, PartsDownload download) {
-        GpuBuffer scratch = SlicedProgram.spareBuffer(execution);
-        if (!download.paysAndFits(scratch)) {
-            return Optional.empty();
-        }
-        List<ShuffleBlock> blocks = new ArrayList<>();
-        download.read(
-                execution.device(),
-                execution.commands(),
-                scratch,
-                (rows, partition) -> blocks.add(new ShuffleBlock.Packed(partition, rows)));
-        return Optional.of(new Output.Blocks(blocks.iterator()));
     }
 
     @Override

@@ -32,8 +32,8 @@ import org.apache.spark.sql.types.DataType;
 import scala.Tuple2;
 
 /**
- * Writes a map task's {@link ShuffleBlock}s. Compressing numbers that are bit-packed already takes a third of such a task and
- * gains little, so those go to a {@link StoredMapOutput} if the heap can hold them all. Spark's writer takes all others.
+ * Writes a map task's {@link ShuffleBlock}s: to a {@link MapOutputFile} if the heap can hold them all, and otherwise through
+ * Spark's writer, which can spill.
  */
 final class ShuffleBlockWriter extends MapOutputProcessor {
     private static final long serialVersionUID = 1L;
@@ -108,13 +108,10 @@ final class ShuffleBlockWriter extends MapOutputProcessor {
             Function<Iterator<Object>, MapStatus> sparksWriter) {
         Deque<ShuffleBlock> held = new ArrayDeque<>();
         HeapHold heap = TaskHeap.get().newHold();
-        if (StoredMapOutput.suits(shuffle) && holdsAllAndDense(blocks, held, heap)) {
-            return StoredMapOutput.write(
-                    held.stream().map(ShuffleBlock.Packed.class::cast).toList(),
-                    shuffle,
-                    mapId,
-                    task,
-                    createMetricsReporter(task));
+        if (MapOutputFile.suits(shuffle) && holdsAll(blocks, held, heap)) {
+            List<ShuffleBlock.Packed> all =
+                    held.stream().map(ShuffleBlock.Packed.class::cast).toList();
+            return MapOutputFile.write(all, compressingPays(all), shuffle, mapId, task, createMetricsReporter(task));
         }
         heap.resize(0);
         Iterator<ShuffleBlock> first =
@@ -126,23 +123,29 @@ final class ShuffleBlockWriter extends MapOutputProcessor {
         return sparksWriter.apply(pairs);
     }
 
-    private boolean holdsAllAndDense(Iterator<ShuffleBlock> blocks, Deque<ShuffleBlock> held, HeapHold heap) {
+    private static boolean holdsAll(Iterator<ShuffleBlock> blocks, Deque<ShuffleBlock> held, HeapHold heap) {
         long bytes = 0;
-        long compressible = 0;
         while (blocks.hasNext()) {
             held.add(blocks.next());
             if (!(held.getLast() instanceof ShuffleBlock.Packed block)) {
                 return false;
             }
             bytes += block.rows().writtenBytes();
-            compressible += block.compressibleBytes(types);
             // The blocks may take only half of the task's heap allowance. The rest is for its join tables.
-            if (compressible > bytes / LARGEST_COMPRESSIBLE_SHARE
-                    || bytes > HostMemory.heapBytes() / 2
-                    || !heap.resize(bytes)) {
+            if (bytes > HostMemory.heapBytes() / 2 || !heap.resize(bytes)) {
                 return false;
             }
         }
-        return bytes >= FEWEST_BYTES;
+        return true;
+    }
+
+    /** Compressing numbers that are bit-packed already takes a third of a task, and gains little. */
+    private boolean compressingPays(List<ShuffleBlock.Packed> blocks) {
+        long bytes = blocks.stream().mapToLong(ShuffleBlock.Packed::recordBytes).sum();
+        return bytes < FEWEST_BYTES
+                || blocks.stream()
+                                .mapToLong(block -> block.compressibleBytes(types))
+                                .sum()
+                        > bytes / LARGEST_COMPRESSIBLE_SHARE;
     }
 }

@@ -7,6 +7,7 @@ import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.runtime.column.WideRow;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -36,9 +37,21 @@ public sealed interface ShuffleBlock {
 
         @Override
         public List<InternalRow> records() {
-            Output output = new Output(new byte[(int) Sizes.roundUp(rows.writtenBytes(), Long.BYTES)]);
+            return List.of(recordIn(new byte[recordBytes()]));
+        }
+
+        public int recordBytes() {
+            return (int) Sizes.roundUp(rows.writtenBytes(), Long.BYTES);
+        }
+
+        /** Returns the record as a view of {@code room}, which must have at least {@link #recordBytes}. */
+        public UnsafeRow recordIn(byte[] room) {
+            Output output = new Output(room);
             rows.write(output);
-            return List.of(recordOf(output.getBuffer()));
+            Arrays.fill(room, output.position(), recordBytes(), (byte) 0);
+            UnsafeRow record = new UnsafeRow(0);
+            record.pointTo(room, recordBytes());
+            return record;
         }
 
         /** The bytes of text and nested values, and of numbers that packing has hardly shrunk. */

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.kernels.op.decode;
 
+import dev.sparkwebgpu.kernels.BorrowedArrays;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
 import java.nio.ByteBuffer;
@@ -14,7 +15,7 @@ public final class EncodedBatch {
 
     private final long mostBytes;
     private final List<EncodedColumn> columns;
-    private final PlacedBytes placed = new PlacedBytes();
+    private final PlacedBytes placed;
     private final IntList tables = new IntList();
 
     private final SnappyPages compressed;
@@ -27,6 +28,7 @@ public final class EncodedBatch {
     /** Adding more than {@code mostBytes}, decoded form included, throws {@link DoesNotFitException}. */
     public EncodedBatch(List<Leaf> leaves, long mostBytes) {
         this.mostBytes = mostBytes;
+        placed = new PlacedBytes(mostBytes / 2);
         compressed = new SnappyPages(mostBytes / 2);
         columns = leaves.stream().map(EncodedColumn::new).toList();
         placed.add(ByteBuffer.allocate(DeviceBatch.HEADER_BYTES));
@@ -45,7 +47,12 @@ public final class EncodedBatch {
         return (int) placed.size();
     }
 
-    /** Copies bytes in, and returns their address. It is a multiple of 4. */
+    /** Lets the batch share these arrays, which must never change, instead of copying the bytes that lie in them. */
+    public void mayShare(BorrowedArrays arrays) {
+        placed.offer(arrays);
+    }
+
+    /** Adds bytes, and returns their address. It is a multiple of 4. */
     public int place(ByteBuffer bytes) {
         int address = nextAddress();
         requireRoom(placed.size() + bytes.remaining());

@@ -16,6 +16,9 @@ import java.util.zip.CheckedOutputStream;
 import java.util.zip.Checksum;
 import net.jpountz.lz4.LZ4BlockOutputStream;
 import net.jpountz.lz4.LZ4Compressor;
+import net.jpountz.lz4.LZ4Factory;
+import net.jpountz.xxhash.XXHashFactory;
+import org.apache.commons.io.output.ProxyOutputStream;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
@@ -31,13 +34,18 @@ import org.apache.spark.shuffle.sort.io.LocalDiskShuffleDataIO;
 import org.apache.spark.shuffle.sort.io.LocalDiskShuffleMapOutputWriter;
 import org.apache.spark.sql.catalyst.InternalRow;
 
-/** Writes a map task's file as Spark's sort shuffle does, but without compressing it. The bytes go into LZ4's stored blocks, which Spark's reader accepts. */
-final class StoredMapOutput {
-    private static final int LARGEST_BLOCK = 256 << 10;
-    private static final int SMALLEST_BLOCK = 64;
+/**
+ * Writes a map task's file as Spark's sort shuffle does. Spark's writer would copy every block into a sorter, and set up
+ * a compressor for each partition, which costs more than the writing when partitions are many.
+ */
+final class MapOutputFile {
+    // A reader allocates this much for each partition of each file, so it is no larger than Spark's own.
+    private static final int LZ4_BLOCK_BYTES = 32 << 10;
+    // The seed of the checksums that Spark's reader expects.
+    private static final int LZ4_SEED = 0x9747b28c;
     private static final ShuffleChecksumSupport CHECKSUMS = new ShuffleChecksumSupport() {};
 
-    private StoredMapOutput() {}
+    private MapOutputFile() {}
 
     /** Whether all the settings that affect how a shuffle is written have their defaults. */
     static boolean suits(ShuffleDependency<?, ?, ?> shuffle) {
@@ -53,8 +61,10 @@ final class StoredMapOutput {
                 && !shuffle.shuffleMergeAllowed();
     }
 
+    /** Without {@code compresses}, the bytes go into LZ4's stored blocks, since Spark's reader always decompresses. */
     static MapStatus write(
             Collection<ShuffleBlock.Packed> blocks,
+            boolean compresses,
             ShuffleDependency<?, ?, ?> shuffle,
             long mapId,
             TaskContext task,
@@ -74,7 +84,12 @@ final class StoredMapOutput {
                 spark.conf());
         long[] lengths;
         try {
-            lengths = fill(file, blocks, shuffle, CHECKSUMS.createPartitionChecksums(partitions, spark.conf()));
+            lengths = fill(
+                    file,
+                    blocks,
+                    compresses ? LZ4Factory.fastestInstance().fastCompressor() : new NoGain(),
+                    shuffle,
+                    CHECKSUMS.createPartitionChecksums(partitions, spark.conf()));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -84,22 +99,40 @@ final class StoredMapOutput {
         return MapStatuses.of(spark.blockManager().shuffleServerId(), lengths, mapId, 0);
     }
 
-    /** Returns the length of each partition. */
+    /** Returns the length of each partition. One LZ4 stream serves all, and ends a block at each partition's end. */
     private static long[] fill(
             ShuffleMapOutputWriter file,
             Collection<ShuffleBlock.Packed> blocks,
+            LZ4Compressor compressor,
             ShuffleDependency<?, ?, ?> shuffle,
             Checksum[] checksums)
             throws IOException {
         Map<Integer, List<ShuffleBlock.Packed>> byPartition = blocks.stream()
                 .collect(Collectors.groupingBy(ShuffleBlock::partition, TreeMap::new, Collectors.toList()));
+        Partitions target = new Partitions();
+        Checksum ofBlocks =
+                XXHashFactory.fastestInstance().newStreamingHash32(LZ4_SEED).asChecksum();
+        SerializationStream rows = shuffle.serializer()
+                .newInstance()
+                .serializeStream(new LZ4BlockOutputStream(target, LZ4_BLOCK_BYTES, compressor, ofBlocks, true));
+        byte[] room = new byte
+                [blocks.stream()
+                        .mapToInt(ShuffleBlock.Packed::recordBytes)
+                        .max()
+                        .orElse(0)];
         try {
             for (Map.Entry<Integer, List<ShuffleBlock.Packed>> partition : byPartition.entrySet()) {
-                OutputStream bytes = file.getPartitionWriter(partition.getKey()).openStream();
-                append(
-                        partition.getValue(),
-                        shuffle,
-                        checksums.length == 0 ? bytes : new CheckedOutputStream(bytes, checksums[partition.getKey()]));
+                try (OutputStream bytes =
+                        file.getPartitionWriter(partition.getKey()).openStream()) {
+                    target.switchTo(
+                            checksums.length == 0
+                                    ? bytes
+                                    : new CheckedOutputStream(bytes, checksums[partition.getKey()]));
+                    partition
+                            .getValue()
+                            .forEach(block -> rows.writeValue(block.recordIn(room), Scala.tag(InternalRow.class)));
+                    rows.flush();
+                }
             }
             return file.commitAllPartitions(CHECKSUMS.getChecksumValues(checksums))
                     .getPartitionLengths();
@@ -109,15 +142,14 @@ final class StoredMapOutput {
         }
     }
 
-    private static void append(
-            List<ShuffleBlock.Packed> blocks, ShuffleDependency<?, ?, ?> shuffle, OutputStream bytes) {
-        long size =
-                blocks.stream().mapToLong(block -> block.rows().writtenBytes()).sum();
-        try (SerializationStream rows = shuffle.serializer()
-                .newInstance()
-                .serializeStream(new LZ4BlockOutputStream(
-                        bytes, (int) Math.min(size + SMALLEST_BLOCK, LARGEST_BLOCK), new NoGain()))) {
-            blocks.forEach(block -> rows.writeValue(block.records().get(0), Scala.tag(InternalRow.class)));
+    /** Writes to one partition after another. */
+    private static final class Partitions extends ProxyOutputStream {
+        Partitions() {
+            super(OutputStream.nullOutputStream());
+        }
+
+        void switchTo(OutputStream partition) {
+            out = partition;
         }
     }
 
