@@ -17,6 +17,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,14 @@ import org.jspecify.annotations.Nullable;
 public final class GroupTable implements AutoCloseable {
     // Each round splits the groups 16 ways, so only states that are too large to merge at all reach this many rounds.
     private static final int MOST_ROUNDS = 8;
+
+    /** Groups that were taken out of the table, in batches that the taker closes. */
+    public sealed interface Groups {}
+
+    public record States(HostBatch batch) implements Groups {}
+
+    /** The aggregate's output, which the device has computed together with the last merge. */
+    public record Finished(List<HostBatch> batches) implements Groups {}
 
     private final class Part {
         final BatchStore states = new BatchStore(roomOfParts);
@@ -169,16 +178,21 @@ public final class GroupTable implements AutoCloseable {
         parts.get(number).deviceBytes += merger.deviceBytes(states);
     }
 
-    /** Takes out some groups, in a batch that the caller closes. Returns null once the table is empty. */
-    public @Nullable HostBatch takeMerged() {
+    /** Takes out some groups. Returns null once the table is empty. */
+    public @Nullable Groups takeMerged() {
         if (firstBatch != null) {
-            return takeFirstBatch();
+            return new States(takeFirstBatch());
         }
         if (held.size() > 1) {
+            Optional<List<HostBatch>> finished = merger.mergeAndFinish(held);
+            if (finished.isPresent()) {
+                hold(new ArrayList<>());
+                return new Finished(finished.get());
+            }
             List<HostBatch> merged = merger.merge(held);
             if (merged.size() == 1) {
                 hold(new ArrayList<>());
-                return merged.get(0);
+                return new States(merged.get(0));
             }
             hold(merger.packAll(merged));
         }
@@ -187,11 +201,11 @@ public final class GroupTable implements AutoCloseable {
         }
         if (!held.isEmpty()) {
             heldBytes -= merger.deviceBytes(held.get(0));
-            return merger.unpack(held.remove(0));
+            return new States(merger.unpack(held.remove(0)));
         }
         while (part != null || !parts.isEmpty()) {
             part = part == null ? readParts() : part;
-            HostBatch merged = part.takeMerged();
+            Groups merged = part.takeMerged();
             if (merged != null) {
                 return merged;
             }

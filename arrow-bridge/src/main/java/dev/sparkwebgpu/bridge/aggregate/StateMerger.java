@@ -15,11 +15,15 @@ import dev.sparkwebgpu.kernels.expr.Input;
 import dev.sparkwebgpu.kernels.expr.Position;
 import dev.sparkwebgpu.kernels.op.aggregate.AggregatePlan;
 import dev.sparkwebgpu.kernels.op.aggregate.AggregateProgram;
+import dev.sparkwebgpu.kernels.op.aggregate.FinishingProgram;
+import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
 
 /** Merges and splits the states of one aggregation on the device. The methods may throw {@link DeviceFailure}. */
 public final class StateMerger implements AutoCloseable {
@@ -29,9 +33,16 @@ public final class StateMerger implements AutoCloseable {
     private final BufferAllocator allocator;
     private final BatchBuilder builder;
     private final DeviceRunner merger;
+    private final Optional<DeviceRunner> finisher;
     private final KeySplitter splitter;
 
-    public StateMerger(GpuDevice device, AggregatePlan plan, BufferAllocator allocator, Timings timings) {
+    /** @param finish computes the output from states together with their last merge, or is null if the caller wants the states */
+    public StateMerger(
+            GpuDevice device,
+            AggregatePlan plan,
+            @Nullable SelectPlan finish,
+            BufferAllocator allocator,
+            Timings timings) {
 
         AggregateProgram program = AggregateProgram.overStates(plan);
         types = program.outputTypes();
@@ -39,6 +50,8 @@ public final class StateMerger implements AutoCloseable {
         this.allocator = allocator;
         builder = new BatchBuilder(types, allocator);
         merger = new DeviceRunner(device, program, allocator, timings);
+        finisher = Optional.ofNullable(finish)
+                .map(last -> new DeviceRunner(device, new FinishingProgram(program, last), allocator, timings));
         splitter = new KeySplitter(
                 types,
                 Input.columns(types.subList(0, keys), 0, Position.ROW).stream()
@@ -78,6 +91,17 @@ public final class StateMerger implements AutoCloseable {
         }
     }
 
+    /** Merges all states of some keys, and returns the aggregate's output for them. Is empty if that takes separate steps. */
+    Optional<List<HostBatch>> mergeAndFinish(List<PackedBatch> batches) {
+        try (PackedRows input = new PackedRows(types, batches, allocator)) {
+            return finisher.map(runner -> runner.runWhole(input));
+        } catch (DeviceFailure failure) {
+            // The separate steps meet any lasting failure again, and then have the merged states for Spark to go on
+            // from.
+            return Optional.empty();
+        }
+    }
+
     /** Packs the batches, and closes them. */
     List<PackedBatch> packAll(List<HostBatch> batches) {
         try {
@@ -102,6 +126,7 @@ public final class StateMerger implements AutoCloseable {
     public void close() {
         builder.close();
         merger.close();
+        finisher.ifPresent(DeviceRunner::close);
         splitter.close();
     }
 }

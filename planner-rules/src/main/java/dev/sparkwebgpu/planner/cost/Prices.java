@@ -126,6 +126,10 @@ public final class Prices {
 
     public static final double SORTING = 300;
     private static final double SHUFFLING = 300;
+
+    /** What a task of Spark's shuffle spends on each partition that it has rows for: a file and a compressor. */
+    public static final double OPENING_A_PARTITION = 5e5;
+
     public static final double WINDOW_FUNCTION = 150;
     /** A guess for what is not measured, such as a user's function. */
     public static final double UNKNOWN = 500;

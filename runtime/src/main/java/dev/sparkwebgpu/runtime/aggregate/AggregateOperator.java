@@ -110,7 +110,9 @@ public final class AggregateOperator extends SteppedOperator {
             Factory stage, StageTask task, GpuDevice device, AggregateProgram program, Optional<DeviceProgram> finish) {
         super(task);
         this.stage = stage;
-        merger = new StateMerger(device, stage.plan(), HostMemory.allocator(), task.timings());
+        // Serializing lists can fail, and Spark must then go on from the merged states, so those must reach the host.
+        SelectPlan finishWithMerge = stage.serialized().isEmpty() ? stage.finish() : null;
+        merger = new StateMerger(device, stage.plan(), finishWithMerge, HostMemory.allocator(), task.timings());
         long tableBytes = Math.min(
                 Math.min(HostMemory.mostBytes(), HostMemory.heapBytes() / 2),
                 Math.min(DeviceProgram.largestBuffer(device) / 8, Long.highestOneBit(device.memoryBudget() / 64)));
@@ -169,20 +171,28 @@ public final class AggregateOperator extends SteppedOperator {
     }
 
     private void takeGroups() {
-        HostBatch groups = table.takeMerged();
-        if (groups == null) {
+        GroupTable.Groups groups = table.takeMerged();
+        if (groups instanceof GroupTable.Finished output) {
+            give(output.batches());
+        } else if (groups instanceof GroupTable.States states) {
+            finish(states.batch());
+        } else {
             emptying = false;
             done = waiting == null;
-        } else if (finisher.isEmpty()) {
-            give(List.of(groups));
-        } else {
-            closeOnceRead(groups);
-            try {
-                give(finished(groups.firstColumns(stage.stateTypes().size())));
-            } catch (DeviceFailure failure) {
-                task.giveUp(failure);
-                giveRows(task.through(stage.merger(), buffersOf(groups)));
-            }
+        }
+    }
+
+    private void finish(HostBatch states) {
+        if (finisher.isEmpty()) {
+            give(List.of(states));
+            return;
+        }
+        closeOnceRead(states);
+        try {
+            give(finished(states.firstColumns(stage.stateTypes().size())));
+        } catch (DeviceFailure failure) {
+            task.giveUp(failure);
+            giveRows(task.through(stage.merger(), buffersOf(states)));
         }
     }
 

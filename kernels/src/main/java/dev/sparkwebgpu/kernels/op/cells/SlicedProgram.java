@@ -84,6 +84,11 @@ public abstract class SlicedProgram implements DeviceProgram {
         return execution.workspace().get(2);
     }
 
+    /** A second buffer that a receiver may use, of the same size. */
+    public static GpuBuffer spareScratch(Execution execution) {
+        return execution.workspace().get(4);
+    }
+
     @Override
     public final boolean run(Execution execution, DeviceBatch input, long skippedRows, Receiver receiver) {
         return new Run(execution, receiver, skippedRows).through(input);

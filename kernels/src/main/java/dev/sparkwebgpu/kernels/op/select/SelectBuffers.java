@@ -24,6 +24,9 @@ final class SelectBuffers {
     private static final KernelSource COPY_OFFSETS = WgslLibrary.kernel("copy_offsets");
     private static final KernelSource GATHER_BYTES = WgslLibrary.kernel("gather_bytes");
 
+    // As in gather_bytes.wgsl.
+    private static final int BYTES_PER_GATHERER = 16;
+
     private final GpuDevice device;
     private final Commands commands;
     private final DeviceBatch input;
@@ -101,7 +104,8 @@ final class SelectBuffers {
 
     void gatherBytes(int starts, int addresses, int pieces, int bytes, long byteCount) {
         dispatchOnAll(
-                GATHER_BYTES, Sizes.ceilDiv(byteCount, Integer.BYTES), new int[] {starts, addresses, pieces, bytes});
+                GATHER_BYTES, Sizes.ceilDiv(byteCount, BYTES_PER_GATHERER), new int[] {starts, addresses, pieces, bytes
+                });
     }
 
     private void dispatchOnAll(KernelSource source, long invocations, int[] parameters) {
