@@ -170,7 +170,7 @@ class AggregateTest {
     void groupsThatOutgrowTheBudget(String functions, boolean partialSpills) {
         try (Session session = new Session().set(Setting.MEMORY_LIMIT.key(), "2m")) {
             session.run(
-                    "CREATE TABLE t USING parquet AS SELECT id, 'k' || id * 7919 % 15000 k FROM range(0, 40000, 1, 1)");
+                    "CREATE TABLE t USING parquet AS SELECT id, md5(string(id * 7919 % 15000)) k FROM range(0, 40000, 1, 1)");
             Result result = session.compare("SELECT k, " + functions + " FROM t GROUP BY k");
             assertEquals(0, result.replayedBatches(), result::plan);
             assertEquals(15_000, result.rows().size());

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.kernels.device.GpuDevice;
@@ -44,13 +45,21 @@ class PlacementTest {
     }
 
     @Test
-    void aLargeScanGoesToTheGpuAndWhatLittleItLeavesDoesNot() {
+    void aLargeScanGoesToTheGpuWithItsLastAggregate() {
         Result result = session.compare(HEAVY).assertOnGpu();
-
         assertEquals(
-                List.of("WebGpuStage (Partition)", "WebGpuStage (HashAggregate <- Project <- Filter)"), names(result));
-        assertEquals(1, result.reasons().size(), result::plan);
-        assertTrue(result.reasons().get(0).contains("too small"), result::plan);
+                List.of(
+                        "WebGpuStage (HashAggregate)",
+                        "WebGpuStage (Partition)",
+                        "WebGpuStage (HashAggregate <- Project <- Filter)"),
+                names(result));
+    }
+
+    @Test
+    void aFilterOfTheFewRowsThatALargeScanLeavesStaysWithSpark() {
+        Result result = session.compare("SELECT * FROM ((" + HEAVY + " LIMIT 20) UNION ALL SELECT 1, 2) WHERE k > 3");
+        assertFalse(result.stages().isEmpty());
+        assertTrue(result.reasons().stream().anyMatch(reason -> reason.contains("too small")), result::plan);
     }
 
     @ParameterizedTest

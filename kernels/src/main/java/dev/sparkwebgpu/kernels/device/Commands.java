@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Commands implements AutoCloseable {
     // A long transfer is submitted in parts, so that the copy over the bus overlaps the copy into staging.
-    private static final long UPLOAD_BYTES_PER_SUBMIT = 8 << 20;
+    private static final long UPLOAD_BYTES_PER_SUBMIT = 16 << 20;
     private static final long DOWNLOAD_BYTES_PER_WAIT = 32 << 20;
 
     /** Host bytes, and the offset in a buffer where they belong. */

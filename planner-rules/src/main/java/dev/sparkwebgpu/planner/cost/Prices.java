@@ -34,10 +34,14 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.datasources.TextBasedFileFormat;
 import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.python.EvalPythonExec;
 import org.apache.spark.sql.types.BinaryType;
@@ -128,7 +132,15 @@ public final class Prices {
     private static final double SHUFFLING = 300;
 
     /** What a task of Spark's shuffle spends on each partition that it has rows for: a file and a compressor. */
-    public static final double OPENING_A_PARTITION = 5e5;
+    private static final double OPENING_A_PARTITION = 5e5;
+
+    /** What a task spends on starting one of Spark's aggregates or sorts: its generated code, and a page of memory. */
+    private static final double STARTING_A_BUFFER = 10e6;
+
+    /** What each of a task's first rows costs in Spark's generated code, until the JVM has compiled that. */
+    private static final double WARMING_UP = 250;
+
+    private static final double ROWS_TO_WARM_UP = 1e5;
 
     public static final double WINDOW_FUNCTION = 150;
     /** A guess for what is not measured, such as a user's function. */
@@ -147,6 +159,21 @@ public final class Prices {
         return operator.children().isEmpty()
                 ? rows.applyAsDouble(operator)
                 : Scala.list(operator.children()).stream().mapToDouble(rows).sum();
+    }
+
+    /** What Spark spends on an operator beside the price of its rows, in so many tasks at once. */
+    public static double ofStarting(SparkPlan operator, double rows, int tasks) {
+        if (operator instanceof ShuffleExchangeExec exchange) {
+            return OPENING_A_PARTITION
+                    * Math.min(
+                            rows, (double) tasks * exchange.outputPartitioning().numPartitions());
+        }
+        if (operator instanceof BaseAggregateExec || operator instanceof SortExec) {
+            return STARTING_A_BUFFER * tasks;
+        }
+        return operator instanceof BaseJoinExec || operator instanceof FilterExec
+                ? WARMING_UP * Math.min(rows, ROWS_TO_WARM_UP * tasks)
+                : 0;
     }
 
     /** What Spark spends on one row in an operator that no stage can hold. */

@@ -61,7 +61,8 @@ final class CostBasedPlacement {
             markAsLarge(plan);
         }
         for (int index = 0; index < prices.length; index++) {
-            mark(parts.get(index), !isLarge || prices[index] < Prices.STAGE * tasksOf(parts.get(index)));
+            List<SparkPlan> part = parts.get(index);
+            mark(part, !isLarge || prices[index] + priceOfStarting(part) < Prices.STAGE * tasksOf(part));
         }
     }
 
@@ -105,6 +106,13 @@ final class CostBasedPlacement {
     private double sparksPrice(List<SparkPlan> part) {
         return part.stream()
                 .mapToDouble(operator -> OperatorRules.sparksPrice(operator, allKept::rows, allKept))
+                .sum();
+    }
+
+    private double priceOfStarting(List<SparkPlan> part) {
+        int tasks = tasksOf(part);
+        return part.stream()
+                .mapToDouble(operator -> Prices.ofStarting(operator, Prices.rowsRead(operator, allKept::rows), tasks))
                 .sum();
     }
 

@@ -22,6 +22,11 @@ final class EvenWaves {
     // At most one task in this many is spread over the others, so that none grows much past the size that Spark chose.
     private static final int TASKS_PER_SPREAD_TASK = 8;
 
+    // Larger tasks are divided instead, since their tables may have no room to grow.
+    private static final long MOST_BYTES_TO_SPREAD = 12 << 20;
+    // Whole partitions make even tasks only if each task has several.
+    private static final int FEWEST_PARTITIONS_PER_TASK = 3;
+
     private EvenWaves() {}
 
     /** All inputs of the plan must be read in the same groups, so that the sides of a join still meet afterwards. */
@@ -37,16 +42,28 @@ final class EvenWaves {
                         .allMatch(read -> mayRegroup(read) && Arrays.equals(bounds(read), bounds(reads.get(0))))) {
             return plan;
         }
-        int tasks = reads.get(0).partitionSpecs().size();
-        int spread = tasks % slots;
-        if (spread == 0 || spread * TASKS_PER_SPREAD_TASK > tasks) {
-            return plan;
-        }
         long[] sizes = new long[sizesOf(reads.get(0)).length];
         reads.forEach(read -> Arrays.setAll(sizes, partition -> sizes[partition] + sizesOf(read)[partition]));
-        int[] bounds = evenBounds(sizes, tasks - spread);
+        int tasks = reads.get(0).partitionSpecs().size();
+        int better = inWholeWaves(tasks, sizes, slots);
+        if (better == tasks) {
+            return plan;
+        }
+        int[] bounds = evenBounds(sizes, better);
         return plan.transformUp(
                 Scala.everywhere(node -> node instanceof AQEShuffleReadExec read ? regrouped(read, bounds) : node));
+    }
+
+    private static int inWholeWaves(int tasks, long[] sizes, int slots) {
+        int lastWave = tasks % slots;
+        if (lastWave == 0 || tasks < slots) {
+            return tasks;
+        }
+        if (Arrays.stream(sizes).sum() / tasks <= MOST_BYTES_TO_SPREAD) {
+            return lastWave * TASKS_PER_SPREAD_TASK <= tasks ? tasks - lastWave : tasks;
+        }
+        int more = tasks - lastWave + slots;
+        return more <= sizes.length / FEWEST_PARTITIONS_PER_TASK ? more : tasks;
     }
 
     /** A user who repartitions or rebalances has asked for Spark's sizes. */

@@ -15,7 +15,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 
 /** Finds where the rows of one part of a plan should cross to the device and back, for the least cost. */
 final class TransitionOptimizer {
@@ -111,11 +110,8 @@ final class TransitionOptimizer {
                 .filter(join -> !join.hasKeys() && RangeCondition.of(join).isEmpty())
                 .map(join -> rows * sizes.rows(join.table()))
                 .orElse(0.0);
-        double files = candidate.operator() instanceof ShuffleExchangeExec exchange
-                ? Math.min(rows, (double) exchange.outputPartitioning().numPartitions() * idleCores)
-                : 0;
         return saved * (sparks - rows * unchanged)
-                + files * Prices.OPENING_A_PARTITION
+                + Prices.ofStarting(candidate.operator(), rows, idleCores)
                 - Math.max(rows, pairs) * moving
                 - pairs * Prices.PAIRING;
     }

@@ -10,7 +10,7 @@ public final class HostMemory {
     /** The size of a short-lived batch, which is only gathered into a larger one or read as rows. */
     public static final long PASSING_BYTES = 1 << 20;
 
-    private static final long LARGEST_BATCH_BYTES = 64 << 20;
+    private static final long LARGEST_BATCH_BYTES = 128 << 20;
     private static final long SMALLEST_BATCH_BYTES = 1 << 20;
     // A task holds an input batch with room to grow, and output of several times that size. Spark needs some of the
     // same memory.

@@ -11,23 +11,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumFileSystem;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileRange;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FilterFileSystem;
-import org.apache.hadoop.fs.LocalFileSystem;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.util.functional.FutureIO;
 import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.spark.util.ThreadUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Reads many ranges of one file at once. */
 final class ParallelFetcher extends RangeFetcher {
     private static final int MOST_REQUESTS_AT_ONCE = 8;
-    private static final int LOCAL_READ_BYTES = 256 << 10;
     private static final Executor READERS = ThreadUtils.newDaemonCachedThreadPool("webgpu-read");
 
     // Spark's reader overwrites a task's bytesRead with the sum of Hadoop's statistics for the task's thread. So bytes
@@ -37,19 +32,14 @@ final class ParallelFetcher extends RangeFetcher {
             FileSystem.getStatistics("webgpu", FilterFileSystem.class);
 
     private final boolean hasOwnParallelReads;
-    private final @Nullable FileSystem localFiles;
-    private final Path path;
     private BorrowedArrays arrays = new BorrowedArrays();
 
     ParallelFetcher(FileStatus status, Configuration conf) throws IOException {
         super(status, conf);
-        path = status.getPath();
-        FileSystem system = path.getFileSystem(conf);
-        localFiles = system instanceof LocalFileSystem ? system : null;
         // Prefer the file system's vectored reads, because S3's stream serves plain reads one at a time. The local file
         // system is the exception: its vectored reads only add copies.
         hasOwnParallelReads = file.hasCapability(StreamCapabilities.VECTOREDIO)
-                && !(system instanceof ChecksumFileSystem)
+                && !(status.getPath().getFileSystem(conf) instanceof ChecksumFileSystem)
                 && conf.getBoolean(ParquetInputFormat.HADOOP_VECTORED_IO_ENABLED, true);
     }
 
@@ -95,22 +85,6 @@ final class ParallelFetcher extends RangeFetcher {
                     },
                     READERS));
         }
-    }
-
-    /** Java reads through a buffer of each read's size. Short reads keep that buffer, and the bytes to check, in the CPU's cache. */
-    @Override
-    ByteBuffer fill(long offset, ByteBuffer target) throws IOException {
-        if (localFiles == null || target.remaining() <= LOCAL_READ_BYTES) {
-            return super.fill(offset, target);
-        }
-        try (FSDataInputStream own = localFiles.open(path)) {
-            own.seek(offset);
-            for (long done = 0; done < target.remaining(); done += LOCAL_READ_BYTES) {
-                own.readFully(target.array(), target.arrayOffset() + (int) done, (int)
-                        Math.min(LOCAL_READ_BYTES, target.remaining() - done));
-            }
-        }
-        return target;
     }
 
     @Override
