@@ -37,6 +37,7 @@ import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.datasources.TextBasedFileFormat;
 import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
@@ -135,7 +136,7 @@ public final class Prices {
     private static final double OPENING_A_PARTITION = 5e5;
 
     /** What a task spends on starting one of Spark's aggregates or sorts: its generated code, and a page of memory. */
-    private static final double STARTING_A_BUFFER = 10e6;
+    public static final double STARTING_A_BUFFER = 10e6;
 
     /** What each of a task's first rows costs in Spark's generated code, until the JVM has compiled that. */
     private static final double WARMING_UP = 250;
@@ -171,9 +172,14 @@ public final class Prices {
         if (operator instanceof BaseAggregateExec || operator instanceof SortExec) {
             return STARTING_A_BUFFER * tasks;
         }
-        return operator instanceof BaseJoinExec || operator instanceof FilterExec
+        // A chain of operators is one class of generated code, so only its first pays.
+        return (operator instanceof BaseJoinExec || operator instanceof FilterExec) && isInput(Chains.below(operator))
                 ? WARMING_UP * Math.min(rows, ROWS_TO_WARM_UP * tasks)
                 : 0;
+    }
+
+    private static boolean isInput(SparkPlan child) {
+        return child.children().isEmpty() || child instanceof AQEShuffleReadExec || child instanceof Exchange;
     }
 
     /** What Spark spends on one row in an operator that no stage can hold. */

@@ -9,6 +9,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.DoubleAdder;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.execution.SparkPlanInfo;
@@ -21,13 +23,18 @@ final class PricedPlan {
     private static final String SHUFFLE_ROWS_WRITTEN = "shuffle records written";
     private static final String SHUFFLE_ROWS_READ = "records read";
 
-    private record Part(Set<Long> metrics, Shares prices) {}
+    /**
+     * @param planned the prices as the planner sees them, which cannot know what a filter or a join keeps
+     * @param starting what Spark spends on starting the operators, on each core
+     */
+    private record Part(Set<Long> metrics, Shares prices, Shares planned, DoubleAdder starting) {}
 
     /** What an operator's place in the plan tells about it. */
     private record Place(Part part, String parent, List<String> readersBlockers, boolean isCached) {}
 
     private final List<Part> parts = new ArrayList<>();
     private final IdentityHashMap<SparkPlanInfo, Double> rows = new IdentityHashMap<>();
+    private final IdentityHashMap<SparkPlanInfo, Double> unfilteredRows = new IdentityHashMap<>();
     private final RecordedPlan plan;
     private final Map<Long, Double> metrics;
 
@@ -39,15 +46,18 @@ final class PricedPlan {
         // The planner's own verdicts have weighed the size already.
         if (plan.verdicts().isEmpty()) {
             boolean isSmall =
-                    parts.stream().mapToDouble(part -> part.prices().total()).sum() < Prices.LEAST_QUERY * taskSlots;
+                    parts.stream().mapToDouble(part -> part.planned().total()).sum() < Prices.LEAST_QUERY * taskSlots;
             parts.stream()
-                    .filter(part -> isSmall || part.prices().total() < Prices.STAGE * taskSlots)
+                    .filter(part -> isSmall
+                            || part.planned().total() / taskSlots
+                                            + part.starting().sum()
+                                    < Prices.STAGE)
                     .forEach(part -> part.prices().block(SMALL));
         }
     }
 
     private Part newPart() {
-        Part part = new Part(new HashSet<>(), new Shares());
+        Part part = new Part(new HashSet<>(), new Shares(), new Shares(), new DoubleAdder());
         parts.add(part);
         return part;
     }
@@ -76,7 +86,9 @@ final class PricedPlan {
         LoggedOperator operator =
                 LoggedOperator.of(node, PlanText.uncut(node.simpleString(), plan.description()), place.parent());
         Verdict verdict = plan.verdicts().getOrDefault(node.simpleString(), verdictAt(place, node, operator));
-        charge(operator, verdict, rowsRead(node), part.prices());
+        charge(operator, verdict, rowsRead(node, this::rowsGiven), part.prices());
+        charge(operator, verdict, rowsRead(node, this::rowsIfAllAreKept), part.planned());
+        part.starting().add(name.matches("Sort|\\w+Aggregate") ? Prices.STARTING_A_BUFFER : 0);
         // A reused exchange lists the plan of the original, which is priced where it ran.
         if (!name.startsWith("Reused")) {
             boolean isSource = LoggedOperator.isColumnarSource(node);
@@ -118,19 +130,32 @@ final class PricedPlan {
         return hostBlockers.contains(blocker) ? List.of(blocker) : hostBlockers;
     }
 
-    private double rowsRead(SparkPlanInfo node) {
+    private double rowsRead(SparkPlanInfo node, ToDoubleFunction<SparkPlanInfo> rowsOfInput) {
         if (node.children().isEmpty()
                 || LoggedOperator.isColumnarSource(node)
                 || LoggedOperator.nameOf(node).startsWith("Scan ")) {
             return rowsGiven(node);
         }
-        DoubleStream inputs = inputsOf(node).mapToDouble(this::rowsGiven);
+        DoubleStream inputs = inputsOf(node).mapToDouble(rowsOfInput);
         return LoggedOperator.pairsRows(node) ? inputs.reduce(1, (left, right) -> left * right) : inputs.sum();
     }
 
     private static Stream<SparkPlanInfo> inputsOf(SparkPlanInfo node) {
         return Scala.list(node.children()).stream()
                 .filter(child -> !child.nodeName().contains("Subquery"));
+    }
+
+    private double rowsIfAllAreKept(SparkPlanInfo node) {
+        Double known = unfilteredRows.get(node);
+        if (known == null) {
+            boolean reduces = LoggedOperator.nameOf(node).matches("\\w+Aggregate|\\w+Limit|TakeOrderedAndProject");
+            double input = reduces
+                    ? 0
+                    : inputsOf(node).mapToDouble(this::rowsIfAllAreKept).max().orElse(0);
+            known = Math.max(rowsGiven(node), input);
+            unfilteredRows.put(node, known);
+        }
+        return known;
     }
 
     private double rowsGiven(SparkPlanInfo node) {
