@@ -102,9 +102,9 @@ final class EvenWaves {
         double share = (Arrays.stream(sizes).sum() + 1.0) / tasks;
         IntStream.Builder bounds = IntStream.builder().add(0);
         long before = sizes[0];
-        int task = (int) (before / 2 / share);
+        int task = (int) (before / 2.0 / share);
         for (int partition = 1; partition < sizes.length; partition++) {
-            int taskOfMiddle = (int) ((before + sizes[partition] / 2) / share);
+            int taskOfMiddle = (int) ((before + sizes[partition] / 2.0) / share);
             if (taskOfMiddle > task) {
                 bounds.add(partition).add(partition);
                 task = taskOfMiddle;
