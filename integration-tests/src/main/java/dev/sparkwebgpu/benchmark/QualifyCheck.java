@@ -9,11 +9,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -111,23 +113,32 @@ public final class QualifyCheck implements Callable<Integer> {
         List<Run> runs = reports.stream()
                 .flatMap(file -> Report.read(file).runs().stream())
                 .toList();
-        // A query's later pass replaces its earlier one.
-        Map<String, Sample> samples = new LinkedHashMap<>();
-        for (Run before : runs) {
-            List<QueryProfile> queries =
-                    logged.get(Runner.description(before.query(), before.variant(), before.pass()));
-            if (before.variant().equals("spark") && queries != null) {
-                runs.stream()
-                        .filter(after -> after.variant().equals("webgpu")
-                                && after.pass() == before.pass()
-                                && after.query().equals(before.query()))
-                        .findFirst()
-                        .ifPresent(after -> samples.put(
-                                before.query(),
-                                new Sample(before.query(), queries, before.seconds() / after.seconds())));
+        List<Sample> samples = new ArrayList<>();
+        for (List<Run> ofQuery : Comparison.group(runs, Run::query)) {
+            Optional<Run> before = typical(ofQuery, Engine.SPARK);
+            Optional<Run> after = typical(ofQuery, Engine.WEBGPU);
+            if (before.isPresent() && after.isPresent()) {
+                Run run = before.get();
+                List<QueryProfile> queries = logged.get(Runner.description(run.query(), run.variant(), run.pass()));
+                if (queries != null) {
+                    samples.add(new Sample(
+                            run.query(), queries, run.seconds() / after.get().seconds()));
+                }
             }
         }
-        return List.copyOf(samples.values());
+        return samples;
+    }
+
+    /** The median of an engine's warm passes, or its first pass if it has no other. A single pass can be off by a third. */
+    private static Optional<Run> typical(List<Run> ofQuery, Engine engine) {
+        List<Run> passes = ofQuery.stream()
+                .filter(run -> run.variant().equals(engine.name()))
+                .toList();
+        List<Run> warm = passes.stream()
+                .filter(run -> run.pass() > 1 || passes.size() == 1)
+                .sorted(Comparator.comparingDouble(Run::seconds))
+                .toList();
+        return warm.stream().skip(Math.max(warm.size() - 1, 0) / 2).findFirst();
     }
 
     private static List<Sample> half(List<Sample> samples, int parity) {

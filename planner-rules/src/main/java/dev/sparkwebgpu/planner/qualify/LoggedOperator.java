@@ -60,7 +60,8 @@ record LoggedOperator(double price, Work work, List<LoggedFunctions.Known> calls
         } else if (isColumnarSource(node)) {
             return plain(Prices.READING_COLUMNS.of(row), Work.PLAIN, Verdict.RUNS);
         } else if (name.matches("(?i)Scan (csv|json)\\b.*")) {
-            return plain(Prices.READING_TEXT.of(row), Work.TEXT, Verdict.RUNS);
+            // Spark still finds the lines, so these scans gain less than functions of text.
+            return plain(Prices.READING_TEXT.of(row), Work.PLAIN, Verdict.RUNS);
         }
         double price =
                 name.matches("BroadcastExchange|AppendData|Overwrite\\w+") ? Prices.WRITING.of(row) : Prices.UNKNOWN;

@@ -2,6 +2,7 @@ package dev.sparkwebgpu.runtime.shuffle;
 
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.ShuffleBlock;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -41,6 +42,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 final class MapOutputFile {
     // A reader allocates this much for each partition of each file, so it is no larger than Spark's own.
     private static final int LZ4_BLOCK_BYTES = 32 << 10;
+    // The page cache takes a few long writes faster than one for each block.
+    private static final int BYTES_PER_WRITE = 256 << 10;
     // The seed of the checksums that Spark's reader expects.
     private static final int LZ4_SEED = 0x9747b28c;
     private static final ShuffleChecksumSupport CHECKSUMS = new ShuffleChecksumSupport() {};
@@ -109,17 +112,22 @@ final class MapOutputFile {
             throws IOException {
         Map<Integer, List<ShuffleBlock.Packed>> byPartition = blocks.stream()
                 .collect(Collectors.groupingBy(ShuffleBlock::partition, TreeMap::new, Collectors.toList()));
-        Partitions target = new Partitions();
-        Checksum ofBlocks =
-                XXHashFactory.fastestInstance().newStreamingHash32(LZ4_SEED).asChecksum();
-        SerializationStream rows = shuffle.serializer()
-                .newInstance()
-                .serializeStream(new LZ4BlockOutputStream(target, LZ4_BLOCK_BYTES, compressor, ofBlocks, true));
         byte[] room = new byte
                 [blocks.stream()
                         .mapToInt(ShuffleBlock.Packed::recordBytes)
                         .max()
                         .orElse(0)];
+        Partitions target = new Partitions();
+        Checksum ofBlocks =
+                XXHashFactory.fastestInstance().newStreamingHash32(LZ4_SEED).asChecksum();
+        SerializationStream rows = shuffle.serializer()
+                .newInstance()
+                .serializeStream(new LZ4BlockOutputStream(
+                        new BufferedOutputStream(target, BYTES_PER_WRITE),
+                        LZ4_BLOCK_BYTES,
+                        compressor,
+                        ofBlocks,
+                        true));
         try {
             for (Map.Entry<Integer, List<ShuffleBlock.Packed>> partition : byPartition.entrySet()) {
                 try (OutputStream bytes =
