@@ -57,6 +57,24 @@ class SparkSubmitTest {
     }
 
     @Test
+    void theGpuProfileNamesKernelsAndNeedsThePlugin() throws Exception {
+        String[] job = {
+            "--master=local[2]",
+            SparkSubmit.BENCHMARK_JAR,
+            "--data=data",
+            "--scale=0.01",
+            "--queries=q6",
+            "--passes=1",
+            "--gpu-profile"
+        };
+        SparkSubmit.run(folder, withPlugin(ALWAYS), job)
+                .assertStatus(0)
+                .assertPrints("The GPU was busy")
+                .assertPrints("decode/values");
+        SparkSubmit.run(folder, List.of(), job).assertStatus(2).assertPrints("--gpu-profile needs the plugin");
+    }
+
+    @Test
     void executorsInTheirOwnProcessesRunOnTheGpu() throws Exception {
         SparkSubmit.execute(
                         folder,

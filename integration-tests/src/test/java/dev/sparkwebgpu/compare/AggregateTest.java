@@ -340,9 +340,8 @@ class AggregateTest {
             Result partialOnSpark = session.compare(
                     "SELECT bool0, sum(length(" + Detours.onSpark("str0") + ")), avg(dec1) FROM t GROUP BY 1");
             assertEquals(List.of(Detours.TOO_DEEP), partialOnSpark.assertOnGpu().reasons());
-            // The shuffle is then found to be too small for a stage.
-            session.placeByCost(Session.HUGE).set("spark.sql.adaptive.enabled", true);
-            Result finalOnSpark = session.compare("SELECT bool0, sum(dec3), avg(dec1), max(str0) FROM t GROUP BY 1");
+            Result finalOnSpark = session.compare("SELECT bool0, sum(dec3), avg(dec1), max(dec0), "
+                    + Detours.finalHalfOnSpark() + " FROM t GROUP BY 1");
             assertEquals(
                     1, finalOnSpark.assertOnGpu().nodes(BaseAggregateExec.class).size(), finalOnSpark::plan);
         }

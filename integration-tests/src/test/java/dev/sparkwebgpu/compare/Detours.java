@@ -16,6 +16,14 @@ public final class Detours {
         return "IF(coalesce(IF(%1$s, NULL, 0) + 1 div IF(%1$s, 0, 2), 0) = 0, %2$s, NULL)".formatted(condition, value);
     }
 
+    /**
+     * Two more results for an aggregate, which leave its final half to Spark. One is too deep for a stage, and cannot move to a
+     * projection, because it shares a part that can fail with the other. It needs ANSI mode.
+     */
+    static String finalHalfOnSpark() {
+        return onSpark("string(7 div count(*))") + ", 7 div count(*) + 1";
+    }
+
     /** Leaves the expression around a string to Spark's own operator, because it is too deep for a stage. */
     public static String onSpark(String text) {
         int depth = SelectPlan.MOST_DEPTH + 2;

@@ -97,6 +97,20 @@ class FewerTasksTest {
     }
 
     @Test
+    void aUsersOwnSizeOfPartitionsStands() {
+        Result result = session.set("spark.sql.shuffle.partitions", 17)
+                .set("spark.sql.adaptive.coalescePartitions.minPartitionSize", 1)
+                .set("spark.sql.adaptive.advisoryPartitionSizeInBytes", 1)
+                // Two of the partitions are empty, and Spark makes a task of each of the others.
+                .compare("SELECT id, count(*) FROM t WHERE pmod(hash(id), 17) NOT IN (3, 4) GROUP BY id")
+                .assertOnGpu();
+        assertEquals(
+                15,
+                result.nodes(AQEShuffleReadExec.class).get(0).partitionSpecs().size(),
+                result::plan);
+    }
+
+    @Test
     void mergedFilesAreReplayedToo() {
         session.set(Setting.BATCH_ROWS.key(), 700);
         Result result = session.compare(

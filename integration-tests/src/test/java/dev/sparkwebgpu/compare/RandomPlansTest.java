@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class RandomPlansTest {
     private static final long SEED = Long.getLong("sparkwebgpu.seed", 100);
     private static final int PLANS = Integer.getInteger("sparkwebgpu.plans", 40);
-    private static final int LARGE_FILES = 10;
+    private static final int LARGE_FILES = 18;
     private static final Map<String, Predicate<Result>> REWRITES = Map.of(
             "a join filter", result -> !result.nodes(BloomFilterExec.class).isEmpty(),
             "merged scan tasks",

@@ -154,17 +154,15 @@ class VarianceTest {
     /** The values are such that Spark's own halves round nothing. */
     @ParameterizedTest
     @ValueSource(
-            strings = {"SELECT k, var_samp(x + length(%s)) FROM t GROUP BY k", "SELECT k, var_samp(x) FROM t GROUP BY k"
+            strings = {
+                "SELECT k, var_samp(x + length(%s)) FROM t GROUP BY k",
+                "SELECT k, var_samp(x), %f FROM t GROUP BY k"
             })
     void eitherHalfRunsOnTheCpu(String template) {
-        String sql = template.replace("%s", Detours.onSpark("string(k)"));
+        String sql = template.replace("%s", Detours.onSpark("string(k)")).replace("%f", Detours.finalHalfOnSpark());
         session.run(
                         "CREATE TABLE t USING parquet AS SELECT id % 5 k, double(hash(id) % 1000) x FROM range(0, 20, 1, 2)")
                 .set("spark.sql.files.maxPartitionNum", 2);
-        if (!template.contains("%s")) {
-            // The shuffle is then found to be too small for a stage.
-            session.placeByCost(Session.HUGE).set("spark.sql.adaptive.enabled", true);
-        }
         Result result = session.compare(sql).assertOnGpu();
         assertEquals(1, result.nodes(BaseAggregateExec.class).size(), result::plan);
     }

@@ -5,6 +5,7 @@ import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.execution.CoalescedPartitionSpec;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -12,6 +13,7 @@ import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
+import org.apache.spark.sql.internal.SQLConf;
 import scala.Option;
 
 /**
@@ -36,7 +38,11 @@ final class EvenWaves {
                 .map(AQEShuffleReadExec.class::cast)
                 .toList();
         int inputs = plan.collectLeaves().count(leaf -> !(leaf instanceof BroadcastQueryStageExec));
+        boolean sizeIsChosen = Stream.of(
+                        SQLConf.ADVISORY_PARTITION_SIZE_IN_BYTES(), SQLConf.COALESCE_PARTITIONS_PARALLELISM_FIRST())
+                .anyMatch(setting -> plan.conf().contains(setting.key()));
         if (reads.isEmpty()
+                || sizeIsChosen
                 || reads.size() != inputs
                 || !reads.stream()
                         .allMatch(read -> mayRegroup(read) && Arrays.equals(bounds(read), bounds(reads.get(0))))) {
@@ -54,7 +60,7 @@ final class EvenWaves {
                 Scala.everywhere(node -> node instanceof AQEShuffleReadExec read ? regrouped(read, bounds) : node));
     }
 
-    private static int inWholeWaves(int tasks, long[] sizes, int slots) {
+    static int inWholeWaves(int tasks, long[] sizes, int slots) {
         int lastWave = tasks % slots;
         if (lastWave == 0 || tasks < slots) {
             return tasks;
@@ -98,7 +104,7 @@ final class EvenWaves {
     }
 
     /** Each partition goes to the task whose share of all bytes holds its middle. */
-    private static int[] evenBounds(long[] sizes, int tasks) {
+    static int[] evenBounds(long[] sizes, int tasks) {
         double share = (Arrays.stream(sizes).sum() + 1.0) / tasks;
         IntStream.Builder bounds = IntStream.builder().add(0);
         long before = sizes[0];

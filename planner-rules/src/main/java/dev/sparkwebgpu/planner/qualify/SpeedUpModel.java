@@ -8,7 +8,7 @@ package dev.sparkwebgpu.planner.qualify;
  * @param stageSeconds what a stage costs to start on the GPU
  */
 public record SpeedUpModel(double plain, double text, double hostBound, double stageSeconds) {
-    public static final SpeedUpModel FITTED = new SpeedUpModel(0.1, 0.02, 0.6, 0.15);
+    public static final SpeedUpModel FITTED = new SpeedUpModel(0.1, 0.02, 0.6, 0.05);
 
     /** The range of an estimate reaches this factor to either side. */
     public static final double SPREAD = 1.5;
