@@ -56,8 +56,8 @@ class PlacementTest {
     }
 
     @Test
-    void aFilterOfTheFewRowsThatALargeScanLeavesStaysWithSpark() {
-        Result result = session.compare("SELECT * FROM ((" + HEAVY + " LIMIT 20) UNION ALL SELECT 1, 2) WHERE k > 3");
+    void aTinyInputOfALargeQueryStaysWithSpark() {
+        Result result = session.compare(HEAVY.replace("id > 5", "k IN (SELECT id FROM range(0, 9) WHERE id % 2 = 0)"));
         assertFalse(result.stages().isEmpty());
         assertTrue(result.reasons().stream().anyMatch(reason -> reason.contains("too small")), result::plan);
     }

@@ -96,8 +96,7 @@ public final class StateMerger implements AutoCloseable {
         try (PackedRows input = new PackedRows(types, batches, allocator)) {
             return finisher.map(runner -> runner.runWhole(input));
         } catch (DeviceFailure failure) {
-            // The separate steps meet any lasting failure again, and then have the merged states for Spark to go on
-            // from.
+            // The separate steps meet a lasting failure again, and keep the states that Spark needs.
             return Optional.empty();
         }
     }

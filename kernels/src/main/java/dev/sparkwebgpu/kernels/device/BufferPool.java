@@ -27,7 +27,7 @@ final class BufferPool implements AutoCloseable {
     // Creating a large buffer takes milliseconds, so a buffer outlasts the pauses between a job's stages and queries.
     private static final Duration LONGEST_IDLE = Duration.ofSeconds(30);
     private static final Executor LATER =
-            CompletableFuture.delayedExecutor(LONGEST_IDLE.toSeconds() / 2, TimeUnit.SECONDS, Runnable::run);
+            CompletableFuture.delayedExecutor(LONGEST_IDLE.toSeconds() / 2, TimeUnit.SECONDS);
 
     private record Idle(Allocation buffer, long sinceNanos) {}
 
