@@ -215,11 +215,14 @@ public final class GroupTable implements AutoCloseable {
         return null;
     }
 
-    /** Takes as many parts as one merge can hold, and at least one. */
+    /**
+     * Takes as many parts as one merge should hold. If those prove too many and are split again, their parts are taken one at a
+     * time, since putting them together again would undo each split.
+     */
     private GroupTable readParts() {
         int count = 1;
         for (long bytes = parts.get(0).deviceBytes;
-                count < parts.size() && bytes + parts.get(count).deviceBytes <= mostBytes;
+                round == 0 && count < parts.size() && bytes + parts.get(count).deviceBytes <= mostBytes;
                 count++) {
             bytes += parts.get(count).deviceBytes;
         }
