@@ -84,8 +84,13 @@ public record PackedBatch(int rows, List<byte[]> columns) {
         }
     }
 
+    /** Reads only the start of what {@link #write} produced. */
+    public static int readRowCount(Input input) {
+        return input.readInt();
+    }
+
     public static PackedBatch read(Input input) {
-        int rows = input.readInt();
+        int rows = readRowCount(input);
         int columns = input.readInt();
         return new PackedBatch(
                 rows,

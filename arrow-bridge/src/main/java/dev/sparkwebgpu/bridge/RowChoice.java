@@ -20,6 +20,11 @@ public final class RowChoice {
         return new RowChoice(null, first, count);
     }
 
+    /** All of that many rows, from the last to the first. */
+    public static RowChoice backwards(int count) {
+        return listed(IntStream.range(0, count).map(row -> count - 1 - row).toArray(), 0, count);
+    }
+
     static RowChoice listed(int[] numbers, int first, int count) {
         return new RowChoice(numbers, first, count);
     }

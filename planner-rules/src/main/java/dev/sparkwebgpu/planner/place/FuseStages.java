@@ -8,6 +8,7 @@ import dev.sparkwebgpu.planner.translate.StageTranslator;
 import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.node.WebGpuBroadcastExec;
 import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import dev.sparkwebgpu.runtime.node.WebGpuPassExec;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
@@ -154,6 +155,7 @@ public final class FuseStages extends Rule<SparkPlan> {
         return plan instanceof ColumnarToRowTransition
                 || plan instanceof WholeStageCodegenExec
                 || plan instanceof WebGpuExchangeExec
+                || plan instanceof WebGpuBroadcastExec
                 || plan instanceof WebGpuWriteExec
                 || (plan instanceof WebGpuStageExec stage
                         && stage.operators().bottomUp().stream().anyMatch(OperatorRules::waitsForAdaptiveExecution));

@@ -48,7 +48,7 @@ import org.apache.spark.sql.internal.SQLConf;
  */
 final class OrderSensitiveOperators {
     private static final TreeNodeTag<Reliance> RELIANCE = new TreeNodeTag<>("webgpu.reliance");
-    private static final String POSITIONS_USED =
+    static final String POSITIONS_USED =
             "a sample, a function such as rand, a cache or an RDD depends on its partitions and their order";
 
     private OrderSensitiveOperators() {}

@@ -3,6 +3,7 @@ package dev.sparkwebgpu.planner.place;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.LineScans;
 import dev.sparkwebgpu.runtime.node.ScanFormats;
+import dev.sparkwebgpu.runtime.node.WebGpuBroadcastExec;
 import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import dev.sparkwebgpu.runtime.spark.JavaPlan;
 import dev.sparkwebgpu.runtime.text.LinesFormat;
@@ -35,6 +36,7 @@ final class OtherOperators {
     private static final List<Class<?>> PLUMBING = List.of(
             JavaPlan.class,
             WebGpuExchangeExec.class,
+            WebGpuBroadcastExec.class,
             AdaptiveSparkPlanExec.class,
             QueryStageExec.class,
             AQEShuffleReadExec.class,
@@ -81,8 +83,8 @@ final class OtherOperators {
         if (operator instanceof EvalPythonExec) {
             return "a Python UDF takes rows unless it uses Arrow, as with udf(f, useArrow=True) or pandas_udf";
         }
-        if (operator instanceof BroadcastExchangeExec) {
-            return "Spark builds every broadcast";
+        if (operator instanceof BroadcastExchangeExec exchange) {
+            return PackedBroadcasts.obstacle(exchange).orElse("its input is rows, or has arrays, maps or structs");
         }
         return operator instanceof V2TableWriteExec
                 ? "a V2 source does its own writing"

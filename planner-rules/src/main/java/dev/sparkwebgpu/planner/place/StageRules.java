@@ -7,6 +7,7 @@ import dev.sparkwebgpu.planner.translate.PossibleErrors;
 import dev.sparkwebgpu.runtime.node.BloomFilterExec;
 import dev.sparkwebgpu.runtime.node.SortRowsExec;
 import dev.sparkwebgpu.runtime.node.ToRowsExec;
+import dev.sparkwebgpu.runtime.node.WebGpuBroadcastExec;
 import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import dev.sparkwebgpu.runtime.node.WebGpuPassExec;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
@@ -110,7 +111,7 @@ public final class StageRules extends ColumnarRule {
                 // Adaptive execution wants an exchange back for an exchange.
                 return direct instanceof ColumnarToRowExec rows && rows.child() instanceof WebGpuExchangeExec
                         ? rows.child()
-                        : withOwnConversions(direct);
+                        : withOwnConversions(direct).transformUp(Scala.everywhere(PackedBroadcasts::replacing));
             }
         };
     }
@@ -139,7 +140,10 @@ public final class StageRules extends ColumnarRule {
                     WebGpuPassExec.replacing(new ProjectExec(Scala.seq(Scala.list(rows.output())), rows.child()));
             return passed.supportsColumnar() ? Chains.over(rows, passed) : rows;
         }
-        if (plan instanceof WebGpuStageExec || plan instanceof WebGpuExchangeExec || plan instanceof TableCallExec) {
+        if (plan instanceof WebGpuStageExec
+                || plan instanceof WebGpuExchangeExec
+                || plan instanceof WebGpuBroadcastExec
+                || plan instanceof TableCallExec) {
             return plan.mapChildren(child -> child instanceof RowToColumnarExec || child instanceof ColumnarToRowExec
                     ? child.children().head()
                     : child);

@@ -6,7 +6,9 @@ import dev.sparkwebgpu.bridge.join.JoinTable;
 import dev.sparkwebgpu.kernels.op.join.IndexPlan;
 import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.column.PackedInput;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.column.StageInput;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
@@ -97,7 +99,9 @@ public final class BroadcastTables {
      * table.
      */
     static Made get(TableSource.Shared side, TableMaker maker, Runnable beforeWaiting) {
-        Object relation = side.relation().value();
+        Object relation = side.relation() instanceof PackedBroadcast packed
+                ? packed.records()
+                : side.relation().value();
         if (relation instanceof EmptyHashedRelation$ || relation instanceof HashedRelationWithAllNullKeys$) {
             return new Made(
                     JoinTable.ofNoRows(
@@ -118,18 +122,31 @@ public final class BroadcastTables {
                 side.ranges() == null ? null : side.ranges().arrange((InternalRow[]) relation);
         int mostTested = arranged == null ? side.mostTested() : arranged.mostTested();
         List<PackedBatch> rows = new ArrayList<>();
-        try (Gatherer gatherer = Gatherer.ofRows(
-                side.types(),
-                withKeyColumns(
-                        arranged == null ? rowsOf(relation) : arranged.rows().iterator(), side))) {
+        try (StageInput input = side.relation() instanceof PackedBroadcast packed
+                ? inputOf(packed, side)
+                : Gatherer.ofRows(
+                        side.types(),
+                        withKeyColumns(
+                                arranged == null
+                                        ? rowsOf(relation)
+                                        : arranged.rows().iterator(),
+                                side))) {
             // The table outlives this task, so it is not charged to the task's memory.
-            return maker.read(gatherer, rows, bytes -> bytes <= HostMemory.sharedHeapBytes())
+            return maker.read(input, rows, bytes -> bytes <= HostMemory.sharedHeapBytes())
                     ? Optional.of(new Made(maker.shared(side, rows), mostTested))
                     : Optional.empty();
         }
     }
 
-    /** These keys cannot fail, because Spark has computed each of them to make the broadcast. */
+    private static StageInput inputOf(PackedBroadcast broadcast, TableSource.Shared side) {
+        BroadcastBlocks blocks = broadcast.blocks();
+        return blocks.types().size() == side.types().size()
+                ? new PackedInput(side.types(), blocks.forTable())
+                : Gatherer.ofRows(
+                        side.types(), withKeyColumns(PackedInput.rowsOf(blocks.types(), blocks.forTable()), side));
+    }
+
+    /** These keys cannot fail. Either Spark has computed each of them to make the broadcast, or the planner has proved it. */
     private static Iterator<InternalRow> withKeyColumns(Iterator<InternalRow> rows, TableSource.Shared side) {
         List<Expression> keys = side.keyColumns().get();
         if (keys.isEmpty()) {

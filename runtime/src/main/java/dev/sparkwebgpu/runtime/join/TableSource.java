@@ -18,9 +18,9 @@ public sealed interface TableSource extends Serializable {
     IndexPlan index();
 
     /**
-     * Spark's own broadcast, which dynamic pruning and replays share.
+     * A broadcast, which replays share.
      *
-     * @param relation a {@code HashedRelation}, or for a join without keys an array of rows
+     * @param relation a {@link PackedBroadcast}, or Spark's own of a {@code HashedRelation}, or for a join without keys an array of rows
      * @param testsPairs whether the join has a condition and no keys
      * @param ranges what prepares the rows of such a join for a search, if its condition allows one
      * @param keyColumns the table's last columns, which the host computes from a row of the broadcast

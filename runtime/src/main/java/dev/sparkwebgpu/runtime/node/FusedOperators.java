@@ -83,8 +83,7 @@ public record FusedOperators(SparkPlan top) implements Serializable {
             leaves.add(
                     join.isBroadcast()
                             ? ReplayInputExec.ofTable(
-                                    join.table().output(),
-                                    children.get(leaves.size()).executeBroadcast())
+                                    join.table().output(), WebGpuBroadcastExec.forStage(children.get(leaves.size())))
                             : join.table());
         }
         List<SparkPlan> operators = bottomUpOver(leaves);
