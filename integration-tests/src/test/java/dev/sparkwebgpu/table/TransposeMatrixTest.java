@@ -23,6 +23,7 @@ import org.apache.spark.SparkThrowable;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.serializer.KryoSerializer;
+import org.apache.spark.shuffle.sort.SerializedShuffleHandle;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -161,9 +162,17 @@ class TransposeMatrixTest {
                 .formatted(WITH_NULLS.formatted("double(" + RANDOM + ")")));
         Result result = assertTransposes(session, 37).assertOnGpu();
         assertEquals(List.of(), result.nodes(ColumnarToRowTransition.class));
+        assertEquals(5000, result.total("gpuDecodedRows"));
         assertArrayEquals(
                 new String[] {"v", "i"},
                 result.nodes(FileSourceScanExec.class).get(0).schema().fieldNames());
+    }
+
+    @Test
+    void aSmallTableIsLeftToSparksReader() {
+        session.run("CREATE TABLE m USING parquet AS SELECT id AS i, array(id, -id) AS v FROM range(50)");
+        session.set(Setting.PLACEMENT.key(), "auto");
+        assertEquals(List.of(), assertTransposes(session, 2).stages());
     }
 
     @Test
@@ -206,7 +215,7 @@ class TransposeMatrixTest {
     }
 
     @Test
-    void shufflesOnceThroughKryo() {
+    void shufflesOnceThroughKryoIntoOneFileForEachTask() {
         matrix(session, 2, "id", "array(id)");
         List<ShuffleDependency<?, ?, ?>> shuffles = new ArrayList<>();
         for (RDD<?> rdd = session.spark().sql(TRANSPOSED).queryExecution().toRdd();
@@ -218,6 +227,7 @@ class TransposeMatrixTest {
         }
         assertEquals(1, shuffles.size());
         assertInstanceOf(KryoSerializer.class, shuffles.get(0).serializer());
+        assertInstanceOf(SerializedShuffleHandle.class, shuffles.get(0).shuffleHandle());
     }
 
     @Test

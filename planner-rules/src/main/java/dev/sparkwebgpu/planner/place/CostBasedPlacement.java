@@ -76,7 +76,7 @@ final class CostBasedPlacement {
         }
     }
 
-    private static boolean isOfLargeQuery(SparkPlan operator) {
+    static boolean isOfLargeQuery(SparkPlan operator) {
         return operator.getTagValue(OF_LARGE_QUERY).isDefined()
                 || (operator instanceof ReusedExchangeExec reused && isOfLargeQuery(reused.child()))
                 || Reasons.inputsOf(operator).stream().anyMatch(CostBasedPlacement::isOfLargeQuery);

@@ -74,6 +74,13 @@ final class DeviceEligibility {
         return deviceObjection(List.of());
     }
 
+    /** Whether to decode a table function's input on the device. A small input would not pay for compiling that. */
+    boolean decodesFor(SparkPlan call) {
+        return (settings.placement() == Settings.Placement.ALWAYS || CostBasedPlacement.isOfLargeQuery(call))
+                && objectionToBatches(Chains.below(call)).isEmpty()
+                && device().capabilities().contains(Capability.INT64);
+    }
+
     private static boolean isTooWide(SparkPlan operator) {
         return operator.output().size() > MOST_COLUMNS;
     }

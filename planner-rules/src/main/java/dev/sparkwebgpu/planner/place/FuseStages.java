@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.functions.table.TableCallExec;
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.operator.WriteRule;
 import dev.sparkwebgpu.planner.translate.Aggregation;
@@ -62,8 +63,10 @@ public final class FuseStages extends Rule<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan plan) {
         // Settings are read only for a plan that could use them, so that SET can always repair a bad one.
-        if (!plan.exists(node ->
-                        OperatorRules.hasRule(node) || LineScans.isCandidate(node) || node instanceof WebGpuStageExec)
+        if (!plan.exists(node -> OperatorRules.hasRule(node)
+                        || LineScans.isCandidate(node)
+                        || node instanceof WebGpuStageExec
+                        || node instanceof TableCallExec)
                 || !Settings.isSwitchedOn(conf())) {
             return plan;
         }
@@ -237,6 +240,9 @@ public final class FuseStages extends Rule<SparkPlan> {
                 child -> plan(child, onChildren, banHere, placement, top instanceof ShuffleExchangeLike));
         if (SortAndShufflePlanner.isNeedlessSort(planned)) {
             return Chains.below(planned);
+        }
+        if (isLast && banHere.isEmpty() && planned instanceof TableCallExec && placement.decodesFor(planned)) {
+            return planned.mapChildren(DecodingStages::over);
         }
         if (banHere.isPresent() && isUndecided(planned)) {
             return Reasons.leave(planned, banHere.get());

@@ -1,16 +1,13 @@
 package dev.sparkwebgpu.runtime.node;
 
 import dev.sparkwebgpu.runtime.cache.CacheFormat;
-import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.parquet.ParquetFormat;
 import dev.sparkwebgpu.runtime.shuffle.ShuffleFormat;
-import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.task.Scan;
 import dev.sparkwebgpu.runtime.task.ScanFormat;
 import dev.sparkwebgpu.runtime.text.LineScanFormat;
 import java.util.List;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.types.DataType;
 
 /** The kinds of child that a stage can read. The first that reads a child is used. */
 public final class ScanFormats {
@@ -33,12 +30,9 @@ public final class ScanFormats {
 
         @Override
         public Scan<?> prepare(SparkPlan child, boolean mayMergePartitions) {
-            List<DataType> types = Chains.typesOf(child);
-            boolean columnar = child.supportsColumnar();
-            if (!columnar && child instanceof WebGpuStageExec stage) {
-                return new Scan<>(stage.forNextStage(), (elements, task) -> Gatherer.ofStage(types, elements));
-            }
-            return new Scan<>(Scan.outputOf(child), (elements, task) -> Gatherer.of(types, columnar, elements));
+            GatheredChild output = GatheredChild.of(child);
+            GatheredChild.Gathering gathering = output.gathering();
+            return new Scan<>(output.elements(), (elements, task) -> gathering.of(elements));
         }
     }
 

@@ -5,21 +5,14 @@ import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import dev.sparkwebgpu.runtime.task.ShuffleBlock;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.ShuffleDependency;
-import org.apache.spark.SparkEnv;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.shuffle.ShuffleHandle;
-import org.apache.spark.shuffle.sort.BypassMergeSortShuffleHandle;
-import org.apache.spark.shuffle.sort.SerializedShuffleHandle;
-import org.apache.spark.shuffle.sort.SortShuffleManager;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.UnsafeRowSerializer;
 import scala.Option;
 import scala.Product2;
 
-/**
- * A shuffle whose map tasks each write one file. For up to 200 partitions Spark would write a file for each, and then
- * copy them into one. That spares Spark the sorting of many records, which is no gain here: a task has few blocks.
- */
+/** The shuffle of a {@code WebGpuExchange}, which is one of the {@link OneFileShuffles}. */
 final class OneFileDependency extends ShuffleDependency<Object, InternalRow, InternalRow> {
     private static final long serialVersionUID = 1L;
 
@@ -57,10 +50,6 @@ final class OneFileDependency extends ShuffleDependency<Object, InternalRow, Int
 
     @Override
     public ShuffleHandle shuffleHandle() {
-        ShuffleHandle chosen = super.shuffleHandle();
-        return chosen.getClass() == BypassMergeSortShuffleHandle.class
-                        && SparkEnv.get().shuffleManager().getClass() == SortShuffleManager.class
-                ? new SerializedShuffleHandle<>(shuffleId(), this)
-                : chosen;
+        return OneFileShuffles.handle(super.shuffleHandle(), this);
     }
 }

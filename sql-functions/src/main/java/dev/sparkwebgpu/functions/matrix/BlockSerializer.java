@@ -5,8 +5,8 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.serializer.KryoSerializer;
 
 /**
- * A Kryo serializer for keys and byte arrays only. A map task creates a Kryo for each partition that it writes, and
- * Spark's own serializer would search the class path every time.
+ * A Kryo serializer for keys and byte arrays only. Each task creates a Kryo, and Spark's own serializer would search
+ * the class path every time.
  */
 final class BlockSerializer extends KryoSerializer {
     private static final long serialVersionUID = 1L;

@@ -2,13 +2,12 @@ package dev.sparkwebgpu.functions.matrix;
 
 import dev.sparkwebgpu.functions.table.TableCallExec;
 import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.shuffle.OneFileShuffles;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.StageMetrics;
-import java.util.Comparator;
 import java.util.List;
 import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.rdd.ShuffledRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -16,7 +15,6 @@ import org.apache.spark.sql.types.ArrayType;
 import scala.Tuple2;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
-import scala.math.Ordering;
 import scala.reflect.ClassTag;
 
 /** Runs {@code transpose_matrix}, with a shuffle of its own. The rows come out in the order of their index. */
@@ -42,16 +40,11 @@ public final class WebGpuTransposeMatrixExec extends TableCallExec {
                             metrics.outputRows().add(1);
                             return row;
                         });
-        return shuffle(blocks, partitions).mapPartitionsWithEvaluator(reduceSide, Scala.tag(InternalRow.class));
-    }
-
-    /** Shuffles the blocks and sorts them by key. Spark's sort spills the blocks that do not fit in a task's memory. */
-    private static RDD<Tuple2<Long, byte[]>> shuffle(RDD<Tuple2<Long, byte[]>> blocks, int partitions) {
-        ClassTag<byte[]> bytes = Scala.tag(byte[].class);
-        return new ShuffledRDD<Long, byte[], byte[]>(
-                        blocks, new BlockPartitioner(partitions), Scala.tag(Long.class), bytes, bytes)
-                .setSerializer(new BlockSerializer(blocks.sparkContext().getConf()))
-                .setKeyOrdering(Ordering.comparatorToOrdering(Comparator.<Long>naturalOrder()));
+        return OneFileShuffles.sorted(
+                        blocks,
+                        new BlockPartitioner(partitions),
+                        new BlockSerializer(sparkContext().getConf()))
+                .mapPartitionsWithEvaluator(reduceSide, Scala.tag(InternalRow.class));
     }
 
     @Override

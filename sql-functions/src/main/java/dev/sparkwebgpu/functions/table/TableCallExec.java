@@ -1,13 +1,11 @@
 package dev.sparkwebgpu.functions.table;
 
-import dev.sparkwebgpu.runtime.column.Gatherer;
-import dev.sparkwebgpu.runtime.spark.Chains;
+import dev.sparkwebgpu.runtime.node.GatheredChild;
 import dev.sparkwebgpu.runtime.spark.JavaPlan;
 import dev.sparkwebgpu.runtime.spark.Memo;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.StageMetrics;
 import java.io.Serializable;
-import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.rdd.RDD;
@@ -16,7 +14,6 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.types.DataType;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
@@ -48,31 +45,11 @@ public abstract class TableCallExec extends JavaPlan {
         List<Integer> ordinals = Scala.list(inputs).stream()
                 .map(input -> childColumns.indexOf(input.exprId()))
                 .toList();
-        List<DataType> types = Chains.typesOf(child.output());
-        return child.supportsColumnar()
-                ? map(
-                        child.executeColumnar(),
-                        batches -> Gatherer.ofBatches(types, batches).includingWideRows(),
-                        ordinals,
-                        task,
-                        resultTag)
-                : map(
-                        child.execute(),
-                        rows -> Gatherer.ofRows(types, rows).includingWideRows(),
-                        ordinals,
-                        task,
-                        resultTag);
-    }
-
-    private interface Gathering<I> extends Serializable {
-        Gatherer of(Iterator<I> rowsOrBatches);
-    }
-
-    private static <I, T> RDD<T> map(
-            RDD<I> input, Gathering<I> gathering, List<Integer> ordinals, Task<T> task, ClassTag<T> resultTag) {
-        PartitionEvaluatorFactory<I, T> factory = () -> (partition, iterators) ->
-                task.run(new TableInput(gathering.of(Scala.asJava(iterators.head())), ordinals, partition));
-        return input.mapPartitionsWithEvaluator(factory, resultTag);
+        GatheredChild input = GatheredChild.of(child);
+        GatheredChild.Gathering gathering = input.gathering();
+        PartitionEvaluatorFactory<Object, T> factory = () -> (partition, iterators) -> task.run(
+                new TableInput(gathering.of(Scala.asJava(iterators.head())).includingWideRows(), ordinals, partition));
+        return input.elements().mapPartitionsWithEvaluator(factory, resultTag);
     }
 
     protected final StageMetrics stageMetrics() {
