@@ -20,7 +20,7 @@ SELECT count(r) FROM (SELECT id k FROM range(0, 4, 1, 2) WHERE hash(id) = 0) x J
 SELECT x.k FROM b x JOIN b y ON x.k = y.k AND 100 div (x.w + y.w - 30000) < 1 LIMIT 3;
 -- runs: with a replay
 SELECT x.k, 100 div (x.w + y.w - 30000) FROM b x JOIN b y ON x.k = y.k LIMIT 3;
--- runs: with a replay
+-- runs: with a replay and partly on Spark
 SELECT x.k, 100 div (x.w + y.w - 30000) FROM b x JOIN b y ON x.k = y.k ORDER BY x.k LIMIT 3;
 -- runs: partly on Spark
 SELECT k, max(string(w)), 100 div (max(w) - 15000) FROM b GROUP BY k LIMIT 3;

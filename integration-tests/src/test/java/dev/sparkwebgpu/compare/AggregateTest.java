@@ -153,7 +153,8 @@ class AggregateTest {
                 "max(s), last(s), count(DISTINCT id % 3)",
                 "collect_list(id) FILTER (WHERE id % 2 = 0), collect_set(s), approx_count_distinct(id), max_by(array(id), s), bit_xor(id)",
                 "percentile_approx(id, 0.4, 10), sum(id)",
-                "median(id % 700), percentile(id * 1e20BD, 0.1) FILTER (WHERE id % 2 = 0), mode(id % 9, true), listagg(s)"
+                "median(id % 700), percentile(id * 1e20BD, 0.1) FILTER (WHERE id % 2 = 0)",
+                "mode(id % 9, true), listagg(s)"
             })
     void sparkGoesOnFromTheStatesSoFar(String functions) {
         assumeTrue(Session.hasFunctionsOf(functions));

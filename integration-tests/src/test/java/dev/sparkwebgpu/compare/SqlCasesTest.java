@@ -42,6 +42,7 @@ class SqlCasesTest {
     private static final String BY_PARTITIONS = "-- Spark's answer depends on the number of partitions.";
     private static final String KEEPS_SUBNORMALS = "on a GPU that keeps subnormals";
     private static final String WITH_HOST_ROWS = "with host rows";
+    private static final String PARTLY_ON_SPARK = "partly on Spark";
     private static final String ALL_ON_GPU = "on the GPU";
 
     @TestFactory
@@ -134,11 +135,12 @@ class SqlCasesTest {
         }
     }
 
-    /** Other defaults make other rows doubtful, but leave no more operators to Spark. The mark of a replay does not say whether any are left. */
+    /** Other defaults make other rows doubtful, but leave no more operators to Spark. */
     private static boolean staysInStages(Result result, List<String> places) {
         return Session.HAS_OLD_DEFAULTS
                 && (!where(result).endsWith("on Spark")
-                        || (places.contains("with a replay") && !result.stages().isEmpty()));
+                        || (places.stream().anyMatch(place -> place.endsWith(PARTLY_ON_SPARK))
+                                && !result.stages().isEmpty()));
     }
 
     /** Whether Spark 3.5 cannot even plan a query. */
@@ -180,13 +182,13 @@ class SqlCasesTest {
         // A task that fails reports no metrics.
         boolean counted = result.error().isEmpty();
         if (counted && result.replayedBatches() > 0) {
-            return "with a replay";
+            return result.reasons().isEmpty() ? "with a replay" : "with a replay and " + PARTLY_ON_SPARK;
         }
         if (counted && result.gpuBatches() == 0) {
             return "on no rows";
         }
         if (!result.reasons().isEmpty()) {
-            return "partly on Spark";
+            return PARTLY_ON_SPARK;
         }
         boolean usesHost = counted
                 ? result.hostExpressionRows() > 0
