@@ -64,7 +64,8 @@ public final class BenchmarkJob implements Callable<Integer> {
             names = "--passes",
             paramLabel = "N",
             defaultValue = "2",
-            description = "Times through the queries. Default: ${DEFAULT-VALUE}.")
+            description =
+                    "Times through the queries. With 0, the job only generates their tables. Default: ${DEFAULT-VALUE}.")
     int passes;
 
     @Option(
@@ -102,11 +103,9 @@ public final class BenchmarkJob implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (!(scale > 0 && Double.isFinite(scale))) {
-            throw new UsageException("--scale must be above 0, but is " + scale + ".");
-        }
-        if (passes < 1) {
-            throw new UsageException("--passes must be at least 1, but is " + passes + ".");
+        Commands.requirePositive("--scale", scale);
+        if (passes < 0) {
+            throw new UsageException("--passes must not be negative, but is " + passes + ".");
         }
         List<Workload> workloads = chooseWorkloads();
         List<Run> otherRuns = readOtherRuns(workloads);
@@ -119,6 +118,9 @@ public final class BenchmarkJob implements Callable<Integer> {
             if (watch != null) {
                 out.printf("%nThe most MiB held: %s%n", watch);
             }
+        }
+        if (passes == 0) {
+            return ExitCode.OK;
         }
         runs.addAll(otherRuns);
         Comparison comparison = Comparison.of(runs);

@@ -1,5 +1,10 @@
 package dev.sparkwebgpu.benchmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine;
 
@@ -10,6 +15,7 @@ final class Commands {
     static CommandLine of(Object job) {
         return new CommandLine(job)
                 .registerConverter(Engine.class, Engine::parse)
+                .registerConverter(SettingsSearch.Choice.class, SettingsSearch.Choice::parse)
                 .setExecutionExceptionHandler((exception, command, parsed) -> {
                     if (!(exception instanceof UsageException)) {
                         throw exception;
@@ -17,6 +23,20 @@ final class Commands {
                     command.getErr().println(exception.getMessage());
                     return CommandLine.ExitCode.USAGE;
                 });
+    }
+
+    static void requirePositive(String option, double value) {
+        if (!(value > 0 && Double.isFinite(value))) {
+            throw new UsageException(option + " must be above 0, but is " + value + ".");
+        }
+    }
+
+    static void write(Path file, String text) {
+        try {
+            FileUtils.writeStringToFile(file.toFile(), text, UTF_8);
+        } catch (IOException e) {
+            throw new UsageException("Cannot write " + file + ": " + e);
+        }
     }
 
     static SparkSession startSession(String name) {

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 
 /** Sets each variant of a query against the first one. */
 record Comparison(List<Line> lines) {
@@ -35,7 +36,15 @@ record Comparison(List<Line> lines) {
     }
 
     /** A variant's first and last pass, and its warm time beside the baseline's. */
-    record Line(Run first, Run last, Warm warm, Warm baseline, Verdict verdict) {}
+    record Line(Run first, Run last, Warm warm, Warm baseline, Verdict verdict) {
+        static double sum(List<Line> lines, ToDoubleFunction<Line> figure) {
+            return lines.stream().mapToDouble(figure).sum();
+        }
+
+        double ratio() {
+            return warm.median / baseline.median;
+        }
+    }
 
     static Comparison of(List<Run> runs) {
         List<Line> lines = new ArrayList<>();

@@ -4,11 +4,9 @@ import dev.sparkwebgpu.benchmark.Comparison.Line;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A comparison as a Markdown table that is also readable in a terminal. */
+/** A comparison as a table. */
 final class ComparisonTable {
     private static final List<String> HEADER = List.of(
             "Query",
@@ -36,7 +34,7 @@ final class ComparisonTable {
                 rows.add(cells(ofVariant.size() + " queries", ofVariant, ""));
             }
         }
-        return align(rows);
+        return MarkdownTable.of(rows);
     }
 
     /** Where the time of each last pass went. */
@@ -55,24 +53,28 @@ final class ComparisonTable {
             rows.add(Stream.concat(Stream.of(run.query(), run.variant()), seconds)
                     .toList());
         }
-        return align(rows);
+        return MarkdownTable.of(rows);
     }
 
     private static List<String> cells(String title, List<Line> lines, String verdict) {
-        double warm = sum(lines, line -> line.warm().median());
+        double warm = Line.sum(lines, line -> line.warm().median());
         return List.of(
                 title,
                 lines.get(0).last().variant(),
                 String.format(
-                        Locale.ROOT, "%.2f", sum(lines, line -> line.first().seconds())),
+                        Locale.ROOT,
+                        "%.2f",
+                        Line.sum(lines, line -> line.first().seconds())),
                 String.format(Locale.ROOT, "%.2f", warm),
                 String.format(
                         Locale.ROOT,
                         "%.2f to %.2f",
-                        sum(lines, line -> line.warm().least()),
-                        sum(lines, line -> line.warm().most())),
+                        Line.sum(lines, line -> line.warm().least()),
+                        Line.sum(lines, line -> line.warm().most())),
                 String.format(
-                        Locale.ROOT, "%.2fx", sum(lines, line -> line.baseline().median()) / warm),
+                        Locale.ROOT,
+                        "%.2fx",
+                        Line.sum(lines, line -> line.baseline().median()) / warm),
                 Long.toString(lines.stream()
                         .mapToLong(line -> line.last().gpuBatches())
                         .sum()),
@@ -83,26 +85,5 @@ final class ComparisonTable {
                         .mapToLong(line -> line.last().hostExpressionRows())
                         .sum()),
                 verdict);
-    }
-
-    private static double sum(List<Line> lines, ToDoubleFunction<Line> seconds) {
-        return lines.stream().mapToDouble(seconds).sum();
-    }
-
-    private static String align(List<List<String>> rows) {
-        var layout = new StringBuilder("|");
-        var rule = new StringBuilder("|");
-        IntStream.range(0, rows.get(0).size()).forEach(column -> {
-            int width = rows.stream()
-                    .mapToInt(row -> row.get(column).length())
-                    .max()
-                    .orElseThrow();
-            layout.append(" %-").append(width).append("s |");
-            rule.append("-".repeat(width + 2)).append('|');
-        });
-        List<String> text = new ArrayList<>();
-        rows.forEach(row -> text.add(layout.toString().formatted(row.toArray())));
-        text.add(1, rule.toString());
-        return String.join("\n", text);
     }
 }

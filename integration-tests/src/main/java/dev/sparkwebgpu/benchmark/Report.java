@@ -3,6 +3,7 @@ package dev.sparkwebgpu.benchmark;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,10 +31,11 @@ record Report(String sparkVersion, Map<String, String> settings, List<Engine> en
     static Report read(Path file) {
         try {
             JsonNode report = JSON.readTree(file.toFile());
-            // Reports are kept for comparison, and those of a plugin that had no host expressions lack this count.
+            // Reports are kept for comparison, and those of an older job lack these counts.
             report.path("runs").forEach(run -> {
-                if (run instanceof ObjectNode fields && !fields.has("hostExpressionRows")) {
-                    fields.put("hostExpressionRows", 0);
+                if (run instanceof ObjectNode fields) {
+                    List.of("hostExpressionRows", "busBytes")
+                            .forEach(count -> fields.putIfAbsent(count, IntNode.valueOf(0)));
                 }
             });
             return JSON.treeToValue(report, Report.class);

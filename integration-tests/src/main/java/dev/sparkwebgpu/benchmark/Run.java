@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * One timed run of one variant.
  *
  * @param pass from 1
+ * @param busBytes what the stages sent to the GPU and read back
  * @param answer null where this pass was not checked
  * @param profile seconds by phase, as {@link TimeProfile} finds them
  */
@@ -18,6 +19,7 @@ record Run(
         long gpuBatches,
         long replayedBatches,
         long hostExpressionRows,
+        long busBytes,
         @Nullable Answer answer,
         Map<String, Double> profile,
         OperatorCounts operators) {
@@ -30,6 +32,7 @@ record Run(
                 gpuBatches,
                 replayedBatches,
                 hostExpressionRows,
+                busBytes,
                 answer,
                 profile,
                 operators);

@@ -24,6 +24,7 @@ record Runner(SparkSession spark, int passes) {
         Optional<List<Row>> rows;
         double seconds;
         BatchCounts batches;
+        long busBytes;
         OperatorCounts operators;
         Map<String, Double> profile;
         try (var recorder = new PlanRecorder(session);
@@ -37,6 +38,7 @@ record Runner(SparkSession spark, int passes) {
             spark.sparkContext().setJobDescription(null);
             List<SparkPlan> plans = recorder.plans();
             batches = BatchCounts.of(plans);
+            busBytes = BatchCounts.sumMetric(plans, "uploadedBytes") + BatchCounts.sumMetric(plans, "readBackBytes");
             operators = OperatorCounts.of(plans);
             profile = times.seconds(plans, seconds);
         }
@@ -55,6 +57,7 @@ record Runner(SparkSession spark, int passes) {
                 batches.gpu(),
                 batches.replayed(),
                 batches.hostExpressionRows(),
+                busBytes,
                 answer.orElse(null),
                 profile,
                 operators);

@@ -25,6 +25,10 @@ record Variant(
         this(name, engine, query, Optional.empty(), result -> Optional.of(Answer.of(result)));
     }
 
+    Variant under(Engine other) {
+        return new Variant(other.name(), other, query, session, check);
+    }
+
     static List<Variant> onEach(List<Engine> engines, Supplier<Dataset<Row>> query) {
         return engines.stream()
                 .map(engine -> new Variant(engine.name(), engine, query))

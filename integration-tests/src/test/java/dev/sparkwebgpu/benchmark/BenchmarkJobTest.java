@@ -57,7 +57,8 @@ class BenchmarkJobTest {
                 3,
                 answers.stream().distinct().filter(answer -> answer.rows() > 0).count());
 
-        var wrong = new Run("select_where", "wrong", 1, 1, 0, 0, 0, new Answer(1, "1"), Map.of(), OperatorCounts.NONE);
+        var wrong =
+                new Run("select_where", "wrong", 1, 1, 0, 0, 0, 0, new Answer(1, "1"), Map.of(), OperatorCounts.NONE);
         new Report("", Map.of(), List.of(), 0.002, List.of(wrong)).write(folder.resolve("other.json"));
         SparkSubmit second = SparkSubmit.run(
                         folder,
@@ -80,7 +81,7 @@ class BenchmarkJobTest {
             --scale=1                      | Missing required option: '--data=FOLDER'
             --data=d --scale=0             | --scale must be above 0
             --data=d --scale=NaN           | --scale must be above 0
-            --data=d --passes=0            | --passes must be at least 1
+            --data=d --passes=-1           | --passes must not be negative
             --data=d --queries=q1,q23      | There is no query 'q23'
             --data=d --engine=a=b          | 'a=b' does not have the form NAME
             --data=d --engine=a:b          | 'b' does not have the form KEY=VALUE

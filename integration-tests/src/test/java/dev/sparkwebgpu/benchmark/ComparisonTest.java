@@ -20,25 +20,25 @@ class ComparisonTest {
     private static final Answer WRONG = new Answer(2, "b");
 
     @Test
-    void aReportWithNoCountOfHostRowsOpens(@TempDir Path folder) throws IOException {
-        Run run = new Run("q1", "webgpu", 1, 5, 7, 2, 0, RIGHT, Map.of(), OperatorCounts.NONE);
+    void aReportWithNoCountOfHostRowsOrBytesOpens(@TempDir Path folder) throws IOException {
+        Run run = new Run("q1", "webgpu", 1, 5, 7, 2, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE);
         Path file = folder.resolve("report.json");
         new Report("4.1.3", Map.of(), List.of(Engine.WEBGPU), 1, List.of(run)).write(file);
-        Files.writeString(file, Files.readString(file).replace("\"hostExpressionRows\" : 0,", ""));
+        Files.writeString(file, Files.readString(file).replaceAll("\"(hostExpressionRows|busBytes)\" : 0,", ""));
 
-        assertFalse(Files.readString(file).contains("hostExpressionRows"));
+        assertFalse(Files.readString(file).matches("(?s).*(hostExpressionRows|busBytes).*"));
         assertEquals(List.of(run), Report.read(file).runs());
     }
 
     @Test
     void tabulatesEachVariantAndItsTotal() {
         Comparison comparison = Comparison.of(List.of(
-                new Run("q1", "spark", 1, 9, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
-                new Run("q1", "webgpu", 1, 5, 7, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
-                new Run("q1", "spark", 2, 8, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
-                new Run("q1", "webgpu", 2, 2, 7, 1, 40, RIGHT, Map.of(), OperatorCounts.NONE),
-                new Run("q6", "spark", 1, 1, 0, 0, 0, WRONG, Map.of(), OperatorCounts.NONE),
-                new Run("q6", "webgpu", 1, 4, 3, 0, 0, WRONG, Map.of(), OperatorCounts.NONE)));
+                new Run("q1", "spark", 1, 9, 0, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "webgpu", 1, 5, 7, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "spark", 2, 8, 0, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "webgpu", 2, 2, 7, 1, 40, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q6", "spark", 1, 1, 0, 0, 0, 0, WRONG, Map.of(), OperatorCounts.NONE),
+                new Run("q6", "webgpu", 1, 4, 3, 0, 0, 0, WRONG, Map.of(), OperatorCounts.NONE)));
         assertEquals("""
                 | Query     | Variant | First pass, s | Warm, s | Range, s     | Speed-up | GPU batches | Replayed | Host rows | Answer   |
                 |-----------|---------|---------------|---------|--------------|----------|-------------|----------|-----------|----------|
@@ -53,7 +53,7 @@ class ComparisonTest {
     @Test
     void theWarmTimeIsTheMedianOfThePassesAfterTheFirst() {
         List<Run> passes = Stream.of(20, 9, 2, 3, 4)
-                .map(seconds -> new Run("q1", "spark", 1, seconds, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE))
+                .map(seconds -> new Run("q1", "spark", 1, seconds, 0, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE))
                 .toList();
         assertEquals(new Comparison.Warm(3, 2, 9), Comparison.Warm.of(passes.subList(0, 4)));
         assertEquals(new Comparison.Warm(3.5, 2, 9), Comparison.Warm.of(passes));
@@ -62,10 +62,10 @@ class ComparisonTest {
     @Test
     void oneWrongPassIsADifference() {
         Comparison comparison = Comparison.of(List.of(
-                new Run("q1", "spark", 1, 1, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
-                new Run("q1", "webgpu", 1, 1, 0, 0, 0, WRONG, Map.of(), OperatorCounts.NONE),
-                new Run("q1", "webgpu", 2, 1, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
-                new Run("q1", "stopped", 1, 1, 0, 0, 0, null, Map.of(), OperatorCounts.NONE)));
+                new Run("q1", "spark", 1, 1, 0, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "webgpu", 1, 1, 0, 0, 0, 0, WRONG, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "webgpu", 2, 1, 0, 0, 0, 0, RIGHT, Map.of(), OperatorCounts.NONE),
+                new Run("q1", "stopped", 1, 1, 0, 0, 0, 0, null, Map.of(), OperatorCounts.NONE)));
         assertEquals(
                 List.of(BASELINE, DIFFERENT, UNCHECKED),
                 comparison.lines().stream().map(Comparison.Line::verdict).toList());
