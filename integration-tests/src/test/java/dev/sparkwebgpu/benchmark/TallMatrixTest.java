@@ -36,7 +36,8 @@ class TallMatrixTest {
             assertEquals(
                     Collections.nCopies(3, runs.get(0).answer()),
                     runs.stream().map(Run::answer).toList());
-            assertEquals(List.of(0L, 0L, 1L), runs.stream().map(Run::gpuBatches).toList());
+            // The GPU decodes one batch, and transposes one tile.
+            assertEquals(List.of(0L, 0L, 2L), runs.stream().map(Run::gpuBatches).toList());
         }
     }
 }
