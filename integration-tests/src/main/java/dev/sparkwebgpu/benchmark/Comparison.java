@@ -33,6 +33,14 @@ record Comparison(List<Line> lines) {
             int last = seconds.length - 1;
             return new Warm((seconds[last / 2] + seconds[(last + 1) / 2]) / 2, seconds[0], seconds[last]);
         }
+
+        /** Adds up the queries' medians, and the ends of their ranges. */
+        static Warm total(List<Line> lines) {
+            return new Warm(
+                    Line.sum(lines, line -> line.warm.median),
+                    Line.sum(lines, line -> line.warm.least),
+                    Line.sum(lines, line -> line.warm.most));
+        }
     }
 
     /** A variant's first and last pass, and its warm time beside the baseline's. */

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.benchmark;
 
 import dev.sparkwebgpu.benchmark.Comparison.Line;
+import dev.sparkwebgpu.benchmark.Comparison.Warm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -57,7 +58,7 @@ final class ComparisonTable {
     }
 
     private static List<String> cells(String title, List<Line> lines, String verdict) {
-        double warm = Line.sum(lines, line -> line.warm().median());
+        Warm warm = Warm.total(lines);
         return List.of(
                 title,
                 lines.get(0).last().variant(),
@@ -65,16 +66,12 @@ final class ComparisonTable {
                         Locale.ROOT,
                         "%.2f",
                         Line.sum(lines, line -> line.first().seconds())),
-                String.format(Locale.ROOT, "%.2f", warm),
-                String.format(
-                        Locale.ROOT,
-                        "%.2f to %.2f",
-                        Line.sum(lines, line -> line.warm().least()),
-                        Line.sum(lines, line -> line.warm().most())),
+                String.format(Locale.ROOT, "%.2f", warm.median()),
+                String.format(Locale.ROOT, "%.2f to %.2f", warm.least(), warm.most()),
                 String.format(
                         Locale.ROOT,
                         "%.2fx",
-                        Line.sum(lines, line -> line.baseline().median()) / warm),
+                        Line.sum(lines, line -> line.baseline().median()) / warm.median()),
                 Long.toString(lines.stream()
                         .mapToLong(line -> line.last().gpuBatches())
                         .sum()),

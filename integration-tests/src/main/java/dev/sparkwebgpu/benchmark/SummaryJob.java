@@ -2,6 +2,7 @@ package dev.sparkwebgpu.benchmark;
 
 import dev.sparkwebgpu.benchmark.Comparison.Line;
 import dev.sparkwebgpu.benchmark.Comparison.Verdict;
+import dev.sparkwebgpu.benchmark.Comparison.Warm;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,11 +97,8 @@ public final class SummaryJob implements Callable<Integer> {
     }
 
     private static String warm(List<Line> lines) {
-        return "%s (%s to %s)"
-                .formatted(
-                        number(Line.sum(lines, line -> line.warm().median())),
-                        number(Line.sum(lines, line -> line.warm().least())),
-                        number(Line.sum(lines, line -> line.warm().most())));
+        Warm total = Warm.total(lines);
+        return String.format(Locale.ROOT, "%.2f (%.2f to %.2f)", total.median(), total.least(), total.most());
     }
 
     private static String number(double value) {

@@ -122,15 +122,7 @@ public final class BroadcastTables {
                 side.ranges() == null ? null : side.ranges().arrange((InternalRow[]) relation);
         int mostTested = arranged == null ? side.mostTested() : arranged.mostTested();
         List<PackedBatch> rows = new ArrayList<>();
-        try (StageInput input = side.relation() instanceof PackedBroadcast packed
-                ? inputOf(packed, side)
-                : Gatherer.ofRows(
-                        side.types(),
-                        withKeyColumns(
-                                arranged == null
-                                        ? rowsOf(relation)
-                                        : arranged.rows().iterator(),
-                                side))) {
+        try (StageInput input = inputOf(side, relation, arranged)) {
             // The table outlives this task, so it is not charged to the task's memory.
             return maker.read(input, rows, bytes -> bytes <= HostMemory.sharedHeapBytes())
                     ? Optional.of(new Made(maker.shared(side, rows), mostTested))
@@ -138,12 +130,20 @@ public final class BroadcastTables {
         }
     }
 
-    private static StageInput inputOf(PackedBroadcast broadcast, TableSource.Shared side) {
-        BroadcastBlocks blocks = broadcast.blocks();
-        return blocks.types().size() == side.types().size()
-                ? new PackedInput(side.types(), blocks.forTable())
-                : Gatherer.ofRows(
-                        side.types(), withKeyColumns(PackedInput.rowsOf(blocks.types(), blocks.forTable()), side));
+    private static StageInput inputOf(
+            TableSource.Shared side, Object relation, RangeTable.@Nullable Arranged arranged) {
+        Iterator<InternalRow> rows;
+        if (side.relation() instanceof PackedBroadcast packed) {
+            BroadcastBlocks blocks = packed.blocks();
+            // With no key columns to add, the packed columns are already the table's.
+            if (blocks.types().size() == side.types().size()) {
+                return new PackedInput(side.types(), blocks.forTable());
+            }
+            rows = PackedInput.rowsOf(blocks.types(), blocks.forTable());
+        } else {
+            rows = arranged == null ? rowsOf(relation) : arranged.rows().iterator();
+        }
+        return Gatherer.ofRows(side.types(), withKeyColumns(rows, side));
     }
 
     /** These keys cannot fail. Either Spark has computed each of them to make the broadcast, or the planner has proved it. */

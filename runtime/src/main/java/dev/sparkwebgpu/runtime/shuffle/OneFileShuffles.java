@@ -46,17 +46,15 @@ public final class OneFileShuffles {
         private static final long serialVersionUID = 1L;
 
         private final transient Serializer serializer;
-        private final Partitioner partitioner;
 
         Sorted(RDD<Tuple2<Long, byte[]>> blocks, Partitioner partitioner, Serializer serializer) {
             super(blocks, partitioner, Scala.tag(Long.class), Scala.tag(byte[].class), Scala.tag(byte[].class));
-            this.partitioner = partitioner;
             this.serializer = serializer;
         }
 
         @Override
         public Seq<Dependency<?>> getDependencies() {
-            return Scala.seq(List.of(new OfBytes(prev(), partitioner, serializer)));
+            return Scala.seq(List.of(new OfBytes(prev(), partitioner().get(), serializer)));
         }
     }
 
