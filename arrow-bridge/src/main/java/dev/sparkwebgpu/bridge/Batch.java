@@ -45,6 +45,14 @@ public interface Batch extends AutoCloseable {
         return List.of();
     }
 
+    /** Whether the rows are a {@link HeldBatch}, which is valid only until its source is read again. */
+    default boolean isHeld() {
+        return false;
+    }
+
+    /** Makes sure that a lost device cannot lose the rows. Fails as a device program does. */
+    default void moveToHost() {}
+
     @Override
     void close();
 }

@@ -34,18 +34,36 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
     /** Output that may hold memory. */
     public interface Closeable {
         void close();
+
+        /** Whether the batch of input must stay open for as long as this output does. */
+        default boolean needsItsInput() {
+            return false;
+        }
+    }
+
+    /**
+     * The part of a batch of input that one batch of output stands for, between two of the program's positions.
+     *
+     * @param endsPartition true only if no output of this batch or of any other follows
+     * @param isWholePartition true only if none came before either
+     */
+    public record Slice(Batch input, long first, long end, boolean endsPartition, boolean isWholePartition) {
+        public long rows() {
+            return end - first;
+        }
     }
 
     /** Reads a batch of output from the device, possibly on another thread. */
     public interface Reader<T> {
         /** May throw {@link FlaggedException}, to have the batch's rows replayed instead. */
-        T read(DeviceProgram.Execution execution, DeviceBatch output, long rowsConsumed);
+        T read(DeviceProgram.Execution execution, DeviceBatch output, Slice slice);
     }
 
     private final class Input {
         final Batch batch;
         final AnsweredBatch answered;
         long position;
+        boolean isLast;
 
         @Nullable
         DeviceFailure failure;
@@ -71,12 +89,15 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
     private final Deque<Input> inputs = new ArrayDeque<>();
     private final Deque<T> outputs = new ArrayDeque<>();
     private @Nullable Closeable given;
+    // An input that is answered, and that some of the outputs need.
+    private @Nullable Input needed;
     private @Nullable Exception sourceError;
     private @Nullable BatchResult<T> gaveUp;
     private int batchesRead;
     private int batchesComputed;
     private int replaysInARow;
     private boolean sourceEnded;
+    private boolean hadResults;
 
     /**
      * The loop closes the runner and the evaluator.
@@ -148,6 +169,7 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
             sourceEnded = true;
         } else {
             inputs.add(new Input(batch));
+            inputs.getLast().isLast = source.isAtEnd();
         }
     }
 
@@ -167,6 +189,7 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
     private BatchResult<T> fail(Input input, DeviceFailure failure) {
         inputs.removeFirst().answered.close();
         given = input.batch::close;
+        hadResults = true;
         replaysInARow++;
         if (replayIsFinal) {
             replaysInARow = MOST_REPLAYS_IN_A_ROW;
@@ -202,11 +225,16 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
         boolean readsAhead = (source.wantsReadAhead() || runner.outputWasLarge())
                 && (batchesRead > 1 || !beginsSmall())
                 && inputs.size() == 1
+                && !input.isLast
+                && !input.batch.isHeld()
                 && !sourceEnded
                 && sourceError == null
                 && replaysInARow == 0;
         if (readsAhead ? runWhileReading(input) : run(input)) {
-            inputs.removeFirst().close();
+            needed = inputs.removeFirst();
+            if (outputs.stream().noneMatch(Closeable::needsItsInput)) {
+                closeNeeded();
+            }
             replaysInARow = 0;
             batchesComputed++;
         }
@@ -236,10 +264,20 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
     /** Returns whether the device has given all of the batch's output. */
     private boolean run(Input input) {
         try {
-            return runner.run(input.answered, input.position, 2 * sizes.apply(0).bytes(), (execution, output, end) -> {
-                outputs.add(reader.read(execution, output, end - input.position));
-                input.position = end;
-            });
+            return runner.run(
+                    input.answered, input.position, 2 * sizes.apply(0).bytes(), (execution, output, end, isLast) -> {
+                        // Rows that are computed again may come in another order, in which a position means nothing.
+                        if (!isLast) {
+                            input.batch.moveToHost();
+                        }
+                        boolean ends = isLast && input.isLast;
+                        outputs.add(reader.read(
+                                execution,
+                                output,
+                                new Slice(input.batch, input.position, end, ends, ends && !hadResults)));
+                        hadResults = true;
+                        input.position = end;
+                    });
         } catch (DeviceFailure failure) {
             input.failure = failure;
             return false;
@@ -251,15 +289,25 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
             given.close();
             given = null;
         }
+        if (outputs.isEmpty()) {
+            closeNeeded();
+        }
+    }
+
+    private void closeNeeded() {
+        if (needed != null) {
+            needed.close();
+            needed = null;
+        }
     }
 
     @Override
     public void close() {
         sourceEnded = true;
         gaveUp = null;
-        closeWhatWasGiven();
         outputs.forEach(Closeable::close);
         outputs.clear();
+        closeWhatWasGiven();
         inputs.forEach(Input::close);
         inputs.clear();
         host.close();

@@ -11,6 +11,11 @@ public interface BatchSource {
     @Nullable
     Batch next(BatchSize size);
 
+    /** True only if the latest batch was the last. Asking neither ends that batch nor raises an error of later rows. */
+    default boolean isAtEnd() {
+        return false;
+    }
+
     /** Whether reading is slow enough to be always worth doing while the device works. */
     default boolean wantsReadAhead() {
         return false;

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.bridge;
 
+import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.DoesNotFitException;
@@ -13,6 +14,7 @@ import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.kernels.wgpu.WgpuException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -25,6 +27,7 @@ public final class DeviceRunner implements AutoCloseable {
 
     private final GpuDevice device;
     private final DeviceProgram program;
+    private final BufferAllocator allocator;
     private final Downloader downloader;
     private final Timings timings;
     private boolean keepsInput;
@@ -36,6 +39,7 @@ public final class DeviceRunner implements AutoCloseable {
         this.device = device;
         this.program = program;
         this.timings = timings;
+        this.allocator = allocator;
         downloader = new Downloader(allocator);
         // Compiling then overlaps with reading the first batch, and with the stages beneath.
         device.compileAhead(program.kernels());
@@ -51,7 +55,11 @@ public final class DeviceRunner implements AutoCloseable {
     public List<HostBatch> runWhole(Batch input) {
         List<HostBatch> outputs = new ArrayList<>();
         try {
-            run(input, 0, Long.MAX_VALUE, (execution, output, position) -> outputs.add(download(execution, output)));
+            run(
+                    input,
+                    0,
+                    Long.MAX_VALUE,
+                    (execution, output, position, isLast) -> outputs.add(download(execution, output)));
         } catch (RuntimeException failure) {
             outputs.forEach(HostBatch::close);
             throw failure;
@@ -62,18 +70,41 @@ public final class DeviceRunner implements AutoCloseable {
     /** Returns what {@code reader} makes of each batch of output, which must need no closing, or throws {@link DeviceFailure}. */
     public <T> List<T> readWhole(Batch input, BiFunction<DeviceProgram.Execution, DeviceBatch, T> reader) {
         List<T> outputs = new ArrayList<>();
-        run(input, 0, Long.MAX_VALUE, (execution, output, position) -> outputs.add(reader.apply(execution, output)));
+        run(
+                input,
+                0,
+                Long.MAX_VALUE,
+                (execution, output, position, isLast) -> outputs.add(reader.apply(execution, output)));
         return outputs;
     }
 
     /** Takes output that is still on the device, as a {@link DeviceProgram.Receiver} does. */
-    interface OutputReader {
-        void accept(DeviceProgram.Execution execution, DeviceBatch output, long position);
+    public interface OutputReader {
+        void accept(DeviceProgram.Execution execution, DeviceBatch output, long position, boolean isLast);
+    }
+
+    /** Hands {@code reader} all of the output, or throws {@link DeviceFailure}. */
+    public void runWhole(Batch input, OutputReader reader) {
+        run(input, 0, Long.MAX_VALUE, reader);
+    }
+
+    /** Keeps an output's leading columns on the device, as {@link HeldBatch#of} does. The caller closes the result. */
+    public Optional<HeldBatch> hold(
+            DeviceProgram.Execution execution,
+            DeviceBatch output,
+            List<ColumnType> types,
+            List<ColumnType> inputTypes) {
+        return HeldBatch.of(execution, output, types, inputTypes, allocator, timings, bytes -> readBackBytes += bytes);
     }
 
     /** Returns a batch of output that the caller closes, or throws {@link FlaggedException}. */
     public HostBatch download(DeviceProgram.Execution execution, DeviceBatch output) {
-        return downloader.read(execution.commands(), output, program.outputTypes());
+        return download(execution, output, program.outputTypes());
+    }
+
+    /** The same for the leading columns of any batch. */
+    public HostBatch download(DeviceProgram.Execution execution, DeviceBatch output, List<ColumnType> types) {
+        return downloader.read(execution.commands(), output, types);
     }
 
     /**
@@ -85,9 +116,9 @@ public final class DeviceRunner implements AutoCloseable {
     boolean run(Batch input, long position, long mostBytes, OutputReader reader) {
         AtomicLong bytes = new AtomicLong();
         outputWasLarge = false;
-        return run(input, position, (execution, load) -> (output, end) -> {
+        return run(input, position, (execution, load) -> (output, end, isLast) -> {
             long readBefore = execution.commands().bytesRead();
-            reader.accept(execution, output, end);
+            reader.accept(execution, output, end, isLast);
             readBackBytes += execution.commands().bytesRead() - readBefore;
             outputWasLarge = bytes.addAndGet(output.buffer().size()) >= load.rowBytes() / 2;
             return bytes.get() < mostBytes;
@@ -99,14 +130,14 @@ public final class DeviceRunner implements AutoCloseable {
         List<Commands> used = new ArrayList<>();
         run(input, 0, (execution, load) -> {
             used.add(execution.commands());
-            return (output, end) -> true;
+            return (output, end, isLast) -> true;
         });
         return used.stream().mapToLong(Commands::bytesRead).sum();
     }
 
     /** For a program that gives one column in one batch, with its flags checked: leaves that for a {@link ResidentBatch}. */
     public void runToResident(Batch input, Object key) {
-        run(input, 0, (execution, load) -> (output, end) -> {
+        run(input, 0, (execution, load) -> (output, end, isLast) -> {
             execution.commands().submit();
             ResidentBatch.keep(device.bufferCache(), key, output.columns(), output.buffer());
             return true;

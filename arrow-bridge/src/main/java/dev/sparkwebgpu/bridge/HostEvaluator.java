@@ -113,7 +113,7 @@ public final class HostEvaluator implements AutoCloseable {
         HostBatch next() {
             while (outputs.isEmpty() && !ended) {
                 try {
-                    ended = runner.run(batch, position, mostBytes, (execution, output, end) -> {
+                    ended = runner.run(batch, position, mostBytes, (execution, output, end, isLast) -> {
                         outputs.add(runner.download(execution, output));
                         position = end;
                     });
@@ -128,13 +128,6 @@ public final class HostEvaluator implements AutoCloseable {
         public void close() {
             outputs.forEach(HostBatch::close);
         }
-    }
-
-    /** The bytes that the selectors have sent over the bus. */
-    public long uploadedBytes() {
-        return selectors.values().stream()
-                .mapToLong(DeviceRunner::uploadedBytes)
-                .sum();
     }
 
     @Override

@@ -324,7 +324,7 @@ class FaultsTest {
                         random.longs(100)
                                 .<InternalRow>mapToObj(value -> new GenericInternalRow(new Object[] {value}))
                                 .iterator());
-                HostBatch gathered = rows.next(new BatchSize(100, 1 << 20))) {
+                HostBatch gathered = rows.nextOnHost(new BatchSize(100, 1 << 20))) {
             batch = PackedBatch.of(gathered);
         }
         for (int trial = 0; trial < 20; trial++) {

@@ -43,7 +43,7 @@ class HeldPartitionTest {
                         values.stream()
                                 .<InternalRow>map(value -> new GenericInternalRow(new Object[] {value}))
                                 .iterator());
-                HostBatch batch = input.next(size)) {
+                HostBatch batch = input.nextOnHost(size)) {
             held.add(batch, 7, batch.rows());
             for (int pass = 0; pass < 2; pass++) {
                 List<Integer> read = new ArrayList<>();

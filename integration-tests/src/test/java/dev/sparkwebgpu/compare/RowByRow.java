@@ -147,7 +147,7 @@ final class RowByRow {
             List<InternalRow> actual = new ArrayList<>();
             try (Gatherer gatherer = Gatherer.ofRows(
                             inputTypes, indexes.stream().map(rows::get).iterator());
-                    HostBatch input = gatherer.next(new BatchSize(indexes.size(), Integer.MAX_VALUE))) {
+                    HostBatch input = gatherer.nextOnHost(new BatchSize(indexes.size(), Integer.MAX_VALUE))) {
                 runner.runWhole(input).forEach(output -> {
                     try (output) {
                         new BatchRows(output, types).forEachRemaining(row -> actual.add(row.copy()));

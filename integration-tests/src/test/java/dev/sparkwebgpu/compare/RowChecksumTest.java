@@ -57,7 +57,7 @@ class RowChecksumTest {
         RowChecksum checksum = new RowChecksum(SparkTypes.inputCarriers(TYPES));
         try (Gatherer gatherer = Gatherer.ofRows(TYPES, some.iterator())) {
             while (gatherer.hasRows()) {
-                try (HostBatch batch = gatherer.next(new BatchSize(batchRows, 1 << 24))) {
+                try (HostBatch batch = gatherer.nextOnHost(new BatchSize(batchRows, 1 << 24))) {
                     checksum.add(part, PackedBatch.of(batch));
                 }
             }

@@ -76,7 +76,7 @@ class SortedRunsTest {
                                 rows.subList(first, first + 150).stream()
                                         .sorted(BY_KEY)
                                         .iterator());
-                        HostBatch batch = run.next(new BatchSize(150, 1 << 20))) {
+                        HostBatch batch = run.nextOnHost(new BatchSize(150, 1 << 20))) {
                     runs.add(batch);
                 }
             }

@@ -130,7 +130,7 @@ class ToRowsTest {
         InternalRow row = new GenericInternalRow(new Object[] {Decimal.apply(BigDecimal.TEN.pow(20))});
         List<DataType> wider = List.of(new DecimalType(21, 0));
         try (Gatherer rows = Gatherer.ofOutputRows(wider, List.of(row).iterator());
-                HostBatch batch = rows.next(new BatchSize(1, HostMemory.PASSING_BYTES))) {
+                HostBatch batch = rows.nextOnHost(new BatchSize(1, HostMemory.PASSING_BYTES))) {
             assertThrows(
                     ArithmeticException.class,
                     () -> new RowBlocks(types)

@@ -3,6 +3,7 @@ package dev.sparkwebgpu.bridge.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.bridge.DeviceFailure;
+import dev.sparkwebgpu.bridge.HeldBatch;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.spill.BatchStore;
@@ -17,7 +18,6 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +38,18 @@ public final class GroupTable implements AutoCloseable {
 
     public record States(HostBatch batch) implements Groups {}
 
-    /** The aggregate's output, which the device has computed together with the last merge. */
-    public record Finished(List<HostBatch> batches) implements Groups {}
+    /** Groups that the {@link Finisher} has taken. */
+    public record Finished() implements Groups {}
+
+    /** Merges states for the last time, and computes the aggregate's output from them. */
+    public interface Finisher {
+        /**
+         * Returns false if that takes separate steps.
+         *
+         * @param areAll whether the table holds no other states
+         */
+        boolean finish(List<PackedBatch> states, boolean areAll);
+    }
 
     private final class Part {
         final BatchStore states = new BatchStore(roomOfParts);
@@ -91,29 +101,57 @@ public final class GroupTable implements AutoCloseable {
      * @param keysSeldomRepeat whether merging is likely to cost more than it frees
      */
     public boolean add(HostBatch states, boolean keysSeldomRepeat) {
+        if (firstBatch == null && held.isEmpty() && parts.isEmpty()) {
+            firstBatch = merger.share(states);
+            return true;
+        }
+        return storeFirstBatch(keysSeldomRepeat) && add(states);
+    }
+
+    /** The same for many states that are still on the device, which splits and packs them for the host. */
+    public boolean add(HeldBatch states, boolean keysSeldomRepeat) {
+        if (!storeFirstBatch(keysSeldomRepeat)) {
+            return false;
+        }
+        long bytes = merger.deviceBytes(states.bytes(), states.rows());
+        splitIfSureToOutgrow(bytes);
+        if (!makeRoom(bytes)) {
+            return false;
+        }
+        merger.split(states.lent(), round, parts.isEmpty() ? (piece, number) -> hold(piece) : this::addToPart);
+        return true;
+    }
+
+    /** Whether a first batch of this size would be flushed as it is. */
+    public boolean flushesAtOnce(long bytes, int rows, boolean keysSeldomRepeat) {
+        return mayFlush && (keysSeldomRepeat || merger.deviceBytes(bytes, rows) > mostBytes / 2);
+    }
+
+    private boolean storeFirstBatch(boolean keysSeldomRepeat) {
         if (firstBatch != null) {
-            if (mayFlush && (keysSeldomRepeat || merger.deviceBytes(firstBatch) > mostBytes / 2)) {
+            if (flushesAtOnce(firstBatch.load().bytes(), firstBatch.rows(), keysSeldomRepeat)) {
                 return false;
             }
             add(firstBatch);
             takeFirstBatch().close();
-        } else if (held.isEmpty() && parts.isEmpty()) {
-            firstBatch = merger.share(states);
-            return true;
         }
-        return add(states);
+        return true;
     }
 
     private boolean add(HostBatch states) {
-        // No merge can make these keys fewer, so the table is sure to outgrow its room.
-        if (!mayFlush && parts.isEmpty() && merger.deviceBytes(states) > mostBytes / 2) {
-            split();
-        }
+        splitIfSureToOutgrow(merger.deviceBytes(states));
         if (parts.isEmpty()) {
             return add(PackedBatch.of(states));
         }
         merger.split(states, round, this::addToPart);
         return true;
+    }
+
+    /** No merge can make the keys of one batch fewer. */
+    private void splitIfSureToOutgrow(long bytesOfBatch) {
+        if (!mayFlush && parts.isEmpty() && bytesOfBatch > mostBytes / 2) {
+            split();
+        }
     }
 
     private HostBatch takeFirstBatch() {
@@ -123,7 +161,19 @@ public final class GroupTable implements AutoCloseable {
     }
 
     private boolean add(PackedBatch states) {
-        long bytes = merger.deviceBytes(states);
+        if (!makeRoom(merger.deviceBytes(states))) {
+            return false;
+        }
+        if (parts.isEmpty()) {
+            hold(states);
+        } else {
+            spill(states);
+        }
+        return true;
+    }
+
+    /** Returns false if the table must be flushed. */
+    private boolean makeRoom(long bytes) {
         long room = !parts.isEmpty() || heap.resize(Math.min(heldBytes + bytes, mostBytes)) ? mostBytes : mostBytes / 8;
         if (parts.isEmpty() && !held.isEmpty() && heldBytes + bytes > room) {
             merge();
@@ -135,13 +185,12 @@ public final class GroupTable implements AutoCloseable {
                 split();
             }
         }
-        if (parts.isEmpty()) {
-            held.add(states);
-            heldBytes += bytes;
-        } else {
-            spill(states);
-        }
         return true;
+    }
+
+    private void hold(PackedBatch states) {
+        held.add(states);
+        heldBytes += merger.deviceBytes(states);
     }
 
     private void merge() {
@@ -179,15 +228,14 @@ public final class GroupTable implements AutoCloseable {
     }
 
     /** Takes out some groups. Returns null once the table is empty. */
-    public @Nullable Groups takeMerged() {
+    public @Nullable Groups takeMerged(Finisher finisher) {
         if (firstBatch != null) {
             return new States(takeFirstBatch());
         }
         if (held.size() > 1) {
-            Optional<List<HostBatch>> finished = merger.mergeAndFinish(held);
-            if (finished.isPresent()) {
+            if (finisher.finish(held, round == 0 && parts.isEmpty())) {
                 hold(new ArrayList<>());
-                return new Finished(finished.get());
+                return new Finished();
             }
             List<HostBatch> merged = merger.merge(held);
             if (merged.size() == 1) {
@@ -205,7 +253,7 @@ public final class GroupTable implements AutoCloseable {
         }
         while (part != null || !parts.isEmpty()) {
             part = part == null ? readParts() : part;
-            Groups merged = part.takeMerged();
+            Groups merged = part.takeMerged(finisher);
             if (merged != null) {
                 return merged;
             }

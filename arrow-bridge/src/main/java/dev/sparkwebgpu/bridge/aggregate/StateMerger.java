@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.bridge.aggregate;
 
+import dev.sparkwebgpu.bridge.Batch;
 import dev.sparkwebgpu.bridge.BatchBuilder;
 import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.DeviceRunner;
@@ -8,22 +9,17 @@ import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.PackedRows;
 import dev.sparkwebgpu.bridge.spill.KeySplitter;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.device.GpuDevice;
-import dev.sparkwebgpu.kernels.device.Timings;
 import dev.sparkwebgpu.kernels.expr.Expr;
 import dev.sparkwebgpu.kernels.expr.Input;
 import dev.sparkwebgpu.kernels.expr.Position;
-import dev.sparkwebgpu.kernels.op.aggregate.AggregatePlan;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.aggregate.AggregateProgram;
-import dev.sparkwebgpu.kernels.op.aggregate.FinishingProgram;
-import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
-import org.jspecify.annotations.Nullable;
 
 /** Merges and splits the states of one aggregation on the device. The methods may throw {@link DeviceFailure}. */
 public final class StateMerger implements AutoCloseable {
@@ -33,31 +29,25 @@ public final class StateMerger implements AutoCloseable {
     private final BufferAllocator allocator;
     private final BatchBuilder builder;
     private final DeviceRunner merger;
-    private final Optional<DeviceRunner> finisher;
     private final KeySplitter splitter;
 
-    /** @param finish computes the output from states together with their last merge, or is null if the caller wants the states */
+    /** {@code program} merges states, whose first {@code keys} columns are their keys. */
     public StateMerger(
-            GpuDevice device,
-            AggregatePlan plan,
-            @Nullable SelectPlan finish,
-            BufferAllocator allocator,
-            Timings timings) {
-
-        AggregateProgram program = AggregateProgram.overStates(plan);
+            AggregateProgram program,
+            int keys,
+            Function<DeviceProgram, DeviceRunner> runnerOf,
+            BufferAllocator allocator) {
         types = program.outputTypes();
-        keys = plan.keys().size();
+        this.keys = keys;
         this.allocator = allocator;
         builder = new BatchBuilder(types, allocator);
-        merger = new DeviceRunner(device, program, allocator, timings);
-        finisher = Optional.ofNullable(finish)
-                .map(last -> new DeviceRunner(device, new FinishingProgram(program, last), allocator, timings));
+        merger = runnerOf.apply(program);
         splitter = new KeySplitter(
                 types,
                 Input.columns(types.subList(0, keys), 0, Position.ROW).stream()
                         .map(Expr.class::cast)
                         .toList(),
-                splitting -> new DeviceRunner(device, splitting, allocator, timings));
+                runnerOf);
     }
 
     HostBatch unpack(PackedBatch states) {
@@ -70,7 +60,11 @@ public final class StateMerger implements AutoCloseable {
     }
 
     long deviceBytes(HostBatch states) {
-        return states.load().bytes() + tableBytes(states.rows());
+        return deviceBytes(states.load().bytes(), states.rows());
+    }
+
+    long deviceBytes(long bytes, int rows) {
+        return bytes + tableBytes(rows);
     }
 
     private long tableBytes(long rows) {
@@ -91,16 +85,6 @@ public final class StateMerger implements AutoCloseable {
         }
     }
 
-    /** Merges all states of some keys, and returns the aggregate's output for them. Is empty if that takes separate steps. */
-    Optional<List<HostBatch>> mergeAndFinish(List<PackedBatch> batches) {
-        try (PackedRows input = new PackedRows(types, batches, allocator)) {
-            return finisher.map(runner -> runner.runWhole(input));
-        } catch (DeviceFailure failure) {
-            // The separate steps meet a lasting failure again, and keep the states that Spark needs.
-            return Optional.empty();
-        }
-    }
-
     /** Packs the batches, and closes them. */
     List<PackedBatch> packAll(List<HostBatch> batches) {
         try {
@@ -117,7 +101,7 @@ public final class StateMerger implements AutoCloseable {
         }
     }
 
-    void split(HostBatch states, int round, ObjIntConsumer<PackedBatch> parts) {
+    void split(Batch states, int round, ObjIntConsumer<PackedBatch> parts) {
         splitter.split(states, round, parts);
     }
 
@@ -125,7 +109,6 @@ public final class StateMerger implements AutoCloseable {
     public void close() {
         builder.close();
         merger.close();
-        finisher.ifPresent(DeviceRunner::close);
         splitter.close();
     }
 }

@@ -1,11 +1,17 @@
 package dev.sparkwebgpu.bridge.aggregate;
 
 import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.kernels.column.ColumnType;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.expr.Flag;
 import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.kernels.op.aggregate.SumBound;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
 import java.util.List;
-import org.apache.arrow.memory.ArrowBuf;
 
 /**
  * Proves that no sum in a partition can have overflowed, in any order of the rows. Whether Spark's sum overflows
@@ -26,16 +32,44 @@ public final class SumOverflowGuard {
 
     /** Accounts for the states of more rows. Throws {@link FlaggedException} if a sum could now overflow. */
     public void use(HostBatch states, long moreRows) {
+        use(
+                bounds.stream()
+                        .map(bound -> states.vectors()
+                                .get(bound.column())
+                                .getDataBuffer()
+                                .nioBuffer(0, states.rows() * Long.BYTES))
+                        .toList(),
+                moreRows);
+    }
+
+    /** The same for states of these types that are still on the device. Also throws if they have flags and bounds. */
+    public void use(Commands commands, DeviceBatch states, List<ColumnType> types, long moreRows) {
+        List<ByteBuffer> magnitudes = new ArrayList<>();
+        for (SumBound bound : bounds) {
+            ByteBuffer column = ByteBuffer.allocate(states.rows() * Long.BYTES);
+            long values = states.columns()
+                    .get(ColumnType.flatCount(types.subList(0, bound.column())))
+                    .values();
+            commands.read(states.buffer().slice(values, column.capacity()), column);
+            magnitudes.add(column);
+        }
+        if (!bounds.isEmpty()) {
+            FlaggedException.await(commands, states.buffer());
+        }
+        use(magnitudes, moreRows);
+    }
+
+    private void use(List<ByteBuffer> magnitudes, long moreRows) {
         rows += moreRows;
         boolean fits = rows <= MOST_ROWS;
         for (int index = 0; index < used.length; index++) {
             // Add the batch's largest magnitude, because one group could have the largest in every batch. A null is
             // stored as zero.
-            ArrowBuf magnitudes =
-                    states.vectors().get(bounds.get(index).column()).getDataBuffer();
+            LongBuffer groups =
+                    magnitudes.get(index).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
             long most = 0;
-            for (long group = 0; group < states.rows(); group++) {
-                most = Math.max(most, magnitudes.getLong(group * Long.BYTES));
+            while (groups.hasRemaining()) {
+                most = Math.max(most, groups.get());
             }
             used[index] += most;
             fits &= used[index] <= bounds.get(index).limit();

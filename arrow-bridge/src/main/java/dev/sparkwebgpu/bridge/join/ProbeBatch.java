@@ -2,13 +2,9 @@ package dev.sparkwebgpu.bridge.join;
 
 import dev.sparkwebgpu.bridge.Batch;
 import dev.sparkwebgpu.bridge.ResidentBatch;
-import dev.sparkwebgpu.kernels.Sizes;
-import dev.sparkwebgpu.kernels.column.DeviceBatch;
+import dev.sparkwebgpu.bridge.SideBySide;
 import dev.sparkwebgpu.kernels.device.DeviceBufferCache;
-import dev.sparkwebgpu.kernels.device.GpuBuffer;
-import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 
 /**
@@ -49,7 +45,17 @@ public final class ProbeBatch implements Batch {
 
     @Override
     public Load load() {
-        return new BatchAndTables(streamed.load(), columns.load());
+        return new SideBySide(streamed.load(), columns.load());
+    }
+
+    @Override
+    public boolean isHeld() {
+        return streamed.isHeld();
+    }
+
+    @Override
+    public void moveToHost() {
+        streamed.moveToHost();
     }
 
     @Override
@@ -57,46 +63,6 @@ public final class ProbeBatch implements Batch {
         return streamed.halves(allocator).stream()
                 .<Batch>map(half -> new ProbeBatch(half, tables, cache, allocator))
                 .toList();
-    }
-
-    private record BatchAndTables(Load own, Load tableColumns) implements Load {
-        @Override
-        public long rowBytes() {
-            return Sizes.roundUp(own.bytes(), DeviceBatch.HEADER_BYTES);
-        }
-
-        @Override
-        public long bytes() {
-            return rowBytes() + tableColumns.bytes();
-        }
-
-        @Override
-        public long uploadedBytes() {
-            return own.uploadedBytes() + tableColumns.uploadedBytes();
-        }
-
-        @Override
-        public List<Long> workspace() {
-            return Stream.concat(own.workspace().stream(), tableColumns.workspace().stream())
-                    .toList();
-        }
-
-        @Override
-        public DeviceBatch write(DeviceProgram.Execution execution, GpuBuffer target) {
-            List<GpuBuffer> workspace = execution.workspace();
-            int owned = own.workspace().size();
-            DeviceBatch rows = own.write(execution.with(workspace.subList(0, owned)), target.slice(0, rowBytes()));
-            DeviceBatch tables = tableColumns.write(
-                    execution.with(workspace.subList(owned, workspace.size())),
-                    target.slice(rowBytes(), tableColumns.bytes()));
-            return new DeviceBatch(
-                    target,
-                    rows.rows(),
-                    Stream.concat(
-                                    rows.columns().stream(),
-                                    tables.columns().stream().map(column -> column.movedBy(rowBytes())))
-                            .toList());
-        }
     }
 
     @Override

@@ -73,6 +73,27 @@ final class BufferPool implements AutoCloseable {
             throw new DoesNotFitException(operation, "spark.webgpu.memory.limit", total, budget);
         }
         acquire(operation, total, budget);
+        return lease(total, budget, sizes);
+    }
+
+    /** Takes only memory that no batch is likely to want: none while a reservation waits, and none of the budget's last quarter. */
+    Optional<Lease> reserveSpare(long budget, long size) {
+        long charge = Sizes.roundUp(sizeClass(size), PAGE);
+        synchronized (this) {
+            if (!turns.isEmpty() || reservedBytes + charge > budget - budget / 4) {
+                return Optional.empty();
+            }
+            reservedBytes += charge;
+        }
+        try {
+            return Optional.of(lease(charge, budget, size));
+        } catch (DoesNotFitException outOfMemory) {
+            return Optional.empty();
+        }
+    }
+
+    /** {@code total} has been added to the reserved bytes. */
+    private Lease lease(long total, long budget, long... sizes) {
         Lease lease = new Lease(this);
         long unspent = total;
         try {

@@ -1,6 +1,9 @@
 package dev.sparkwebgpu.kernels.device;
 
-import java.util.HashSet;
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,13 +12,41 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /**
  * Buffers that stay on the device between batches, within the memory budget. The least recently used are evicted first,
  * to make room for another buffer or for a batch that could not otherwise run.
  */
 public final class DeviceBufferCache {
-    private record Entry(Object description, Lease lease) {}
+    /** Describes a buffer that has the only copy of its contents. */
+    public interface Irreplaceable {
+        /** Saves the contents before an eviction, on the evicting thread. Must not throw, or use the cache. */
+        void rescue(GpuBuffer buffer);
+    }
+
+    private static final class Entry {
+        final Object description;
+        final Lease lease;
+        // The cache itself, and each call of read that is in progress.
+        private final AtomicInteger users = new AtomicInteger(1);
+
+        Entry(Object description, Lease lease) {
+            this.description = description;
+            this.lease = lease;
+        }
+
+        void retain() {
+            users.incrementAndGet();
+        }
+
+        void release() {
+            if (users.decrementAndGet() == 0) {
+                lease.close();
+            }
+        }
+    }
 
     private final Map<Object, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
     // For each reservation that is waiting, the part of its budget that it does not need.
@@ -28,7 +59,7 @@ public final class DeviceBufferCache {
 
     /** The description kept under a key, if its buffer is cached now. The buffer may be evicted at any time. */
     public synchronized Optional<Object> describe(Object key) {
-        return Optional.ofNullable(entries.get(key)).map(Entry::description);
+        return Optional.ofNullable(entries.get(key)).map(entry -> entry.description);
     }
 
     /**
@@ -36,32 +67,48 @@ public final class DeviceBufferCache {
      *
      * <p>A later eviction is safe: the copies are submitted first, and the device has one queue.
      */
-    public synchronized Set<Object> copyTo(Commands commands, Map<?, GpuBuffer> targets) {
-        Set<Object> found = new HashSet<>();
-        targets.forEach((key, target) -> {
-            Entry entry = entries.get(key);
-            if (entry != null) {
-                commands.copy(entry.lease().buffer(0), target);
-                found.add(key);
-            }
+    public Set<Object> copyTo(Commands commands, Map<?, GpuBuffer> targets) {
+        return read(targets.keySet(), found -> {
+            found.forEach((key, buffer) -> commands.copy(buffer, requireNonNull(targets.get(key))));
+            commands.submit();
         });
-        commands.submit();
-        return found;
     }
 
     /**
-     * Moves a buffer from its lease into the cache, if there is room. The commands that fill it must have been
+     * Lends the requested buffers that are still cached, and returns their keys. The reader must submit its commands. It runs
+     * without the cache's lock, which every reservation needs.
+     */
+    public Set<Object> read(Collection<?> keys, Consumer<Map<Object, GpuBuffer>> reader) {
+        Map<Object, Entry> found = new HashMap<>();
+        synchronized (this) {
+            keys.forEach(key -> found.computeIfAbsent(key, entries::get));
+            found.values().forEach(Entry::retain);
+        }
+        try {
+            Map<Object, GpuBuffer> buffers = new HashMap<>();
+            found.forEach((key, entry) -> buffers.put(key, entry.lease.buffer(0)));
+            reader.accept(buffers);
+            return found.keySet();
+        } finally {
+            found.values().forEach(Entry::release);
+        }
+    }
+
+    /**
+     * Moves a buffer from its lease into the cache, and returns whether there was room. The commands that fill it must have been
      * submitted.
      */
-    public synchronized void keep(Object key, Object description, GpuBuffer buffer) {
+    public synchronized boolean keep(Object key, Object description, GpuBuffer buffer) {
         // Leave room for every waiting reservation, or its batch might never run.
         long room = Math.min(mostBytes, Objects.requireNonNullElse(spareOfClaims.peek(), mostBytes));
         long size = buffer.lease().heldBytes(buffer);
-        if (size <= room && !entries.containsKey(key)) {
-            shrinkTo(room - size);
-            entries.put(key, new Entry(description, buffer.lease().detach(buffer)));
-            bytes += size;
+        if (size > room || entries.containsKey(key)) {
+            return false;
         }
+        shrinkTo(room - size);
+        entries.put(key, new Entry(description, buffer.lease().detach(buffer)));
+        bytes += size;
+        return true;
     }
 
     public synchronized List<Object> keys() {
@@ -71,8 +118,8 @@ public final class DeviceBufferCache {
     public synchronized void drop(Object key) {
         Entry entry = entries.remove(key);
         if (entry != null) {
-            bytes -= entry.lease().heldBytes(entry.lease().buffer(0));
-            entry.lease().close();
+            bytes -= entry.lease.heldBytes(entry.lease.buffer(0));
+            entry.release();
         }
     }
 
@@ -93,7 +140,11 @@ public final class DeviceBufferCache {
 
     synchronized void shrinkTo(long keptBytes) {
         while (bytes > keptBytes) {
-            drop(entries.keySet().iterator().next());
+            Map.Entry<Object, Entry> oldest = entries.entrySet().iterator().next();
+            if (oldest.getValue().description instanceof Irreplaceable contents) {
+                contents.rescue(oldest.getValue().lease.buffer(0));
+            }
+            drop(oldest.getKey());
         }
     }
 }

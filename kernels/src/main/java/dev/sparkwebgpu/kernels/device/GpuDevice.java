@@ -163,6 +163,11 @@ public final class GpuDevice implements AutoCloseable {
         return buffers.reserve(operation, budget, sizes);
     }
 
+    /** Reserves one buffer if memory is plentiful. This never waits, so a thread may ask while it holds a lease. */
+    public Optional<Lease> reserveSpare(long size) {
+        return buffers.reserveSpare(budget, size);
+    }
+
     /** Returns one of this project's kernels, compiled with the constants that describe this device. */
     public Kernel kernel(KernelSource source) {
         return pipelines.get(source, () -> compileOwn(source));

@@ -30,8 +30,9 @@ public interface DeviceProgram {
          *
          * @param batch valid during the call. It may not be computed yet, so its reader must check its flags
          * @param position what a later run must skip to resume after this batch
+         * @param isLast true only if no output follows
          */
-        boolean accept(DeviceBatch batch, long position);
+        boolean accept(DeviceBatch batch, long position, boolean isLast);
     }
 
     List<ColumnType> outputTypes();

@@ -80,7 +80,7 @@ record Trial(GpuDevice device, List<Sample> rows) {
         with(
                 columns,
                 program.workspace(device, bufferBytes(), rows.size()),
-                (execution, input) -> program.run(execution, input, 0, (batch, position) -> {
+                (execution, input) -> program.run(execution, input, 0, (batch, position, isLast) -> {
                     output.addAll(read(execution.commands(), batch, program.outputTypes()));
                     return true;
                 }));

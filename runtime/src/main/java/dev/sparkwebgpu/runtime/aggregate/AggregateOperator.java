@@ -3,13 +3,14 @@ package dev.sparkwebgpu.runtime.aggregate;
 import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.aggregate.GroupTable;
 import dev.sparkwebgpu.bridge.aggregate.StateMerger;
-import dev.sparkwebgpu.bridge.aggregate.SumOverflowGuard;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.aggregate.AggregatePlan;
 import dev.sparkwebgpu.kernels.op.aggregate.AggregateProgram;
+import dev.sparkwebgpu.kernels.op.aggregate.FinishingProgram;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import dev.sparkwebgpu.runtime.column.BatchRows;
@@ -20,6 +21,7 @@ import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.BatchOperator;
 import dev.sparkwebgpu.runtime.task.Operator;
 import dev.sparkwebgpu.runtime.task.Output;
+import dev.sparkwebgpu.runtime.task.OutputReader.Share;
 import dev.sparkwebgpu.runtime.task.StageTask;
 import dev.sparkwebgpu.runtime.task.SteppedOperator;
 import java.util.Iterator;
@@ -45,9 +47,6 @@ public final class AggregateOperator extends SteppedOperator {
     private static final int GROWTH_ON_DEVICE = 4;
     // The parts of a table that was split stay on the heap up to this many times its size.
     private static final int TABLES_ON_HEAP = 8;
-    // A slice with this many groups, and this share of groups among its rows, says that few keys will be met again.
-    private static final int MANY_GROUPS = 1 << 18;
-    private static final double SELDOM_REPEATING_SHARE = 0.8;
 
     /**
      * A stage that ends in an aggregate.
@@ -96,12 +95,13 @@ public final class AggregateOperator extends SteppedOperator {
     private final Optional<DeviceRunner> finisher;
     private final ListSerializer serializer;
     private final EarlyRows early;
-    // Gives batches of states, and after the first replay Spark's rows for the aggregate instead.
+    private final Optional<LastMerge> lastMerge;
+    private final StatesReader reader;
+    // Gives what the reader makes of each slice, and after the first replay Spark's rows for the aggregate instead.
     private final Operator input;
     private @Nullable UnsafeProjection stateToBuffer;
     private @Nullable Output waiting;
-    // Of the latest slice that the device has grouped.
-    private boolean keysSeldomRepeat;
+    private boolean gaveOutput;
     private boolean hadStates;
     private boolean emptying;
     private boolean done;
@@ -110,9 +110,16 @@ public final class AggregateOperator extends SteppedOperator {
             Factory stage, StageTask task, GpuDevice device, AggregateProgram program, Optional<DeviceProgram> finish) {
         super(task);
         this.stage = stage;
+        AggregateProgram overStates = AggregateProgram.overStates(stage.plan());
+        merger = new StateMerger(overStates, stage.plan().keys().size(), task::runner, HostMemory.allocator());
         // Serializing lists can fail, and Spark must then go on from the merged states, so those must reach the host.
-        SelectPlan finishWithMerge = stage.serialized().isEmpty() ? stage.finish() : null;
-        merger = new StateMerger(device, stage.plan(), finishWithMerge, HostMemory.allocator(), task.timings());
+        lastMerge = stage.serialized().isEmpty()
+                ? Optional.of(new LastMerge(
+                        task,
+                        new FinishingProgram(overStates, stage.finish()),
+                        states -> task.through(
+                                stage.sortingMerger(), Scala.concat(Scala.mapped(states, this::buffersOf)))))
+                : Optional.empty();
         long tableBytes = Math.min(
                 Math.min(HostMemory.mostBytes(), HostMemory.heapBytes() / 2),
                 Math.min(DeviceProgram.largestBuffer(device) / 8, Long.highestOneBit(device.memoryBudget() / 64)));
@@ -129,12 +136,10 @@ public final class AggregateOperator extends SteppedOperator {
                 stage.stateTypes().subList(0, stage.plan().keys().size()),
                 program.outputTypes(),
                 task.spills());
-        SumOverflowGuard guard = new SumOverflowGuard(program.bounds());
-        input = BatchOperator.untilFirstReplay(
-                task, program, stage.beneath(), task.batchSize(GROWTH_ON_DEVICE), (states, rows) -> {
-                    early.check(states, rows, () -> guard.use(states, rows));
-                    keysSeldomRepeat = states.rows() >= Math.max(MANY_GROUPS, rows * SELDOM_REPEATING_SHARE);
-                });
+        FinishingProgram finishing = new FinishingProgram(program, stage.finish());
+        DeviceRunner runner = task.runner(finishing);
+        reader = new StatesReader(stage, task, finishing, program.bounds(), runner, table, early);
+        input = BatchOperator.untilFirstReplay(task, runner, stage.beneath(), task.batchSize(GROWTH_ON_DEVICE), reader);
     }
 
     @Override
@@ -148,17 +153,27 @@ public final class AggregateOperator extends SteppedOperator {
         if (!emptying && waiting == null) {
             waiting = early.next(input);
             hadStates |= early.heldAny();
+            if (waiting != null && reader.takeFinished()) {
+                pass(waiting);
+                waiting = null;
+                gaveOutput = true;
+                return;
+            }
         }
         try {
             if (emptying) {
                 takeGroups();
             } else if (waiting instanceof Output.Columns states) {
                 hadStates = true;
-                emptying = !table.add(states.batch(), keysSeldomRepeat);
+                emptying = !table.add(states.batch(), reader.keysSeldomRepeat());
+                waiting = emptying ? states : null;
+            } else if (waiting instanceof Output.Held states) {
+                hadStates = true;
+                emptying = !table.add(states.rows().batch(), reader.keysSeldomRepeat());
                 waiting = emptying ? states : null;
             } else if (waiting == null && hadStates) {
                 emptying = true;
-            } else if (waiting == null && !stage.plan().keys().isEmpty()) {
+            } else if (waiting == null && (gaveOutput || !stage.plan().keys().isEmpty())) {
                 done = true;
             } else {
                 // Either Spark's rows have begun, or an aggregate with no keys must give its one row for no input.
@@ -171,15 +186,21 @@ public final class AggregateOperator extends SteppedOperator {
     }
 
     private void takeGroups() {
-        GroupTable.Groups groups = table.takeMerged();
-        if (groups instanceof GroupTable.Finished output) {
-            give(output.batches());
-        } else if (groups instanceof GroupTable.States states) {
+        GroupTable.Groups groups = table.takeMerged(this::finishWithMerge);
+        if (groups instanceof GroupTable.States states) {
             finish(states.batch());
-        } else {
+        } else if (groups == null) {
             emptying = false;
             done = waiting == null;
         }
+        gaveOutput |= groups != null;
+    }
+
+    private boolean finishWithMerge(List<PackedBatch> states, boolean areAll) {
+        Share share = !areAll || waiting != null ? Share.PART : gaveOutput ? Share.LAST_PART : Share.WHOLE;
+        Optional<Output> output = lastMerge.flatMap(merge -> merge.run(states, share));
+        output.ifPresent(this::give);
+        return output.isPresent();
     }
 
     private void finish(HostBatch states) {
@@ -209,8 +230,10 @@ public final class AggregateOperator extends SteppedOperator {
 
     private void leaveToSpark() {
         done = true;
-        Iterator<Output> rest = Scala.concat(
-                List.of(Stream.ofNullable(waiting).iterator(), input.outputs()).iterator());
+        Iterator<Output> rest = Scala.mapped(
+                Scala.concat(List.of(Stream.ofNullable(waiting).iterator(), input.outputs())
+                        .iterator()),
+                Output::onHost);
         if (!hadStates) {
             giveRows(task.through(
                     stage.aggregate(), Scala.concat(Scala.mapped(rest, output -> ((Output.Rows) output).rows()))));
@@ -255,6 +278,7 @@ public final class AggregateOperator extends SteppedOperator {
         early.close();
         serializer.close();
         merger.close();
+        lastMerge.ifPresent(LastMerge::close);
         table.close();
     }
 }

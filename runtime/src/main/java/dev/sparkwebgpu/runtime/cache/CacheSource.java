@@ -82,7 +82,7 @@ final class CacheSource implements StageInput {
     @Override
     public @Nullable Batch next(BatchSize bounds) {
         size = bounds;
-        HostBatch gathered = gatherer.next(bounds);
+        HostBatch gathered = gatherer.nextOnHost(bounds);
         CachedColumns first = gathered == null ? fitting(0, 0) : null;
         if (first == null) {
             return gathered;

@@ -48,7 +48,7 @@ final class CacheWriter implements Iterator<CachedBatch> {
     @Override
     public CachedBatch next() {
         statistics = new BatchStatistics(types);
-        try (HostBatch batch = gatherer.next(size)) {
+        try (HostBatch batch = gatherer.nextOnHost(size)) {
             if (batch == null) {
                 throw new NoSuchElementException();
             }

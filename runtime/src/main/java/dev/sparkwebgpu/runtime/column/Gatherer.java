@@ -43,6 +43,7 @@ public abstract class Gatherer implements StageInput {
     private @Nullable Exception deferred;
     private long rowsToSkip;
     private boolean gathersWideRows;
+    private boolean ended;
 
     Gatherer(List<DataType> types, List<ColumnType> carriers) {
         this.types = types.toArray(DataType[]::new);
@@ -104,6 +105,11 @@ public abstract class Gatherer implements StageInput {
         return null;
     }
 
+    /** Whether the rows that were fetched are still on the device. Reading them brings them to the host. */
+    boolean isAtHeldRows() {
+        return false;
+    }
+
     /** Takes some of the {@link #stageRows}, without adding them. */
     void passOver(int rows) {}
 
@@ -130,7 +136,7 @@ public abstract class Gatherer implements StageInput {
     }
 
     @Override
-    public final Iterator<InternalRow> rowsOf(Batch batch) {
+    public Iterator<InternalRow> rowsOf(Batch batch) {
         return new BatchRows((HostBatch) batch, List.of(types));
     }
 
@@ -140,7 +146,19 @@ public abstract class Gatherer implements StageInput {
     }
 
     @Override
-    public final @Nullable HostBatch next(BatchSize size) {
+    public final @Nullable Batch next(BatchSize size) {
+        Batch held = takeHeld(
+                rows -> rows.batch().rows() <= size.rows() && rows.batch().bytes() <= size.deviceBytes());
+        return held != null ? held : nextOnHost(size);
+    }
+
+    @Override
+    public boolean isAtEnd() {
+        return ended && deferred == null;
+    }
+
+    @Override
+    public final @Nullable HostBatch nextOnHost(BatchSize size) {
         HostBatch shared = share(size.rows(), size.bytes());
         return shared != null ? shared : gather(size.rows(), Math.min(size.bytes(), LARGEST_BYTES));
     }
@@ -174,7 +192,7 @@ public abstract class Gatherer implements StageInput {
         long bytes = 0;
 
         // Stopping a little short keeps most batches within a buffer of that size.
-        while (rows < mostRows && bytes < mostBytes / 8 * 7 && hasRows()) {
+        while (rows < mostRows && bytes < mostBytes / 8 * 7 && hasRows() && (rows == 0 || !isAtHeldRows())) {
             if (!gathersWideRows && isAtWideRow()) {
                 if (rows == 0) {
                     throw WideRow.refusal();
@@ -221,7 +239,8 @@ public abstract class Gatherer implements StageInput {
 
     private boolean fetchOrDefer() {
         try {
-            return fetchWanted();
+            ended = !fetchWanted();
+            return !ended;
         } catch (Exception failure) { // Scala throws checked exceptions without declaring them.
             deferred = failure;
             return false;

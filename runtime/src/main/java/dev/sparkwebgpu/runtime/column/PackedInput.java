@@ -62,6 +62,11 @@ public final class PackedInput implements StageInput {
         return taken.isEmpty() ? null : PackedBatch.unpack(taken, builder);
     }
 
+    @Override
+    public boolean isAtEnd() {
+        return !hasBatch() && !isAtWideRow();
+    }
+
     /** Takes the pieces of the next batch, still packed. Returns an empty list at the end. */
     public List<PackedBatch> take(BatchSize size) {
         List<PackedBatch> taken = new ArrayList<>();

@@ -7,6 +7,7 @@ import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.HostBatch;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,14 @@ import org.jspecify.annotations.Nullable;
  * WideRow}, and asking for the next one then throws {@link DeviceFailure}.
  */
 public interface StageInput extends BatchSource, AutoCloseable {
+    /** Takes the next batch if it is still on the device, and passes a test. */
+    default @Nullable Batch takeHeld(Predicate<HeldRows> wanted) {
+        return null;
+    }
+
+    /** Undoes the latest {@link #takeHeld}, if nothing has been read since. */
+    default void putBackHeld() {}
+
     /** Returns the next batch as Arrow vectors. Only an input that does not decode on the device supports this. */
     default @Nullable HostBatch nextOnHost(BatchSize size) {
         return (HostBatch) next(size);

@@ -41,7 +41,7 @@ public record BroadcastBlocks(List<DataType> types, List<InternalRow> records) {
         return Scala.mapPartitions(input, InternalRow.class, (partition, batches) -> {
             Gatherer gatherer = Gatherer.ofBatches(types, batches).includingWideRows();
             return Scala.<HostBatch, InternalRow>mapped(
-                    ClosingBatchIterator.batches(gatherer, () -> gatherer.next(SIZE)),
+                    ClosingBatchIterator.batches(gatherer, () -> gatherer.nextOnHost(SIZE)),
                     batch -> new ShuffleBlock.Packed(
                                     partition, PackedBatch.of(batch, RowChoice.backwards(batch.rows())))
                             .records()

@@ -116,6 +116,11 @@ final class JoinInput implements StageInput {
     }
 
     @Override
+    public boolean isAtEnd() {
+        return shuffled == null ? waiting == null && streamed.isAtEnd() : shuffled.isAtEnd();
+    }
+
+    @Override
     public boolean wantsReadAhead() {
         return streamed.wantsReadAhead();
     }

@@ -213,6 +213,13 @@ final class JoinParts implements AutoCloseable {
         }
     }
 
+    /** True only if the latest match was the last. */
+    boolean isAtEnd() {
+        return parts.size() == 1
+                && tooLarge.isEmpty()
+                && parts.getFirst().streamed.input().isAtEnd();
+    }
+
     private void dropFirst() {
         Part done = parts.removeFirst();
         done.build.close();

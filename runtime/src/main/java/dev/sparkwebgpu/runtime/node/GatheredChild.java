@@ -16,12 +16,13 @@ public record GatheredChild(RDD<Object> elements, Gathering gathering) {
         Gatherer of(Iterator<Object> partition);
     }
 
+    /** @param mayBeHeld whether the reader can take batches that are still on the device */
     @SuppressWarnings("unchecked")
-    public static GatheredChild of(SparkPlan child) {
+    public static GatheredChild of(SparkPlan child, boolean mayBeHeld) {
         List<DataType> types = Chains.typesOf(child);
         boolean columnar = child.supportsColumnar();
-        return !columnar && child instanceof WebGpuStageExec stage
-                ? new GatheredChild(stage.forNextStage(), elements -> Gatherer.ofStage(types, elements))
+        return child instanceof WebGpuStageExec stage
+                ? new GatheredChild(stage.forNextStage(mayBeHeld), elements -> Gatherer.ofStage(types, elements))
                 : new GatheredChild(
                         (RDD<Object>) Scan.outputOf(child), elements -> Gatherer.of(types, columnar, elements));
     }

@@ -30,7 +30,7 @@ public final class ScanFormats {
 
         @Override
         public Scan<?> prepare(SparkPlan child, boolean mayMergePartitions) {
-            GatheredChild output = GatheredChild.of(child);
+            GatheredChild output = GatheredChild.of(child, true);
             GatheredChild.Gathering gathering = output.gathering();
             return new Scan<>(output.elements(), (elements, task) -> gathering.of(elements));
         }

@@ -87,7 +87,7 @@ public record ShuffleMapSide(RDD<ShuffleBlock> blocks, int partitions) {
                     new AtomicLong(new XORShiftRandom(TaskContext.get().partitionId()).nextInt(partitions) + 1L);
             return Scala.concat(new ClosingBatchIterator<Iterator<ShuffleBlock>>(
                     gatherer,
-                    () -> gatherer.next(size),
+                    () -> gatherer.nextOnHost(size),
                     batch -> deal(batch, turn.getAndAdd(batch.rows()), partitions),
                     row -> List.<ShuffleBlock>of(
                                     new ShuffleBlock.Wide((int) (turn.getAndIncrement() % partitions), row))

@@ -51,7 +51,7 @@ final class StageOutputs {
         Gatherer rows = Gatherer.ofOutputRows(types, toRows(output, work));
         return new ClosingBatchIterator<>(
                 rows,
-                () -> rows.next(OF_REPLAYED_ROWS),
+                () -> rows.nextOnHost(OF_REPLAYED_ROWS),
                 batch -> ResultVector.view(batch, types),
                 row -> new WideRow(row, types));
     }
@@ -61,6 +61,10 @@ final class StageOutputs {
         if (output instanceof Output.Columns columns && !WideRow.isIn(columns.batch())) {
             count(columns.batch().rows(), work);
             return List.<Object>of(columns.batch()).iterator();
+        }
+        if (output instanceof Output.Held held) {
+            count(held.rows().batch().rows(), work);
+            return List.<Object>of(held.rows()).iterator();
         }
         return Scala.mapped(toRows(output, work), row -> row);
     }

@@ -110,7 +110,7 @@ public final class WebGpuPassExec extends StandInExec {
                             gatherer,
                             () -> left.get() <= 0
                                     ? null
-                                    : gatherer.next(new BatchSize(
+                                    : gatherer.nextOnHost(new BatchSize(
                                             (int) Math.min(left.get(), Integer.MAX_VALUE), HostMemory.PASSING_BYTES))),
                     batch -> {
                         left.addAndGet(-batch.rows());

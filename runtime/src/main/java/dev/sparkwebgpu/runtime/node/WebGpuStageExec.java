@@ -119,9 +119,9 @@ public final class WebGpuStageExec extends JavaPlan {
         return run(ColumnarBatch.class, StageOutputs::toBatches, UnaryOperator.identity());
     }
 
-    /** Returns the output for a stage directly above, which can copy nested columns without rows. */
-    RDD<Object> forNextStage() {
-        return executeQuery(() -> run(Object.class, StageOutputs::toNextStage, UnaryOperator.identity()));
+    /** Returns the output for a stage directly above, which takes batches of any types without rows. */
+    RDD<Object> forNextStage(boolean mayBeHeld) {
+        return executeQuery(() -> run(Object.class, StageOutputs::toNextStage, UnaryOperator.identity(), mayBeHeld));
     }
 
     /** Returns the blocks for a shuffle by hash, or else by these ranges. The stage must end by ordering its batches for that. */
@@ -176,6 +176,14 @@ public final class WebGpuStageExec extends JavaPlan {
 
     private <T> RDD<T> run(
             Class<T> element, StageOutputs.Conversion<T> conversion, UnaryOperator<CompiledStage> finish) {
+        return run(element, conversion, finish, false);
+    }
+
+    private <T> RDD<T> run(
+            Class<T> element,
+            StageOutputs.Conversion<T> conversion,
+            UnaryOperator<CompiledStage> finish,
+            boolean feedsStage) {
         FusedOperators ready = operators.withBroadcasts(Scala.list(children));
         ready.runSubqueries();
         Supplier<CompiledStage> compiled = BackgroundPreparation.start(() -> compiler.compile(ready));
@@ -189,6 +197,7 @@ public final class WebGpuStageExec extends JavaPlan {
                 Settings.of(conf()),
                 Chains.typesOf(this),
                 beginsSmall(),
+                feedsStage,
                 stageMetrics(),
                 stageDetails(),
                 pythonMetrics());

@@ -56,6 +56,7 @@ final class ParquetSource implements StageInput {
     private @Nullable SplitReader ours;
     private Iterator<?> sparks = Collections.emptyIterator();
     private double bytesPerRow;
+    private boolean readAll;
 
     ParquetSource(ParquetScan scan, FilePartition partition, StageTask task) {
         this.scan = scan;
@@ -84,7 +85,7 @@ final class ParquetSource implements StageInput {
     public @Nullable Batch next(BatchSize size) {
         while (true) {
             if (ours == null) {
-                HostBatch gathered = gatherer.next(size);
+                HostBatch gathered = gatherer.nextOnHost(size);
                 if (gathered != null) {
                     count(sparkDecodedRows, gathered.rows());
                     return gathered;
@@ -138,8 +139,13 @@ final class ParquetSource implements StageInput {
             rowsOfSplit += added;
         } else {
             closeOurs();
-            openNextSplit();
+            readAll = !openNextSplit();
         }
+    }
+
+    @Override
+    public boolean isAtEnd() {
+        return readAll;
     }
 
     /** Returns false if no split is left. */

@@ -14,8 +14,8 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the rows of replayed batches again, with Spark's reader. The reader only moves forward, so no row is read more
- * than twice.
+ * Reads the rows of replayed batches again, with Spark's reader. The reader moves forward, and starts its split again
+ * only if a batch is replayed in several slices.
  */
 final class Rereader implements AutoCloseable {
     private final ParquetScan scan;
@@ -36,7 +36,7 @@ final class Rereader implements AutoCloseable {
     }
 
     private Iterator<InternalRow> rowsOf(PageBatch.Piece piece) {
-        if (reader == null || split != piece.split()) {
+        if (reader == null || split != piece.split() || nextRow > piece.firstRow()) {
             close();
             split = piece.split();
             nextRow = 0;
@@ -46,8 +46,12 @@ final class Rereader implements AutoCloseable {
             reader = Gatherer.of(scan.types(), scan.columnar(), uncounted(Scala.asJava(rowsOrBatches)));
         }
         reader.skip(piece.firstRow() - nextRow);
-        nextRow = piece.firstRow() + piece.rows();
-        return Scala.asJava(Scala.asScala(reader.rest()).take(piece.rows()));
+        nextRow = piece.firstRow();
+        // The replay of one slice may stop before the piece ends.
+        return Scala.mapped(Scala.asJava(Scala.asScala(reader.rest()).take(piece.rows())), row -> {
+            nextRow++;
+            return row;
+        });
     }
 
     /**

@@ -9,6 +9,8 @@ import dev.sparkwebgpu.runtime.replay.Replayer;
 import dev.sparkwebgpu.runtime.task.BatchOperator;
 import dev.sparkwebgpu.runtime.task.Operator;
 import dev.sparkwebgpu.runtime.task.Output;
+import dev.sparkwebgpu.runtime.task.OutputReader;
+import dev.sparkwebgpu.runtime.task.OutputReader.Share;
 import dev.sparkwebgpu.runtime.task.StageTask;
 import java.util.List;
 
@@ -29,13 +31,22 @@ public final class SelectOperator {
             }
             BatchSize largest = task.batchSize(GROWTH_ON_DEVICE);
             DeviceRunner runner = task.runner(program);
+            // Another operator that holds this one reads its batches on the host.
+            boolean endsStage = task.work().stage().operator() instanceof Factory;
             return new BatchOperator(
                     task,
                     runner,
                     replayer,
                     number -> task.work().beginsSmall() ? largest.forBatch(number) : largest,
                     false,
-                    (execution, output, rowsConsumed) -> new Output.Columns(runner.download(execution, output)));
+                    (execution, output, slice) -> endsStage
+                            ? OutputReader.ofStage(task, runner, program.outputTypes())
+                                    .read(
+                                            execution,
+                                            output,
+                                            Share.of(slice),
+                                            () -> BatchOperator.replay(task, replayer, slice))
+                            : new Output.Columns(runner.download(execution, output)));
         }
     }
 }

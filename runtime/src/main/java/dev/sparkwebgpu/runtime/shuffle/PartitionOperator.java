@@ -104,19 +104,18 @@ public final class PartitionOperator implements Operator {
         BatchSize size = task.batchSize(2);
         DeviceRunner runner = task.runner(program);
         List<ColumnType> columns = program.outputTypes().subList(0, types.size());
-        return new BatchOperator(
-                task, runner, stage.beneath(), number -> size, false, (execution, output, rowsConsumed) -> {
-                    List<ShuffleBlock> blocks = new ArrayList<>();
-                    return stage.ranges() == null
-                                    && PartsDownload.tryRead(
-                                            execution,
-                                            output,
-                                            columns,
-                                            stage.partitions(),
-                                            (rows, partition) -> blocks.add(new ShuffleBlock.Packed(partition, rows)))
-                            ? new Output.Blocks(blocks.iterator())
-                            : new Output.Columns(runner.download(execution, output));
-                });
+        return new BatchOperator(task, runner, stage.beneath(), number -> size, false, (execution, output, slice) -> {
+            List<ShuffleBlock> blocks = new ArrayList<>();
+            return stage.ranges() == null
+                            && PartsDownload.tryRead(
+                                    execution,
+                                    output,
+                                    columns,
+                                    stage.partitions(),
+                                    (rows, partition) -> blocks.add(new ShuffleBlock.Packed(partition, rows)))
+                    ? new Output.Blocks(blocks.iterator())
+                    : new Output.Columns(runner.download(execution, output));
+        });
     }
 
     @Override
@@ -135,7 +134,7 @@ public final class PartitionOperator implements Operator {
         BatchSize size = new BatchSize(Integer.MAX_VALUE, HostMemory.batchBytes());
         return Scala.concat(new ClosingBatchIterator<Iterator<ShuffleBlock>>(
                 gatherer,
-                () -> gatherer.next(size),
+                () -> gatherer.nextOnHost(size),
                 batch -> blocksOf(batch, false),
                 row -> List.<ShuffleBlock>of(new ShuffleBlock.Wide(partitionOf(row), row))
                         .iterator()));

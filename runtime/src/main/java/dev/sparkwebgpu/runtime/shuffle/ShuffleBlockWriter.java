@@ -95,7 +95,7 @@ final class ShuffleBlockWriter extends MapOutputProcessor {
                                 List.<InternalRow>of(((ShuffleBlock.Wide) block).row())
                                         .iterator())
                         .includingWideRows();
-                HostBatch batch = gatherer.next(new BatchSize(1, Long.MAX_VALUE))) {
+                HostBatch batch = gatherer.nextOnHost(new BatchSize(1, Long.MAX_VALUE))) {
             return PackedBatch.of(requireNonNull(batch));
         }
     }

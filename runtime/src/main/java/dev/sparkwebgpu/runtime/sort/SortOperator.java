@@ -1,10 +1,14 @@
 package dev.sparkwebgpu.runtime.sort;
 
+import dev.sparkwebgpu.bridge.BatchLoop;
 import dev.sparkwebgpu.bridge.DeviceFailure;
+import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.spill.BatchStore;
+import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
 import dev.sparkwebgpu.kernels.op.sort.SortProgram;
 import dev.sparkwebgpu.kernels.op.window.GroupLimit;
@@ -15,6 +19,8 @@ import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.BatchOperator;
 import dev.sparkwebgpu.runtime.task.Operator;
 import dev.sparkwebgpu.runtime.task.Output;
+import dev.sparkwebgpu.runtime.task.OutputReader;
+import dev.sparkwebgpu.runtime.task.OutputReader.Share;
 import dev.sparkwebgpu.runtime.task.StageTask;
 import dev.sparkwebgpu.runtime.task.SteppedOperator;
 import java.util.Collections;
@@ -56,6 +62,9 @@ public final class SortOperator extends SteppedOperator {
     private final SortedRuns runs;
     // Gives sorted batches, and after the first replay Spark's unsorted rows instead.
     private final Operator input;
+    private final DeviceRunner runner;
+    private final OutputReader outputs;
+    private boolean hasOneRun;
     private long rowsLeft;
     private boolean merging;
 
@@ -70,8 +79,30 @@ public final class SortOperator extends SteppedOperator {
                 task.runner(new SortProgram(stage.plan().overItsOutput())),
                 new BatchStore.Room(task.spills(), HostMemory.heapBytes()),
                 Math.min(HostMemory.batchBytes(), DeviceProgram.largestBuffer(device) / 8));
-        input = BatchOperator.untilFirstReplay(
-                task, program, stage.beneath(), task.batchSize(2), (batch, rows) -> SortedRuns.admit(batch));
+        runner = task.runner(program);
+        outputs = OutputReader.ofStage(task, runner, program.outputTypes());
+        input = BatchOperator.untilFirstReplay(task, runner, stage.beneath(), task.batchSize(2), this::readRun);
+    }
+
+    /** A partition's only run is the stage's output as it is. */
+    private Output readRun(DeviceProgram.Execution execution, DeviceBatch run, BatchLoop.Slice slice) {
+        if (slice.isWholePartition()) {
+            Output whole = outputs.read(
+                    execution,
+                    run,
+                    Share.WHOLE,
+                    () -> sortedBySpark(BatchOperator.replay(task, stage.beneath(), slice)));
+            hasOneRun = true;
+            return whole;
+        }
+        HostBatch batch = runner.download(execution, run);
+        try {
+            SortedRuns.admit(batch);
+        } catch (FlaggedException refusal) {
+            batch.close();
+            throw refusal;
+        }
+        return new Output.Columns(batch);
     }
 
     @Override
@@ -92,6 +123,8 @@ public final class SortOperator extends SteppedOperator {
         TaskContext.get().killTaskIfInterrupted();
         if (output == null) {
             merging = true;
+        } else if (hasOneRun) {
+            pass(output);
         } else if (output instanceof Output.Columns run) {
             runs.add(run.batch());
         } else {
@@ -121,13 +154,12 @@ public final class SortOperator extends SteppedOperator {
     }
 
     private void leaveToSpark(Iterator<InternalRow> later) {
-        Iterator<InternalRow> sorted = task.through(
-                stage.sorter(), Scala.concat(List.of(runs.unmerged(), later).iterator()));
-        giveRows(
-                rowsLeft > Integer.MAX_VALUE
-                        ? sorted
-                        : Scala.asJava(Scala.asScala(sorted).take((int) rowsLeft)));
+        giveRows(sortedBySpark(Scala.concat(List.of(runs.unmerged(), later).iterator())));
         rowsLeft = 0;
+    }
+
+    private Iterator<InternalRow> sortedBySpark(Iterator<InternalRow> rows) {
+        return StageTask.taking(rowsLeft, task.through(stage.sorter(), rows));
     }
 
     @Override

@@ -1,28 +1,22 @@
 package dev.sparkwebgpu.runtime.task;
 
+import dev.sparkwebgpu.bridge.Batch;
 import dev.sparkwebgpu.bridge.BatchLoop;
 import dev.sparkwebgpu.bridge.BatchResult;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.DeviceRunner;
-import dev.sparkwebgpu.bridge.HostBatch;
-import dev.sparkwebgpu.bridge.HostEvaluator;
-import dev.sparkwebgpu.kernels.op.DeviceProgram;
-import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.runtime.column.StageInput;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.replay.Replayer;
 import java.util.Iterator;
 import java.util.Optional;
 import java.util.function.IntFunction;
-import java.util.function.ObjLongConsumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a program on each batch of a task's input, and has Spark replay the batches that the device cannot answer. */
 public final class BatchOperator implements Operator {
     private final StageTask task;
-    private final DeviceRunner runner;
-    private final HostEvaluator host;
     private final Replayer replayer;
     private final BatchLoop<Output> loop;
 
@@ -40,12 +34,10 @@ public final class BatchOperator implements Operator {
             boolean replayIsFinal,
             BatchLoop.Reader<Output> reader) {
         this.task = task;
-        this.runner = runner;
         this.replayer = replayer;
-        host = task.hostEvaluator();
         loop = new BatchLoop<>(
                 runner,
-                host,
+                task.hostEvaluator(),
                 task.input(),
                 sizes,
                 replayIsFinal || task.input().replayIsFinal(),
@@ -53,28 +45,21 @@ public final class BatchOperator implements Operator {
                 HostMemory.allocator());
     }
 
-    /**
-     * Gives the device's batches, and from the first replay on only Spark's rows.
-     *
-     * @param admission sees each batch with the input rows that it stands for, and may throw {@link FlaggedException} to have them replayed
-     */
+    /** Gives the device's batches, and from the first replay on only Spark's rows. */
     public static BatchOperator untilFirstReplay(
-            StageTask task,
-            DeviceProgram program,
-            Replayer replayer,
-            BatchSize size,
-            ObjLongConsumer<HostBatch> admission) {
-        DeviceRunner runner = task.runner(program);
-        return new BatchOperator(task, runner, replayer, number -> size, true, (execution, output, rowsConsumed) -> {
-            HostBatch batch = runner.download(execution, output);
-            try {
-                admission.accept(batch, rowsConsumed);
-            } catch (RuntimeException refusal) {
-                batch.close();
-                throw refusal;
-            }
-            return new Output.Columns(batch);
-        });
+            StageTask task, DeviceRunner runner, Replayer replayer, BatchSize size, BatchLoop.Reader<Output> reader) {
+        return new BatchOperator(task, runner, replayer, number -> size, true, reader);
+    }
+
+    /** Has Spark compute the rows of a slice whose input is still open. */
+    public static Iterator<InternalRow> replay(StageTask task, Replayer replayer, BatchLoop.Slice slice) {
+        return StageTask.taking(slice.rows(), replay(task, replayer, slice.input(), slice.first()));
+    }
+
+    private static Iterator<InternalRow> replay(StageTask task, Replayer replayer, Batch batch, long skip) {
+        StageInput input = task.input();
+        return StageTask.skipping(
+                skip, replayer.run(false, task.partition(), input.rowsOf(batch), input.tableRowsOf(batch)));
     }
 
     /** A replay that gives no row is passed over. */
@@ -97,10 +82,7 @@ public final class BatchOperator implements Operator {
 
     private Iterator<InternalRow> replay(BatchResult.Failed<Output> failed) {
         task.giveUp(failed.cause());
-        StageInput input = task.input();
-        return StageTask.skipping(
-                failed.skip(),
-                replayer.run(false, task.partition(), input.rowsOf(failed.input()), input.tableRowsOf(failed.input())));
+        return replay(task, replayer, failed.input(), failed.skip());
     }
 
     private Iterator<InternalRow> replayRest(BatchResult.GaveUp<Output> gaveUp) {
@@ -112,6 +94,5 @@ public final class BatchOperator implements Operator {
     public void close() {
         loop.close();
         task.work().metrics().gpuBatches().add(loop.batchesComputed());
-        task.work().details().uploadedBytes().add(runner.uploadedBytes() + host.uploadedBytes());
     }
 }

@@ -2,6 +2,7 @@ package dev.sparkwebgpu.runtime.task;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.AbstractIterator;
 import dev.sparkwebgpu.bridge.Batch;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.DeviceFailure;
@@ -173,7 +174,10 @@ public final class StageTask {
     /** The caller closes the runner. */
     public DeviceRunner runner(DeviceProgram program) {
         DeviceRunner runner = new DeviceRunner(device.orElseThrow(), program, HostMemory.allocator(), timings);
-        atEnd(() -> work.details().readBackBytes().add(runner.readBackBytes()));
+        atEnd(() -> {
+            work.details().uploadedBytes().add(runner.uploadedBytes());
+            work.details().readBackBytes().add(runner.readBackBytes());
+        });
         return runner;
     }
 
@@ -251,6 +255,18 @@ public final class StageTask {
     /** Counts rows for which the operator itself has Spark evaluate something. */
     public void countHostRows(int rows, String cause) {
         cpuWork.countHostRows(rows, cause);
+    }
+
+    /** Ends the rows after this many, without asking for more. */
+    public static Iterator<InternalRow> taking(long count, Iterator<InternalRow> rows) {
+        return new AbstractIterator<>() {
+            private long taken;
+
+            @Override
+            protected InternalRow computeNext() {
+                return taken++ < count && rows.hasNext() ? rows.next() : endOfData();
+            }
+        };
     }
 
     /** Skips the rows of a replay that the device has given already. */

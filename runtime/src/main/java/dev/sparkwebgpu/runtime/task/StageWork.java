@@ -10,6 +10,7 @@ import org.apache.spark.sql.types.DataType;
  * All that an executor needs to run a stage, besides the partitions of its children.
  *
  * @param beginsSmall whether its first batches should be small, since only its first rows may be wanted
+ * @param feedsStage whether its output goes straight to another stage, and so may be {@link Output.Held}
  * @param pythonMetrics Spark's metrics of the Python UDFs that end the stage, if any do
  */
 public record StageWork(
@@ -17,6 +18,7 @@ public record StageWork(
         Settings settings,
         List<DataType> outputTypes,
         boolean beginsSmall,
+        boolean feedsStage,
         StageMetrics metrics,
         StageDetails details,
         scala.collection.immutable.Map<String, SQLMetric> pythonMetrics)
@@ -25,8 +27,8 @@ public record StageWork(
         return stage.input().types();
     }
 
-    /** The work of another stage with the same output, which reports to the same metrics. */
+    /** The work of a stage that gives a part of the same output, and reports to the same metrics. */
     public StageWork with(CompiledStage other) {
-        return new StageWork(other, settings, outputTypes, beginsSmall, metrics, details, pythonMetrics);
+        return new StageWork(other, settings, outputTypes, beginsSmall, false, metrics, details, pythonMetrics);
     }
 }

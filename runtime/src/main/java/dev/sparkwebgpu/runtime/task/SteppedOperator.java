@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** An operator that works in steps. A step is taken only once all output of earlier steps has been read. */
 public abstract class SteppedOperator implements Operator {
     protected final StageTask task;
-    private final Deque<HostBatch> ready = new ArrayDeque<>();
+    private final Deque<Output> ready = new ArrayDeque<>();
     private @Nullable Output pending;
-    private @Nullable HostBatch beingRead;
+    private @Nullable Output beingRead;
 
     protected SteppedOperator(StageTask task) {
         this.task = task;
@@ -26,9 +26,11 @@ public abstract class SteppedOperator implements Operator {
     @Override
     public final @Nullable Output next() {
         while (pending == null) {
-            closeOnceRead(ready.pollFirst());
-            if (beingRead != null) {
-                show(beingRead);
+            replaceBeingRead(ready.pollFirst());
+            if (beingRead instanceof Output.Columns columns) {
+                show(columns.batch());
+            } else if (beingRead != null) {
+                pass(beingRead);
             } else if (isDone()) {
                 return null;
             } else {
@@ -42,10 +44,19 @@ public abstract class SteppedOperator implements Operator {
 
     /** Adds batches to the output, and closes each once it has been read. */
     protected final void give(List<HostBatch> batches) {
-        ready.addAll(batches);
+        batches.forEach(batch -> give(new Output.Columns(batch)));
     }
 
-    /** Makes rows the output of this step. A step may call either this or {@link #show}, once. */
+    protected final void give(Output output) {
+        ready.add(output);
+    }
+
+    /** Makes another operator's output that of this step. That operator still owns it. */
+    protected final void pass(Output output) {
+        pending = output;
+    }
+
+    /** Makes rows the output of this step. A step may call this, {@link #pass} or {@link #show}, once. */
     protected final void giveRows(Iterator<InternalRow> rows) {
         pending = new Output.Rows(rows);
     }
@@ -58,17 +69,21 @@ public abstract class SteppedOperator implements Operator {
 
     /** Takes ownership of the batch that this step's output reads, and closes the batch before it. */
     protected final void closeOnceRead(@Nullable HostBatch batch) {
+        replaceBeingRead(batch == null ? null : new Output.Columns(batch));
+    }
+
+    private void replaceBeingRead(@Nullable Output output) {
         if (beingRead != null) {
             beingRead.close();
         }
-        beingRead = batch;
+        beingRead = output;
     }
 
     @Override
     public void close() {
         pending = null;
         closeOnceRead(null);
-        ready.forEach(HostBatch::close);
+        ready.forEach(Output::close);
         ready.clear();
     }
 }

@@ -1,9 +1,11 @@
 package dev.sparkwebgpu.runtime.window;
 
+import dev.sparkwebgpu.bridge.Batch;
 import dev.sparkwebgpu.bridge.BatchBuilder;
 import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.bridge.SideBySide;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.op.window.WindowPass;
 import dev.sparkwebgpu.kernels.op.window.WindowPlan;
@@ -64,19 +66,47 @@ public final class ChunkRunner implements AutoCloseable {
             int end,
             @Nullable PackedBatch before,
             @Nullable PackedBatch after) {
+        DeviceRunner runner = runner(pass);
+        try (Chunk chunk = chunk(rows, first, end, before, after)) {
+            return runner.runWhole(chunk);
+        }
+    }
+
+    DeviceRunner runner(WindowPass pass) {
+        return runners.computeIfAbsent(pass, maker);
+    }
+
+    /** Hands {@code reader} the output for a batch that contains only whole partitions. */
+    void output(Batch rows, DeviceRunner.OutputReader reader) {
+        try (Chunk chunk = chunk(rows, 0, rows.rows(), null, null)) {
+            runner(WindowPass.OUTPUT).runWhole(chunk, reader);
+        }
+    }
+
+    private Chunk chunk(Batch rows, int first, int end, @Nullable PackedBatch before, @Nullable PackedBatch after) {
         TaskContext.get().killTaskIfInterrupted();
-        try (HostBatch wanted = rangeBatch(first, end, rows.rows() - 1);
-                HostBatch carried = carryBatch(before, after)) {
-            List<HostBatch> parts = List.of(rows, wanted, carried);
-            return runners.computeIfAbsent(pass, maker)
-                    .runWhole(new HostBatch(
-                            parts.stream()
-                                    .flatMap(part -> part.types().stream())
-                                    .toList(),
-                            parts.stream()
-                                    .flatMap(part -> part.vectors().stream())
-                                    .toList(),
-                            rows.rows()));
+        try (HostBatch wanted = rangeBatch(first, end, rows.rows() - 1)) {
+            HostBatch carried = carryBatch(before, after);
+            return new Chunk(rows, wanted.slice(0, wanted.rows(), HostMemory.allocator()), carried);
+        }
+    }
+
+    /** A pass's input. Closing it leaves the rows open. */
+    private record Chunk(Batch sorted, HostBatch wanted, HostBatch carried) implements Batch {
+        @Override
+        public int rows() {
+            return sorted.rows();
+        }
+
+        @Override
+        public Load load() {
+            return new SideBySide(new SideBySide(sorted.load(), wanted.load()), carried.load());
+        }
+
+        @Override
+        public void close() {
+            wanted.close();
+            carried.close();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.runtime.window;
 
+import dev.sparkwebgpu.bridge.Batch;
 import dev.sparkwebgpu.bridge.BatchPartitioner;
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.DeviceFailure;
@@ -15,9 +16,13 @@ import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.replay.Replayer;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.Operator;
+import dev.sparkwebgpu.runtime.task.Output;
+import dev.sparkwebgpu.runtime.task.OutputReader;
+import dev.sparkwebgpu.runtime.task.OutputReader.Share;
 import dev.sparkwebgpu.runtime.task.StageTask;
 import dev.sparkwebgpu.runtime.task.SteppedOperator;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
@@ -78,7 +83,47 @@ public final class WindowOperator extends SteppedOperator {
         held = new HeldPartition(
                 task.work().inputTypes(), new BatchStore.Room(task.spills(), HostMemory.heapBytes()), size);
 
+        steps.add(() -> begin(program, device));
+    }
+
+    /** Input that comes in one batch, and is still on the device, needs no search for the ends of partitions. */
+    private void begin(WindowProgram program, GpuDevice device) {
+        Batch all = task.input()
+                .takeHeld(rows -> rows.endsPartition()
+                        && rows.batch().rows() <= task.work().settings().batchRows()
+                        && program.fits(
+                                device, rows.batch().bytes(), rows.batch().rows()));
         steps.add(this::readBatch);
+        if (all != null) {
+            computeAll(all, OutputReader.ofStage(task, runner.runner(WindowPass.OUTPUT), program.outputTypes()));
+        }
+    }
+
+    private void computeAll(Batch all, OutputReader reader) {
+        List<Output> outputs = new ArrayList<>();
+        try {
+            runner.output(
+                    all,
+                    (execution, output, end, isLast) -> outputs.add(
+                            isLast && outputs.isEmpty()
+                                    ? reader.read(
+                                            execution,
+                                            output,
+                                            Share.WHOLE,
+                                            () -> bySpark(task.input().rowsOf(all), 0))
+                                    : reader.download(execution, output)));
+            outputs.forEach(this::give);
+            outputs.clear();
+            task.work().metrics().gpuBatches().add(1);
+        } catch (DeviceFailure failure) {
+            if (failure.didNotFit()) {
+                task.input().putBackHeld();
+            } else {
+                replay(failure, task.input().rowsOf(all), 0);
+            }
+        } finally {
+            outputs.forEach(Output::close);
+        }
     }
 
     @Override
@@ -173,7 +218,11 @@ public final class WindowOperator extends SteppedOperator {
      */
     private void replay(DeviceFailure cause, Iterator<InternalRow> partitions, long rowsDone) {
         task.giveUp(cause);
-        giveRows(task.through(stage.above(), StageTask.skipping(rowsDone, task.through(stage.windows(), partitions))));
+        giveRows(bySpark(partitions, rowsDone));
+    }
+
+    private Iterator<InternalRow> bySpark(Iterator<InternalRow> partitions, long rowsDone) {
+        return task.through(stage.above(), StageTask.skipping(rowsDone, task.through(stage.windows(), partitions)));
     }
 
     private void closeBatch() {

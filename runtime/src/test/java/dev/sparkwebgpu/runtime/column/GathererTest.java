@@ -78,7 +78,7 @@ class GathererTest {
     /** The values of the next batch, which has one column of ints. */
     private static List<Integer> nextInts(Gatherer gatherer, int rows) {
         List<Integer> values = new ArrayList<>();
-        try (HostBatch batch = gatherer.next(ofRows(rows))) {
+        try (HostBatch batch = gatherer.nextOnHost(ofRows(rows))) {
             new BatchRows(batch, INTS).forEachRemaining(row -> values.add(row.isNullAt(0) ? null : row.getInt(0)));
         }
         return values;
@@ -93,7 +93,7 @@ class GathererTest {
         List<InternalRow> read = new ArrayList<>();
         try (Gatherer gatherer = Gatherer.ofRows(MIXED, rows.iterator())) {
             while (gatherer.hasRows()) {
-                try (HostBatch batch = gatherer.next(ofRows(batchRows))) {
+                try (HostBatch batch = gatherer.nextOnHost(ofRows(batchRows))) {
                     assertEquals(Math.min(batchRows, rows.size() - read.size()), batch.rows());
                     new BatchRows(batch, MIXED).forEachRemaining(row -> read.add(row.copy()));
                 }
@@ -113,7 +113,7 @@ class GathererTest {
                     Gatherer.ofBatches(INTS, List.of(three, three).iterator())) {
                 assertEquals(Arrays.asList(10, null, 30, 10), nextInts(gatherer, 4));
                 assertEquals(Arrays.asList(null, 30), nextInts(gatherer, 4));
-                assertNull(gatherer.next(ofRows(4)));
+                assertNull(gatherer.nextOnHost(ofRows(4)));
             }
         }
     }
@@ -131,7 +131,7 @@ class GathererTest {
                 .iterator();
         try (Gatherer gatherer = Gatherer.ofRows(INTS, rows)) {
             assertEquals(List.of(1, 2), nextInts(gatherer, 100));
-            assertSame(error, assertThrows(ArithmeticException.class, () -> gatherer.next(ofRows(100))));
+            assertSame(error, assertThrows(ArithmeticException.class, () -> gatherer.nextOnHost(ofRows(100))));
         }
     }
 

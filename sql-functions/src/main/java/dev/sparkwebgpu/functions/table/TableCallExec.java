@@ -45,7 +45,7 @@ public abstract class TableCallExec extends JavaPlan {
         List<Integer> ordinals = Scala.list(inputs).stream()
                 .map(input -> childColumns.indexOf(input.exprId()))
                 .toList();
-        GatheredChild input = GatheredChild.of(child);
+        GatheredChild input = GatheredChild.of(child, false);
         GatheredChild.Gathering gathering = input.gathering();
         PartitionEvaluatorFactory<Object, T> factory = () -> (partition, iterators) -> task.run(
                 new TableInput(gathering.of(Scala.asJava(iterators.head())).includingWideRows(), ordinals, partition));

@@ -58,7 +58,7 @@ public final class TableInput {
     private Optional<Batch> next(BatchSize size) {
         TaskContext.get().killTaskIfInterrupted();
         closeBatch();
-        batch = gatherer.next(size);
+        batch = gatherer.nextOnHost(size);
         return Optional.ofNullable(batch).map(all -> new Batch(select(all.vectors()), all.rows()));
     }
 

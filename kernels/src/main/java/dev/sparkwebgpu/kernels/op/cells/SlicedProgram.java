@@ -136,16 +136,16 @@ public abstract class SlicedProgram implements DeviceProgram {
             }
         }
 
-        private boolean take(DeviceBatch rows, long end) {
+        private boolean take(DeviceBatch rows, long end, boolean isLast) {
             sliceRows = rows.rows();
             DeviceBatch results = withResults(rows);
             AtomicBoolean wantsMore = new AtomicBoolean();
-            second.run(ofSecond, results, 0, (batch, done) -> {
+            second.run(ofSecond, results, 0, (batch, done, isWhole) -> {
                 if (batch.rows() < results.rows()) {
                     throw new DoesNotFitException("A slice's output", "its buffer's rows", results.rows(), done);
                 }
                 sliceRows = 0;
-                wantsMore.set(receiver.accept(batch, end));
+                wantsMore.set(receiver.accept(batch, end, isLast));
                 position = end;
                 return true;
             });

@@ -64,13 +64,13 @@ public final class IndexProgram implements DeviceProgram {
 
     @Override
     public boolean run(Execution execution, DeviceBatch input, long skippedRows, Receiver receiver) {
-        return keys.run(execution, input, 0, (written, done) -> {
+        return keys.run(execution, input, 0, (written, done, isLast) -> {
             if (done < input.rows()) {
                 throw new DoesNotFitException("A join's keys", "their buffer's rows", input.rows(), done);
             }
             Arena index = new Arena("A join's index", execution.workspace().get(3));
             return receiver.accept(
-                    index(RowSlice.of(execution, written, execution.workspace().get(1)), index), done);
+                    index(RowSlice.of(execution, written, execution.workspace().get(1)), index), done, true);
         });
     }
 

@@ -167,7 +167,8 @@ public final class SelectProgram implements DeviceProgram {
     public boolean run(Execution execution, DeviceBatch input, long skippedRows, int mostRows, Receiver receiver) {
         SelectBuffers buffers = new SelectBuffers(execution, input, constants);
         BatchWriter writer = new BatchWriter(buffers, columns, tensors, flatColumns);
-        return new SelectRun(buffers, levels, writer, skippedRows, mostRows, receiver).descend(List.of(), input.rows());
+        return new SelectRun(buffers, levels, writer, skippedRows, mostRows, receiver)
+                .descend(List.of(), input.rows(), true);
     }
 
     /** The size of the first buffer of the workspace. The other two may have any size. */

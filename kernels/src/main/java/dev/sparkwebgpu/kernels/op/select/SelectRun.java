@@ -38,9 +38,9 @@ final class SelectRun {
     }
 
     /** Produces the output of the slots below these frames. Returns false if the receiver stopped it early. */
-    boolean descend(List<Frame> frames, int slots) {
+    boolean descend(List<Frame> frames, int slots, boolean areLast) {
         if (frames.size() == levels.size()) {
-            return write(frames, slots);
+            return write(frames, slots, areLast);
         }
         Level level = levels.get(frames.size());
         // The levels share half of the scratch space; the rest is for the output's strings and lists.
@@ -60,7 +60,7 @@ final class SelectRun {
                             : level.copies());
             long successors = successors(level, frames, frame);
             if (successors <= MOST_SUCCESSORS) {
-                if (!descend(Frame.append(frames, frame), (int) successors)) {
+                if (!descend(Frame.append(frames, frame), (int) successors, areLast && first + parents == slots)) {
                     return false;
                 }
                 first += parents;
@@ -93,7 +93,7 @@ final class SelectRun {
         return total.getAsLong();
     }
 
-    private boolean write(List<Frame> frames, int slots) {
+    private boolean write(List<Frame> frames, int slots, boolean areLast) {
         int first = (int) Math.min(rowsToSkip, slots);
         rowsToSkip -= first;
         while (first < slots) {
@@ -102,8 +102,8 @@ final class SelectRun {
             }
             DeviceBatch batch = writeSome(frames, first, slots - first);
             position += batch.rows();
-            sinkIsFull = !receiver.accept(batch, position);
             first += batch.rows();
+            sinkIsFull = !receiver.accept(batch, position, areLast && first == slots);
         }
         return true;
     }

@@ -83,6 +83,12 @@ public final class WindowProgram implements DeviceProgram {
         return largestWorkspace(device) / 4 / copiesOfText;
     }
 
+    /** Whether a chunk of this size is likely to fit. */
+    public boolean fits(GpuDevice device, long bytes, int rows) {
+        return bytes * copiesOfText + rows * bytesPerRow <= largestWorkspace(device)
+                && rows <= Grid.mostInvocations(device.limits()) / 2;
+    }
+
     private static long largestWorkspace(GpuDevice device) {
         return Long.highestOneBit(DeviceProgram.largestBuffer(device) / 2);
     }
@@ -107,7 +113,7 @@ public final class WindowProgram implements DeviceProgram {
 
     private DeviceBatch operands(Execution execution, DeviceBatch input) {
         List<DeviceBatch> written = new ArrayList<>();
-        first.run(execution, input, 0, (batch, end) -> !written.add(batch));
+        first.run(execution, input, 0, (batch, end, isLast) -> !written.add(batch));
         if (written.get(0).rows() < input.rows()) {
             throw new DoesNotFitException(
                     "A window's operands",
