@@ -96,6 +96,11 @@ public final class HeldBatch implements AutoCloseable {
         return bytes;
     }
 
+    /** How many values, lists and structs there are, at all depths. */
+    public long valueCount() {
+        return columns.stream().mapToLong(ColumnLayout::length).sum();
+    }
+
     private void moveToHost() {
         if (onHost.get() == null) {
             cache().read(List.of(this), found -> found.values().forEach(this::download));

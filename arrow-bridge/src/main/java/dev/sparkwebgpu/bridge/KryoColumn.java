@@ -216,13 +216,13 @@ public final class KryoColumn {
     }
 
     /**
-     * Adds the position of each packed group in a column of numbers to {@code lanes}, so that the device can unpack the
-     * groups.
+     * Adds the position of each packed group of numbers, or of sizes of text, to {@code lanes}, so that the device can unpack the
+     * groups. Returns where the groups end, and any text begins.
      *
      * @param address where {@code bytes} will be on the device
      * @param nulls receives the positions of the column's nulls, offset by {@code firstRow}
      */
-    static void locateNumbers(byte[] bytes, long address, List<Unpacker.Lane> lanes, BitSet nulls, int firstRow) {
+    static int locateNumbers(byte[] bytes, long address, List<Unpacker.Lane> lanes, BitSet nulls, int firstRow) {
         Input input = open(bytes);
         int length = input.readInt();
         forEachNull(readValidity(input, length), length, index -> nulls.set(firstRow + index));
@@ -231,6 +231,7 @@ public final class KryoColumn {
                 PackedIntegers.locate(Math.min(PackedIntegers.GROUP, length - first), input, address, lane);
             }
         }
+        return input.position();
     }
 
     static byte[] readValidity(Input input, int length) {

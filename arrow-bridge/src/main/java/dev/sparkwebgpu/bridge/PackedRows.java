@@ -14,13 +14,14 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Several packed batches as one batch for the device. The device unpacks the numbers of 32 bits or more, and the host
+ * Several packed batches as one batch for the device. The device unpacks text and the numbers of 32 bits or more, and the host
  * unpacks the other columns.
  */
 public final class PackedRows implements Batch {
@@ -48,13 +49,17 @@ public final class PackedRows implements Batch {
     public Load load() {
         if (unpackedOnHost == null) {
             List<Integer> columns = IntStream.range(0, types.size())
-                    .filter(column -> !ArrowFields.isWords(types.get(column)))
+                    .filter(column -> !unpacksOnDevice(types.get(column)))
                     .boxed()
                     .toList();
             unpackedOnHost = PackedBatch.unpack(
                     pieces, columns, columns.stream().map(types::get).toList(), allocator);
         }
         return new Unpacking(new Upload(unpackedOnHost));
+    }
+
+    private static boolean unpacksOnDevice(ColumnType type) {
+        return ArrowFields.isWords(type) || ArrowFields.isText(type);
     }
 
     /** The columns that the host has unpacked come first in the buffer. */
@@ -71,8 +76,10 @@ public final class PackedRows implements Batch {
             Iterator<ColumnLayout> uploaded = upload.columns().iterator();
             for (int column = 0; column < types.size(); column++) {
                 ColumnType type = types.get(column);
-                if (ArrowFields.isWords(type)) {
-                    layouts.add(add(column, ((ScalarType) type).bits() / Byte.SIZE));
+                if (ArrowFields.isText(type)) {
+                    layouts.add(addText(column));
+                } else if (ArrowFields.isWords(type)) {
+                    layouts.add(addNumbers(column, ((ScalarType) type).bits() / Byte.SIZE));
                 } else {
                     Stream.generate(uploaded::next)
                             .limit(ColumnType.flatCount(List.of(type)))
@@ -81,27 +88,46 @@ public final class PackedRows implements Batch {
             }
         }
 
-        private ColumnLayout add(int column, int width) {
+        private ColumnLayout addNumbers(int column, int width) {
             long values = allocate((long) rows * width);
             List<Unpacker.Lane> lanes = new ArrayList<>();
             for (int lane = 0; lane < width; lane += Long.BYTES) {
                 lanes.add(unpacker.addLane(values + lane, width));
             }
+            return new ColumnLayout(rows, addPieces(column, lanes, text -> {}), values, 0, 0);
+        }
+
+        private ColumnLayout addText(int column) {
+            long offsets = allocate(Unpacker.bytesForOffsets(rows));
+            List<ByteBuffer> texts = new ArrayList<>();
+            long validity = addPieces(column, List.of(unpacker.addSizes(offsets)), texts::add);
+            long byteCount = texts.stream().mapToLong(ByteBuffer::remaining).sum();
+            long text = allocate(byteCount);
+            unpacker.addText(texts, text);
+            return new ColumnLayout(rows, validity, offsets, text, byteCount);
+        }
+
+        /** Returns the offset of the column's validity. */
+        private long addPieces(int column, List<Unpacker.Lane> lanes, Consumer<ByteBuffer> texts) {
             BitSet nulls = new BitSet();
             int first = 0;
             for (PackedBatch piece : pieces) {
                 byte[] packed = piece.columns().get(column);
-                KryoColumn.locateNumbers(packed, unpacker.place(ByteBuffer.wrap(packed)), lanes, nulls, first);
+                int end = KryoColumn.locateNumbers(packed, unpacker.nextAddress(), lanes, nulls, first);
+                unpacker.place(ByteBuffer.wrap(packed, 0, end + PackedIntegers.SLACK));
+                long textBytes =
+                        KryoColumn.unpackedBytes(packed) - ArrowFields.valueBytes(types.get(column), piece.rows());
+                texts.accept(ByteBuffer.wrap(packed, end, (int) textBytes));
                 first += piece.rows();
             }
             if (nulls.isEmpty()) {
-                return new ColumnLayout(rows, 0, values, 0, 0);
+                return 0;
             }
             nulls.flip(0, rows);
             byte[] bits = Arrays.copyOf(nulls.toByteArray(), (int) Sizes.bytesOfBits(rows));
             long validity = allocate(bits.length);
             unpacker.addPlain(ByteBuffer.wrap(bits), validity);
-            return new ColumnLayout(rows, validity, values, 0, 0);
+            return validity;
         }
 
         private long allocate(long size) {
@@ -117,7 +143,7 @@ public final class PackedRows implements Batch {
 
         @Override
         public long uploadedBytes() {
-            return upload.bytes() + unpacker.bytes();
+            return upload.bytes() + unpacker.bytes() + unpacker.textBytes();
         }
 
         @Override

@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -10,7 +11,7 @@ import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Setting;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkContext;
@@ -100,14 +101,15 @@ class CacheTest {
         session.set(Setting.MEMORY_LIMIT.key(), "32m");
         List<String> tables =
                 IntStream.range(0, 8).mapToObj(table -> "t" + table).toList();
-        Function<String, Long> sent = table -> uploadedFromCache(session.query("SELECT max(id) FROM " + table));
+        // Merging the aggregate's states sends a few bytes too.
+        Predicate<String> isSent = table -> uploadedFromCache(session.query("SELECT max(id) FROM " + table)) > 1000;
         for (String table : tables) {
             session.run(
                     "CACHE TABLE %s AS SELECT id FROM range(%d, 400000, 1, 1)".formatted(table, tables.indexOf(table)));
-            assertTrue(sent.apply(table) > 0);
-            assertEquals(0, sent.apply("t0"));
+            assertTrue(isSent.test(table));
+            assertFalse(isSent.test("t0"));
         }
-        assertTrue(sent.apply("t1") > 0);
+        assertTrue(isSent.test("t1"));
         assertTrue(Devices.reservedBytes() <= 24 << 20);
     }
 

@@ -3,14 +3,14 @@ package dev.sparkwebgpu.bridge.aggregate;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
-import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.expr.Flag;
+import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.FlaggedException;
+import dev.sparkwebgpu.kernels.op.aggregate.LargestValues;
 import dev.sparkwebgpu.kernels.op.aggregate.SumBound;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -43,18 +43,13 @@ public final class SumOverflowGuard {
     }
 
     /** The same for states of these types that are still on the device. Also throws if they have flags and bounds. */
-    public void use(Commands commands, DeviceBatch states, List<ColumnType> types, long moreRows) {
-        List<ByteBuffer> magnitudes = new ArrayList<>();
-        for (SumBound bound : bounds) {
-            ByteBuffer column = ByteBuffer.allocate(states.rows() * Long.BYTES);
-            long values = states.columns()
-                    .get(ColumnType.flatCount(types.subList(0, bound.column())))
-                    .values();
-            commands.read(states.buffer().slice(values, column.capacity()), column);
-            magnitudes.add(column);
-        }
+    public void use(DeviceProgram.Execution execution, DeviceBatch states, List<ColumnType> types, long moreRows) {
+        List<ByteBuffer> magnitudes = bounds.stream()
+                .map(bound -> states.columns().get(ColumnType.flatCount(types.subList(0, bound.column()))))
+                .map(column -> LargestValues.read(execution, states, column))
+                .toList();
         if (!bounds.isEmpty()) {
-            FlaggedException.await(commands, states.buffer());
+            FlaggedException.await(execution.commands(), states.buffer());
         }
         use(magnitudes, moreRows);
     }

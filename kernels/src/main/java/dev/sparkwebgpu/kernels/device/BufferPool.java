@@ -23,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 final class BufferPool implements AutoCloseable {
     private static final long USAGE = Descriptors.STORAGE | Descriptors.COPY_SOURCE | Descriptors.COPY_TARGET;
     private static final long PAGE = 1024;
+    private static final int MOST_OVERSIZE = 4;
 
     // Creating a large buffer takes milliseconds, so a buffer outlasts the pauses between a job's stages and queries.
     private static final Duration LONGEST_IDLE = Duration.ofSeconds(30);
@@ -99,7 +100,7 @@ final class BufferPool implements AutoCloseable {
         try {
             for (long size : sizes) {
                 Allocation allocation = takeOrMakeRoom(sizeClass(size), budget);
-                unspent -= allocation.charge();
+                unspent -= Sizes.roundUp(sizeClass(size), PAGE);
                 // A binding of size 0 aborts the process.
                 lease.add(allocation, Sizes.roundUp(Math.max(size, 1), Integer.BYTES));
             }
@@ -164,13 +165,21 @@ final class BufferPool implements AutoCloseable {
         return takeIdleOrBook(size, budget).orElseGet(() -> create(size));
     }
 
+    /** A buffer that is larger than was asked for adds the difference to the reserved bytes. */
     private synchronized Optional<Allocation> takeIdleOrBook(long size, long budget) {
-        for (Iterator<Idle> newestFirst = idle.descendingIterator(); newestFirst.hasNext(); ) {
-            Allocation candidate = newestFirst.next().buffer();
-            if (candidate.size() == size) {
-                newestFirst.remove();
-                evictDownTo(budget);
-                return Optional.of(candidate);
+        // Freeing one buffer to create another stalls every submission inside the driver, so a full pool lends larger
+        // ones.
+        boolean lendsLarger = allocatedBytes + size > budget && turns.isEmpty();
+        long largest = lendsLarger ? Math.min(MOST_OVERSIZE * size, size + budget - budget / 8 - reservedBytes) : size;
+        for (long wanted = size; wanted <= Math.max(size, largest); wanted *= 2) {
+            for (Iterator<Idle> newestFirst = idle.descendingIterator(); newestFirst.hasNext(); ) {
+                Allocation candidate = newestFirst.next().buffer();
+                if (candidate.size() == wanted) {
+                    newestFirst.remove();
+                    reservedBytes += wanted - size;
+                    evictDownTo(budget);
+                    return Optional.of(candidate);
+                }
             }
         }
         evictDownTo(budget - size);

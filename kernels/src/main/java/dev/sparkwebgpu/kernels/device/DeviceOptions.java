@@ -23,7 +23,7 @@ public record DeviceOptions(
         Imitation imitation,
         long stagingBytes,
         Duration deadline) {
-    public static final long MOST_STAGING_BYTES = 512L << 20;
+    public static final long MOST_STAGING_BYTES = 1L << 30;
 
     public DeviceOptions {
         loweredLimits = Map.copyOf(loweredLimits);

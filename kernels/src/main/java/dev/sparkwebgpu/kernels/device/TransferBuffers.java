@@ -18,8 +18,8 @@ final class TransferBuffers implements AutoCloseable {
     private final NativeDevice device;
     private final Map<Shelf, Deque<TransferBuffer>> idle = new HashMap<>();
     private final AtomicLong pooledBytes = new AtomicLong();
-    // Once the pool is this large, an upload waits for an earlier one instead of adding a buffer, and returned buffers
-    // are freed.
+    private final AtomicLong uploadBytes = new AtomicLong();
+    // Once the pool is this large, returned buffers are freed.
     private final long poolBytes;
     private boolean closed;
 
@@ -53,31 +53,42 @@ final class TransferBuffers implements AutoCloseable {
             return reused;
         }
         TransferBuffer created = new TransferBuffer(device, role, shelf.size());
-        pooledBytes.addAndGet(created.size());
+        count(created, 1);
         return created;
     }
 
     private synchronized @Nullable TransferBuffer takeIdle(Shelf shelf) {
         Deque<TransferBuffer> buffers = buffersOn(shelf);
         TransferBuffer oldest = buffers.peekFirst();
-        boolean mayGrow = pooledBytes.get() + shelf.size() <= poolBytes;
+        // An upload can wait for an earlier one, but a download needs a buffer at once. Without room of their own,
+        // downloads would
+        // create and free buffers all the time, which stalls every submission inside the driver.
+        boolean mayGrow =
+                pooledBytes.get() + shelf.size() <= poolBytes && uploadBytes.get() + shelf.size() <= poolBytes / 8 * 3;
         return oldest == null || (oldest.isWaiting() && mayGrow) ? null : buffers.removeFirst();
     }
 
     /** Takes back a buffer that is in the state in which {@link #take} returns it. */
-    synchronized void giveBack(TransferBuffer buffer) {
-        Deque<TransferBuffer> buffers = buffersOn(new Shelf(buffer.role(), buffer.size()));
-        if (closed || (pooledBytes.get() > poolBytes && !buffers.isEmpty())) {
+    void giveBack(TransferBuffer buffer) {
+        if (!shelve(buffer)) {
             discard(buffer);
-        } else {
-            buffers.addLast(buffer);
         }
+    }
+
+    private synchronized boolean shelve(TransferBuffer buffer) {
+        Deque<TransferBuffer> buffers = buffersOn(new Shelf(buffer.role(), buffer.size()));
+        return !closed && (pooledBytes.get() <= poolBytes || buffers.isEmpty()) && buffers.add(buffer);
     }
 
     /** Frees a buffer, whatever its state. */
     void discard(TransferBuffer buffer) {
-        pooledBytes.addAndGet(-buffer.size());
+        count(buffer, -1);
         buffer.release();
+    }
+
+    private void count(TransferBuffer buffer, long sign) {
+        pooledBytes.addAndGet(sign * buffer.size());
+        uploadBytes.addAndGet(buffer.role() == TransferBuffer.Role.UPLOAD ? sign * buffer.size() : 0);
     }
 
     private Deque<TransferBuffer> buffersOn(Shelf shelf) {

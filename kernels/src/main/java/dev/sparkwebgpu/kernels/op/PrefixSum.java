@@ -38,6 +38,11 @@ public final class PrefixSum {
         scratch.release(mark);
     }
 
+    /** A bound on the scratch space that {@link #record} takes on any device, where a block has at least 8 words. */
+    public static long mostScratchWords(int count) {
+        return count / (ITEMS_PER_INVOCATION - 1) + 2L * Integer.SIZE;
+    }
+
     public static List<KernelSource> commonKernels() {
         return List.of(BLOCKS, ADD);
     }

@@ -2,6 +2,7 @@ package dev.sparkwebgpu.kernels.warmup;
 
 import dev.sparkwebgpu.kernels.device.Capability;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.op.OutputCopy;
 import dev.sparkwebgpu.kernels.op.PrefixSum;
 import dev.sparkwebgpu.kernels.op.aggregate.AggregateProgram;
 import dev.sparkwebgpu.kernels.op.cells.HashedRows;
@@ -38,6 +39,7 @@ public final class CommonKernels {
                         RadixSort.commonKernels(),
                         Packer.commonKernels(),
                         Unpacker.commonKernels(),
+                        List.of(OutputCopy.NARROW_DECIMALS),
                         MergeSort.commonKernels())
                 .flatMap(List::stream)
                 .forEach(device::kernel);

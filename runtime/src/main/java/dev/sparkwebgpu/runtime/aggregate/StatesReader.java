@@ -73,7 +73,7 @@ final class StatesReader implements BatchLoop.Reader<Output> {
         if (hostReads || !(finishes || (!flushes && OutputReader.isLarge(task, states)))) {
             return download(execution, states, slice.rows());
         }
-        guard.use(execution.commands(), states, program.outputTypes(), slice.rows());
+        guard.use(execution, states, program.outputTypes(), slice.rows());
         Supplier<Iterator<InternalRow>> rows = () -> BatchOperator.replay(task, stage.beneath(), slice);
         Optional<Output> finished = (finishes ? program.finish(execution, states) : Optional.<DeviceBatch>empty())
                 .map(output -> ofStage.read(

@@ -147,9 +147,9 @@ public abstract class Gatherer implements StageInput {
 
     @Override
     public final @Nullable Batch next(BatchSize size) {
-        Batch held = takeHeld(
+        HeldRows held = takeHeld(
                 rows -> rows.batch().rows() <= size.rows() && rows.batch().bytes() <= size.deviceBytes());
-        return held != null ? held : nextOnHost(size);
+        return held != null ? held.batch().lent() : nextOnHost(size);
     }
 
     @Override

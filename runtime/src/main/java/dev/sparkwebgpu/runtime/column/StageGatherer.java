@@ -68,13 +68,13 @@ final class StageGatherer extends Gatherer {
     }
 
     @Override
-    public @Nullable Batch takeHeld(Predicate<HeldRows> wanted) {
+    public @Nullable HeldRows takeHeld(Predicate<HeldRows> wanted) {
         if (!hasRows() || held == null || !wanted.test(held)) {
             return null;
         }
         lent = held;
         held = null;
-        return lent.batch().lent();
+        return lent;
     }
 
     @Override

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface StageInput extends BatchSource, AutoCloseable {
     /** Takes the next batch if it is still on the device, and passes a test. */
-    default @Nullable Batch takeHeld(Predicate<HeldRows> wanted) {
+    default @Nullable HeldRows takeHeld(Predicate<HeldRows> wanted) {
         return null;
     }
 

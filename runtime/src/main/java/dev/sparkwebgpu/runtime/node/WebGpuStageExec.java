@@ -58,6 +58,7 @@ public final class WebGpuStageExec extends JavaPlan {
     private static final String NAME = "WebGpuStage";
     private static final TreeNodeTag<Boolean> UNLIMITED = new TreeNodeTag<>("webgpu.unlimited");
     private static final TreeNodeTag<Boolean> FEEDS_SHUFFLE = new TreeNodeTag<>("webgpu.feedsShuffle");
+    private static final TreeNodeTag<Boolean> FEEDS_WRITE = new TreeNodeTag<>("webgpu.feedsWrite");
 
     private final Seq<Expression> subqueries;
     private final FusedOperators operators;
@@ -121,7 +122,13 @@ public final class WebGpuStageExec extends JavaPlan {
 
     /** Returns the output for a stage directly above, which takes batches of any types without rows. */
     RDD<Object> forNextStage(boolean mayBeHeld) {
-        return executeQuery(() -> run(Object.class, StageOutputs::toNextStage, UnaryOperator.identity(), mayBeHeld));
+        StageWork.Reader stage =
+                getTagValue(FEEDS_WRITE).isDefined() ? StageWork.Reader.WRITING_STAGE : StageWork.Reader.STAGE;
+        return executeQuery(() -> run(
+                Object.class,
+                StageOutputs::toNextStage,
+                UnaryOperator.identity(),
+                mayBeHeld ? stage : StageWork.Reader.HOST));
     }
 
     /** Returns the blocks for a shuffle by hash, or else by these ranges. The stage must end by ordering its batches for that. */
@@ -137,6 +144,7 @@ public final class WebGpuStageExec extends JavaPlan {
 
     /** Returns the result of each task of a stage that writes. */
     RDD<WriterCommitMessage> write(WriteFilesSpec write) {
+        child().setTagValue(FEEDS_WRITE, true);
         return executeQuery(() -> run(
                 WriterCommitMessage.class,
                 StageOutputs::toCommitMessage,
@@ -176,14 +184,14 @@ public final class WebGpuStageExec extends JavaPlan {
 
     private <T> RDD<T> run(
             Class<T> element, StageOutputs.Conversion<T> conversion, UnaryOperator<CompiledStage> finish) {
-        return run(element, conversion, finish, false);
+        return run(element, conversion, finish, StageWork.Reader.HOST);
     }
 
     private <T> RDD<T> run(
             Class<T> element,
             StageOutputs.Conversion<T> conversion,
             UnaryOperator<CompiledStage> finish,
-            boolean feedsStage) {
+            StageWork.Reader reader) {
         FusedOperators ready = operators.withBroadcasts(Scala.list(children));
         ready.runSubqueries();
         Supplier<CompiledStage> compiled = BackgroundPreparation.start(() -> compiler.compile(ready));
@@ -197,7 +205,7 @@ public final class WebGpuStageExec extends JavaPlan {
                 Settings.of(conf()),
                 Chains.typesOf(this),
                 beginsSmall(),
-                feedsStage,
+                reader,
                 stageMetrics(),
                 stageDetails(),
                 pythonMetrics());

@@ -53,7 +53,7 @@ public final class OutputReader {
                 runner,
                 types.subList(0, carriers.size()),
                 carriers,
-                task.work().feedsStage());
+                task.work().reader() != StageWork.Reader.HOST);
     }
 
     /** For batches that the operator itself sends to another program. */

@@ -11,6 +11,7 @@ import dev.sparkwebgpu.kernels.op.window.WindowPass;
 import dev.sparkwebgpu.kernels.op.window.WindowPlan;
 import dev.sparkwebgpu.kernels.op.window.WindowProgram;
 import dev.sparkwebgpu.runtime.column.BatchRows;
+import dev.sparkwebgpu.runtime.column.HeldRows;
 import dev.sparkwebgpu.runtime.column.UnsafeRows;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.replay.Replayer;
@@ -88,14 +89,16 @@ public final class WindowOperator extends SteppedOperator {
 
     /** Input that comes in one batch, and is still on the device, needs no search for the ends of partitions. */
     private void begin(WindowProgram program, GpuDevice device) {
-        Batch all = task.input()
+        HeldRows all = task.input()
                 .takeHeld(rows -> rows.endsPartition()
                         && rows.batch().rows() <= task.work().settings().batchRows()
                         && program.fits(
                                 device, rows.batch().bytes(), rows.batch().rows()));
         steps.add(this::readBatch);
         if (all != null) {
-            computeAll(all, OutputReader.ofStage(task, runner.runner(WindowPass.OUTPUT), program.outputTypes()));
+            computeAll(
+                    all.batch().lent(),
+                    OutputReader.ofStage(task, runner.runner(WindowPass.OUTPUT), program.outputTypes()));
         }
     }
 

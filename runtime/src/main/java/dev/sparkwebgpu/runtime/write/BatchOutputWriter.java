@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.runtime.write;
 
 import dev.sparkwebgpu.bridge.BatchBuilder;
+import dev.sparkwebgpu.bridge.HeldBatch;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.runtime.env.HostMemory;
@@ -16,10 +17,9 @@ import org.apache.spark.sql.execution.datasources.OutputWriter;
 /** Writes one file for Spark's writer. It notes which of the {@link WrittenRows} are its own, and hands them on in batches. */
 final class BatchOutputWriter extends OutputWriter {
     /**
-     * @param leastRows with fewer rows, a batch waits for more. A dictionary is judged by its first page, so that must be whole
      * @param leastValues a file with fewer values is not worth a trip to the device
      */
-    record Sizes(int leastRows, long mostBytes, long leastValues) {}
+    record Sizes(long mostBytes, long leastValues) {}
 
     private final String path;
     private final ParquetFile file;
@@ -66,16 +66,21 @@ final class BatchOutputWriter extends OutputWriter {
 
     private void takeLastOfBatch() throws IOException {
         InternalRow wide = rows.wideRow();
+        HeldBatch held = rows.held();
         if (wide != null) {
             count = 0;
             handOnWaiting(false);
             file.add(wide);
-        } else if (first == 0 && waitingRows == 0 && count >= sizes.leastRows()) {
+        } else if (held != null) {
+            count = 0;
+            file.add(held, rows::replayHeld);
+            hasBegun = true;
+        } else if (first == 0 && waitingRows == 0 && count >= WrittenRows.LEAST_ROWS) {
             count = 0;
             handOn(rows.batch(), false);
         } else {
             keepOwnRows();
-            if (waitingRows >= sizes.leastRows() || waiting.bytes() >= sizes.mostBytes() / 2) {
+            if (waitingRows >= WrittenRows.LEAST_ROWS || waiting.bytes() >= sizes.mostBytes() / 2) {
                 handOnWaiting(false);
             }
         }

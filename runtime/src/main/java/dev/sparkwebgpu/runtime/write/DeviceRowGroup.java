@@ -1,6 +1,6 @@
 package dev.sparkwebgpu.runtime.write;
 
-import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.Batch;
 import dev.sparkwebgpu.kernels.op.encode.Dictionary;
 import dev.sparkwebgpu.kernels.op.encode.EncodedPage;
 import dev.sparkwebgpu.kernels.op.encode.PageEncoder;
@@ -54,13 +54,12 @@ final class DeviceRowGroup implements RowGroup {
                 .toList();
     }
 
-    /** Throws {@link DeviceFailure} if the device cannot encode the batch. */
-    void add(HostBatch batch, StageTask task) throws IOException {
+    /** Throws {@link DeviceFailure} if the device cannot encode the batch, which has this many values and lists. */
+    void add(Batch batch, long values, StageTask task) throws IOException {
         boolean usesSnappy = options.codec() == CompressionCodecName.SNAPPY;
         List<PageEncoder.Chunk> chunks = new ArrayList<>();
         task.runOnce(
-                new PageEncoder(leaves, dictionaries, options.limits(), usesSnappy, batch.valueCount(), chunks::addAll),
-                batch);
+                new PageEncoder(leaves, dictionaries, options.limits(), usesSnappy, values, chunks::addAll), batch);
         for (int leaf = 0; leaf < leaves.size(); leaf++) {
             for (EncodedPage page : chunks.get(leaf).pages()) {
                 EncodedPage stored = usesSnappy ? page : page.withBody(compressed(page.body()));

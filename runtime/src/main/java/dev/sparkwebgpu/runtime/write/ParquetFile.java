@@ -2,7 +2,9 @@ package dev.sparkwebgpu.runtime.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sparkwebgpu.bridge.Batch;
 import dev.sparkwebgpu.bridge.DeviceFailure;
+import dev.sparkwebgpu.bridge.HeldBatch;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.kernels.op.encode.StoredLeaf;
 import dev.sparkwebgpu.kernels.wgpu.Cancellation;
@@ -13,6 +15,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -63,7 +66,7 @@ final class ParquetFile implements Closeable {
         // After a failure, going back to the device for each batch could make many small row groups.
         if (onDevice && !(group instanceof HostRowGroup)) {
             try {
-                encode(batch);
+                encode(batch, batch.valueCount());
                 return;
             } catch (DeviceFailure failure) {
                 if (failure.didNotFit() && batch.rows() > options.limits().pageRows() / 16) {
@@ -78,6 +81,25 @@ final class ParquetFile implements Closeable {
         }
     }
 
+    /** {@code replay} gives the batch's rows if they are lost. */
+    void add(HeldBatch batch, Function<DeviceFailure, Iterator<InternalRow>> replay) throws IOException {
+        if (!(group instanceof HostRowGroup)) {
+            try {
+                encode(batch.lent(), batch.valueCount());
+                return;
+            } catch (DeviceFailure failure) {
+                // The batch gets another try from the host, where it can be halved.
+            }
+        }
+        try {
+            add(batch.onHost(), true);
+        } catch (DeviceFailure lost) {
+            for (Iterator<InternalRow> rows = replay.apply(lost); rows.hasNext(); ) {
+                add(rows.next());
+            }
+        }
+    }
+
     private void addInHalves(HostBatch batch) throws IOException {
         for (int first : new int[] {0, batch.rows() / 2}) {
             try (HostBatch half =
@@ -87,12 +109,12 @@ final class ParquetFile implements Closeable {
         }
     }
 
-    private void encode(HostBatch batch) throws IOException {
+    private void encode(Batch batch, long values) throws IOException {
         DeviceRowGroup encoded = group instanceof DeviceRowGroup open
                 ? open
                 : new DeviceRowGroup(context.getSchema(), leaves, options, compressor());
         long before = encoded.bytes();
-        encoded.add(batch, task);
+        encoded.add(batch, values, task);
         group = encoded;
         task.work().details().gpuEncodedRows().add(batch.rows());
         endGroupUnlessItHasRoom(encoded.bytes() - before);

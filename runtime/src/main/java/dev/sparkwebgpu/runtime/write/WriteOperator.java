@@ -2,7 +2,7 @@ package dev.sparkwebgpu.runtime.write;
 
 import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.kernels.column.ColumnType;
-import dev.sparkwebgpu.kernels.op.DeviceProgram;
+import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.op.encode.PageEncoder;
 import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
 import org.apache.spark.TaskContext;
 import org.apache.spark.internal.io.FileCommitProtocol;
@@ -113,7 +112,8 @@ public final class WriteOperator implements Operator {
                 keys.stream().map(key -> all.indexOf(key.exprId())).toList(),
                 Scala.list(job.dataColumns()).stream()
                         .map(column -> all.indexOf(column.exprId()))
-                        .toList())) {
+                        .toList(),
+                keys.isEmpty() && job.maxRecordsPerFile() <= 0)) {
             return execute(
                     new WriteJobDescription(
                             job.uuid(),
@@ -134,14 +134,17 @@ public final class WriteOperator implements Operator {
 
     /** A row group ends only between batches, so a batch is at most half of one. */
     private BatchSize batchSize() {
-        long largest = DeviceProgram.largestBuffer(task.device().orElseThrow());
+        GpuDevice device = task.device().orElseThrow();
         long rowGroup = ParquetOutputFormat.getLongBlockSize(
                 stage.job().serializableHadoopConf().value());
-        int columns = ColumnType.flatCount(SparkTypes.inputCarriers(task.work().inputTypes()));
-        long rows = largest / PageEncoder.SCRATCH_BYTES_PER_VALUE / columns;
         return new BatchSize(
-                (int) Math.max(1, Math.min(task.work().settings().batchRows(), rows)),
-                Math.max(Math.min(HostMemory.batchBytes(), Math.min(largest / 4, rowGroup / 2)), LEAST_BATCH_BYTES));
+                Math.min(
+                        task.work().settings().batchRows(),
+                        PageEncoder.mostRows(
+                                device, SparkTypes.inputCarriers(task.work().inputTypes()))),
+                Math.max(
+                        Math.min(HostMemory.batchBytes(), Math.min(PageEncoder.mostBytes(device), rowGroup / 2)),
+                        LEAST_BATCH_BYTES));
     }
 
     private OutputWriterFactory writersOf(WrittenRows rows, BatchSize size) {
@@ -149,9 +152,7 @@ public final class WriteOperator implements Operator {
         List<ColumnType> carriers =
                 SparkTypes.inputCarriers(Chains.typesOf(stage.job().dataColumns()));
         BatchOutputWriter.Sizes sizes = new BatchOutputWriter.Sizes(
-                ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT,
-                size.bytes(),
-                task.work().settings().placement() == Settings.Placement.ALWAYS ? 0 : LEAST_VALUES);
+                size.bytes(), task.work().settings().placement() == Settings.Placement.ALWAYS ? 0 : LEAST_VALUES);
         return new OutputWriterFactory() {
             @Override
             public String getFileExtension(TaskAttemptContext attempt) {

@@ -3,14 +3,19 @@ package dev.sparkwebgpu.runtime.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.bridge.BatchSize;
+import dev.sparkwebgpu.bridge.DeviceFailure;
+import dev.sparkwebgpu.bridge.HeldBatch;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.column.Gatherer;
+import dev.sparkwebgpu.runtime.column.HeldRows;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.stream.IntStream;
+import org.apache.parquet.column.ParquetProperties;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -25,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * rows' other columns from the batch that this is at.
  */
 final class WrittenRows implements Iterator<InternalRow>, AutoCloseable {
+    /** With fewer rows, a batch waits for more. A dictionary is judged by its first page, so that must be whole. */
+    static final int LEAST_ROWS = ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT;
+
     private final Gatherer input;
     private final BatchSize size;
     private final List<DataType> keyTypes;
@@ -32,13 +40,27 @@ final class WrittenRows implements Iterator<InternalRow>, AutoCloseable {
     private final List<Integer> data;
     private final UnsafeProjection keysOfRow;
     private final UnsafeProjection dataOfRow;
+    private final boolean mayHold;
+    private @Nullable HeldRows held;
     private @Nullable HostBatch batch;
     private @Nullable UnsafeRow wideRow;
     private Iterator<InternalRow> keyRows = Collections.emptyIterator();
     private int given;
 
-    /** {@code keys} and {@code data} are the numbers of the columns that choose a file, and of those that it stores. */
-    WrittenRows(Gatherer input, BatchSize size, List<DataType> types, List<Integer> keys, List<Integer> data) {
+    /**
+     * @param keys the numbers of the columns that choose a file
+     * @param data the numbers of the columns that a file stores
+     * @param haveOneFile whether all rows go to the same file, so that a batch need not come to the host to be divided
+     */
+    WrittenRows(
+            Gatherer input,
+            BatchSize size,
+            List<DataType> types,
+            List<Integer> keys,
+            List<Integer> data,
+            boolean haveOneFile) {
+        mayHold = haveOneFile
+                && data.equals(IntStream.range(0, types.size()).boxed().toList());
         this.input = input;
         this.size = size;
         this.keys = keys;
@@ -59,16 +81,29 @@ final class WrittenRows implements Iterator<InternalRow>, AutoCloseable {
         if (!keyRows.hasNext()) {
             TaskContext.get().killTaskIfInterrupted();
             close();
+            // A file's writer hands on all that waits after any batch that is large enough.
+            boolean rowsMayWait = given > 0 && given < LEAST_ROWS;
             given = 0;
-            wideRow = input.takeWideRow();
-            if (wideRow != null) {
-                keyRows = List.<InternalRow>of(keysOfRow.apply(wideRow)).iterator();
-            } else {
-                batch = input.next(size.rows(), size.bytes());
-                keyRows = batch == null ? Collections.emptyIterator() : new BatchRows(batch.columns(keys), keyTypes);
-            }
+            keyRows = read(mayHold && !rowsMayWait);
         }
         return keyRows.hasNext();
+    }
+
+    private Iterator<InternalRow> read(boolean takesHeld) {
+        held = takesHeld ? input.takeHeld(rows -> suits(rows.batch())) : null;
+        wideRow = held == null ? input.takeWideRow() : null;
+        if (held != null) {
+            return Collections.nCopies(held.batch().rows(), InternalRow.empty()).iterator();
+        }
+        if (wideRow != null) {
+            return List.<InternalRow>of(keysOfRow.apply(wideRow)).iterator();
+        }
+        batch = input.next(size.rows(), size.bytes());
+        return batch == null ? Collections.emptyIterator() : new BatchRows(batch.columns(keys), keyTypes);
+    }
+
+    private boolean suits(HeldBatch rows) {
+        return rows.rows() >= LEAST_ROWS && rows.rows() <= size.rows() && rows.bytes() <= size.bytes();
     }
 
     @Override
@@ -84,6 +119,16 @@ final class WrittenRows implements Iterator<InternalRow>, AutoCloseable {
     @Nullable
     InternalRow wideRow() {
         return wideRow == null ? null : dataOfRow.apply(wideRow);
+    }
+
+    /** The batch that has the latest row, if it is still on the device. All its columns are stored. */
+    @Nullable
+    HeldBatch held() {
+        return held == null ? null : held.batch();
+    }
+
+    Iterator<InternalRow> replayHeld(DeviceFailure lost) {
+        return requireNonNull(held).replay().apply(lost);
     }
 
     /** A view of the stored columns of the batch that has the latest row. */

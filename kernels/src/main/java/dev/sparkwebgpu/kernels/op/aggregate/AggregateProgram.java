@@ -97,6 +97,7 @@ public final class AggregateProgram extends SlicedProgram {
     }
 
     public static List<KernelSource> commonKernels() {
-        return Grouping.commonKernels();
+        return Stream.concat(Grouping.commonKernels().stream(), Stream.of(LargestValues.KERNEL))
+                .toList();
     }
 }

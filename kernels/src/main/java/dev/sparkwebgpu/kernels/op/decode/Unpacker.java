@@ -4,6 +4,8 @@ import dev.sparkwebgpu.kernels.Sizes;
 import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuBuffer;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
+import dev.sparkwebgpu.kernels.op.Arena;
+import dev.sparkwebgpu.kernels.op.PrefixSum;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.nio.ByteBuffer;
@@ -11,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Sends bit-packed numbers to the device and unpacks them there. That saves a pass on the host, and most of the
+ * Sends bit-packed numbers, and text with bit-packed sizes, to the device and unpacks them there. That saves a pass on the host, and most of the
  * transfer.
  */
 public final class Unpacker {
@@ -46,10 +48,20 @@ public final class Unpacker {
 
     private record Copy(long from, long to, long bytes) {}
 
+    /** The pieces of a column's text, with offsets from its start. */
+    private record Text(long offset, long bytes, List<Commands.Span> pieces) {}
+
+    private final List<Text> texts = new ArrayList<>();
+    private final List<Lane> sizes = new ArrayList<>();
     private final List<Commands.Span> spans = new ArrayList<>();
     private final List<Lane> lanes = new ArrayList<>();
     private final List<Copy> copies = new ArrayList<>();
     private long placedBytes;
+
+    /** The address of the next bytes to be placed. */
+    public long nextAddress() {
+        return placedBytes;
+    }
 
     /** Returns the address that these bytes will have. They must not change until they are written. */
     public long place(ByteBuffer bytes) {
@@ -70,7 +82,34 @@ public final class Unpacker {
         return lanes.get(lanes.size() - 1);
     }
 
-    /** The bytes that go over the bus, into a buffer of their own. */
+    /** The room that {@link #addSizes} needs in the target, with scratch space for adding the sizes up. */
+    public static long bytesForOffsets(int rows) {
+        return (rows + 1L + PrefixSum.mostScratchWords(rows)) * Integer.BYTES;
+    }
+
+    /** Adds a lane of sizes, which become Arrow's offsets at this offset of the target. */
+    public Lane addSizes(long offset) {
+        Lane lane = addLane(offset, Integer.BYTES);
+        sizes.add(lane);
+        return lane;
+    }
+
+    /** Adds pieces of text that go straight to the target, end to end from an offset. */
+    public void addText(List<ByteBuffer> pieces, long offset) {
+        List<Commands.Span> placed = new ArrayList<>();
+        long bytes = 0;
+        for (ByteBuffer piece : pieces) {
+            placed.add(new Commands.Span(bytes, piece));
+            bytes += piece.remaining();
+        }
+        texts.add(new Text(offset, Sizes.roundUp(bytes, Integer.BYTES), placed));
+    }
+
+    public long textBytes() {
+        return texts.stream().mapToLong(Text::bytes).sum();
+    }
+
+    /** The other bytes that go over the bus, into a buffer of their own. */
     public long bytes() {
         return placedBytes
                 + lanes.stream()
@@ -102,6 +141,12 @@ public final class Unpacker {
         for (int lane = 0; lane < lanes.size(); lane++) {
             commands.dispatch(device.kernel(UNPACK), lanes.get(lane).rows, parameters.get(lane), packed, target);
         }
+        for (Lane lane : sizes) {
+            Arena room = new Arena("A column's offsets", target.slice(0, lane.first + bytesForOffsets(lane.rows)));
+            room.allocate(lane.first / Integer.BYTES + lane.rows + 1);
+            PrefixSum.record(device, commands, room, (int) (lane.first / Integer.BYTES), lane.rows);
+        }
+        texts.forEach(text -> commands.write(target.slice(text.offset, text.bytes), text.pieces));
     }
 
     public static List<KernelSource> commonKernels() {

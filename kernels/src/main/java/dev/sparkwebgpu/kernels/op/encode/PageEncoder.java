@@ -40,13 +40,26 @@ public record PageEncoder(
     public static final PageEncoder OF_NO_COLUMNS =
             new PageEncoder(List.of(), List.of(), new PageLimits(1, 1, 1), true, 0, chunks -> {});
 
-    /** A bound on the scratch space for a value's levels and index, and for its place in a hash table. */
-    public static final int SCRATCH_BYTES_PER_VALUE = 48;
+    // A bound on the scratch space for a value's levels and index, and for its place in a hash table.
+    private static final int SCRATCH_BYTES_PER_VALUE = 48;
 
     private static final long SMALLEST_WORKSPACE = 4 << 20;
 
     /** One leaf's pages, and its dictionary after them. */
     public record Chunk(List<EncodedPage> pages, Dictionary dictionary) {}
+
+    /** The most rows of these types that a batch should have. */
+    public static int mostRows(GpuDevice device, List<ColumnType> types) {
+        return (int) Math.max(
+                1,
+                DeviceProgram.largestBuffer(device)
+                        / SCRATCH_BYTES_PER_VALUE
+                        / Math.max(1, ColumnType.flatCount(types)));
+    }
+
+    public static long mostBytes(GpuDevice device) {
+        return DeviceProgram.largestBuffer(device) / 4;
+    }
 
     @Override
     public List<ColumnType> outputTypes() {

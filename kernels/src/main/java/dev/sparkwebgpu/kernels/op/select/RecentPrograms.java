@@ -10,9 +10,22 @@ final class RecentPrograms {
     // A larger program, such as one with a Bloom filter among its literals, should not outlive its tasks.
     private static final long MOST_BYTES = 128 << 10;
 
-    private static final Map<SelectPlan, Slot> SLOTS = new LinkedHashMap<>(16, 0.75f, true);
+    private static final Map<Key, Slot> SLOTS = new LinkedHashMap<>(16, 0.75f, true);
 
     private RecentPrograms() {}
+
+    /** Hashing a large plan takes long, so that is done once and outside the lock. */
+    private record Key(int hash, SelectPlan plan) {
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Key key && hash == key.hash && plan.equals(key.plan);
+        }
+    }
 
     /** Tasks that start together wait here while the first one builds the program. */
     private static final class Slot {
@@ -25,25 +38,26 @@ final class RecentPrograms {
     }
 
     static SelectProgram get(SelectPlan plan) {
-        SelectProgram program = slotOf(plan).get(plan);
+        Key key = new Key(plan.hashCode(), plan);
+        SelectProgram program = slotOf(key).get(plan);
         long wgslBytes = program.kernels().stream()
                 .mapToLong(kernel -> kernel.wgsl().length())
                 .sum();
         if (program.constantBytes() + wgslBytes > MOST_BYTES) {
-            forget(plan);
+            forget(key);
         }
         return program;
     }
 
-    private static synchronized Slot slotOf(SelectPlan plan) {
-        Slot slot = SLOTS.computeIfAbsent(plan, key -> new Slot());
+    private static synchronized Slot slotOf(Key key) {
+        Slot slot = SLOTS.computeIfAbsent(key, absent -> new Slot());
         if (SLOTS.size() > CAPACITY) {
             forget(SLOTS.keySet().iterator().next());
         }
         return slot;
     }
 
-    private static synchronized void forget(SelectPlan plan) {
-        SLOTS.remove(plan);
+    private static synchronized void forget(Key key) {
+        SLOTS.remove(key);
     }
 }

@@ -75,21 +75,22 @@ public final class WindowProgram implements DeviceProgram {
 
     /** The rows that a chunk should have at most. Twice as many still fit, with twice {@link #mostBytes}. */
     public int mostRows(GpuDevice device) {
-        return (int) Math.max(
-                1, Math.min(largestWorkspace(device) / 4 / bytesPerRow, Grid.mostInvocations(device.limits()) / 4));
+        return (int)
+                Math.max(1, Math.min(halfBuffer(device) / 4 / bytesPerRow, Grid.mostInvocations(device.limits()) / 4));
     }
 
     public long mostBytes(GpuDevice device) {
-        return largestWorkspace(device) / 4 / copiesOfText;
+        return halfBuffer(device) / 4 / copiesOfText;
     }
 
     /** Whether a chunk of this size is likely to fit. */
     public boolean fits(GpuDevice device, long bytes, int rows) {
-        return bytes * copiesOfText + rows * bytesPerRow <= largestWorkspace(device)
+        return bytes * copiesOfText + rows * bytesPerRow <= DeviceProgram.largestBuffer(device)
+                && bytes <= halfBuffer(device)
                 && rows <= Grid.mostInvocations(device.limits()) / 2;
     }
 
-    private static long largestWorkspace(GpuDevice device) {
+    private static long halfBuffer(GpuDevice device) {
         return Long.highestOneBit(DeviceProgram.largestBuffer(device) / 2);
     }
 
@@ -97,7 +98,9 @@ public final class WindowProgram implements DeviceProgram {
     @Override
     public List<Long> workspace(GpuDevice device, long inputBytes, int inputRows) {
         long wanted = Math.max(inputBytes * copiesOfText + inputRows * bytesPerRow, SMALLEST_WORKSPACE);
-        long size = Math.min(Sizes.nextPowerOfTwo(wanted), largestWorkspace(device));
+        // Three of the largest buffers leave room in the budget only for an input of half that size.
+        long most = fits(device, inputBytes, inputRows) ? DeviceProgram.largestBuffer(device) : halfBuffer(device);
+        long size = Math.min(Sizes.nextPowerOfTwo(wanted), most);
         return List.of(first.constantBytes(), second.constantBytes(), size, size, size);
     }
 
