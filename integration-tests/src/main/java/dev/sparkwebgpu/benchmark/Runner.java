@@ -3,6 +3,7 @@ package dev.sparkwebgpu.benchmark;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -38,7 +39,9 @@ record Runner(SparkSession spark, int passes) {
             spark.sparkContext().setJobDescription(null);
             List<SparkPlan> plans = recorder.plans();
             batches = BatchCounts.of(plans);
-            busBytes = BatchCounts.sumMetric(plans, "uploadedBytes") + BatchCounts.sumMetric(plans, "readBackBytes");
+            busBytes = Stream.of("uploadedBytes", "otherUploadedBytes", "readBackBytes")
+                    .mapToLong(metric -> BatchCounts.sumMetric(plans, metric))
+                    .sum();
             operators = OperatorCounts.of(plans);
             profile = times.seconds(plans, seconds);
         }

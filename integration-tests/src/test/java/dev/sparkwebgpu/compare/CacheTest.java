@@ -1,7 +1,6 @@
 package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -11,7 +10,7 @@ import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Setting;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkContext;
@@ -101,15 +100,14 @@ class CacheTest {
         session.set(Setting.MEMORY_LIMIT.key(), "32m");
         List<String> tables =
                 IntStream.range(0, 8).mapToObj(table -> "t" + table).toList();
-        // Merging the aggregate's states sends a few bytes too.
-        Predicate<String> isSent = table -> uploadedFromCache(session.query("SELECT max(id) FROM " + table)) > 1000;
+        Function<String, Long> sent = table -> uploadedFromCache(session.query("SELECT max(id) FROM " + table));
         for (String table : tables) {
             session.run(
                     "CACHE TABLE %s AS SELECT id FROM range(%d, 400000, 1, 1)".formatted(table, tables.indexOf(table)));
-            assertTrue(isSent.test(table));
-            assertFalse(isSent.test("t0"));
+            assertTrue(sent.apply(table) > 0);
+            assertEquals(0, sent.apply("t0"));
         }
-        assertTrue(isSent.test("t1"));
+        assertTrue(sent.apply("t1") > 0);
         assertTrue(Devices.reservedBytes() <= 24 << 20);
     }
 

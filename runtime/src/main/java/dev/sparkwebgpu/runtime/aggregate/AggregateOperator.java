@@ -137,7 +137,7 @@ public final class AggregateOperator extends SteppedOperator {
                 program.outputTypes(),
                 task.spills());
         FinishingProgram finishing = new FinishingProgram(program, stage.finish());
-        DeviceRunner runner = task.runner(finishing);
+        DeviceRunner runner = task.inputRunner(finishing);
         reader = new StatesReader(stage, task, finishing, program.bounds(), runner, table, early);
         input = BatchOperator.untilFirstReplay(task, runner, stage.beneath(), task.batchSize(GROWTH_ON_DEVICE), reader);
     }

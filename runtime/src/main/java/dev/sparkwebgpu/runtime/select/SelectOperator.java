@@ -46,7 +46,7 @@ public final class SelectOperator {
                 return Operator.ofRows(task.replayRest(replayer));
             }
             BatchSize largest = task.batchSize(GROWTH_ON_DEVICE);
-            DeviceRunner runner = task.runner(
+            DeviceRunner runner = task.inputRunner(
                     task.work().reader() == StageWork.Reader.WRITING_STAGE ? forWriting(program, task) : program);
             // Another operator that holds this one reads its batches on the host.
             boolean endsStage = task.work().stage().operator() instanceof Factory;

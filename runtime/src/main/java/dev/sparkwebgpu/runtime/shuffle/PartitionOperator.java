@@ -102,7 +102,7 @@ public final class PartitionOperator implements Operator {
 
     private Operator onDevice(StageTask task, DeviceProgram program) {
         BatchSize size = task.batchSize(2);
-        DeviceRunner runner = task.runner(program);
+        DeviceRunner runner = task.inputRunner(program);
         List<ColumnType> columns = program.outputTypes().subList(0, types.size());
         return new BatchOperator(task, runner, stage.beneath(), number -> size, false, (execution, output, slice) -> {
             List<ShuffleBlock> blocks = new ArrayList<>();

@@ -79,7 +79,7 @@ public final class SortOperator extends SteppedOperator {
                 task.runner(new SortProgram(stage.plan().overItsOutput())),
                 new BatchStore.Room(task.spills(), HostMemory.heapBytes()),
                 Math.min(HostMemory.batchBytes(), DeviceProgram.largestBuffer(device) / 8));
-        runner = task.runner(program);
+        runner = task.inputRunner(program);
         outputs = OutputReader.ofStage(task, runner, program.outputTypes());
         input = BatchOperator.untilFirstReplay(task, runner, stage.beneath(), task.batchSize(2), this::readRun);
     }

@@ -20,6 +20,7 @@ public record StageDetails(
         SQLMetric gpuEncodedRows,
         SQLMetric hostExpressionRows,
         SQLMetric uploadedBytes,
+        SQLMetric otherUploadedBytes,
         SQLMetric readBackBytes,
         SQLMetric spilledBytes,
         Map<ReplayCause, SQLMetric> replays,
@@ -40,6 +41,7 @@ public record StageDetails(
                 SQLMetrics.createMetric(context, "rows of files encoded on the GPU"),
                 SQLMetrics.createMetric(context, "expression rows evaluated on the CPU"),
                 SQLMetrics.createSizeMetric(context, "input sent to the GPU", -1),
+                SQLMetrics.createSizeMetric(context, "other data sent to the GPU", -1),
                 SQLMetrics.createSizeMetric(context, "output read from the GPU", -1),
                 SQLMetrics.createSizeMetric(context, "spill size", -1),
                 replays,
@@ -62,6 +64,7 @@ public record StageDetails(
         metrics.put("sparkDecodedRows", sparkDecodedRows);
         metrics.put("gpuEncodedRows", gpuEncodedRows);
         metrics.put("uploadedBytes", uploadedBytes);
+        metrics.put("otherUploadedBytes", otherUploadedBytes);
         metrics.put("readBackBytes", readBackBytes);
         metrics.put("spilledBytes", spilledBytes);
         times.forEach((phase, metric) -> metrics.put(phase.metricName(), metric));

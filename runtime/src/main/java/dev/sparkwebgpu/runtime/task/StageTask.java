@@ -30,6 +30,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -171,11 +172,20 @@ public final class StageTask {
                 Math.min(Math.min(HostMemory.batchBytes() * growth, largest), Grid.mostInvocations(open.limits())));
     }
 
-    /** The caller closes the runner. */
+    /** For a program that reads the stage's input. The caller closes the runner. */
+    public DeviceRunner inputRunner(DeviceProgram program) {
+        return runner(program, work.details().uploadedBytes());
+    }
+
+    /** For a program that reads anything else, such as states or sorted runs. The caller closes the runner. */
     public DeviceRunner runner(DeviceProgram program) {
+        return runner(program, work.details().otherUploadedBytes());
+    }
+
+    private DeviceRunner runner(DeviceProgram program, SQLMetric uploadedBytes) {
         DeviceRunner runner = new DeviceRunner(device.orElseThrow(), program, HostMemory.allocator(), timings);
         atEnd(() -> {
-            work.details().uploadedBytes().add(runner.uploadedBytes());
+            uploadedBytes.add(runner.uploadedBytes());
             work.details().readBackBytes().add(runner.readBackBytes());
         });
         return runner;
@@ -199,7 +209,7 @@ public final class StageTask {
                         .<HostFunction>map(expression -> new HostProjection(expression, timings, cpuWork))
                         .toList(),
                 open,
-                this::runner,
+                this::inputRunner,
                 // A batch and its tables leave at least a quarter of a buffer free.
                 Math.min(DeviceProgram.largestBuffer(open) / 4, HostMemory.batchBytes()));
     }

@@ -75,7 +75,7 @@ public final class WindowOperator extends SteppedOperator {
         this.stage = stage;
         runner = new ChunkRunner(
                 stage.plan(),
-                pass -> task.runner(pass == WindowPass.OUTPUT ? program : new WindowProgram(stage.plan(), pass)));
+                pass -> task.inputRunner(pass == WindowPass.OUTPUT ? program : new WindowProgram(stage.plan(), pass)));
         BatchSize usual = task.batchSize(1);
         size = new BatchSize(
                 Math.min(usual.rows(), program.mostRows(device)), Math.min(usual.bytes(), program.mostBytes(device)));
