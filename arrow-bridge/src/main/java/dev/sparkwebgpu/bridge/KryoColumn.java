@@ -7,12 +7,10 @@ import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.ScalarType;
-import dev.sparkwebgpu.kernels.op.decode.Unpacker;
 import io.netty.util.internal.PlatformDependent;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
@@ -23,8 +21,12 @@ import org.apache.arrow.vector.FieldVector;
  *
  * <p>The bytes hold, in order: the column's size in Arrow's layout, its length, its validity if it has nulls, its
  * values, and its children. Offsets are stored as the size of each value. Numbers and sizes are {@link PackedIntegers}.
+ * Text that is no child of another column may be {@link CodedText}.
  */
 public final class KryoColumn {
+    // A bit of the size in Arrow's layout.
+    private static final long CODED = Long.MIN_VALUE;
+
     private KryoColumn() {}
 
     public static byte[] write(ColumnType type, FieldVector vector) {
@@ -56,6 +58,25 @@ public final class KryoColumn {
                 .slice(start, numberBytes + textBytes);
     }
 
+    /** The same for {@link CodedText}, whose rows have {@code textBytes} in all. The caller fills in only the codes. */
+    static ByteBuffer blankCoded(
+            ColumnType type, int rows, byte[] validity, int codeBytes, byte[] dictionary, int textBytes) {
+        ByteBuffer body =
+                blank(type, rows, validity, codeBytes, dictionary.length).put(codeBytes, dictionary);
+        ByteBuffer.wrap(arrayOf(body)).putLong(0, CODED | (ArrowFields.valueBytes(type, rows) + textBytes));
+        return body;
+    }
+
+    /** The column of which a part was given to be filled. */
+    @SuppressWarnings("ByteBufferBackingArray")
+    static byte[] arrayOf(ByteBuffer part) {
+        return part.array();
+    }
+
+    public static boolean isCoded(byte[] column) {
+        return (ByteBuffer.wrap(column).getLong(0) & CODED) != 0;
+    }
+
     private static void writeLength(int rows, byte[] validity, Output output) {
         output.writeInt(rows);
         output.writeBoolean(validity.length > 0);
@@ -64,7 +85,7 @@ public final class KryoColumn {
 
     /** The size of a column in Arrow's layout, without validity. */
     public static long unpackedBytes(byte[] column) {
-        return ByteBuffer.wrap(column).getLong(0);
+        return ByteBuffer.wrap(column).getLong(0) & ~CODED;
     }
 
     private static long write(ColumnType type, FieldVector vector, RowChoice rows, Output output) {
@@ -179,7 +200,7 @@ public final class KryoColumn {
 
     /** Appends serialized values to a column, which must have the type that they were written with. */
     public static void append(byte[] bytes, ColumnBuilder column) {
-        append(open(bytes), column);
+        append(open(bytes), column, isCoded(bytes));
     }
 
     /** Returns an input positioned at the column's length field. */
@@ -187,12 +208,14 @@ public final class KryoColumn {
         return new Input(bytes, Long.BYTES, bytes.length - Long.BYTES);
     }
 
-    private static void append(Input input, ColumnBuilder column) {
+    private static void append(Input input, ColumnBuilder column, boolean isCoded) {
         int length = input.readInt();
         int first = column.length();
         byte[] validity = readValidity(input, length);
         ColumnType type = column.type();
-        if (ArrowFields.hasOffsets(type)) {
+        if (isCoded) {
+            CodedText.read(input, length).appendRows(input, length, column);
+        } else if (ArrowFields.hasOffsets(type)) {
             int contents = readSizes(input, length, column);
             if (ArrowFields.isText(type)) {
                 PlatformDependent.copyMemory(
@@ -211,27 +234,8 @@ public final class KryoColumn {
         }
         forEachNull(validity, length, index -> column.setNull(first + index));
         for (int child = 0; child < type.children().size(); child++) {
-            append(input, column.child(child));
+            append(input, column.child(child), false);
         }
-    }
-
-    /**
-     * Adds the position of each packed group of numbers, or of sizes of text, to {@code lanes}, so that the device can unpack the
-     * groups. Returns where the groups end, and any text begins.
-     *
-     * @param address where {@code bytes} will be on the device
-     * @param nulls receives the positions of the column's nulls, offset by {@code firstRow}
-     */
-    static int locateNumbers(byte[] bytes, long address, List<Unpacker.Lane> lanes, BitSet nulls, int firstRow) {
-        Input input = open(bytes);
-        int length = input.readInt();
-        forEachNull(readValidity(input, length), length, index -> nulls.set(firstRow + index));
-        for (int first = 0; first < length; first += PackedIntegers.GROUP) {
-            for (Unpacker.Lane lane : lanes) {
-                PackedIntegers.locate(Math.min(PackedIntegers.GROUP, length - first), input, address, lane);
-            }
-        }
-        return input.position();
     }
 
     static byte[] readValidity(Input input, int length) {

@@ -94,13 +94,21 @@ final class PackedIntegers {
 
     /**
      * Skips a group, and adds its position to a lane. {@code address} is where the input's buffer will be on the
-     * device.
+     * device. The device adds {@code added} to each number.
      */
-    static void locate(int count, Input input, long address, Unpacker.Lane lane) {
+    static void locate(int count, Input input, long address, Unpacker.Lane lane, int added) {
         int bits = input.readByte();
         long least = readLeast(input);
-        lane.addGroup(count, address + input.position(), bits, least);
+        lane.addGroup(count, address + input.position(), bits, least + added);
         input.skip(bytesOf(count, bits));
+    }
+
+    /** Skips all groups of a column with one lane. */
+    static void skip(int length, Input input) {
+        for (int first = 0; first < length; first += GROUP) {
+            int bits = input.readByte();
+            input.skip(HEADER_BYTES - 1 + bytesOf(Math.min(GROUP, length - first), bits));
+        }
     }
 
     /** Reads the group's minimum. The header's first byte must already have been read. */

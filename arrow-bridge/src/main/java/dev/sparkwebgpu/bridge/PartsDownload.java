@@ -12,13 +12,20 @@ import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.kernels.op.cells.SlicedProgram;
 import dev.sparkwebgpu.kernels.op.pack.Packer;
+import dev.sparkwebgpu.kernels.op.pack.TextCoder;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Downloads a batch as the same pieces that {@link BatchPartitioner#sorted} produces. The device packs the rows, so
@@ -32,7 +39,8 @@ public final class PartsDownload {
     private final DeviceBatch batch;
     private final List<ColumnType> types;
     private final int parts;
-    private final Packer packer;
+    // The bytes of the dictionary of each text column that has codes.
+    private final Map<Integer, byte[]> dictionaries = new TreeMap<>();
 
     /**
      * {@code types} describes the batch's leading columns, and must be {@link #supported}. The batch's last column
@@ -42,16 +50,31 @@ public final class PartsDownload {
         this.batch = batch;
         this.types = types;
         this.parts = parts;
-        packer = new Packer(
-                IntStream.range(0, types.size())
-                        .filter(column -> !isBoolean(column))
-                        .mapToObj(column -> new Packer.Column(
-                                batch.columns().get(column).values(),
-                                isText(column) ? 1 : (int) ArrowFields.valueBytes(types.get(column), 1) / Integer.BYTES,
-                                isText(column)))
-                        .toList(),
-                batch.rows(),
-                parts);
+    }
+
+    /** It packs each column that is not boolean, and then the codes of these columns. */
+    private Packer packer(Collection<Integer> coded) {
+        Stream<Packer.Column> own = IntStream.range(0, types.size())
+                .filter(column -> !isBoolean(column))
+                .mapToObj(column -> new Packer.Column(
+                        batch.columns().get(column).values(),
+                        isText(column) ? 1 : (int) ArrowFields.valueBytes(types.get(column), 1) / Integer.BYTES,
+                        isText(column)));
+        Stream<Packer.Column> codes = coded.stream()
+                .map(column -> new Packer.Column(batch.columns().get(column).bytes(), 1, false));
+        return new Packer(Stream.concat(own, codes).toList(), batch.rows(), parts);
+    }
+
+    /** Has the text columns that suit {@code coder} read as codes, if {@code scratch} has room to pack those too. */
+    public void code(DeviceProgram.Execution execution, TextCoder coder, GpuBuffer scratch) {
+        Map<Integer, ColumnLayout> texts = IntStream.range(0, types.size())
+                .filter(this::isText)
+                .boxed()
+                .collect(Collectors.toMap(column -> column, batch.columns()::get));
+        if (packer(texts.keySet()).scratchBytes() <= scratch.size()) {
+            coder.code(execution, batch, texts, parts, scratch)
+                    .forEach((column, values) -> dictionaries.put(column, CodedText.dictionaryOf(values)));
+        }
     }
 
     /**
@@ -60,12 +83,14 @@ public final class PartsDownload {
      *
      * @param batch the output of a {@link SlicedProgram}, whose last column holds each row's part
      * @param types the batch's leading columns
+     * @param coder is null if text is to stay as it is
      */
     public static boolean tryRead(
             DeviceProgram.Execution execution,
             DeviceBatch batch,
             List<ColumnType> types,
             int parts,
+            @Nullable TextCoder coder,
             ObjIntConsumer<PackedBatch> pieces) {
         if (!supported(types)) {
             return false;
@@ -74,6 +99,9 @@ public final class PartsDownload {
         GpuBuffer scratch = SlicedProgram.spareBuffer(execution);
         boolean pays = download.paysAndFits(scratch);
         if (pays) {
+            if (coder != null) {
+                download.code(execution, coder, scratch);
+            }
             download.read(execution.device(), execution.commands(), scratch, pieces);
         }
         return pays;
@@ -87,7 +115,7 @@ public final class PartsDownload {
     private boolean paysAndFits(GpuBuffer scratch) {
         return batch.buffer().size() >= FEWEST_BYTES
                 && batch.rows() / parts >= FEWEST_ROWS_PER_PART
-                && packer.scratchBytes() <= scratch.size();
+                && packer(List.of()).scratchBytes() <= scratch.size();
     }
 
     private boolean isText(int column) {
@@ -111,7 +139,8 @@ public final class PartsDownload {
                                 isBoolean(column) ? batch.columns().get(column).values() : 0)))
                 .toList();
         long partNumbers = batch.columns().get(batch.columns().size() - 1).values();
-        Packer.Packed packed = packer.pack(device, commands, batch.buffer(), partNumbers, scratch);
+        Packer.Packed packed =
+                packer(dictionaries.keySet()).pack(device, commands, batch.buffer(), partNumbers, scratch);
         int[] present = IntStream.range(0, parts)
                 .filter(part -> packed.firstRow(part + 1) > packed.firstRow(part))
                 .toArray();
@@ -163,7 +192,6 @@ public final class PartsDownload {
      * Returns a {@link KryoColumn} for each piece, still to be filled. Records the read of the text, and adds the spans
      * for the packed numbers to {@code numbers}, which the caller reads.
      */
-    @SuppressWarnings("ByteBufferBackingArray") // The buffer is a slice, and the whole array is the column.
     private byte[][] readColumn(
             Commands commands,
             Packer.Packed packed,
@@ -172,31 +200,44 @@ public final class PartsDownload {
             BitSet nulls,
             List<Commands.Span> numbers) {
         ColumnLayout layout = batch.columns().get(column);
-        int packedColumn = (int)
-                IntStream.range(0, column).filter(before -> !isBoolean(before)).count();
+        int packedColumn = packedBefore(column);
+        byte[] dictionary = dictionaries.get(column);
+        int ofNumbers = dictionary == null
+                ? packedColumn
+                : packedBefore(types.size())
+                        + List.copyOf(dictionaries.keySet()).indexOf(column);
         byte[][] pieces = new byte[present.length][];
         List<Commands.Span> texts = new ArrayList<>();
         for (int piece = 0; piece < present.length; piece++) {
             int part = present[piece];
             int first = packed.firstRow(part);
             int rows = packed.firstRow(part + 1) - first;
-            int numberBytes = (int) (packed.offset(packedColumn, part + 1) - packed.offset(packedColumn, part));
+            int numberBytes = (int) (packed.offset(ofNumbers, part + 1) - packed.offset(ofNumbers, part));
             int textStart = isText(column) ? packed.firstWord(packedColumn, part) : 0;
             long textEnd = isText(column) && piece + 1 < present.length
                     ? packed.firstWord(packedColumn, present[piece + 1])
                     : layout.byteCount();
             int textBytes = (int) textEnd - textStart;
-            ByteBuffer body = KryoColumn.blank(
-                    types.get(column), rows, validityOf(nulls.get(first, first + rows), rows), numberBytes, textBytes);
-            numbers.add(new Commands.Span(packed.offset(packedColumn, part), body.slice(0, numberBytes)));
-            texts.add(new Commands.Span(textStart, body.slice(numberBytes, textBytes)));
-            pieces[piece] = body.array();
+            byte[] validity = validityOf(nulls.get(first, first + rows), rows);
+            ByteBuffer body;
+            if (dictionary == null) {
+                body = KryoColumn.blank(types.get(column), rows, validity, numberBytes, textBytes);
+                texts.add(new Commands.Span(textStart, body.slice(numberBytes, textBytes)));
+            } else {
+                body = KryoColumn.blankCoded(types.get(column), rows, validity, numberBytes, dictionary, textBytes);
+            }
+            numbers.add(new Commands.Span(packed.offset(ofNumbers, part), body.slice(0, numberBytes)));
+            pieces[piece] = KryoColumn.arrayOf(body);
         }
-        commands.read(wordsAt(layout.bytes(), layout.byteCount()), texts);
+        commands.read(wordsAt(layout.bytes(), texts.isEmpty() ? 0 : layout.byteCount()), texts);
         return pieces;
     }
 
-    @SuppressWarnings("ByteBufferBackingArray")
+    private int packedBefore(int column) {
+        return (int)
+                IntStream.range(0, column).filter(before -> !isBoolean(before)).count();
+    }
+
     private static byte[][] cutBooleans(Packer.Packed packed, int[] present, Bitmaps bitmaps) {
         BitSet nulls = bitmaps.nulls();
         BitSet values = BitSet.valueOf(bitmaps.booleans());
@@ -205,9 +246,9 @@ public final class PartsDownload {
                     int first = packed.firstRow(part);
                     int rows = packed.firstRow(part + 1) - first;
                     byte[] validity = validityOf(nulls.get(first, first + rows), rows);
-                    return KryoColumn.blank(Primitive.BOOLEAN, rows, validity, (int) Sizes.bytesOfBits(rows), 0)
-                            .put(values.get(first, first + rows).toByteArray())
-                            .array();
+                    return KryoColumn.arrayOf(
+                            KryoColumn.blank(Primitive.BOOLEAN, rows, validity, (int) Sizes.bytesOfBits(rows), 0)
+                                    .put(values.get(first, first + rows).toByteArray()));
                 })
                 .toArray(byte[][]::new);
     }

@@ -8,6 +8,7 @@ import dev.sparkwebgpu.kernels.column.ScalarType;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 
 /**
@@ -28,7 +29,8 @@ public final class RowChecksum {
         long[] rows = new long[batch.rows()];
         Arrays.fill(rows, mix(NULL, part));
         for (int column = 0; column < types.size(); column++) {
-            mixAll(rows, hashesOf(KryoColumn.open(batch.columns().get(column)), types.get(column)));
+            byte[] bytes = batch.columns().get(column);
+            mixAll(rows, hashesOf(KryoColumn.open(bytes), types.get(column), KryoColumn.isCoded(bytes)));
         }
         sum += Arrays.stream(rows).sum();
     }
@@ -38,10 +40,19 @@ public final class RowChecksum {
     }
 
     /** Reads a {@link KryoColumn}, and returns a hash of each value. The bytes stored under a null are ignored. */
-    private static long[] hashesOf(Input input, ColumnType type) {
+    private static long[] hashesOf(Input input, ColumnType type, boolean isCoded) {
         long[] hashes = new long[input.readInt()];
         byte[] validity = KryoColumn.readValidity(input, hashes.length);
-        if (ArrowFields.hasOffsets(type)) {
+        if (isCoded) {
+            CodedText dictionary = CodedText.read(input, hashes.length);
+            long[] ofCodes = IntStream.range(0, dictionary.values())
+                    .mapToLong(dictionary::size)
+                    .toArray();
+            readNumbers(input, 1, hashes);
+            input.setPosition(dictionary.starts()[0]);
+            mixContents(input, type, ofCodes);
+            Arrays.setAll(hashes, row -> ofCodes[(int) hashes[row]]);
+        } else if (ArrowFields.hasOffsets(type)) {
             readNumbers(input, 1, hashes);
             mixContents(input, type, hashes);
         } else if (type == Primitive.BOOLEAN) {
@@ -53,7 +64,7 @@ public final class RowChecksum {
             long mask = -1L >>> Math.max(Long.SIZE - scalar.bits(), 0);
             Arrays.setAll(hashes, row -> hashes[row] & mask);
         } else {
-            type.children().forEach(field -> mixAll(hashes, hashesOf(input, field)));
+            type.children().forEach(field -> mixAll(hashes, hashesOf(input, field, false)));
         }
         KryoColumn.forEachNull(validity, hashes.length, row -> hashes[row] = NULL);
         return hashes;
@@ -78,7 +89,7 @@ public final class RowChecksum {
     private static void mixContents(Input input, ColumnType type, long[] sizes) {
         long[] elements = ArrowFields.isText(type)
                 ? null
-                : hashesOf(input, type.children().get(0));
+                : hashesOf(input, type.children().get(0), false);
         CRC32C text = new CRC32C();
         for (int row = 0, next = 0; row < sizes.length; row++) {
             int size = (int) sizes[row];

@@ -46,7 +46,7 @@ public final class KeySplitter implements AutoCloseable {
     private List<Piece> read(DeviceRunner runner, DeviceProgram.Execution execution, DeviceBatch sorted) {
         List<Piece> pieces = new ArrayList<>();
         ObjIntConsumer<PackedBatch> add = (rows, part) -> pieces.add(new Piece(rows, part));
-        if (!PartsDownload.tryRead(execution, sorted, types, Parts.COUNT, add)) {
+        if (!PartsDownload.tryRead(execution, sorted, types, Parts.COUNT, null, add)) {
             try (HostBatch rows = runner.download(execution, sorted)) {
                 BatchPartitioner.sorted(rows.firstColumns(types.size()), BatchPartitioner.lastColumn(rows), add);
             }

@@ -1,6 +1,8 @@
 package dev.sparkwebgpu.kernels.device;
 
 import dev.sparkwebgpu.kernels.Sizes;
+import dev.sparkwebgpu.kernels.shader.KernelSource;
+import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import dev.sparkwebgpu.kernels.wgpu.Cancellation;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -26,12 +28,18 @@ public final class Commands implements AutoCloseable {
     private static final long UPLOAD_BYTES_PER_SUBMIT = 16 << 20;
     private static final long DOWNLOAD_BYTES_PER_WAIT = 32 << 20;
 
+    // An NVIDIA card's copy engine moves 150 GB/s, and a kernel ten times as much.
+    private static final long FEWEST_BYTES_FOR_KERNEL = 1 << 20;
+    private static final int WORDS_PER_COPIER = 4;
+    public static final KernelSource COPY_WORDS = WgslLibrary.kernel("copy_words");
+
     /** Host bytes, and the offset in a buffer where they belong. */
     public record Span(long offset, ByteBuffer bytes) {}
 
     private final NativeDevice device;
     private final QueueProfile profile;
     private final TransferBuffers pool;
+    private final Supplier<Kernel> copier;
     private final List<Command> recorded = new ArrayList<>();
     private final Map<TransferBuffer, List<Span>> downloads = new LinkedHashMap<>();
     private final Set<TransferBuffer> held = new LinkedHashSet<>();
@@ -45,7 +53,8 @@ public final class Commands implements AutoCloseable {
 
     private record ParameterBlock(TransferBuffer buffer, ByteBuffer contents) {}
 
-    Commands(NativeDevice device, TransferBuffers pool, QueueProfile profile) {
+    Commands(NativeDevice device, TransferBuffers pool, QueueProfile profile, Supplier<Kernel> copier) {
+        this.copier = copier;
         this.profile = profile;
         this.device = device;
         this.pool = pool;
@@ -128,8 +137,24 @@ public final class Commands implements AutoCloseable {
     }
 
     public void copy(GpuBuffer source, GpuBuffer target) {
-        if (source.size() > 0) {
-            recorded.add(new Command.Copy(source, target.slice(0, source.size())));
+        GpuBuffer filled = target.slice(0, source.size());
+        long words = source.size() / Integer.BYTES;
+        long invocations = Sizes.ceilDiv(words, WORDS_PER_COPIER);
+        if (source.size() >= FEWEST_BYTES_FOR_KERNEL
+                && invocations <= Grid.mostInvocations(device.limits())
+                && source.size() + DeviceLimits.BINDING_ALIGNMENT
+                        <= device.limits().storageBytes()) {
+            GpuBuffer from = source.bindable();
+            GpuBuffer to = filled.bindable();
+            int[] places = {
+                (int) (from.size() / Integer.BYTES - words),
+                (int) (to.size() / Integer.BYTES - words),
+                (int) words,
+                (int) invocations
+            };
+            dispatch(copier.get(), invocations, places, from, to);
+        } else if (words > 0) {
+            recorded.add(new Command.Copy(source, filled));
         }
     }
 

@@ -29,6 +29,12 @@ public final class GpuBuffer {
         return new GpuBuffer(lease, handle, offset + from, bytes);
     }
 
+    /** This range, extended at its start so that it can be bound. */
+    GpuBuffer bindable() {
+        long before = offset % DeviceLimits.BINDING_ALIGNMENT;
+        return new GpuBuffer(lease, handle, offset - before, size + before);
+    }
+
     Lease lease() {
         return lease;
     }

@@ -208,7 +208,7 @@ public final class GpuDevice implements AutoCloseable {
 
     /** Starts a list of commands, for use by one thread. */
     public Commands commands() {
-        return new Commands(device, transfers, profile);
+        return new Commands(device, transfers, profile, () -> kernel(Commands.COPY_WORDS));
     }
 
     /** Drains the queue and frees everything. A process that exits during GPU work can crash. */

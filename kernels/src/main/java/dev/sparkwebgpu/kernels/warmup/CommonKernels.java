@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.kernels.warmup;
 
 import dev.sparkwebgpu.kernels.device.Capability;
+import dev.sparkwebgpu.kernels.device.Commands;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.op.OutputCopy;
 import dev.sparkwebgpu.kernels.op.PrefixSum;
@@ -11,6 +12,7 @@ import dev.sparkwebgpu.kernels.op.cells.RadixSort;
 import dev.sparkwebgpu.kernels.op.decode.Decoder;
 import dev.sparkwebgpu.kernels.op.decode.Unpacker;
 import dev.sparkwebgpu.kernels.op.pack.Packer;
+import dev.sparkwebgpu.kernels.op.pack.TextCoder;
 import dev.sparkwebgpu.kernels.op.select.SelectProgram;
 import java.util.List;
 import java.util.stream.Stream;
@@ -33,11 +35,13 @@ public final class CommonKernels {
         Stream.of(
                         Decoder.commonKernels(device.limits()),
                         PrefixSum.commonKernels(),
+                        List.of(Commands.COPY_WORDS),
                         SelectProgram.commonKernels(),
                         HashedRows.commonKernels(),
                         AggregateProgram.commonKernels(),
                         RadixSort.commonKernels(),
                         Packer.commonKernels(),
+                        TextCoder.commonKernels(),
                         Unpacker.commonKernels(),
                         List.of(OutputCopy.NARROW_DECIMALS),
                         MergeSort.commonKernels())

@@ -42,6 +42,7 @@ public abstract class Gatherer implements StageInput {
     private final List<@Nullable UnsafeProjection> packers = new ArrayList<>();
     private @Nullable Exception deferred;
     private long rowsToSkip;
+    private long largestBytes = LARGEST_BYTES;
     private boolean gathersWideRows;
     private boolean ended;
 
@@ -113,6 +114,12 @@ public abstract class Gatherer implements StageInput {
     /** Takes some of the {@link #stageRows}, without adding them. */
     void passOver(int rows) {}
 
+    /** For rows so long that a batch of the usual size has too few to keep the device busy. */
+    public final Gatherer inLargerBatches() {
+        largestBytes = 2 * LARGEST_BYTES;
+        return this;
+    }
+
     /** Puts wide rows into batches like any other, for a caller that has no other way for them. */
     public final Gatherer includingWideRows() {
         gathersWideRows = true;
@@ -160,7 +167,7 @@ public abstract class Gatherer implements StageInput {
     @Override
     public final @Nullable HostBatch nextOnHost(BatchSize size) {
         HostBatch shared = share(size.rows(), size.bytes());
-        return shared != null ? shared : gather(size.rows(), Math.min(size.bytes(), LARGEST_BYTES));
+        return shared != null ? shared : gather(size.rows(), Math.min(size.bytes(), largestBytes));
     }
 
     /** Gathers a batch that may be larger than one that streams. */

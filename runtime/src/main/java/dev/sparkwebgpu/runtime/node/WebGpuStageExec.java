@@ -163,7 +163,13 @@ public final class WebGpuStageExec extends JavaPlan {
                         .map(key -> Chains.alias(key.child(), "key", NamedExpression.newExprId()))
                         .toList()),
                 Chains.below(sort)));
-        return of(chain, compiler.ofSelect(), child()).execute();
+        WebGpuStageExec keys = of(chain, compiler.ofSelect(), child());
+        // The sample reads all rows, and may merge the scan's partitions wherever this stage may.
+        keys.markUnlimited();
+        if (getTagValue(FEEDS_SHUFFLE).isDefined()) {
+            keys.markFeedsShuffle();
+        }
+        return keys.execute();
     }
 
     /** Says that no limit lies above this stage. */

@@ -9,6 +9,7 @@ import dev.sparkwebgpu.bridge.PartsDownload;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
 import dev.sparkwebgpu.kernels.op.cells.SlicedProgram;
+import dev.sparkwebgpu.kernels.op.pack.TextCoder;
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
 import dev.sparkwebgpu.kernels.op.sort.SortProgram;
 import dev.sparkwebgpu.kernels.op.window.GroupLimit;
@@ -104,6 +105,7 @@ public final class PartitionOperator implements Operator {
         BatchSize size = task.batchSize(2);
         DeviceRunner runner = task.inputRunner(program);
         List<ColumnType> columns = program.outputTypes().subList(0, types.size());
+        TextCoder coder = new TextCoder();
         return new BatchOperator(task, runner, stage.beneath(), number -> size, false, (execution, output, slice) -> {
             List<ShuffleBlock> blocks = new ArrayList<>();
             return stage.ranges() == null
@@ -112,6 +114,7 @@ public final class PartitionOperator implements Operator {
                                     output,
                                     columns,
                                     stage.partitions(),
+                                    coder,
                                     (rows, partition) -> blocks.add(new ShuffleBlock.Packed(partition, rows)))
                     ? new Output.Blocks(blocks.iterator())
                     : new Output.Columns(runner.download(execution, output));

@@ -54,12 +54,12 @@ public sealed interface ShuffleBlock {
             return record;
         }
 
-        /** The bytes of text and nested values, and of numbers that packing has hardly shrunk. */
+        /** The bytes of plain text and nested values, and of numbers that packing has hardly shrunk. */
         public long compressibleBytes(List<DataType> types) {
             long bytes = 0;
             for (int column = 0; column < types.size(); column++) {
                 byte[] packed = rows.columns().get(column);
-                if (!UnsafeRow.isMutable(types.get(column))
+                if ((!UnsafeRow.isMutable(types.get(column)) && !KryoColumn.isCoded(packed))
                         || packed.length > KryoColumn.unpackedBytes(packed) / 8 * 7) {
                     bytes += packed.length;
                 }

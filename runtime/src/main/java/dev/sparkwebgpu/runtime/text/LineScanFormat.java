@@ -27,7 +27,7 @@ public final class LineScanFormat implements ScanFormat {
         return new Scan<>(child.execute(), (rows, task) -> {
             LinesOfTask lines = LinesOfTask.current();
             task.atEnd(() -> count(lines, task.work().details()));
-            return Gatherer.ofRows(types, rows);
+            return Gatherer.ofRows(types, rows).inLargerBatches();
         });
     }
 

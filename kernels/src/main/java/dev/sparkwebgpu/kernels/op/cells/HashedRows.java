@@ -37,6 +37,19 @@ public record HashedRows(int firsts, int numbers, int table, int slots, int grou
      * the table.
      */
     public static HashedRows of(RowSlice slice, List<Cells.Column> keys, Cells.@Nullable Column hashes) {
+        HashedRows recorded = record(slice, keys, hashes);
+        IntSupplier total = recorded.readGroups(slice);
+        FlaggedException.await(slice.commands(), slice.scratch().buffer());
+        return new HashedRows(recorded.firsts, recorded.numbers, recorded.table, recorded.slots, total.getAsInt());
+    }
+
+    /** The number of groups, which may be asked for once the commands have been awaited. */
+    public IntSupplier readGroups(RowSlice slice) {
+        return slice.commands().readWord(slice.scratch().buffer(), (long) numbers + slice.rows());
+    }
+
+    /** The same without waiting, so that {@link #groups} is 0. The caller must check the flags in scratch. */
+    public static HashedRows record(RowSlice slice, List<Cells.Column> keys, Cells.@Nullable Column hashes) {
         Arena scratch = slice.scratch();
         int rows = slice.rows();
         int firsts = scratch.allocate(rows);
@@ -53,9 +66,7 @@ public record HashedRows(int firsts, int numbers, int table, int slots, int grou
         slice.dispatch(few ? FEW : MANY, rows, parameters);
         slice.dispatchOnScratch(MARK_FIRSTS, rows, table, firsts, numbers);
         PrefixSum.record(slice.device(), slice.commands(), scratch, numbers, rows);
-        IntSupplier total = slice.commands().readWord(scratch.buffer(), (long) numbers + rows);
-        FlaggedException.await(slice.commands(), scratch.buffer());
-        return new HashedRows(firsts, numbers, table, slots, total.getAsInt());
+        return new HashedRows(firsts, numbers, table, slots, 0);
     }
 
     public static List<KernelSource> commonKernels() {

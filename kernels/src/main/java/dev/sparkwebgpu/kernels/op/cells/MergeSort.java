@@ -28,6 +28,11 @@ public final class MergeSort {
 
     /** Allocates a word of scratch for each row, fills them with the rows in their order, and returns the address. */
     public static int record(RowSlice slice, List<Key> keys) {
+        return record(slice, keys, slice.rows());
+    }
+
+    /** The same for only the first {@code wanted} places. No merge then goes further into its runs than that. */
+    public static int record(RowSlice slice, List<Key> keys, int wanted) {
         int rows = slice.rows();
         int[] places = {slice.scratch().allocate(rows), slice.scratch().allocate(rows)};
         int merges = Integer.SIZE - Integer.numberOfLeadingZeros((rows - 1) / FIRST_WIDTH);
@@ -38,7 +43,7 @@ public final class MergeSort {
                     .put(new int[] {
                         rows, pass == 0 ? 0 : FIRST_WIDTH << (pass - 1), places[1 - destination], places[destination]
                     })
-                    .put(new int[] {keys.size(), 0, 0, 0});
+                    .put(new int[] {keys.size(), wanted, 0, 0});
             for (Key key : keys) {
                 parameters.put(key.column().words()).put(new int[] {
                     key.column().isFloat() ? 1 : 0, key.descending() ? 1 : 0, key.nullsFirst() ? 1 : 0, 0

@@ -71,7 +71,10 @@ public abstract class SlicedProgram implements DeviceProgram {
      */
     @Override
     public final List<Long> workspace(GpuDevice device, long inputBytes, int inputRows) {
-        long wanted = Math.max(Sizes.nextPowerOfTwo(2 * inputBytes), SMALLEST_WORKSPACE);
+        // A slice holds its rows beside their results. A batch that takes a single slice may need no merge.
+        long ofOneSlice =
+                inputRows * (first.bytesPerRow() + Math.max(second.bytesPerRow(), scratchBytesPerRow)) / 7 * 8;
+        long wanted = Math.max(Sizes.nextPowerOfTwo(Math.max(2 * inputBytes, ofOneSlice)), SMALLEST_WORKSPACE);
         long size = Math.min(wanted, Long.highestOneBit(DeviceProgram.largestBuffer(device) / 2));
         return List.of(first.constantBytes(), size, size, second.constantBytes(), size, size);
     }

@@ -9,6 +9,7 @@ import dev.sparkwebgpu.kernels.op.PrefixSum;
 import dev.sparkwebgpu.kernels.shader.KernelSource;
 import dev.sparkwebgpu.kernels.shader.WgslLibrary;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,6 +19,7 @@ import java.util.List;
  */
 public final class Unpacker {
     private static final KernelSource UNPACK = WgslLibrary.kernel("decode/unpack");
+    private static final KernelSource TEXT_VIEWS = WgslLibrary.kernel("decode/text_views");
 
     /** One 32-bit or 64-bit part of each value of a column. */
     public static final class Lane {
@@ -44,6 +46,10 @@ public final class Unpacker {
             details.add((int) least);
             details.add((int) (least >> Integer.SIZE));
         }
+
+        public void addZeros(int count) {
+            addGroup(count, 0, 0, 0);
+        }
     }
 
     private record Copy(long from, long to, long bytes) {}
@@ -51,6 +57,7 @@ public final class Unpacker {
     /** The pieces of a column's text, with offsets from its start. */
     private record Text(long offset, long bytes, List<Commands.Span> pieces) {}
 
+    private final List<int[]> views = new ArrayList<>();
     private final List<Text> texts = new ArrayList<>();
     private final List<Lane> sizes = new ArrayList<>();
     private final List<Commands.Span> spans = new ArrayList<>();
@@ -92,6 +99,18 @@ public final class Unpacker {
         Lane lane = addLane(offset, Integer.BYTES);
         sizes.add(lane);
         return lane;
+    }
+
+    /**
+     * Turns a lane of 64-bit numbers at {@code offset} into views of text. A row with the number 0 gets its place from
+     * {@code offsets}, and any other gets that entry of {@code starts}, counted from 1.
+     */
+    public void addViews(long offset, long offsets, int rows, int[] starts) {
+        ByteBuffer table = ByteBuffer.allocate(starts.length * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        table.asIntBuffer().put(starts);
+        views.add(new int[] {
+            rows, (int) (offset / Integer.BYTES), (int) (offsets / Integer.BYTES), (int) (place(table) / Integer.BYTES)
+        });
     }
 
     /** Adds pieces of text that go straight to the target, end to end from an offset. */
@@ -146,10 +165,11 @@ public final class Unpacker {
             room.allocate(lane.first / Integer.BYTES + lane.rows + 1);
             PrefixSum.record(device, commands, room, (int) (lane.first / Integer.BYTES), lane.rows);
         }
+        views.forEach(words -> commands.dispatch(device.kernel(TEXT_VIEWS), words[0], words, packed, target));
         texts.forEach(text -> commands.write(target.slice(text.offset, text.bytes), text.pieces));
     }
 
     public static List<KernelSource> commonKernels() {
-        return List.of(UNPACK);
+        return List.of(UNPACK, TEXT_VIEWS);
     }
 }

@@ -23,7 +23,7 @@ public final class SortProgram extends SlicedProgram {
     private final int limit;
 
     public SortProgram(SortPlan plan) {
-        this(plan.rows(), plan.limit(), slice -> MergeSort.record(slice, keysOf(plan, slice)));
+        this(plan.rows(), plan.limit(), slice -> MergeSort.record(slice, keysOf(plan, slice), plan.limit()));
     }
 
     public static List<MergeSort.Key> keysOf(SortPlan plan, RowSlice slice) {

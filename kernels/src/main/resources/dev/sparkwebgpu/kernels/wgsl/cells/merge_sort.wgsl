@@ -9,7 +9,9 @@ struct Parameters {
     width: u32,
     source: u32,
     destination: u32,
-    key_count: vec4<u32>,
+    key_count: u32,
+    wanted: u32,
+    padding: vec2<u32>,
     keys: array<Key, MOST_KEYS>,
 }
 
@@ -19,7 +21,7 @@ struct Parameters {
 
 // No two rows tie: the earlier of equals comes first.
 fn precedes(a: u32, b: u32) -> bool {
-    for (var index = 0u; index < parameters.key_count.x; index++) {
+    for (var index = 0u; index < parameters.key_count; index++) {
         let key = parameters.keys[index];
         let valid = cell_is_valid(key.column, a);
         if (valid != cell_is_valid(key.column, b)) {
@@ -50,6 +52,10 @@ fn rank_in_run(row: u32) {
 
 fn merge_from(first: u32) {
     let start = first & ~(2u * parameters.width - 1u);
+    // The first places of a merge come from as many first places of each run.
+    if (first - start >= parameters.wanted) {
+        return;
+    }
     let middle = min(start + parameters.width, parameters.rows);
     let end = min(middle + parameters.width, parameters.rows);
     // At any place of the result, `left + right` is that place plus `middle`.
