@@ -42,7 +42,7 @@ class CodedTextTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"100, 40, true", "900, 240, true", "1500, 40, false", "100, 260, false"})
+    @CsvSource({"900, 40, true", "100, 252, true", "1500, 40, false", "100, 253, false"})
     void onlyFewAndShortValuesAreCoded(int values, int bytes, boolean isCoded) {
         try (Session session =
                 sessionWith("lpad(string(pmod(hash(id), %d)), %d, 'page ') s".formatted(values, bytes))) {

@@ -117,6 +117,42 @@ class GpuDeviceTest {
     }
 
     @Test
+    void aFullPoolLendsALargerBufferAndChargesForIt() {
+        DeviceOptions options = new DeviceOptions("software", OptionalLong.empty(), Map.of());
+        try (NativeDevice own = new NativeDevice(device.info(), options);
+                BufferPool pool = new BufferPool(own)) {
+            pool.reserve("test", 64 << 10, 32 << 10, 32 << 10).close();
+            try (Lease lease = pool.reserve("test", 64 << 10, 8 << 10)) {
+                assertEquals(8 << 10, lease.buffer(0).size());
+                assertEquals(32 << 10, pool.reservedBytes());
+                assertEquals(64 << 10, pool.allocatedBytes());
+                assertTrue(pool.reserveSpare(64 << 10, 32 << 10).isEmpty());
+            }
+            assertEquals(0, pool.reservedBytes());
+        }
+    }
+
+    /** A kernel makes the large copies. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 262_143, 262_144, 700_001})
+    void aCopyBetweenAnyWordsLeavesTheOthers(int count) {
+        int[] numbers = IntStream.rangeClosed(1, count + 200).toArray();
+        ByteBuffer source = words(numbers.length);
+        source.asIntBuffer().put(numbers);
+        ByteBuffer result = words(numbers.length);
+        try (Lease lease = device.reserve("test", source.capacity(), result.capacity());
+                Commands commands = device.commands()) {
+            commands.write(lease.buffer(0), source);
+            commands.clear(lease.buffer(1));
+            commands.copy(
+                    lease.buffer(0).slice(4 * 67, 4L * count), lease.buffer(1).slice(4 * 130, 4L * count + 40));
+            commands.read(lease.buffer(1), result);
+            commands.await();
+        }
+        assertEquals(IntBuffer.allocate(numbers.length).put(130, numbers, 67, count), result.asIntBuffer());
+    }
+
+    @Test
     void aNewParameterCompilesNothing() {
         assertAdds(device, 10, 1);
         long compilations = device.compilations();
