@@ -10,10 +10,17 @@ import java.util.List;
 /**
  * The form that a {@link KryoColumn} of text may have if its values are few. After the validity come a code for each row, as
  * {@link PackedIntegers}, and then the dictionary: the number of its values, a byte for the size of each, and their bytes.
- *
- * @param starts where each value of the dictionary begins in {@code column}, and then where the last one ends
  */
-record CodedText(byte[] column, int[] starts) {
+final class CodedText {
+    private final byte[] column;
+    // Where each value of the dictionary begins in the column, and then where the last one ends.
+    private final int[] starts;
+
+    private CodedText(byte[] column, int[] starts) {
+        this.column = column;
+        this.starts = starts;
+    }
+
     /** The dictionary's bytes in a column. No value has more than {@link TextCoder#LONGEST_BYTES}. */
     static byte[] dictionaryOf(List<byte[]> values) {
         Output output = new Output(Long.SIZE, -1);

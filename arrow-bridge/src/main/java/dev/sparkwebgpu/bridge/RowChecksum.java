@@ -49,7 +49,7 @@ public final class RowChecksum {
                     .mapToLong(dictionary::size)
                     .toArray();
             readNumbers(input, 1, hashes);
-            input.setPosition(dictionary.starts()[0]);
+            input.setPosition(dictionary.bytes().position());
             mixContents(input, type, ofCodes);
             Arrays.setAll(hashes, row -> ofCodes[(int) hashes[row]]);
         } else if (ArrowFields.hasOffsets(type)) {

@@ -29,7 +29,11 @@ final class Unpacking implements Batch.Load {
     private long bytes;
 
     /** One piece of a column, with an input that is past its validity. */
-    private record Piece(byte[] packed, Input input, int rows) {}
+    private record Piece(Input input, int rows) {
+        byte[] packed() {
+            return input.getBuffer();
+        }
+    }
 
     /** {@code upload} has the columns that this does not {@linkplain #takes take}. */
     Unpacking(List<ColumnType> types, List<PackedBatch> pieces, Upload upload) {
@@ -67,7 +71,7 @@ final class Unpacking implements Batch.Load {
             int length = input.readInt();
             int firstRow = first;
             KryoColumn.forEachNull(KryoColumn.readValidity(input, length), length, row -> nulls.set(firstRow + row));
-            opened.add(new Piece(packed, input, length));
+            opened.add(new Piece(input, length));
             first += length;
         }
         if (nulls.isEmpty()) {
@@ -99,13 +103,13 @@ final class Unpacking implements Batch.Load {
                         Math.min(PackedIntegers.GROUP, piece.rows - first), piece.input, address, lane, added);
             }
         }
-        unpacker.place(ByteBuffer.wrap(piece.packed, 0, piece.input.position() + PackedIntegers.SLACK));
+        unpacker.place(ByteBuffer.wrap(piece.packed(), 0, piece.input.position() + PackedIntegers.SLACK));
     }
 
     /** If any piece has codes, the rows are views of the text: that of the other pieces, and then all dictionaries. */
     private ColumnLayout addText(List<Piece> column, long validity) {
         long coded = column.stream()
-                .filter(piece -> KryoColumn.isCoded(piece.packed))
+                .filter(piece -> KryoColumn.isCoded(piece.packed()))
                 .count();
         long start = bytes;
         long offsets = coded > 0 && coded == column.size() ? 0 : allocate(Unpacker.bytesForOffsets(rows));
@@ -117,7 +121,7 @@ final class Unpacking implements Batch.Load {
         List<CodedText> dictionaries = new ArrayList<>();
         int entries = 0;
         for (Piece piece : column) {
-            if (KryoColumn.isCoded(piece.packed)) {
+            if (KryoColumn.isCoded(piece.packed())) {
                 CodedText dictionary = CodedText.read(piece.input, piece.rows);
                 dictionaries.add(dictionary);
                 addGroups(piece, List.of(codes.orElseThrow()), 1 + entries);
@@ -125,7 +129,7 @@ final class Unpacking implements Batch.Load {
                 sizes.ifPresent(lane -> lane.addZeros(piece.rows));
             } else {
                 addGroups(piece, List.of(sizes.orElseThrow()), 0);
-                texts.add(ByteBuffer.wrap(piece.packed, piece.input.position(), textBytes(piece)));
+                texts.add(ByteBuffer.wrap(piece.packed(), piece.input.position(), textBytes(piece)));
                 codes.ifPresent(lane -> lane.addZeros(piece.rows));
             }
         }
@@ -137,14 +141,14 @@ final class Unpacking implements Batch.Load {
         unpacker.addText(texts, text);
         // A program sizes its workspace by its input, and will write each row's text in full.
         long inFull = column.stream()
-                .mapToLong(piece -> KryoColumn.unpackedBytes(piece.packed))
+                .mapToLong(piece -> KryoColumn.unpackedBytes(piece.packed()))
                 .sum();
         allocate(Math.max(0, inFull - (bytes - start)));
         return new ColumnLayout(rows, validity, coded > 0 ? views : offsets, text, sizeOf(texts), coded > 0);
     }
 
     private static int textBytes(Piece piece) {
-        return (int) (KryoColumn.unpackedBytes(piece.packed) - ArrowFields.valueBytes(Primitive.BINARY, piece.rows));
+        return (int) (KryoColumn.unpackedBytes(piece.packed()) - ArrowFields.valueBytes(Primitive.BINARY, piece.rows));
     }
 
     private static int sizeOf(List<ByteBuffer> texts) {

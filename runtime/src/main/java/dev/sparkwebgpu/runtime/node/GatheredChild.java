@@ -16,7 +16,7 @@ public record GatheredChild(RDD<Object> elements, Gathering gathering) {
         Gatherer of(Iterator<Object> partition);
     }
 
-    /** @param mayBeHeld whether the reader can take batches that are still on the device */
+    /** With {@code mayBeHeld}, a stage may give batches that are still on the device. */
     @SuppressWarnings("unchecked")
     public static GatheredChild of(SparkPlan child, boolean mayBeHeld) {
         List<DataType> types = Chains.typesOf(child);

@@ -17,7 +17,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +39,8 @@ public final class TextCoder {
     private static final KernelSource LIST_TEXTS =
             Cells.kernel("pack/list_texts", "const SLOT_WORDS = " + SLOT_WORDS + "u;\n");
     private static final KernelSource WRITE_CODES = WgslLibrary.kernel("pack/write_codes");
+
+    private record Listed(int column, HashedRows hashed, List<byte[]> values) {}
 
     private record Attempt(int column, HashedRows hashed, IntSupplier values, ByteBuffer slots) {}
 
@@ -75,20 +76,20 @@ public final class TextCoder {
         List<Integer> likely = columns.stream()
                 .filter(column -> valueCounts.getOrDefault(column, Integer.MAX_VALUE) <= mostValues)
                 .toList();
-        listValues(execution, batch, texts, likely, mostValues, scratch).forEach((attempt, dictionary) -> {
-            int codes = (int) (requireNonNull(texts.get(attempt.column)).bytes() / Integer.BYTES);
-            int[] parameters = {batch.rows(), attempt.hashed.firsts(), attempt.hashed.numbers(), codes};
+        listValues(execution, batch, texts, likely, mostValues, scratch).forEach(listed -> {
+            int codes = (int) (requireNonNull(texts.get(listed.column)).bytes() / Integer.BYTES);
+            int[] parameters = {batch.rows(), listed.hashed.firsts(), listed.hashed.numbers(), codes};
             execution
                     .commands()
                     .dispatch(
                             execution.device().kernel(WRITE_CODES), batch.rows(), parameters, scratch, batch.buffer());
-            dictionaries.put(attempt.column, dictionary);
+            dictionaries.put(listed.column, listed.values);
         });
         return dictionaries;
     }
 
     /** Tries as many columns as the scratch space has room for, and notes how many values they have. */
-    private Map<Attempt, List<byte[]>> listValues(
+    private List<Listed> listValues(
             DeviceProgram.Execution execution,
             DeviceBatch batch,
             Map<Integer, ColumnLayout> texts,
@@ -96,7 +97,7 @@ public final class TextCoder {
             int mostValues,
             GpuBuffer scratch) {
         if (columns.isEmpty()) {
-            return Map.of();
+            return List.of();
         }
         RowSlice slice = RowSlice.of(execution, batch, scratch);
         long neededWords = (long) batch.rows() * HashedRows.SCRATCH_BYTES_PER_ROW / Integer.BYTES
@@ -111,11 +112,11 @@ public final class TextCoder {
         // The flag for a very long text only means that no column is coded.
         IntSupplier flags = slice.commands().readWord(scratch, 0);
         slice.commands().await();
-        Map<Attempt, List<byte[]>> found = new IdentityHashMap<>();
+        List<Listed> found = new ArrayList<>();
         for (Attempt attempt : attempts) {
             int count = flags.getAsInt() == 0 ? attempt.values.getAsInt() : Integer.MAX_VALUE;
             Optional<List<byte[]>> values = count <= mostValues ? dictionaryOf(attempt) : Optional.empty();
-            values.ifPresent(dictionary -> found.put(attempt, dictionary));
+            values.ifPresent(dictionary -> found.add(new Listed(attempt.column, attempt.hashed, dictionary)));
             valueCounts.put(attempt.column, count <= mostValues && values.isEmpty() ? Integer.MAX_VALUE : count);
         }
         return found;
