@@ -60,6 +60,7 @@ class SparkSubmitTest {
     void theGpuProfileNamesKernelsAndNeedsThePlugin() throws Exception {
         String[] job = {
             "--master=local[2]",
+            "--class=" + BenchmarkJob.class.getName(),
             SparkSubmit.BENCHMARK_JAR,
             "--data=data",
             "--scale=0.01",
