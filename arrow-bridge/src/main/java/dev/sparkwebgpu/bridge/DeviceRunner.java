@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -55,11 +56,7 @@ public final class DeviceRunner implements AutoCloseable {
     public List<HostBatch> runWhole(Batch input) {
         List<HostBatch> outputs = new ArrayList<>();
         try {
-            run(
-                    input,
-                    0,
-                    Long.MAX_VALUE,
-                    (execution, output, position, isLast) -> outputs.add(download(execution, output)));
+            runWhole(input, (execution, output, position, isLast) -> outputs.add(download(execution, output)));
         } catch (RuntimeException failure) {
             outputs.forEach(HostBatch::close);
             throw failure;
@@ -70,11 +67,7 @@ public final class DeviceRunner implements AutoCloseable {
     /** Returns what {@code reader} makes of each batch of output, which must need no closing, or throws {@link DeviceFailure}. */
     public <T> List<T> readWhole(Batch input, BiFunction<DeviceProgram.Execution, DeviceBatch, T> reader) {
         List<T> outputs = new ArrayList<>();
-        run(
-                input,
-                0,
-                Long.MAX_VALUE,
-                (execution, output, position, isLast) -> outputs.add(reader.apply(execution, output)));
+        runWhole(input, (execution, output, position, isLast) -> outputs.add(reader.apply(execution, output)));
         return outputs;
     }
 
@@ -102,7 +95,20 @@ public final class DeviceRunner implements AutoCloseable {
         return download(execution, output, program.outputTypes());
     }
 
-    /** The same for the leading columns of any batch. */
+    /** The same, unless {@code admission} refuses the batch by throwing. */
+    public HostBatch downloadIfAdmitted(
+            DeviceProgram.Execution execution, DeviceBatch output, Consumer<HostBatch> admission) {
+        HostBatch batch = download(execution, output);
+        try {
+            admission.accept(batch);
+        } catch (RuntimeException refusal) {
+            batch.close();
+            throw refusal;
+        }
+        return batch;
+    }
+
+    /** Downloads the leading columns of any batch. */
     public HostBatch download(DeviceProgram.Execution execution, DeviceBatch output, List<ColumnType> types) {
         return downloader.read(execution.commands(), output, types);
     }

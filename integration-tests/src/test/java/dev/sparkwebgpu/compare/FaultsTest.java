@@ -81,9 +81,7 @@ class FaultsTest {
     }
 
     private static Result compare(Session session, String sql) {
-        Result expected = ANSWERS.computeIfAbsent(sql, key -> session.withoutPlugin(() -> session.query(sql)));
-        assertEquals("", expected.message());
-        return session.compare(sql, expected, () -> session.spark().sql(sql));
+        return session.compareWithKept(ANSWERS, sql);
     }
 
     @AfterEach

@@ -71,9 +71,7 @@ class HeldBatchesTest {
     }
 
     private static Result compare(Session session, String sql) {
-        Result expected = ANSWERS.computeIfAbsent(sql, key -> session.withoutPlugin(() -> session.query(sql)));
-        assertEquals("", expected.message());
-        return session.compare(sql, expected, () -> session.spark().sql(sql));
+        return session.compareWithKept(ANSWERS, sql);
     }
 
     private static boolean holdsABatch(GpuDevice device) {

@@ -236,6 +236,13 @@ public final class Session implements AutoCloseable {
         return compare(name, withoutPlugin(() -> Result.of(query)), query);
     }
 
+    /** The same for a query that must succeed on Spark. Spark answers it only once, and {@code answers} keeps that. */
+    Result compareWithKept(Map<String, Result> answers, String sql) {
+        Result expected = answers.computeIfAbsent(sql, key -> withoutPlugin(() -> query(sql)));
+        assertEquals("", expected.message());
+        return compare(sql, expected, () -> spark.sql(sql));
+    }
+
     /** The same, with an answer that Spark has given before. */
     Result compare(String name, Result expected, Supplier<Dataset<Row>> query) {
         boolean ordered = name.toUpperCase(Locale.ROOT).contains("ORDER BY")

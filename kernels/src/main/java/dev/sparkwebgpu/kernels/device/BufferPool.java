@@ -68,7 +68,7 @@ final class BufferPool implements AutoCloseable {
         long total = 0;
         for (long size : sizes) {
             device.limits().require(operation, Limit.BUFFER_BYTES, size);
-            total += Sizes.roundUp(sizeClass(size), PAGE);
+            total += chargeFor(size);
         }
         if (total > budget) {
             throw new DoesNotFitException(operation, "spark.webgpu.memory.limit", total, budget);
@@ -79,7 +79,7 @@ final class BufferPool implements AutoCloseable {
 
     /** Takes only memory that no batch is likely to want: none while a reservation waits, and none of the budget's last quarter. */
     Optional<Lease> reserveSpare(long budget, long size) {
-        long charge = Sizes.roundUp(sizeClass(size), PAGE);
+        long charge = chargeFor(size);
         synchronized (this) {
             if (!turns.isEmpty() || reservedBytes + charge > budget - budget / 4) {
                 return Optional.empty();
@@ -100,7 +100,7 @@ final class BufferPool implements AutoCloseable {
         try {
             for (long size : sizes) {
                 Allocation allocation = takeOrMakeRoom(sizeClass(size), budget);
-                unspent -= Sizes.roundUp(sizeClass(size), PAGE);
+                unspent -= chargeFor(size);
                 // A binding of size 0 aborts the process.
                 lease.add(allocation, Sizes.roundUp(Math.max(size, 1), Integer.BYTES));
             }
@@ -156,6 +156,10 @@ final class BufferPool implements AutoCloseable {
         }
     }
 
+    private long chargeFor(long size) {
+        return Sizes.roundUp(sizeClass(size), PAGE);
+    }
+
     private long sizeClass(long size) {
         return Math.min(
                 Sizes.nextPowerOfTwo(Math.max(size, PAGE)), device.limits().get(Limit.BUFFER_BYTES));
@@ -167,8 +171,7 @@ final class BufferPool implements AutoCloseable {
 
     /** A buffer that is larger than was asked for adds the difference to the reserved bytes. */
     private synchronized Optional<Allocation> takeIdleOrBook(long size, long budget) {
-        // Freeing one buffer to create another stalls every submission inside the driver, so a full pool lends larger
-        // ones.
+        // Freeing and creating buffers stalls every submission inside the driver, so a full pool lends larger ones.
         boolean lendsLarger = allocatedBytes + size > budget && turns.isEmpty();
         long largest = lendsLarger ? Math.min(MOST_OVERSIZE * size, size + budget - budget / 8 - reservedBytes) : size;
         for (long wanted = size; wanted <= Math.max(size, largest); wanted *= 2) {

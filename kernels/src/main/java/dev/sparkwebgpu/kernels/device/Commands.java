@@ -28,7 +28,7 @@ public final class Commands implements AutoCloseable {
     private static final long UPLOAD_BYTES_PER_SUBMIT = 16 << 20;
     private static final long DOWNLOAD_BYTES_PER_WAIT = 32 << 20;
 
-    // An NVIDIA card's copy engine moves 150 GB/s, and a kernel ten times as much.
+    // An H100's copy commands move about 150 GB/s, which is far less than its kernels read and write.
     private static final long FEWEST_BYTES_FOR_KERNEL = 1 << 20;
     private static final int WORDS_PER_COPIER = 4;
     public static final KernelSource COPY_WORDS = WgslLibrary.kernel("copy_words");

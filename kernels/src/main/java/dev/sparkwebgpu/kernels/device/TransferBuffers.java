@@ -61,8 +61,7 @@ final class TransferBuffers implements AutoCloseable {
         Deque<TransferBuffer> buffers = buffersOn(shelf);
         TransferBuffer oldest = buffers.peekFirst();
         // An upload can wait for an earlier one, but a download needs a buffer at once. Without room of their own,
-        // downloads would
-        // create and free buffers all the time, which stalls every submission inside the driver.
+        // downloads would create and free buffers all the time, which stalls every submission inside the driver.
         boolean mayGrow =
                 pooledBytes.get() + shelf.size() <= poolBytes && uploadBytes.get() + shelf.size() <= poolBytes / 8 * 3;
         return oldest == null || (oldest.isWaiting() && mayGrow) ? null : buffers.removeFirst();

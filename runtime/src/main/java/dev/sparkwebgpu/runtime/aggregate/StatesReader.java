@@ -88,13 +88,8 @@ final class StatesReader implements BatchLoop.Reader<Output> {
     }
 
     private Output download(DeviceProgram.Execution execution, DeviceBatch states, long rows) {
-        HostBatch batch = runner.download(execution, states);
-        try {
-            early.check(batch, rows, () -> guard.use(batch, rows));
-        } catch (RuntimeException refusal) {
-            batch.close();
-            throw refusal;
-        }
+        HostBatch batch = runner.downloadIfAdmitted(
+                execution, states, read -> early.check(read, rows, () -> guard.use(read, rows)));
         gaveStates = true;
         return new Output.Columns(batch);
     }

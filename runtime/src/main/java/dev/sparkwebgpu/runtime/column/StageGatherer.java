@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.sparkwebgpu.bridge.Batch;
 import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.HostBatch;
-import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import java.util.Collections;
 import java.util.Iterator;
@@ -25,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class StageGatherer extends Gatherer {
     private final List<DataType> types;
-    private final List<ColumnType> carriers;
     private final Iterator<?> elements;
     private final VectorAppender appender = new VectorAppender();
     // The rows of a held batch that cannot be read as a batch. They come before the next element.
@@ -42,7 +40,6 @@ final class StageGatherer extends Gatherer {
         super(types, SparkTypes.inputCarriers(types));
         this.types = types;
         this.elements = elements;
-        carriers = SparkTypes.inputCarriers(types);
     }
 
     @Override
@@ -156,7 +153,8 @@ final class StageGatherer extends Gatherer {
         for (int ordinal = 0; ordinal < columnCount(); ordinal++) {
             FieldVector vector = batch.vectors().get(ordinal);
             // A short decimal is sent to the device in another layout than it comes back in.
-            if (types.get(ordinal) instanceof DecimalType && !HostBatch.isOfType(vector, carriers.get(ordinal))) {
+            if (types.get(ordinal) instanceof DecimalType
+                    && !HostBatch.isOfType(vector, column(ordinal).type())) {
                 appender.addRange(new ResultVector(vector, types.get(ordinal)), taken, count, column(ordinal));
             } else {
                 column(ordinal).addRange(vector, taken, count);

@@ -8,7 +8,6 @@ import dev.sparkwebgpu.bridge.spill.BatchStore;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
-import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.kernels.op.sort.SortPlan;
 import dev.sparkwebgpu.kernels.op.sort.SortProgram;
 import dev.sparkwebgpu.kernels.op.window.GroupLimit;
@@ -95,14 +94,7 @@ public final class SortOperator extends SteppedOperator {
             hasOneRun = true;
             return whole;
         }
-        HostBatch batch = runner.download(execution, run);
-        try {
-            SortedRuns.admit(batch);
-        } catch (FlaggedException refusal) {
-            batch.close();
-            throw refusal;
-        }
-        return new Output.Columns(batch);
+        return new Output.Columns(runner.downloadIfAdmitted(execution, run, SortedRuns::admit));
     }
 
     @Override
