@@ -5,11 +5,11 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
-import org.apache.arrow.vector.types.pojo.Field;
 
 /** Rows on the host, as Arrow vectors. A batch has one owner, who closes it. A batch may have rows but no columns. */
 public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int rows) implements Batch {
@@ -31,11 +31,14 @@ public record HostBatch(List<ColumnType> types, List<FieldVector> vectors, int r
         vector.getChildrenFromFields().forEach(child -> load(child, nodes));
     }
 
-    /** Whether a vector can be a column of this type as it is. */
+    /** Whether a vector can be a column of this type as it is. Names do not count, since Arrow renames a list's elements. */
     public static boolean isOfType(FieldVector vector, ColumnType type) {
-        Field wanted = ArrowFields.of("", type);
-        return vector.getField().getType().equals(wanted.getType())
-                && vector.getField().getChildren().equals(wanted.getChildren());
+        List<FieldVector> children = vector.getChildrenFromFields();
+        return vector.getField().getType().equals(ArrowFields.arrowType(type))
+                && children.size() == type.children().size()
+                && IntStream.range(0, children.size())
+                        .allMatch(child ->
+                                isOfType(children.get(child), type.children().get(child)));
     }
 
     @Override

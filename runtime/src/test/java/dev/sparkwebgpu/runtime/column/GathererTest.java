@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.runtime.column;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -13,6 +14,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.arrow.memory.ReferenceManager;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -100,6 +103,32 @@ class GathererTest {
             }
         }
         assertEquals(rows.stream().map(row -> sparksWriter.apply(row).copy()).toList(), read);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {100_001, 250_000})
+    void aStagesLargeBatchIsSharedWithItsNestedColumns(int batchRows) {
+        List<InternalRow> rows =
+                IntStream.range(0, 250_000).mapToObj(GathererTest::mixedRow).toList();
+        UnsafeProjection sparksWriter = UnsafeProjection.create(MIXED.toArray(DataType[]::new));
+        Iterator<InternalRow> expected = rows.iterator();
+        try (Gatherer below = Gatherer.ofOutputRows(MIXED, rows.iterator());
+                HostBatch output = below.next(rows.size(), Long.MAX_VALUE);
+                Gatherer gatherer = Gatherer.ofStage(MIXED, List.of(output).iterator())) {
+            while (gatherer.hasRows()) {
+                try (HostBatch batch = gatherer.next(batchRows, Long.MAX_VALUE)) {
+                    new BatchRows(batch, MIXED)
+                            .forEachRemaining(row -> assertEquals(sparksWriter.apply(expected.next()), row));
+                    assertSame(memoryOfElements(output), memoryOfElements(batch));
+                }
+            }
+        }
+        assertFalse(expected.hasNext());
+    }
+
+    private static ReferenceManager memoryOfElements(HostBatch mixed) {
+        FieldVector lists = mixed.vectors().get(MIXED.indexOf(DataType.fromDDL("ARRAY<INT>")));
+        return lists.getChildrenFromFields().get(0).getDataBuffer().getReferenceManager();
     }
 
     @Test
