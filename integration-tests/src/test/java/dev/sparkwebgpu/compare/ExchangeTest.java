@@ -171,6 +171,18 @@ class ExchangeTest {
         assertTrue(partitions.stream().allMatch(rows -> rows.size() > 150));
     }
 
+    /** A batch has many times the rows of the sample. One input is far larger than the others, and its keys may come in cycles. */
+    @ParameterizedTest
+    @ValueSource(strings = {"id", "id % 125", "CAST(hash(id) / 7 AS DECIMAL(12, 2))", "array(string(-id))"})
+    void rangesOfLargeAndUnevenInputsAreEven(String key) {
+        session.set(Setting.BATCH_ROWS.key(), 50_000);
+        String ranged = "SELECT /*+ REPARTITION_BY_RANGE(4, k) */ " + key + " k FROM range(0, 300000, 1, 3)"
+                + " WHERE id < 100000 OR id % 10 = 0";
+        List<Integer> sizes = shuffledOnGpu(ranged).stream().map(List::size).toList();
+        assertEquals(120_000, sizes.stream().mapToInt(size -> size).sum());
+        assertTrue(sizes.stream().allMatch(size -> size > 18_000 && size < 42_000), sizes::toString);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"*", "bool0, byte0, short0", "float0, double0", "str0, bin0, dec6", "*, *, n + 1"})
     void roundRobinPartitionsAreSparksOwnForRowsInAnyOrder(String columns) {

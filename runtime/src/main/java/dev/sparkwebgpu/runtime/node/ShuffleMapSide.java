@@ -17,23 +17,15 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.Partition;
 import org.apache.spark.Partitioner;
-import org.apache.spark.RangePartitioner;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.DeterministicLevel;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.expressions.codegen.LazilyGeneratedOrdering;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.util.random.XORShiftRandom;
-import scala.Product2;
-import scala.Tuple2;
 
 /**
  * The map side of a shuffle.
@@ -48,31 +40,11 @@ public record ShuffleMapSide(RDD<ShuffleBlock> blocks, int partitions) {
             return new ShuffleMapSide(((WebGpuStageExec) child).shuffleBlocks(partitions, null), partitions);
         }
         if (partitioning instanceof RangePartitioning range) {
-            Partitioner ranges = sample(range, ((WebGpuStageExec) child).sortKeys(), child.conf());
+            Partitioner ranges = RangeSample.partitioner(range, ((WebGpuStageExec) child).sortKeys());
             return new ShuffleMapSide(
                     ((WebGpuStageExec) child).shuffleBlocks(ranges.numPartitions(), ranges), ranges.numPartitions());
         }
         return new ShuffleMapSide(dealt(child, partitions), partitions);
-    }
-
-    private static Partitioner sample(RangePartitioning range, RDD<InternalRow> keys, SQLConf conf) {
-        List<SortOrder> order = new ArrayList<>();
-        for (SortOrder key : Scala.list(range.ordering())) {
-            order.add(new SortOrder(
-                    new BoundReference(order.size(), key.dataType(), true),
-                    key.direction(),
-                    key.nullOrdering(),
-                    Scala.seq(List.of())));
-        }
-        RDD<Product2<InternalRow, Object>> pairs = Scala.mapPartitions(
-                keys, Product2.class, (partition, rows) -> Scala.mapped(rows, row -> new Tuple2<>(row.copy(), null)));
-        return new RangePartitioner<>(
-                range.numPartitions(),
-                pairs,
-                true,
-                conf.rangeExchangeSampleSizePerPartition(),
-                new LazilyGeneratedOrdering(Scala.seq(order)),
-                Scala.tag(InternalRow.class));
     }
 
     /** Sends the rows to each partition in turn, starting with the partition that Spark starts with. */

@@ -154,8 +154,8 @@ public final class WebGpuStageExec extends JavaPlan {
                         stage.hostExpressions())));
     }
 
-    /** Returns only the keys by which the stage orders its rows, for a range shuffle to sample. */
-    RDD<InternalRow> sortKeys() {
+    /** Returns a stage that gives only the keys by which this one orders its rows, for a range shuffle to sample. */
+    WebGpuStageExec sortKeys() {
         List<SparkPlan> chain = operators.bottomUpOver(Scala.list(children));
         SortRowsExec sort = (SortRowsExec) chain.remove(chain.size() - 1);
         chain.add(new ProjectExec(
@@ -169,7 +169,7 @@ public final class WebGpuStageExec extends JavaPlan {
         if (getTagValue(FEEDS_SHUFFLE).isDefined()) {
             keys.markFeedsShuffle();
         }
-        return keys.execute();
+        return keys;
     }
 
     /** Says that no limit lies above this stage. */
