@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -164,6 +165,16 @@ class ParquetWriteTest {
                 Stream.of("numOutputRows", "numParts", "numFiles", "numOutputBytes")
                         .map(name -> metrics.get(name).value())
                         .toList());
+        assertFalse(metrics.get("taskCommitTime").isZero(), "No task reported the time of its commit");
+    }
+
+    /** Files begin and end in mid-batch, at rows that are no multiple of 8. */
+    @Test
+    void longRunsOfOnePartitionKeepTheirNestedColumns() throws IOException {
+        session.set(Setting.BATCH_ROWS.key(), 70_001);
+        assertEncoded(110_000, write("PARTITIONED BY (part)", """
+                SELECT id, IF(id % 3 = 0, NULL, id % 2 = 0) flag, IF(id % 7 = 0, NULL, array_repeat(string(id), int(id % 3))) texts,
+                  named_struct('n', nullif(id % 5, 0), 'm', map('k', id)) record, id div 23003 part FROM range(0, 110000, 1, 1)"""));
     }
 
     @Test

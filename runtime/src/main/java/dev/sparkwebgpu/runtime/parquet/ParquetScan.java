@@ -2,6 +2,7 @@ package dev.sparkwebgpu.runtime.parquet;
 
 import dev.sparkwebgpu.kernels.op.decode.Leaf;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.spark.HadoopSettings;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -103,7 +104,7 @@ public record ParquetScan(
                 scan.supportsColumnar(),
                 files.stored(),
                 files.partitioning(),
-                new HadoopSettings(hadoop),
+                new HadoopSettings(hadoop.entrySet()),
                 new Pushdown(
                         conf.parquetFilterPushDown() ? files.filters() : List.of(),
                         conf.parquetFilterPushDownDate(),

@@ -71,7 +71,7 @@ final class ParquetSource implements StageInput {
         // CPU.
         decompresses = device.filter(usable -> usable.info().kind() != AdapterInfo.Kind.INTEGRATED)
                 .isPresent();
-        conf = scan.hadoop().configuration();
+        conf = scan.hadoop().shared();
         gatherer = Gatherer.of(scan.types(), scan.columnar(), new SparksUnits());
         rereader = new Rereader(scan, partition);
     }

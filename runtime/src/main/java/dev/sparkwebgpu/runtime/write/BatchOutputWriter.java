@@ -75,19 +75,22 @@ final class BatchOutputWriter extends OutputWriter {
             count = 0;
             file.add(held, rows::replayHeld);
             hasBegun = true;
-        } else if (first == 0 && waitingRows == 0 && count >= WrittenRows.LEAST_ROWS) {
-            count = 0;
-            handOn(rows.batch(), false);
         } else {
-            keepOwnRows();
+            takeOwnRows(false);
             if (waitingRows >= WrittenRows.LEAST_ROWS || waiting.bytes() >= sizes.mostBytes() / 2) {
                 handOnWaiting(false);
             }
         }
     }
 
-    private void keepOwnRows() {
-        if (count > 0) {
+    /** Hands on this file's rows of the current batch if they are many, and otherwise copies them to those that wait. */
+    private void takeOwnRows(boolean isLast) throws IOException {
+        if (waitingRows == 0 && count >= WrittenRows.LEAST_ROWS) {
+            try (HostBatch own = rows.batch().slice(first, count, HostMemory.allocator())) {
+                count = 0;
+                handOn(own, isLast);
+            }
+        } else if (count > 0) {
             List<FieldVector> vectors = rows.batch().vectors();
             IntStream.range(0, vectors.size())
                     .forEach(column -> waiting.column(column).addRange(vectors.get(column), first, count));
@@ -116,7 +119,7 @@ final class BatchOutputWriter extends OutputWriter {
         try (file;
                 waiting) {
             if (!hasFailed && !TaskContext.get().isFailed()) {
-                keepOwnRows();
+                takeOwnRows(true);
                 handOnWaiting(true);
                 file.finish();
             }

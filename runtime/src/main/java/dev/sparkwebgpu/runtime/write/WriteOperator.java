@@ -53,7 +53,7 @@ public final class WriteOperator implements Operator {
     public record Planned() implements Operator.Factory {
         public Operator.Factory into(WriteFilesSpec write) {
             return new Factory(
-                    write.description(),
+                    new SentJob(write.description()),
                     write.committer(),
                     SparkHadoopWriterUtils.createJobTrackerID(Date.from(Instant.now())));
         }
@@ -64,8 +64,7 @@ public final class WriteOperator implements Operator {
         }
     }
 
-    private record Factory(WriteJobDescription job, FileCommitProtocol committer, String trackerId)
-            implements Operator.Factory {
+    private record Factory(SentJob job, FileCommitProtocol committer, String trackerId) implements Operator.Factory {
         @Override
         public Operator open(StageTask task) {
             return new WriteOperator(this, task);
@@ -74,11 +73,13 @@ public final class WriteOperator implements Operator {
 
     private final Factory stage;
     private final StageTask task;
+    private final WriteJobDescription job;
     private boolean isDone;
 
     private WriteOperator(Factory stage, StageTask task) {
         this.stage = stage;
         this.task = task;
+        job = stage.job().open();
     }
 
     @Override
@@ -89,11 +90,10 @@ public final class WriteOperator implements Operator {
         isDone = true;
         // Another library's tracker may look at the rows.
         boolean onlyCounts =
-                stage.job().statsTrackers().forall(tracker -> tracker.getClass() == BasicWriteJobStatsTracker.class);
+                job.statsTrackers().forall(tracker -> tracker.getClass() == BasicWriteJobStatsTracker.class);
         if (task.open(List.of(PageEncoder.OF_NO_COLUMNS)).isEmpty() || !onlyCounts) {
-            return execute(stage.job(), task.rowsForSpark());
+            return execute(job, task.rowsForSpark());
         }
-        WriteJobDescription job = stage.job();
         // Spark's lists agree only in a column's id, and not in its other properties.
         List<ExprId> all =
                 Scala.list(job.allColumns()).stream().map(Attribute::exprId).toList();
@@ -136,7 +136,7 @@ public final class WriteOperator implements Operator {
     private BatchSize batchSize() {
         GpuDevice device = task.device().orElseThrow();
         long rowGroup = ParquetOutputFormat.getLongBlockSize(
-                stage.job().serializableHadoopConf().value());
+                job.serializableHadoopConf().value());
         return new BatchSize(
                 Math.min(
                         task.work().settings().batchRows(),
@@ -148,15 +148,14 @@ public final class WriteOperator implements Operator {
     }
 
     private OutputWriterFactory writersOf(WrittenRows rows, BatchSize size) {
-        StructType columns = DataTypeUtils.fromAttributes(stage.job().dataColumns());
-        List<ColumnType> carriers =
-                SparkTypes.inputCarriers(Chains.typesOf(stage.job().dataColumns()));
+        StructType columns = DataTypeUtils.fromAttributes(job.dataColumns());
+        List<ColumnType> carriers = SparkTypes.inputCarriers(Chains.typesOf(job.dataColumns()));
         BatchOutputWriter.Sizes sizes = new BatchOutputWriter.Sizes(
                 size.bytes(), task.work().settings().placement() == Settings.Placement.ALWAYS ? 0 : LEAST_VALUES);
         return new OutputWriterFactory() {
             @Override
             public String getFileExtension(TaskAttemptContext attempt) {
-                return stage.job().outputWriterFactory().getFileExtension(attempt);
+                return job.outputWriterFactory().getFileExtension(attempt);
             }
 
             @Override
@@ -172,10 +171,10 @@ public final class WriteOperator implements Operator {
         };
     }
 
-    private Output execute(WriteJobDescription job, Iterator<InternalRow> rows) {
+    private Output execute(WriteJobDescription described, Iterator<InternalRow> rows) {
         TaskContext context = TaskContext.get();
         return new Output.Written(FileFormatWriter$.MODULE$.executeTask(
-                job,
+                described,
                 stage.trackerId(),
                 context.stageId(),
                 context.partitionId(),
