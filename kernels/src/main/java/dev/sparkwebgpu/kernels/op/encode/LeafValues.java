@@ -22,9 +22,10 @@ import java.util.stream.Stream;
 /** One leaf of a batch in scratch: its levels, its {@code PLAIN} values, their indexes in its dictionary, and a measure of each page. */
 @SuppressWarnings("EnumOrdinal") // The kernels' constants are made of the same numbers.
 final class LeafValues {
-    private static final KernelSource LEAF = kernel("leaf");
-    private static final KernelSource DICTIONARY = kernel("dictionary");
-    private static final KernelSource MEASURE_PAGES = kernel("measure_pages");
+    private static final String SHARED_WORDS = WgslLibrary.resource("encode/shared_words.wgsl");
+    private static final KernelSource LEAF = kernel("leaf", SHARED_WORDS);
+    private static final KernelSource DICTIONARY = kernel("dictionary", SHARED_WORDS);
+    private static final KernelSource MEASURE_PAGES = kernel("measure_pages", "");
     static final List<KernelSource> KERNELS = List.of(LEAF, DICTIONARY, MEASURE_PAGES);
 
     private static final int COUNT_SLOTS = 0;
@@ -125,10 +126,11 @@ final class LeafValues {
         scratch.release(mark);
     }
 
-    private static KernelSource kernel(String name) {
+    private static KernelSource kernel(String name, String more) {
         return Cells.kernel(
                 "encode/" + name,
                 WgslLibrary.resource("encode/plain.wgsl")
+                        + more
                         + "const BAD_VALUE = %s;\nconst MOST_DEPTH = %s;\n"
                                 .formatted(Flag.BAD_VALUE.wgsl(), StoredLeaf.MOST_DEPTH)
                         + Stream.of(Form.values())

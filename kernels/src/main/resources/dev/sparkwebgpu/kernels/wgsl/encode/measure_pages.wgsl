@@ -8,9 +8,17 @@ struct Parameters {
 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
-@group(0) @binding(1) var<storage, read_write> scratch: array<atomic<u32>>;
+// Not atomic, because atomic loads bypass the nearest cache, and each comparison waits for the one before it.
+@group(0) @binding(1) var<storage, read_write> scratch: array<u32>;
 
-var<workgroup> bounds: array<vec2<u32>, WORKGROUP_SIZE>;
+// The `Bytes` of a least value and of a greatest.
+alias Bounds = vec4<u32>;
+
+var<workgroup> bounds: array<Bounds, WORKGROUP_SIZE>;
+
+fn loaded(address: u32) -> u32 {
+  return scratch[address];
+}
 
 // Two words that sort as a number does, unsigned and from the last. NaN is the greatest, and -0 is below 0.
 fn number_key(bytes: Bytes) -> vec2<u32> {
@@ -19,9 +27,9 @@ fn number_key(bytes: Bytes) -> vec2<u32> {
   return select(words ^ vec2(0u, 0x80000000u), ~words, parameters.form == FLOATING && high >= 0x80000000u);
 }
 
-fn sorts_before(one: u32, other: u32) -> bool {
-  var a = plain_value(parameters.values, one);
-  var b = plain_value(parameters.values, other);
+fn sorts_before(one: Bytes, other: Bytes) -> bool {
+  var a = one;
+  var b = other;
   if (parameters.form != SIZED && parameters.form != BIG_ENDIAN) {
     let first = number_key(a);
     let second = number_key(b);
@@ -39,8 +47,8 @@ fn sorts_before(one: u32, other: u32) -> bool {
   return reversed_bytes(plain_word(a, at) ^ sign) < reversed_bytes(plain_word(b, at) ^ sign);
 }
 
-fn widened(own: vec2<u32>, other: vec2<u32>) -> vec2<u32> {
-  return select(own, other, vec2(sorts_before(other.x, own.x), sorts_before(own.y, other.y)));
+fn widened(own: Bounds, other: Bounds) -> Bounds {
+  return Bounds(select(own.xy, other.xy, sorts_before(other.xy, own.xy)), select(own.zw, other.zw, sorts_before(own.zw, other.zw)));
 }
 
 fn slots_before_page(page: u32) -> u32 {
@@ -54,9 +62,12 @@ fn main(invocation: Invocation) {
   let end = loaded(parameters.ranks + slots_before_page(page + 1u));
   // Parquet gives INT96 no order.
   let compared = select(end - first, 0u, parameters.form == INT96);
-  var own = vec2(first);
+  var own = Bounds();
+  if (compared > 0u) {
+    own = plain_value(parameters.values, first).xyxy;
+  }
   for (var place = invocation.local; place < compared; place += WORKGROUP_SIZE) {
-    own = widened(own, vec2(first + place));
+    own = widened(own, plain_value(parameters.values, first + place).xyxy);
   }
   bounds[invocation.local] = own;
   for (var distance = 1u; distance < WORKGROUP_SIZE; distance *= 2u) {
@@ -68,19 +79,19 @@ fn main(invocation: Invocation) {
     }
   }
   if (invocation.local == 0u && page < parameters.pages) {
-    var least = vec2(0u);
-    var greatest = vec2(0u);
     if (compared > 0u) {
-      least = plain_value(parameters.values, own.x);
-      greatest = plain_value(parameters.values, select(own.x, own.y, sorts_before(own.x, own.y)));
+      own = select(own.xyxy, own, sorts_before(own.xy, own.zw));
     }
     var words = array(
         slots_before_page(page + 1u), end, plain_offset(parameters.values, end),
         sum_before(parameters.numbers, end), sum_before(parameters.offsets, end),
-        least.x, least.y, greatest.x, greatest.y);
+        own.x, own.y, own.z, own.w);
     for (var word = 0u; word < 9u; word++) {
-      atomicStore(&scratch[parameters.measures + page * 9u + word], words[word]);
+      scratch[parameters.measures + page * 9u + word] = words[word];
     }
   }
-  flag_short_loops();
+  // Invocations that race here all write the same word.
+  if (loops_were_cut_short()) {
+    scratch[0] |= TOO_LONG;
+  }
 }

@@ -1,11 +1,8 @@
 // A leaf's values in Parquet's PLAIN encoding, end to end in scratch. A `Plain` is the word address of the bytes, the
 // width of a value or 0 for text, and the address of each text's offset. A `Bytes` is a byte address and a size.
+// The kernel declares `loaded`, which reads a word of scratch.
 alias Plain = vec4<u32>;
 alias Bytes = vec2<u32>;
-
-fn loaded(address: u32) -> u32 {
-  return atomicLoad(&scratch[address]);
-}
 
 // An entry of a prefix sum. With no address, each count is 1.
 fn sum_before(sums: u32, index: u32) -> u32 {
@@ -53,14 +50,4 @@ fn plain_agree_until(a: Bytes, b: Bytes) -> u32 {
     at += 4u;
   }
   return at;
-}
-
-// Adds four bytes to zeroed words that several invocations share.
-fn merge_word(address: u32, word: u32) {
-  let shift = (address & 3u) * 8u;
-  atomicOr(&scratch[address >> 2u], word << shift);
-  let rest = (word >> 1u) >> (31u - shift);
-  if (rest != 0u) {
-    atomicOr(&scratch[(address >> 2u) + 1u], rest);
-  }
 }
