@@ -90,6 +90,21 @@ class SortTest {
         assertSortedOnGpu("SELECT id, hash(id) % 300 k FROM range(0, 40000, 1, 1) SORT BY k DESC");
     }
 
+    /** Each batch has its own range of keys. Neighbouring ranges are apart, or share a key, or the last batch overlaps the others. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id div 100 * 7 % 10 * 5 + id % 5",
+                "id div 100 * 7 % 10 * 4 + id % 5",
+                "id div 100 * 4 + id % 5",
+                "IF(id < 900, -(id div 100) * 5 - id % 5, -id % 50)"
+            })
+    void runsThatSeldomOverlapComeInAnyOrder(String key) {
+        session.set(Setting.BATCH_ROWS.key(), 100);
+        assertSortedOnGpu("SELECT id, " + key + " k FROM range(0, 1000, 1, 1) SORT BY k");
+        assertSortedOnGpu("SELECT id, " + key + " k FROM range(0, 1000, 1, 1) ORDER BY k, id LIMIT 130");
+    }
+
     @Test
     void topRowsWithAnOffset() {
         session.set(Setting.BATCH_ROWS.key(), 40);

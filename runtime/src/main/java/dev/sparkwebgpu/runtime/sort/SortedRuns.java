@@ -16,12 +16,11 @@ import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.column.PackedInput;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.spark.Scala;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.stream.IntStream;
@@ -65,8 +64,8 @@ public final class SortedRuns implements AutoCloseable {
     // Kept in input order, which breaks ties.
     private final List<SortedRun> runs = new ArrayList<>();
     private int nextGroup;
-    // The first runs stay unpacked while each begins after the one before it, because those need no merge.
-    private final Deque<HostBatch> inOrder = new ArrayDeque<>();
+    // The first runs stay unpacked, in the order of their rows, while none overlaps another. Those need no merge.
+    private final List<HostBatch> inOrder = new ArrayList<>();
 
     /** Takes ownership of {@code sorter}, which must be able to sort {@code mostBytes} of rows as one batch. */
     public SortedRuns(Format format, DeviceRunner sorter, BatchStore.Room room, long mostBytes) {
@@ -88,27 +87,38 @@ public final class SortedRuns implements AutoCloseable {
     }
 
     public void add(HostBatch sorted) {
-        if (runs.isEmpty() && (inOrder.isEmpty() || continuesInOrder(sorted))) {
-            inOrder.add(sorted.slice(0, sorted.rows(), HostMemory.allocator()));
+        OptionalInt place = runs.isEmpty() ? placeInOrder(sorted) : OptionalInt.empty();
+        if (place.isPresent()) {
+            inOrder.add(place.getAsInt(), sorted.slice(0, sorted.rows(), HostMemory.allocator()));
         } else {
             storeThoseInOrder();
             store(sorted);
         }
     }
 
-    private boolean continuesInOrder(HostBatch next) {
-        HostBatch last = inOrder.getLast();
-        return next.bytes() + inOrder.stream().mapToLong(HostBatch::bytes).sum() <= UNPACKED_BATCHES * mostBytes
-                && format.ordering()
-                                .compare(
-                                        new BatchRows(last, format.rowTypes()).at(last.rows() - 1),
-                                        new BatchRows(next, format.rowTypes()).at(0))
-                        <= 0;
+    /** Spark gives a task its files by size, so those of a log seldom overlap in time, but come in any order. */
+    private OptionalInt placeInOrder(HostBatch next) {
+        int place = (int)
+                inOrder.stream().takeWhile(run -> compareEnds(run, next) <= 0).count();
+        // A later run goes before an earlier one only if none of their rows tie.
+        boolean fits = place == inOrder.size() || compareEnds(next, inOrder.get(place)) < 0;
+        long bytes = next.bytes() + inOrder.stream().mapToLong(HostBatch::bytes).sum();
+        return inOrder.isEmpty() || (fits && bytes <= UNPACKED_BATCHES * mostBytes)
+                ? OptionalInt.of(place)
+                : OptionalInt.empty();
+    }
+
+    /** Compares the last row of one run with the first of another. */
+    private int compareEnds(HostBatch before, HostBatch after) {
+        return format.ordering()
+                .compare(
+                        new BatchRows(before, format.rowTypes()).at(before.rows() - 1),
+                        new BatchRows(after, format.rowTypes()).at(0));
     }
 
     private void storeThoseInOrder() {
         while (!inOrder.isEmpty()) {
-            try (HostBatch run = inOrder.remove()) {
+            try (HostBatch run = inOrder.remove(0)) {
                 store(run);
             }
         }
@@ -128,7 +138,7 @@ public final class SortedRuns implements AutoCloseable {
     /** Takes out the next rows, in a batch that the caller closes. Returns null at the end. */
     public @Nullable HostBatch takeMerged() {
         if (!inOrder.isEmpty()) {
-            return inOrder.remove();
+            return inOrder.remove(0);
         }
         while (runs.size() > MOST_RUNS) {
             mergeGroup();
