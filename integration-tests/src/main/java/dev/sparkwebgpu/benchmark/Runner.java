@@ -3,7 +3,9 @@ package dev.sparkwebgpu.benchmark;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -13,7 +15,21 @@ import org.apache.spark.sql.execution.SparkPlan;
 record Runner(SparkSession spark, int passes) {
     Run run(String query, Sink sink, Variant variant, int pass) {
         SparkSession session = variant.session().orElse(spark);
-        return variant.engine().apply(session, () -> measure(session, query, sink, variant, pass));
+        int idBefore = spark.sparkContext().newShuffleId();
+        try {
+            return variant.engine().apply(session, () -> measure(session, query, sink, variant, pass));
+        } finally {
+            deleteShufflesAfter(idBefore);
+        }
+    }
+
+    /** Spark would wait for a garbage collection, and in a large heap the disk can fill first. */
+    private void deleteShufflesAfter(int id) {
+        SparkContext context = spark.sparkContext();
+        if (context.cleaner().isDefined() && !context.isStopped()) {
+            IntStream.range(id + 1, context.newShuffleId())
+                    .forEach(shuffle -> context.cleaner().get().doCleanupShuffle(shuffle, true));
+        }
     }
 
     static String description(String query, String variant, int pass) {

@@ -3,8 +3,17 @@ package dev.sparkwebgpu.benchmark;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -53,6 +62,23 @@ class RunnerTest {
             """)
     void answersTellRowsApart(String one, String other) {
         assertNotEquals(answer(Sink.NOOP, one), answer(Sink.NOOP, other));
+    }
+
+    @Test
+    void aRunLeavesNoShuffleFiles() {
+        Set<File> before = shuffleFiles();
+        // The garbage collector cannot be what deletes the files, since this keeps the plan.
+        Dataset<Row> kept = spark.sql("select id from range(0, 100, 1, 2) distribute by id");
+        new Runner(spark, 1).run("query", Sink.COLLECT, new Variant("spark", Engine.SPARK, () -> kept), 1);
+        assertTrue(before.containsAll(shuffleFiles()));
+        assertEquals(100, kept.collectAsList().size());
+        assertFalse(before.containsAll(shuffleFiles()));
+    }
+
+    private static Set<File> shuffleFiles() {
+        return Stream.of(SparkEnv.get().blockManager().diskBlockManager().localDirs())
+                .flatMap(folder -> FileUtils.listFiles(folder, new String[] {"data"}, true).stream())
+                .collect(Collectors.toSet());
     }
 
     @Test
