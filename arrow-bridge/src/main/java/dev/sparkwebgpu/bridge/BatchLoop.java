@@ -41,13 +41,8 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
         }
     }
 
-    /**
-     * The part of a batch of input that one batch of output stands for, between two of the program's positions.
-     *
-     * @param endsPartition true only if no output of this batch or of any other follows
-     * @param isWholePartition true only if none came before either
-     */
-    public record Slice(Batch input, long first, long end, boolean endsPartition, boolean isWholePartition) {
+    /** The part of a batch of input that one batch of output stands for, between two of the program's positions. */
+    public record Slice(Batch input, long first, long end, Share share) {
         public long rows() {
             return end - first;
         }
@@ -270,11 +265,8 @@ public final class BatchLoop<T extends BatchLoop.Closeable> implements AutoClose
                         if (!isLast) {
                             input.batch.moveToHost();
                         }
-                        boolean ends = isLast && input.isLast;
-                        outputs.add(reader.read(
-                                execution,
-                                output,
-                                new Slice(input.batch, input.position, end, ends, ends && !hadResults)));
+                        Share share = Share.of(!hadResults, isLast && input.isLast);
+                        outputs.add(reader.read(execution, output, new Slice(input.batch, input.position, end, share)));
                         hadResults = true;
                         input.position = end;
                     });

@@ -4,6 +4,7 @@ import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
+import dev.sparkwebgpu.bridge.Share;
 import dev.sparkwebgpu.bridge.aggregate.GroupTable;
 import dev.sparkwebgpu.bridge.aggregate.StateMerger;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
@@ -21,7 +22,6 @@ import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.BatchOperator;
 import dev.sparkwebgpu.runtime.task.Operator;
 import dev.sparkwebgpu.runtime.task.Output;
-import dev.sparkwebgpu.runtime.task.OutputReader.Share;
 import dev.sparkwebgpu.runtime.task.StageTask;
 import dev.sparkwebgpu.runtime.task.SteppedOperator;
 import java.util.Iterator;
@@ -197,7 +197,7 @@ public final class AggregateOperator extends SteppedOperator {
     }
 
     private boolean finishWithMerge(List<PackedBatch> states, boolean areAll) {
-        Share share = !areAll || waiting != null ? Share.PART : gaveOutput ? Share.LAST_PART : Share.WHOLE;
+        Share share = Share.of(!gaveOutput, areAll && waiting == null);
         Optional<Output> output = lastMerge.flatMap(merge -> merge.run(states, share));
         output.ifPresent(this::give);
         return output.isPresent();

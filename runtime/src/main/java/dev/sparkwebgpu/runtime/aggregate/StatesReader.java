@@ -3,6 +3,7 @@ package dev.sparkwebgpu.runtime.aggregate;
 import dev.sparkwebgpu.bridge.BatchLoop;
 import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.Share;
 import dev.sparkwebgpu.bridge.aggregate.GroupTable;
 import dev.sparkwebgpu.bridge.aggregate.SumOverflowGuard;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
@@ -12,7 +13,6 @@ import dev.sparkwebgpu.kernels.op.aggregate.SumBound;
 import dev.sparkwebgpu.runtime.task.BatchOperator;
 import dev.sparkwebgpu.runtime.task.Output;
 import dev.sparkwebgpu.runtime.task.OutputReader;
-import dev.sparkwebgpu.runtime.task.OutputReader.Share;
 import dev.sparkwebgpu.runtime.task.StageTask;
 import java.util.Iterator;
 import java.util.List;
@@ -67,7 +67,7 @@ final class StatesReader implements BatchLoop.Reader<Output> {
     public Output read(DeviceProgram.Execution execution, DeviceBatch states, BatchLoop.Slice slice) {
         keysSeldomRepeat = states.rows() >= Math.max(MANY_GROUPS, slice.rows() * SELDOM_REPEATING_SHARE);
         boolean flushes = table.flushesAtOnce(states.buffer().size(), states.rows(), keysSeldomRepeat);
-        boolean finishes = !gaveStates && (flushes || slice.isWholePartition());
+        boolean finishes = !gaveStates && (flushes || slice.share() == Share.WHOLE);
         // The host reads the states to find the early rows, and to serialize lists.
         boolean hostReads = stage.mostHashedKeys() > 0 || !stage.serialized().isEmpty();
         if (hostReads || !(finishes || (!flushes && OutputReader.isLarge(task, states)))) {
@@ -77,7 +77,7 @@ final class StatesReader implements BatchLoop.Reader<Output> {
         Supplier<Iterator<InternalRow>> rows = () -> BatchOperator.replay(task, stage.beneath(), slice);
         Optional<Output> finished = (finishes ? program.finish(execution, states) : Optional.<DeviceBatch>empty())
                 .map(output -> ofStage.read(
-                        execution, output, Share.of(slice), () -> task.through(stage.aggregate(), rows.get())));
+                        execution, output, slice.share(), () -> task.through(stage.aggregate(), rows.get())));
         if (finished.isPresent()) {
             finishedComing++;
             return finished.get();

@@ -13,7 +13,6 @@ import dev.sparkwebgpu.runtime.task.BatchOperator;
 import dev.sparkwebgpu.runtime.task.Operator;
 import dev.sparkwebgpu.runtime.task.Output;
 import dev.sparkwebgpu.runtime.task.OutputReader;
-import dev.sparkwebgpu.runtime.task.OutputReader.Share;
 import dev.sparkwebgpu.runtime.task.StageTask;
 import dev.sparkwebgpu.runtime.task.StageWork;
 import java.util.List;
@@ -50,20 +49,20 @@ public final class SelectOperator {
                     task.work().reader() == StageWork.Reader.WRITING_STAGE ? forWriting(program, task) : program);
             // Another operator that holds this one reads its batches on the host.
             boolean endsStage = task.work().stage().operator() instanceof Factory;
+            OutputReader reader = endsStage ? OutputReader.ofStage(task, runner, program.outputTypes()) : null;
             return new BatchOperator(
                     task,
                     runner,
                     replayer,
                     number -> task.work().beginsSmall() ? largest.forBatch(number) : largest,
                     false,
-                    (execution, output, slice) -> endsStage
-                            ? OutputReader.ofStage(task, runner, program.outputTypes())
-                                    .read(
-                                            execution,
-                                            output,
-                                            Share.of(slice),
-                                            () -> BatchOperator.replay(task, replayer, slice))
-                            : new Output.Columns(runner.download(execution, output)));
+                    (execution, output, slice) -> reader == null
+                            ? new Output.Columns(runner.download(execution, output))
+                            : reader.read(
+                                    execution,
+                                    output,
+                                    slice.share(),
+                                    () -> BatchOperator.replay(task, replayer, slice)));
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.sparkwebgpu.bridge.BatchLoop;
 import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
+import dev.sparkwebgpu.bridge.Share;
 import dev.sparkwebgpu.bridge.spill.BatchStore;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
@@ -19,7 +20,6 @@ import dev.sparkwebgpu.runtime.task.BatchOperator;
 import dev.sparkwebgpu.runtime.task.Operator;
 import dev.sparkwebgpu.runtime.task.Output;
 import dev.sparkwebgpu.runtime.task.OutputReader;
-import dev.sparkwebgpu.runtime.task.OutputReader.Share;
 import dev.sparkwebgpu.runtime.task.StageTask;
 import dev.sparkwebgpu.runtime.task.SteppedOperator;
 import java.util.Collections;
@@ -85,7 +85,7 @@ public final class SortOperator extends SteppedOperator {
 
     /** A partition's only run is the stage's output as it is. */
     private Output readRun(DeviceProgram.Execution execution, DeviceBatch run, BatchLoop.Slice slice) {
-        if (slice.isWholePartition()) {
+        if (slice.share() == Share.WHOLE) {
             Output whole = outputs.read(
                     execution,
                     run,

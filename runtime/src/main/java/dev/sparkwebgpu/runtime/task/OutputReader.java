@@ -1,8 +1,8 @@
 package dev.sparkwebgpu.runtime.task;
 
-import dev.sparkwebgpu.bridge.BatchLoop;
 import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HeldBatch;
+import dev.sparkwebgpu.bridge.Share;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.column.DeviceBatch;
 import dev.sparkwebgpu.kernels.op.DeviceProgram;
@@ -18,17 +18,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 public final class OutputReader {
     // Smaller batches are gathered on the host, so that the device gets few of them.
     private static final long FEWEST_HELD_BYTES = 2 << 20;
-
-    /** What a batch is of its partition's output. */
-    public enum Share {
-        PART,
-        LAST_PART,
-        WHOLE;
-
-        public static Share of(BatchLoop.Slice slice) {
-            return slice.isWholePartition() ? WHOLE : slice.endsPartition() ? LAST_PART : PART;
-        }
-    }
 
     private final StageTask task;
     private final DeviceRunner runner;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param firsts for each row, the first row with the same keys
  * @param numbers at each such first row, the number of its group
  */
-public record HashedRows(int firsts, int numbers, int table, int slots, int groups) {
+public record HashedRows(int firsts, int numbers, int table, int slots, IntSupplier total) {
     /** The most keys that fit a kernel's parameters at WebGPU's default limits. */
     public static final int MOST_KEYS = 1024;
     /** A first row, a number, and up to four words of the hash table. */
@@ -38,17 +38,16 @@ public record HashedRows(int firsts, int numbers, int table, int slots, int grou
      */
     public static HashedRows of(RowSlice slice, List<Cells.Column> keys, Cells.@Nullable Column hashes) {
         HashedRows recorded = record(slice, keys, hashes);
-        IntSupplier total = recorded.readGroups(slice);
         FlaggedException.await(slice.commands(), slice.scratch().buffer());
-        return new HashedRows(recorded.firsts, recorded.numbers, recorded.table, recorded.slots, total.getAsInt());
+        return recorded;
     }
 
     /** The number of groups, which may be asked for once the commands have been awaited. */
-    public IntSupplier readGroups(RowSlice slice) {
-        return slice.commands().readWord(slice.scratch().buffer(), (long) numbers + slice.rows());
+    public int groups() {
+        return total.getAsInt();
     }
 
-    /** The same without waiting, so that {@link #groups} is 0. The caller must check the flags in scratch. */
+    /** Groups the rows without waiting. The caller must check the flags in scratch. */
     public static HashedRows record(RowSlice slice, List<Cells.Column> keys, Cells.@Nullable Column hashes) {
         Arena scratch = slice.scratch();
         int rows = slice.rows();
@@ -66,7 +65,8 @@ public record HashedRows(int firsts, int numbers, int table, int slots, int grou
         slice.dispatch(few ? FEW : MANY, rows, parameters);
         slice.dispatchOnScratch(MARK_FIRSTS, rows, table, firsts, numbers);
         PrefixSum.record(slice.device(), slice.commands(), scratch, numbers, rows);
-        return new HashedRows(firsts, numbers, table, slots, 0);
+        return new HashedRows(
+                firsts, numbers, table, slots, slice.commands().readWord(scratch.buffer(), (long) numbers + rows));
     }
 
     public static List<KernelSource> commonKernels() {

@@ -42,7 +42,7 @@ public final class TextCoder {
 
     private record Listed(int column, HashedRows hashed, List<byte[]> values) {}
 
-    private record Attempt(int column, HashedRows hashed, IntSupplier values, ByteBuffer slots) {}
+    private record Attempt(int column, HashedRows hashed, ByteBuffer slots) {}
 
     // How many values each column had when it was last tried. One that cannot be coded for another reason has too many.
     private final Map<Integer, Integer> valueCounts = new HashMap<>();
@@ -114,7 +114,7 @@ public final class TextCoder {
         slice.commands().await();
         List<Listed> found = new ArrayList<>();
         for (Attempt attempt : attempts) {
-            int count = flags.getAsInt() == 0 ? attempt.values.getAsInt() : Integer.MAX_VALUE;
+            int count = flags.getAsInt() == 0 ? attempt.hashed.groups() : Integer.MAX_VALUE;
             Optional<List<byte[]>> values = count <= mostValues ? dictionaryOf(attempt) : Optional.empty();
             values.ifPresent(dictionary -> found.add(new Listed(attempt.column, attempt.hashed, dictionary)));
             valueCounts.put(attempt.column, count <= mostValues && values.isEmpty() ? Integer.MAX_VALUE : count);
@@ -134,12 +134,12 @@ public final class TextCoder {
         ByteBuffer slots =
                 ByteBuffer.allocate(mostValues * SLOT_WORDS * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         slice.commands().read(slice.scratch().since(address), slots);
-        return new Attempt(column, hashed, hashed.readGroups(slice), slots);
+        return new Attempt(column, hashed, slots);
     }
 
     private static Optional<List<byte[]>> dictionaryOf(Attempt attempt) {
         List<byte[]> values = new ArrayList<>();
-        for (int code = 0; code < attempt.values.getAsInt(); code++) {
+        for (int code = 0; code < attempt.hashed.groups(); code++) {
             int slot = code * SLOT_WORDS * Integer.BYTES;
             int size = attempt.slots.getInt(slot);
             if (size > LONGEST_BYTES) {
