@@ -95,7 +95,7 @@ public final class AggregateOperator extends SteppedOperator {
     private final Optional<DeviceRunner> finisher;
     private final ListSerializer serializer;
     private final EarlyRows early;
-    private final Optional<LastMerge> lastMerge;
+    private final LastMerge lastMerge;
     private final StatesReader reader;
     // Gives what the reader makes of each slice, and after the first replay Spark's rows for the aggregate instead.
     private final Operator input;
@@ -112,14 +112,12 @@ public final class AggregateOperator extends SteppedOperator {
         this.stage = stage;
         AggregateProgram overStates = AggregateProgram.overStates(stage.plan());
         merger = new StateMerger(overStates, stage.plan().keys().size(), task::runner, HostMemory.allocator());
-        // Serializing lists can fail, and Spark must then go on from the merged states, so those must reach the host.
-        lastMerge = stage.serialized().isEmpty()
-                ? Optional.of(new LastMerge(
-                        task,
-                        new FinishingProgram(overStates, stage.finish()),
-                        states -> task.through(
-                                stage.sortingMerger(), Scala.concat(Scala.mapped(states, this::buffersOf)))))
-                : Optional.empty();
+        serializer = new ListSerializer(stage.serialized());
+        lastMerge = new LastMerge(
+                task,
+                new FinishingProgram(overStates, stage.finish()),
+                serializer,
+                states -> task.through(stage.sortingMerger(), Scala.concat(Scala.mapped(states, this::buffersOf))));
         long tableBytes = Math.min(
                 Math.min(HostMemory.mostBytes(), HostMemory.heapBytes() / 2),
                 Math.min(DeviceProgram.largestBuffer(device) / 8, Long.highestOneBit(device.memoryBudget() / 64)));
@@ -130,7 +128,6 @@ public final class AggregateOperator extends SteppedOperator {
                 Math.min(HostMemory.heapBytes(), TABLES_ON_HEAP * tableBytes),
                 stage.mayFlush());
         finisher = finish.map(task::runner);
-        serializer = new ListSerializer(stage.serialized());
         early = new EarlyRows(
                 stage.mostHashedKeys(),
                 stage.stateTypes().subList(0, stage.plan().keys().size()),
@@ -198,7 +195,7 @@ public final class AggregateOperator extends SteppedOperator {
 
     private boolean finishWithMerge(List<PackedBatch> states, boolean areAll) {
         Share share = Share.of(!gaveOutput, areAll && waiting == null);
-        Optional<Output> output = lastMerge.flatMap(merge -> merge.run(states, share));
+        Optional<Output> output = lastMerge.run(states, share);
         output.ifPresent(this::give);
         return output.isPresent();
     }
@@ -278,7 +275,7 @@ public final class AggregateOperator extends SteppedOperator {
         early.close();
         serializer.close();
         merger.close();
-        lastMerge.ifPresent(LastMerge::close);
+        lastMerge.close();
         table.close();
     }
 }

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class LastMerge implements AutoCloseable {
     private final List<ColumnType> types;
     private final FinishingProgram program;
+    private final ListSerializer serializer;
     private final DeviceRunner runner;
     private final OutputReader reader;
     private final Function<Iterator<HostBatch>, Iterator<InternalRow>> bySpark;
@@ -35,8 +36,13 @@ final class LastMerge implements AutoCloseable {
     private @Nullable HostBatch beingReplayed;
 
     /** {@code bySpark} computes the same output from batches of states, each of which is valid until the next. */
-    LastMerge(StageTask task, FinishingProgram program, Function<Iterator<HostBatch>, Iterator<InternalRow>> bySpark) {
+    LastMerge(
+            StageTask task,
+            FinishingProgram program,
+            ListSerializer serializer,
+            Function<Iterator<HostBatch>, Iterator<InternalRow>> bySpark) {
         this.program = program;
+        this.serializer = serializer;
         this.bySpark = bySpark;
         types = program.outputTypes();
         runner = task.runner(program);
@@ -50,18 +56,34 @@ final class LastMerge implements AutoCloseable {
         try (PackedRows input = new PackedRows(types, states, HostMemory.allocator())) {
             runner.runWhole(input, (execution, merged, end, isLast) -> {
                 // With several slices, a key might come twice.
-                Optional<DeviceBatch> output = isLast ? program.finish(execution, merged) : Optional.empty();
-                outputs.add(reader.read(
-                        execution,
-                        output.orElseThrow(() -> new DoesNotFitException("The last merge takes several batches")),
-                        share,
-                        () -> bySpark.apply(Scala.mapped(input.pieces().iterator(), this::unpack))));
+                DeviceBatch output = (isLast ? program.finish(execution, merged) : Optional.<DeviceBatch>empty())
+                        .orElseThrow(() -> new DoesNotFitException("The last merge takes several batches"));
+                outputs.add(
+                        serializer.hasLists()
+                                ? reader.download(execution, output)
+                                : reader.read(
+                                        execution,
+                                        output,
+                                        share,
+                                        () -> bySpark.apply(
+                                                Scala.mapped(input.pieces().iterator(), this::unpack))));
             });
+            return outputs.stream().findFirst().map(this::serialized);
         } catch (DeviceFailure failure) {
             // The separate steps meet a lasting failure again, and keep the states that Spark needs.
             return Optional.empty();
         }
-        return outputs.stream().findFirst();
+    }
+
+    private Output serialized(Output output) {
+        try {
+            return output instanceof Output.Columns columns
+                    ? new Output.Columns(serializer.serialize(columns.batch()))
+                    : output;
+        } catch (RuntimeException failure) {
+            output.close();
+            throw failure;
+        }
     }
 
     private HostBatch unpack(PackedBatch states) {

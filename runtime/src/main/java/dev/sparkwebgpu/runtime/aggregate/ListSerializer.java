@@ -32,9 +32,13 @@ final class ListSerializer implements AutoCloseable {
         builder = new BatchBuilder(Collections.nCopies(lists.size(), Primitive.BINARY), HostMemory.allocator());
     }
 
+    boolean hasLists() {
+        return !lists.isEmpty();
+    }
+
     /** Returns a batch that takes the place of the given one, also for closing. It throws {@link DeviceFailure} if there is no room. */
     HostBatch serialize(HostBatch batch) {
-        if (lists.isEmpty()) {
+        if (!hasLists()) {
             return batch;
         }
         builder.start();
