@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.bridge.BatchPartitioner;
+import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.KryoColumn;
 import dev.sparkwebgpu.bridge.PartsDownload;
@@ -84,7 +85,7 @@ class CodedTextTest {
                         }))
                 .iterator();
         try (Gatherer gatherer = Gatherer.ofRows(List.of(DataTypes.StringType, DataTypes.IntegerType), rows);
-                HostBatch batch = gatherer.next(9000, 1 << 20);
+                HostBatch batch = gatherer.nextOnHost(new BatchSize(9000, 1 << 20));
                 Lease lease = device.reserve("A test", batch.load().bytes(), 2 << 20);
                 Commands commands = device.commands()) {
             BatchPartitioner.sorted(

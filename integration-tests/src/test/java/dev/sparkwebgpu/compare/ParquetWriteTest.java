@@ -168,6 +168,31 @@ class ParquetWriteTest {
         assertFalse(metrics.get("taskCommitTime").isZero(), "No task reported the time of its commit");
     }
 
+    /** Each kind of child gives a stage another kind of input. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT /*+ REPARTITION(3) */ n, str1, dec2 FROM edges",
+                "SELECT /*+ REPARTITION(1) */ * FROM source",
+                "SELECT /*+ REPARTITION(3, n) */ * FROM source",
+                "SELECT /*+ REBALANCE(n) */ * FROM source",
+                "SELECT /*+ COALESCE(1) */ * FROM source",
+                "SELECT * FROM source UNION ALL SELECT /*+ REPARTITION(2, n) */ * FROM source",
+                "SELECT * FROM cached",
+                "SELECT * FROM lines"
+            })
+    void everyKindOfChildIsWritten(String query) throws IOException {
+        session.run(
+                "CREATE TEMP VIEW source AS " + NESTED,
+                "CREATE TABLE lines USING json AS SELECT n, int0 FROM edges",
+                "CACHE TABLE cached AS SELECT n, str0, dec1 FROM edges");
+        try {
+            assertEncoded(query.contains("UNION") ? 2L * ROWS : ROWS, write("", query));
+        } finally {
+            session.run("UNCACHE TABLE cached");
+        }
+    }
+
     /** Files begin and end in mid-batch, at rows that are no multiple of 8. */
     @Test
     void longRunsOfOnePartitionKeepTheirNestedColumns() throws IOException {

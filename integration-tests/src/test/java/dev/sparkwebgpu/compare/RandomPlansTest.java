@@ -58,7 +58,7 @@ class RandomPlansTest {
             for (long seed = SEED; seed < SEED + PLANS; seed++) {
                 session.set("spark.sql.adaptive.enabled", seed % 3 != 0)
                         .set(Setting.BATCH_ROWS.key(), seed % 2 == 0 ? 150 : 100_000);
-                compare(session, new RandomPlans(seed * 7919).next(), "Seed " + seed)
+                compare(session, new RandomPlans(seed * 7919).next(), "Seed " + seed, seed % 5 < 2)
                         .ifPresent(result -> REWRITES.forEach((name, test) -> {
                             if (test.test(result)) {
                                 fired.add(name);
@@ -70,7 +70,7 @@ class RandomPlansTest {
     }
 
     /** Where Spark fails, the plugin may fail too or find the answer. Returns its result if Spark has one. */
-    private static Optional<Result> compare(Session session, RandomPlans.Plan plan, String name) {
+    private static Optional<Result> compare(Session session, RandomPlans.Plan plan, String name, boolean isWritten) {
         Result expected = session.withoutPlugin(() -> session.query(plan.sql()));
         if (expected.error().isPresent()) {
             List<String> errors = List.of("DIVIDE_BY_ZERO", "ARITHMETIC_OVERFLOW");
@@ -78,6 +78,19 @@ class RandomPlansTest {
             Result actual = session.query(plan.sql());
             assertTrue(actual.error().stream().allMatch(errors::contains), actual::message);
             return Optional.empty();
+        }
+        if (isWritten) {
+            session.run("DROP TABLE IF EXISTS written");
+            assertEquals(
+                    "",
+                    session.query("CREATE TABLE written USING parquet AS " + plan.sql())
+                            .message(),
+                    name);
+            session.compare(
+                    name + ", written: " + plan.sql(),
+                    expected,
+                    () -> session.spark().table("written"),
+                    false);
         }
         return Optional.of(session.compare(
                 name + ": " + plan.sql(),

@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.runtime.aggregate;
 
+import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.spill.BatchQueue;
@@ -93,7 +94,8 @@ public final class HostAggregateOperator implements Operator {
             Gatherer gatherer =
                     Gatherer.ofOutputRows(stage.types(), rows.rows()).includingWideRows();
             replayed = ClosingBatchIterator.batches(
-                    gatherer, () -> gatherer.next(Integer.MAX_VALUE, HostMemory.PASSING_BYTES));
+                    gatherer,
+                    () -> gatherer.nextLargeOnHost(new BatchSize(Integer.MAX_VALUE, HostMemory.PASSING_BYTES)));
         }
         return replayed.next();
     }

@@ -170,10 +170,10 @@ public abstract class Gatherer implements StageInput {
         return shared != null ? shared : gather(size.rows(), Math.min(size.bytes(), largestBytes));
     }
 
-    /** Gathers a batch that may be larger than one that streams. */
-    public final @Nullable HostBatch next(int mostRows, long mostBytes) {
-        HostBatch shared = share(mostRows, mostBytes);
-        return shared != null ? shared : gather(mostRows, mostBytes);
+    @Override
+    public final @Nullable HostBatch nextLargeOnHost(BatchSize size) {
+        HostBatch shared = share(size.rows(), size.bytes());
+        return shared != null ? shared : gather(size.rows(), size.bytes());
     }
 
     private @Nullable HostBatch share(int mostRows, long mostBytes) {

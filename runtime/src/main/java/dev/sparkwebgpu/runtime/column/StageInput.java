@@ -30,6 +30,11 @@ public interface StageInput extends BatchSource, AutoCloseable {
         return (HostBatch) next(size);
     }
 
+    /** The same, in a batch that may be larger than one that streams. */
+    default @Nullable HostBatch nextLargeOnHost(BatchSize size) {
+        return nextOnHost(size);
+    }
+
     /** Takes the next row if that is a wide one. It is valid until anything more is read. */
     default @Nullable UnsafeRow takeWideRow() {
         return null;

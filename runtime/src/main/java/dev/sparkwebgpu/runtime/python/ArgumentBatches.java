@@ -3,6 +3,7 @@ package dev.sparkwebgpu.runtime.python;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.bridge.BatchBuilder;
+import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.RowChoice;
@@ -92,7 +93,8 @@ final class ArgumentBatches implements AutoCloseable {
         if (output instanceof Output.Rows rows) {
             Gatherer gatherer =
                     Gatherer.ofOutputRows(stage.types(), rows.rows()).includingWideRows();
-            replayed = ClosingBatchIterator.batches(gatherer, () -> gatherer.next(room, HostMemory.PASSING_BYTES));
+            replayed = ClosingBatchIterator.batches(
+                    gatherer, () -> gatherer.nextOnHost(new BatchSize(room, HostMemory.PASSING_BYTES)));
         }
         return output instanceof Output.Columns columns ? columns.batch() : null;
     }

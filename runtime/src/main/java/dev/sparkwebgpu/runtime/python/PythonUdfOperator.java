@@ -3,6 +3,7 @@ package dev.sparkwebgpu.runtime.python;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparkwebgpu.bridge.BatchBuilder;
+import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.ColumnBuilder;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.RowWidths;
@@ -189,7 +190,8 @@ public final class PythonUdfOperator implements Operator {
                 Scala.mapped(IntStream.range(resultRow, resultRow + count).iterator(), alone::getRow);
         try (Gatherer gatherer = Gatherer.ofOutputRows(List.of(type), values)) {
             while (gatherer.hasRows()) {
-                try (HostBatch some = requireNonNull(gatherer.next(count, HostMemory.PASSING_BYTES))) {
+                try (HostBatch some =
+                        requireNonNull(gatherer.nextOnHost(new BatchSize(count, HostMemory.PASSING_BYTES)))) {
                     target.addRange(some.vectors().get(0), 0, some.rows());
                 }
             }

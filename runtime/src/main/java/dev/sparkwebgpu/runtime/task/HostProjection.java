@@ -1,5 +1,6 @@
 package dev.sparkwebgpu.runtime.task;
 
+import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.HostFunction;
@@ -85,7 +86,8 @@ final class HostProjection implements HostFunction {
         try (Timings.Section ignored = timings.start(Timings.Phase.HOST_EXPRESSION);
                 Gatherer gatherer = Gatherer.ofRows(List.of(expression.type()), new Values(rows))) {
             // The keys take room too, however small the values are.
-            HostBatch values = gatherer.next((int) Math.max(1, mostBytes / Integer.BYTES / keyWidth()), mostBytes);
+            HostBatch values = gatherer.nextLargeOnHost(
+                    new BatchSize((int) Math.max(1, mostBytes / Integer.BYTES / keyWidth()), mostBytes));
             try {
                 if (gatherer.takeWideRow() != null) {
                     throw WideRow.refusal();

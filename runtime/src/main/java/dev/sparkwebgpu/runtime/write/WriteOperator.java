@@ -4,7 +4,6 @@ import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.kernels.column.ColumnType;
 import dev.sparkwebgpu.kernels.device.GpuDevice;
 import dev.sparkwebgpu.kernels.op.encode.PageEncoder;
-import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.env.Settings;
@@ -106,7 +105,7 @@ public final class WriteOperator implements Operator {
                 .toList();
         BatchSize size = batchSize();
         try (WrittenRows rows = new WrittenRows(
-                (Gatherer) task.input(),
+                task.input(),
                 size,
                 task.work().inputTypes(),
                 keys.stream().map(key -> all.indexOf(key.exprId())).toList(),

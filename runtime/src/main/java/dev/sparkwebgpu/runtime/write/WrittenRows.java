@@ -7,8 +7,8 @@ import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.HeldBatch;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.runtime.column.BatchRows;
-import dev.sparkwebgpu.runtime.column.Gatherer;
 import dev.sparkwebgpu.runtime.column.HeldRows;
+import dev.sparkwebgpu.runtime.column.StageInput;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.Collections;
 import java.util.Iterator;
@@ -33,7 +33,7 @@ final class WrittenRows implements Iterator<InternalRow>, AutoCloseable {
     /** With fewer rows, a batch waits for more. A dictionary is judged by its first page, so that must be whole. */
     static final int LEAST_ROWS = ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT;
 
-    private final Gatherer input;
+    private final StageInput input;
     private final BatchSize size;
     private final List<DataType> keyTypes;
     private final List<Integer> keys;
@@ -53,7 +53,7 @@ final class WrittenRows implements Iterator<InternalRow>, AutoCloseable {
      * @param haveOneFile whether all rows go to the same file, so that a batch need not come to the host to be divided
      */
     WrittenRows(
-            Gatherer input,
+            StageInput input,
             BatchSize size,
             List<DataType> types,
             List<Integer> keys,
@@ -98,7 +98,7 @@ final class WrittenRows implements Iterator<InternalRow>, AutoCloseable {
         if (wideRow != null) {
             return List.<InternalRow>of(keysOfRow.apply(wideRow)).iterator();
         }
-        batch = input.next(size.rows(), size.bytes());
+        batch = input.nextLargeOnHost(size);
         return batch == null ? Collections.emptyIterator() : new BatchRows(batch.columns(keys), keyTypes);
     }
 

@@ -113,10 +113,10 @@ class GathererTest {
         UnsafeProjection sparksWriter = UnsafeProjection.create(MIXED.toArray(DataType[]::new));
         Iterator<InternalRow> expected = rows.iterator();
         try (Gatherer below = Gatherer.ofOutputRows(MIXED, rows.iterator());
-                HostBatch output = below.next(rows.size(), Long.MAX_VALUE);
+                HostBatch output = below.nextLargeOnHost(new BatchSize(rows.size(), Long.MAX_VALUE));
                 Gatherer gatherer = Gatherer.ofStage(MIXED, List.of(output).iterator())) {
             while (gatherer.hasRows()) {
-                try (HostBatch batch = gatherer.next(batchRows, Long.MAX_VALUE)) {
+                try (HostBatch batch = gatherer.nextLargeOnHost(new BatchSize(batchRows, Long.MAX_VALUE))) {
                     new BatchRows(batch, MIXED)
                             .forEachRemaining(row -> assertEquals(sparksWriter.apply(expected.next()), row));
                     assertSame(memoryOfElements(output), memoryOfElements(batch));
