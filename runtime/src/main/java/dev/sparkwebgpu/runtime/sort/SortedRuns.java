@@ -1,6 +1,7 @@
 package dev.sparkwebgpu.runtime.sort;
 
 import dev.sparkwebgpu.bridge.BatchBuilder;
+import dev.sparkwebgpu.bridge.BatchPartitioner;
 import dev.sparkwebgpu.bridge.DeviceFailure;
 import dev.sparkwebgpu.bridge.DeviceRunner;
 import dev.sparkwebgpu.bridge.HostBatch;
@@ -66,6 +67,7 @@ public final class SortedRuns implements AutoCloseable {
     private int nextGroup;
     // The first runs stay unpacked, in the order of their rows, while none overlaps another. Those need no merge.
     private final List<HostBatch> inOrder = new ArrayList<>();
+    private long bytesInOrder;
 
     /** Takes ownership of {@code sorter}, which must be able to sort {@code mostBytes} of rows as one batch. */
     public SortedRuns(Format format, DeviceRunner sorter, BatchStore.Room room, long mostBytes) {
@@ -90,6 +92,7 @@ public final class SortedRuns implements AutoCloseable {
         OptionalInt place = runs.isEmpty() ? placeInOrder(sorted) : OptionalInt.empty();
         if (place.isPresent()) {
             inOrder.add(place.getAsInt(), sorted.slice(0, sorted.rows(), HostMemory.allocator()));
+            bytesInOrder += sorted.bytes();
         } else {
             storeThoseInOrder();
             store(sorted);
@@ -98,12 +101,10 @@ public final class SortedRuns implements AutoCloseable {
 
     /** Spark gives a task its files by size, so those of a log seldom overlap in time, but come in any order. */
     private OptionalInt placeInOrder(HostBatch next) {
-        int place = (int)
-                inOrder.stream().takeWhile(run -> compareEnds(run, next) <= 0).count();
+        int place = BatchPartitioner.firstWhere(0, inOrder.size(), run -> compareEnds(inOrder.get(run), next) > 0);
         // A later run goes before an earlier one only if none of their rows tie.
         boolean fits = place == inOrder.size() || compareEnds(next, inOrder.get(place)) < 0;
-        long bytes = next.bytes() + inOrder.stream().mapToLong(HostBatch::bytes).sum();
-        return inOrder.isEmpty() || (fits && bytes <= UNPACKED_BATCHES * mostBytes)
+        return inOrder.isEmpty() || (fits && bytesInOrder + next.bytes() <= UNPACKED_BATCHES * mostBytes)
                 ? OptionalInt.of(place)
                 : OptionalInt.empty();
     }
