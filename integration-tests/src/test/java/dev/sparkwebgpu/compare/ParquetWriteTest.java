@@ -177,7 +177,7 @@ class ParquetWriteTest {
                 "SELECT /*+ REPARTITION(3, n) */ * FROM source",
                 "SELECT /*+ REBALANCE(n) */ * FROM source",
                 "SELECT /*+ COALESCE(1) */ * FROM source",
-                "SELECT * FROM source UNION ALL SELECT /*+ REPARTITION(2, n) */ * FROM source",
+                "SELECT ~n n, str1 FROM edges UNION ALL SELECT /*+ REPARTITION(2, n) */ n, str1 FROM edges",
                 "SELECT * FROM cached",
                 "SELECT * FROM lines"
             })
