@@ -94,8 +94,7 @@ public final class HostAggregateOperator implements Operator {
             Gatherer gatherer =
                     Gatherer.ofOutputRows(stage.types(), rows.rows()).includingWideRows();
             replayed = ClosingBatchIterator.batches(
-                    gatherer,
-                    () -> gatherer.nextLargeOnHost(new BatchSize(Integer.MAX_VALUE, HostMemory.PASSING_BYTES)));
+                    gatherer, () -> gatherer.nextOnHost(new BatchSize(Integer.MAX_VALUE, HostMemory.PASSING_BYTES)));
         }
         return replayed.next();
     }

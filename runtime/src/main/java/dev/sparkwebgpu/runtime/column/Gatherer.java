@@ -166,14 +166,17 @@ public abstract class Gatherer implements StageInput {
 
     @Override
     public final @Nullable HostBatch nextOnHost(BatchSize size) {
-        HostBatch shared = share(size.rows(), size.bytes());
-        return shared != null ? shared : gather(size.rows(), Math.min(size.bytes(), largestBytes));
+        return shareOrGather(size, Math.min(size.bytes(), largestBytes));
     }
 
     @Override
     public final @Nullable HostBatch nextLargeOnHost(BatchSize size) {
+        return shareOrGather(size, size.bytes());
+    }
+
+    private @Nullable HostBatch shareOrGather(BatchSize size, long mostGatheredBytes) {
         HostBatch shared = share(size.rows(), size.bytes());
-        return shared != null ? shared : gather(size.rows(), size.bytes());
+        return shared != null ? shared : gather(size.rows(), mostGatheredBytes);
     }
 
     private @Nullable HostBatch share(int mostRows, long mostBytes) {

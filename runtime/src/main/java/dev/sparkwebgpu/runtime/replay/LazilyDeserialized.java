@@ -21,8 +21,13 @@ public final class LazilyDeserialized<T> implements Serializable {
     private transient @Nullable T value;
 
     public LazilyDeserialized(T value) {
+        this(value, JavaUtils.bufferToArray(serializer().serialize(value, Scala.tag(Object.class))));
+    }
+
+    /** For a value that the caller has written with Java's serialization. */
+    public LazilyDeserialized(T value, byte[] bytes) {
         this.value = value;
-        bytes = JavaUtils.bufferToArray(serializer().serialize(value, Scala.tag(Object.class)));
+        this.bytes = bytes;
     }
 
     public T get() {

@@ -7,6 +7,7 @@ import dev.sparkwebgpu.kernels.op.encode.PageEncoder;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.HostMemory;
 import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.replay.LazilyDeserialized;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import dev.sparkwebgpu.runtime.task.Operator;
@@ -52,7 +53,7 @@ public final class WriteOperator implements Operator {
     public record Planned() implements Operator.Factory {
         public Operator.Factory into(WriteFilesSpec write) {
             return new Factory(
-                    new SentJob(write.description()),
+                    SentJob.of(write.description()),
                     write.committer(),
                     SparkHadoopWriterUtils.createJobTrackerID(Date.from(Instant.now())));
         }
@@ -63,7 +64,8 @@ public final class WriteOperator implements Operator {
         }
     }
 
-    private record Factory(SentJob job, FileCommitProtocol committer, String trackerId) implements Operator.Factory {
+    private record Factory(LazilyDeserialized<WriteJobDescription> job, FileCommitProtocol committer, String trackerId)
+            implements Operator.Factory {
         @Override
         public Operator open(StageTask task) {
             return new WriteOperator(this, task);
@@ -78,7 +80,7 @@ public final class WriteOperator implements Operator {
     private WriteOperator(Factory stage, StageTask task) {
         this.stage = stage;
         this.task = task;
-        job = stage.job().open();
+        job = stage.job().get();
     }
 
     @Override
