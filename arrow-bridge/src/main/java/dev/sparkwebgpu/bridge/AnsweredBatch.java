@@ -34,9 +34,6 @@ final class AnsweredBatch implements Batch {
         }
     }
 
-    /** Describes the copy of the batch's own columns that is on the device. */
-    private record Resident(long bytes, long rowBytes, List<ColumnLayout> columns) {}
-
     private final Batch batch;
     private final List<ColumnType> answerTypes;
     private final DeviceBufferCache cache;
@@ -76,40 +73,7 @@ final class AnsweredBatch implements Batch {
         if (answerTypes.isEmpty()) {
             return batch.load();
         }
-        return new WithAnswers(
-                cache.describe(this).orElse(null) instanceof Resident resident ? new Copy(resident) : batch.load());
-    }
-
-    private final class Copy implements Load {
-        private final Resident resident;
-
-        Copy(Resident resident) {
-            this.resident = resident;
-        }
-
-        @Override
-        public long bytes() {
-            return resident.bytes();
-        }
-
-        @Override
-        public long rowBytes() {
-            return resident.rowBytes();
-        }
-
-        @Override
-        public long uploadedBytes() {
-            return 0;
-        }
-
-        @Override
-        public DeviceBatch write(DeviceProgram.Execution execution, GpuBuffer target) {
-            if (cache.copyTo(execution.commands(), Map.of(AnsweredBatch.this, target))
-                    .isEmpty()) {
-                throw new StaleLoadException();
-            }
-            return new DeviceBatch(target, rows(), resident.columns());
-        }
+        return new WithAnswers(cache.describe(this).orElse(null) instanceof CachedLoad cached ? cached : batch.load());
     }
 
     private final class WithAnswers implements Load {
@@ -175,7 +139,9 @@ final class AnsweredBatch implements Batch {
         public void keepForAnotherRun(Commands commands, GpuBuffer target) {
             commands.submit();
             cache.keep(
-                    AnsweredBatch.this, new Resident(ownBytes, own.rowBytes(), ownColumns), target.slice(0, ownBytes));
+                    AnsweredBatch.this,
+                    new CachedLoad(cache, AnsweredBatch.this, rows(), ownColumns, ownBytes, own.rowBytes()),
+                    target.slice(0, ownBytes));
         }
     }
 

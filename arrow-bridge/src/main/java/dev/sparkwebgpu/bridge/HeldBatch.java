@@ -19,7 +19,6 @@ import dev.sparkwebgpu.kernels.op.FlaggedException;
 import dev.sparkwebgpu.kernels.op.OutputCopy;
 import dev.sparkwebgpu.kernels.wgpu.WgpuException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
@@ -142,31 +141,10 @@ public final class HeldBatch implements AutoCloseable {
 
     private Batch.Load load() {
         if (cache().describe(this).isPresent()) {
-            return new Copy();
+            return new CachedLoad(cache(), this, rows, columns, bytes, bytes);
         }
         moveToHost();
         return requireNonNull(onHost.get()).load();
-    }
-
-    private final class Copy implements Batch.Load {
-        @Override
-        public long bytes() {
-            return bytes;
-        }
-
-        @Override
-        public long uploadedBytes() {
-            return 0;
-        }
-
-        @Override
-        public DeviceBatch write(DeviceProgram.Execution execution, GpuBuffer target) {
-            if (cache().copyTo(execution.commands(), Map.of(HeldBatch.this, target))
-                    .isEmpty()) {
-                throw new StaleLoadException();
-            }
-            return new DeviceBatch(target.slice(0, bytes), rows, columns);
-        }
     }
 
     /** The rows as a program's input, which is valid until this is closed. */
