@@ -7,7 +7,6 @@ import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -41,6 +40,7 @@ final class CostBasedPlacement {
     private final Sources sources = new Sources();
     private final Estimates allKept = new Estimates(sources, 1);
     private final Estimates fewKept = new Estimates(sources, KEPT_BY_A_STRICT_FILTER);
+    private final IdentityHashMap<SparkPlan, Double> pricesByTop = new IdentityHashMap<>();
     private final int taskSlots;
     private final Supplier<DeviceReport> device;
     private final boolean findsEveryObstacle;
@@ -53,17 +53,20 @@ final class CostBasedPlacement {
     }
 
     void mark(SparkPlan plan) {
-        List<List<SparkPlan>> parts = new ArrayList<>();
-        addParts(plan, parts);
-        double[] prices = parts.stream().mapToDouble(this::sparksPrice).toArray();
-        boolean isLarge = isOfLargeQuery(plan) || Arrays.stream(prices).sum() >= Prices.LEAST_QUERY * taskSlots;
+        boolean isLarge = markIfLarge(plan);
+        for (List<SparkPlan> part : partsOf(plan)) {
+            mark(part, !isLarge || sparksPrice(part) + priceOfStarting(part) < Prices.STAGE * tasksOf(part));
+        }
+    }
+
+    /** Returns whether a plan is, or belongs to, a query that is large enough to pay for compiling. */
+    boolean markIfLarge(SparkPlan plan) {
+        boolean isLarge = isOfLargeQuery(plan)
+                || partsOf(plan).stream().mapToDouble(this::sparksPrice).sum() >= Prices.LEAST_QUERY * taskSlots;
         if (isLarge) {
             markAsLarge(plan);
         }
-        for (int index = 0; index < prices.length; index++) {
-            List<SparkPlan> part = parts.get(index);
-            mark(part, !isLarge || prices[index] + priceOfStarting(part) < Prices.STAGE * tasksOf(part));
-        }
+        return isLarge;
     }
 
     /** Subqueries were weighed by themselves before their query, but under adaptive execution are weighed again. */
@@ -104,9 +107,11 @@ final class CostBasedPlacement {
     }
 
     private double sparksPrice(List<SparkPlan> part) {
-        return part.stream()
-                .mapToDouble(operator -> OperatorRules.sparksPrice(operator, allKept::rows, allKept))
-                .sum();
+        return pricesByTop.computeIfAbsent(
+                part.get(0),
+                top -> part.stream()
+                        .mapToDouble(operator -> OperatorRules.sparksPrice(operator, allKept::rows, allKept))
+                        .sum());
     }
 
     private double priceOfStarting(List<SparkPlan> part) {
@@ -149,6 +154,12 @@ final class CostBasedPlacement {
      * Cuts a plan into parts at its exchanges. A part is listed after the parts that it reads, and starts with its top
      * operator.
      */
+    private static List<List<SparkPlan>> partsOf(SparkPlan plan) {
+        List<List<SparkPlan>> parts = new ArrayList<>();
+        addParts(plan, parts);
+        return parts;
+    }
+
     private static void addParts(SparkPlan top, List<List<SparkPlan>> parts) {
         List<SparkPlan> part = new ArrayList<>();
         collect(top, part, parts);

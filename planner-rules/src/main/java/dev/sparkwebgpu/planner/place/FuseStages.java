@@ -19,6 +19,7 @@ import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
@@ -29,7 +30,7 @@ import org.apache.spark.sql.execution.ColumnarToRowTransition;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
-import org.apache.spark.sql.execution.adaptive.TableCacheQueryStageExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanLike;
 import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
@@ -79,17 +80,29 @@ public final class FuseStages extends Rule<SparkPlan> {
             DryRun.mark(plan, whole -> last(session).place(whole, settings));
             return plan;
         }
+        if (!isLast && plan.exists(QueryStageExec.class::isInstance)) {
+            return planAgain(plan, settings);
+        }
         // Adaptive execution plans again after it has filled a cache. It then keeps the scan's filter and projection
         // only if it finds them by their link to the logical plan, which a stage would hide.
-        if (!isLast
-                && plan.exists(
-                        node -> node instanceof InMemoryTableScanLike || node instanceof TableCacheQueryStageExec)) {
+        if (!isLast && plan.exists(InMemoryTableScanLike.class::isInstance)) {
             // Only this rule sees the whole query.
             OrderSensitiveOperators.mark(plan);
-            appraise(plan, settings, placementBy(settings));
+            appraise(plan, settings, CostBasedPlacement::mark);
             return plan;
         }
         return place(plan, settings);
+    }
+
+    /**
+     * Adaptive execution plans the rest of a query after each shuffle or broadcast, while the cores wait. Early stages serve only
+     * EXPLAIN, so this leaves just the marks that need the whole query.
+     */
+    private SparkPlan planAgain(SparkPlan plan, Settings settings) {
+        OrderSensitiveOperators.mark(plan);
+        SparkPlan open = SmallSorts.withoutShuffles(plan);
+        appraise(open, settings, CostBasedPlacement::markIfLarge);
+        return open;
     }
 
     private DeviceEligibility placementBy(Settings settings) {
@@ -108,7 +121,7 @@ public final class FuseStages extends Rule<SparkPlan> {
                 ? LineScanPlanner.offered(JoinFilters.withoutThoseThatShow(
                         EvenWaves.of(open, DeviceEligibility.taskSlots(session.sparkContext()))))
                 : SmallSorts.withoutShuffles(open);
-        if (!appraise(open, settings, placement)) {
+        if (!appraise(open, settings, CostBasedPlacement::mark)) {
             return LineScanPlanner.withoutThoseLeft(open);
         }
         Scala.list(open.map(node -> node)).stream()
@@ -129,19 +142,20 @@ public final class FuseStages extends Rule<SparkPlan> {
                 : planned;
     }
 
-    /** Gives a reason to each operator that would not pay, and returns whether there may be a device for the others. */
-    private boolean appraise(SparkPlan plan, Settings settings, DeviceEligibility placement) {
+    /** Marks a plan by its costs, and returns whether there may be a device for it. If not, each operator gets a reason. */
+    private boolean appraise(SparkPlan plan, Settings settings, BiConsumer<CostBasedPlacement, SparkPlan> marking) {
         if (settings.placement() == Settings.Placement.ALWAYS) {
             return true;
         }
-        Optional<String> obstacle = placement.knownAbsence();
+        Optional<String> obstacle = placementBy(settings).knownAbsence();
         if (obstacle.isEmpty()) {
             try {
-                new CostBasedPlacement(
+                marking.accept(
+                        new CostBasedPlacement(
                                 DeviceEligibility.taskSlots(session.sparkContext()),
                                 placementBy(settings)::device,
-                                settings.explainsOnly())
-                        .mark(plan);
+                                settings.explainsOnly()),
+                        plan);
                 return true;
             } catch (RuntimeException failure) {
                 // Estimates ask things of other libraries' operators that Spark might never have asked.

@@ -65,6 +65,10 @@ public final class Reasons implements ExtendedExplainGenerator {
     public String generateExtendedInfo(SparkPlan plan) {
         List<SparkPlan> nodes = new ArrayList<>();
         collect(plan, nodes);
+        // Spark explains a running query again after each of its shuffles, and finding an obstacle takes a translation.
+        boolean isRunning = plan instanceof AdaptiveSparkPlanExec adaptive
+                && !adaptive.isFinalPlan()
+                && nodes.stream().anyMatch(QueryStageExec.class::isInstance);
         Set<String> lines = new LinkedHashSet<>();
         Set<SparkPlan> decoded = Collections.newSetFromMap(new IdentityHashMap<>());
         for (SparkPlan node : nodes) {
@@ -78,7 +82,7 @@ public final class Reasons implements ExtendedExplainGenerator {
             } else if (!decoded.contains(node)) {
                 // An operator that waits for adaptive execution has no reason yet, but its obstacle is known.
                 forUser(node)
-                        .or(() -> OperatorRules.obstacle(node))
+                        .or(() -> isRunning ? Optional.empty() : OperatorRules.obstacle(node))
                         .or(() -> OtherOperators.reason(node))
                         .ifPresent(reason -> lines.add(line(node, reason)));
             }
