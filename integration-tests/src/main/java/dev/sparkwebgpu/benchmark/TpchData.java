@@ -4,8 +4,6 @@ import com.google.common.collect.Iterators;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
-import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -14,11 +12,14 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** TPC-H's tables, from Trino's generator, with money as decimal(12,2). */
 final class TpchData {
@@ -34,24 +35,26 @@ final class TpchData {
 
     private static Dataset<Row> generate(SparkSession spark, String name, double scale) {
         int files = Math.max(1, (int) Math.ceil(FILES_AT_SCALE_ONE.getOrDefault(name, 0.0) * scale));
-        JavaRDD<Row> rows = JavaSparkContext.fromSparkContext(spark.sparkContext())
+        // Spark's own form of rows spares a conversion, which would take a third of the time.
+        JavaRDD<InternalRow> rows = JavaSparkContext.fromSparkContext(spark.sparkContext())
                 .parallelize(IntStream.rangeClosed(1, files).boxed().toList(), files)
                 .flatMap(file -> rows(TpchTable.getTable(name), scale, file, files));
         var schema = new StructType();
         for (TpchColumn<?> column : TpchTable.getTable(name).getColumns()) {
             schema = schema.add(column.getColumnName(), type(column), false);
         }
-        return spark.createDataFrame(rows, schema);
+        return ((org.apache.spark.sql.classic.SparkSession) spark).internalCreateDataFrame(rows.rdd(), schema, false);
     }
 
-    private static <E extends TpchEntity> Iterator<Row> rows(TpchTable<E> table, double scale, int file, int files) {
+    private static <E extends TpchEntity> Iterator<InternalRow> rows(
+            TpchTable<E> table, double scale, int file, int files) {
         List<TpchColumn<E>> columns = table.getColumns();
         return Iterators.transform(table.createGenerator(scale, file, files).iterator(), entity -> {
             Object[] values = new Object[columns.size()];
             for (int i = 0; i < values.length; i++) {
                 values[i] = value(columns.get(i), entity);
             }
-            return RowFactory.create(values);
+            return new GenericInternalRow(values);
         });
     }
 
@@ -69,9 +72,9 @@ final class TpchData {
         return switch (column.getType().getBase()) {
             case IDENTIFIER -> column.getIdentifier(entity);
             case INTEGER -> column.getInteger(entity);
-            case DOUBLE -> BigDecimal.valueOf(Math.round(column.getDouble(entity) * 100), 2);
-            case DATE -> LocalDate.ofEpochDay(column.getDate(entity));
-            case VARCHAR -> column.getString(entity);
+            case DOUBLE -> Decimal.createUnsafe(Math.round(column.getDouble(entity) * 100), 12, 2);
+            case DATE -> column.getDate(entity);
+            case VARCHAR -> UTF8String.fromString(column.getString(entity));
         };
     }
 }
