@@ -3,11 +3,13 @@ package dev.sparkwebgpu.runtime.column;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sparkwebgpu.kernels.column.FixedPoint;
 import dev.sparkwebgpu.kernels.column.ListOf;
 import dev.sparkwebgpu.kernels.column.Primitive;
 import dev.sparkwebgpu.kernels.column.StructOf;
+import dev.sparkwebgpu.runtime.spark.SparkVersion;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.types.DataType;
@@ -35,6 +37,7 @@ class SparkTypesTest {
                 "STRUCT<a: INT, b: VARIANT>"
             })
     void aTypeWithAnyUnreadablePartTravelsAsBytes(String ddl) {
+        assumeTrue(SparkVersion.isAtLeast(4, 0) || ddl.equals("STRUCT<>"), "Variants and collations need Spark 4");
         DataType type = DataType.fromDDL(ddl);
         assertTrue(SparkTypes.isOpaque(type));
         assertEquals(Primitive.BINARY, SparkTypes.carrier(type));
