@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sparkwebgpu.compare.Session;
 import java.io.PrintWriter;
@@ -57,6 +58,7 @@ class SqlStepTest {
 
     @Test
     void pipelinesGiveSparksAnswersOnDataThatIsGeneratedOnce() {
+        assumeTrue(Session.IS_SPARK_4, "The data comes from a function that is written in SQL");
         List<Workload> steps = Workloads.named(List.of("pipelines"));
         for (Workload step : steps) {
             if (step.sink() == Sink.NOOP) {
