@@ -35,7 +35,7 @@ final class TpchData {
 
     private static Dataset<Row> generate(SparkSession spark, String name, double scale) {
         int files = Math.max(1, (int) Math.ceil(FILES_AT_SCALE_ONE.getOrDefault(name, 0.0) * scale));
-        // Spark's own form of rows spares a conversion, which would take a third of the time.
+        // Spark's own form of rows spares a conversion of every value.
         JavaRDD<InternalRow> rows = JavaSparkContext.fromSparkContext(spark.sparkContext())
                 .parallelize(IntStream.rangeClosed(1, files).boxed().toList(), files)
                 .flatMap(file -> rows(TpchTable.getTable(name), scale, file, files));
