@@ -4,6 +4,7 @@ import static dev.sparkwebgpu.kernels.expr.function.Indexes.ONE;
 import static dev.sparkwebgpu.kernels.expr.function.Indexes.ZERO;
 import static dev.sparkwebgpu.kernels.expr.function.Indexes.equal;
 import static dev.sparkwebgpu.kernels.expr.function.Indexes.ifElse;
+import static dev.sparkwebgpu.kernels.expr.function.Indexes.less;
 import static dev.sparkwebgpu.kernels.expr.function.Indexes.minus;
 import static dev.sparkwebgpu.kernels.expr.function.Indexes.plus;
 
@@ -67,7 +68,9 @@ public final class Loops {
                             Expr low = range.get(1);
                             Expr high = range.get(2);
                             Expr middle = plus(low, Expr.of(Bitwise.SHIFT_RIGHT, Primitive.INT, minus(high, low), ONE));
-                            Expr isReached = test.apply(middle);
+                            // The last turn has nothing to test, and its middle may lie past the end, where memory is
+                            // arbitrary.
+                            Expr isReached = test.apply((Expr) Terms.onlyIf(less(low, high), middle));
                             return List.of(
                                     (Expr) Terms.onlyIf(equal(low, high), low),
                                     ifElse(isReached, low, plus(middle, ONE)),
