@@ -37,10 +37,12 @@ final class CostBasedPlacement {
     // Marks the leaves of a large query. Under adaptive execution only the early rule sees the whole query.
     private static final TreeNodeTag<Boolean> OF_LARGE_QUERY = new TreeNodeTag<>("webgpu.ofLargeQuery");
 
+    /** The operators between two exchanges, with the top one first. */
+    private record Part(List<SparkPlan> operators, double sparksPrice) {}
+
     private final Sources sources = new Sources();
     private final Estimates allKept = new Estimates(sources, 1);
     private final Estimates fewKept = new Estimates(sources, KEPT_BY_A_STRICT_FILTER);
-    private final IdentityHashMap<SparkPlan, Double> pricesByTop = new IdentityHashMap<>();
     private final int taskSlots;
     private final Supplier<DeviceReport> device;
     private final boolean findsEveryObstacle;
@@ -53,16 +55,24 @@ final class CostBasedPlacement {
     }
 
     void mark(SparkPlan plan) {
-        boolean isLarge = markIfLarge(plan);
-        for (List<SparkPlan> part : partsOf(plan)) {
-            mark(part, !isLarge || sparksPrice(part) + priceOfStarting(part) < Prices.STAGE * tasksOf(part));
+        List<Part> parts = partsOf(plan);
+        boolean isLarge = markIfLarge(plan, () -> parts);
+        for (Part part : parts) {
+            List<SparkPlan> operators = part.operators();
+            mark(
+                    operators,
+                    !isLarge || part.sparksPrice() + priceOfStarting(operators) < Prices.STAGE * tasksOf(operators));
         }
     }
 
-    /** Returns whether a plan is, or belongs to, a query that is large enough to pay for compiling. */
-    boolean markIfLarge(SparkPlan plan) {
+    /** Marks a plan if it is, or belongs to, a query that is large enough to pay for compiling. */
+    void markIfLarge(SparkPlan plan) {
+        markIfLarge(plan, () -> partsOf(plan));
+    }
+
+    private boolean markIfLarge(SparkPlan plan, Supplier<List<Part>> parts) {
         boolean isLarge = isOfLargeQuery(plan)
-                || partsOf(plan).stream().mapToDouble(this::sparksPrice).sum() >= Prices.LEAST_QUERY * taskSlots;
+                || parts.get().stream().mapToDouble(Part::sparksPrice).sum() >= Prices.LEAST_QUERY * taskSlots;
         if (isLarge) {
             markAsLarge(plan);
         }
@@ -106,14 +116,6 @@ final class CostBasedPlacement {
                 || (input.children().isEmpty() && !(input instanceof BroadcastQueryStageExec));
     }
 
-    private double sparksPrice(List<SparkPlan> part) {
-        return pricesByTop.computeIfAbsent(
-                part.get(0),
-                top -> part.stream()
-                        .mapToDouble(operator -> OperatorRules.sparksPrice(operator, allKept::rows, allKept))
-                        .sum());
-    }
-
     private double priceOfStarting(List<SparkPlan> part) {
         int tasks = tasksOf(part);
         return part.stream()
@@ -150,23 +152,24 @@ final class CostBasedPlacement {
         }
     }
 
-    /**
-     * Cuts a plan into parts at its exchanges. A part is listed after the parts that it reads, and starts with its top
-     * operator.
-     */
-    private static List<List<SparkPlan>> partsOf(SparkPlan plan) {
-        List<List<SparkPlan>> parts = new ArrayList<>();
+    /** Cuts a plan into parts at its exchanges. A part is priced and listed after the parts that it reads. */
+    private List<Part> partsOf(SparkPlan plan) {
+        List<Part> parts = new ArrayList<>();
         addParts(plan, parts);
         return parts;
     }
 
-    private static void addParts(SparkPlan top, List<List<SparkPlan>> parts) {
-        List<SparkPlan> part = new ArrayList<>();
-        collect(top, part, parts);
-        parts.add(part);
+    private void addParts(SparkPlan top, List<Part> parts) {
+        List<SparkPlan> operators = new ArrayList<>();
+        collect(top, operators, parts);
+        parts.add(new Part(
+                operators,
+                operators.stream()
+                        .mapToDouble(operator -> OperatorRules.sparksPrice(operator, allKept::rows, allKept))
+                        .sum()));
     }
 
-    private static void collect(SparkPlan operator, List<SparkPlan> part, List<List<SparkPlan>> beneath) {
+    private void collect(SparkPlan operator, List<SparkPlan> part, List<Part> beneath) {
         part.add(operator);
         if (FuseStages.isFinished(operator)) {
             return;
