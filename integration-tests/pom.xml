@@ -314,6 +314,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
+          <!-- SqlCasesTest takes the longest by far. In this order it starts early, so that both forks end together. -->
+          <runOrder>reversealphabetical</runOrder>
           <!-- sparkwebgpu.data has no default. Given with -D, it reaches the tests of every module. -->
           <systemPropertyVariables>
             <sparkwebgpu.jar>${sparkwebgpu.jar}</sparkwebgpu.jar>
