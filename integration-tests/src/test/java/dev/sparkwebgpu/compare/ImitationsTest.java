@@ -29,6 +29,17 @@ class ImitationsTest {
     }
 
     @Test
+    void junkInBuffersChangesNoAnswerAndCausesNoReplay() {
+        try (Session session = imitating("dirty-memory")) {
+            session.compare("SELECT nullif(k, 3), count(DISTINCT s), max(x) FROM t GROUP BY 1 ORDER BY 1")
+                    .assertAllOnGpu();
+            session.compare(
+                            "SELECT /*+ BROADCAST(r) */ t.id FROM t SEMI JOIN (SELECT s lo, string(id + 1) hi FROM t WHERE id < 20) r ON s > lo AND s <= hi")
+                    .assertAllOnGpu();
+        }
+    }
+
+    @Test
     void without64BitsOnlyWhatNeedsThemStaysWithSpark() {
         try (Session session = imitating("no-64-bits")) {
             session.compare("SELECT k * 3 + 1, reverse(s) FROM t WHERE s RLIKE '1.2'")

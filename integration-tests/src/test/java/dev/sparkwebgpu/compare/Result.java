@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.sparkwebgpu.planner.place.Reasons;
 import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
+import dev.sparkwebgpu.runtime.replay.ReplayCause;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Dataset;
@@ -115,6 +117,12 @@ public record Result(
         return total("replayedBatches");
     }
 
+    List<ReplayCause> replayCauses() {
+        return Stream.of(ReplayCause.values())
+                .filter(cause -> total(cause.metricName()) > 0)
+                .toList();
+    }
+
     public long hostExpressionRows() {
         return total("hostExpressionRows");
     }
@@ -171,7 +179,7 @@ public record Result(
     /** Asserts that the GPU answered every batch of its stages, with the CPU evaluating expressions for this many rows. */
     public Result assertOnGpuBut(long hostRows) {
         assertEquals(Optional.empty(), error, message);
-        assertEquals(0, replayedBatches(), () -> "Batches were replayed:\n" + plan());
+        assertEquals(0, replayedBatches(), () -> "Batches were replayed for " + replayCauses() + ":\n" + plan());
         assertEquals(hostRows, hostExpressionRows(), () -> "Rows for the CPU:\n" + plan());
         assertTrue(gpuBatches() > 0, () -> "No batch ran on the GPU:\n" + plan());
         return this;

@@ -112,7 +112,7 @@ class SqlCasesTest {
                                     || isTooNew(answer)
                                     || staysInStages(result, places),
                             () -> statement + "\nExpected to run " + expected + ", but ran " + where(result) + "\n"
-                                    + result.reasons() + result.hostReasons()));
+                                    + result.reasons() + result.hostReasons() + result.replayCauses()));
                 } else if (statement.matches("(?is)(CACHE|CREATE TABLE|INSERT)\\b.*") && script.contains("==>")) {
                     // Such a case checks what the plugin has stored against its source.
                     setUp(() -> session.spark().sql(statement));

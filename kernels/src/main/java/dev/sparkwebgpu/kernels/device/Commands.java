@@ -40,6 +40,7 @@ public final class Commands implements AutoCloseable {
     private final QueueProfile profile;
     private final TransferBuffers pool;
     private final Supplier<Kernel> copier;
+    private final Imitation imitation;
     private final List<Command> recorded = new ArrayList<>();
     private final Map<TransferBuffer, List<Span>> downloads = new LinkedHashMap<>();
     private final Set<TransferBuffer> held = new LinkedHashSet<>();
@@ -53,7 +54,13 @@ public final class Commands implements AutoCloseable {
 
     private record ParameterBlock(TransferBuffer buffer, ByteBuffer contents) {}
 
-    Commands(NativeDevice device, TransferBuffers pool, QueueProfile profile, Supplier<Kernel> copier) {
+    Commands(
+            NativeDevice device,
+            TransferBuffers pool,
+            QueueProfile profile,
+            Supplier<Kernel> copier,
+            Imitation imitation) {
+        this.imitation = imitation;
         this.copier = copier;
         this.profile = profile;
         this.device = device;
@@ -249,7 +256,12 @@ public final class Commands implements AutoCloseable {
     private TransferBuffer stage(int bytes, Consumer<ByteBuffer> filler) {
         try (Timings.Section ignored = Timings.nested(Timings.Phase.UPLOAD)) {
             TransferBuffer staging = take(TransferBuffer.Role.UPLOAD, bytes);
-            guarded(() -> staging.access(filler));
+            guarded(() -> staging.access(memory -> {
+                if (imitation == Imitation.DIRTY_MEMORY) {
+                    Junk.fill(memory, bytes);
+                }
+                filler.accept(memory);
+            }));
             return staging;
         }
     }

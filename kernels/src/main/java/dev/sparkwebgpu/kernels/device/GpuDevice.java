@@ -160,12 +160,28 @@ public final class GpuDevice implements AutoCloseable {
      * must not ask while it holds a lease, or tasks can deadlock. Pooled buffers keep their old bytes.
      */
     public Lease reserve(String operation, long... sizes) {
-        return buffers.reserve(operation, budget, sizes);
+        return dirtiedIfImitated(buffers.reserve(operation, budget, sizes), sizes.length);
     }
 
     /** Reserves one buffer if memory is plentiful. This never waits, so a thread may ask while it holds a lease. */
     public Optional<Lease> reserveSpare(long size) {
-        return buffers.reserveSpare(budget, size);
+        return buffers.reserveSpare(budget, size).map(lease -> dirtiedIfImitated(lease, 1));
+    }
+
+    private Lease dirtiedIfImitated(Lease lease, int count) {
+        if (imitation == Imitation.DIRTY_MEMORY) {
+            try (Commands commands = commands()) {
+                for (int index = 0; index < count; index++) {
+                    // With no spans, all that is written is the staging buffers' junk.
+                    commands.write(lease.buffer(index), List.of());
+                }
+                commands.submit();
+            } catch (RuntimeException failure) {
+                lease.close();
+                throw failure;
+            }
+        }
+        return lease;
     }
 
     /** Returns one of this project's kernels, compiled with the constants that describe this device. */
@@ -208,7 +224,7 @@ public final class GpuDevice implements AutoCloseable {
 
     /** Starts a list of commands, for use by one thread. */
     public Commands commands() {
-        return new Commands(device, transfers, profile, () -> kernel(Commands.COPY_WORDS));
+        return new Commands(device, transfers, profile, () -> kernel(Commands.COPY_WORDS), imitation);
     }
 
     /** Drains the queue and frees everything. A process that exits during GPU work can crash. */

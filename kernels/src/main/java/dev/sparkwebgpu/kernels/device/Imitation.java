@@ -14,7 +14,9 @@ public enum Imitation {
     /** As under Direct3D 12's default compiler, which has no doubles either. */
     NO_64_BITS,
     /** A GPU that shares the host's memory, and so has other prices and another budget. */
-    INTEGRATED;
+    INTEGRATED,
+    /** As on a busy GPU, where a new buffer is full of other batches' bytes. */
+    DIRTY_MEMORY;
 
     /** The name that users give. */
     public String text() {

@@ -59,7 +59,7 @@ final class NativeDevice implements AutoCloseable {
         deadline = options.deadline();
         Set<Integer> hidden =
                 switch (options.imitation()) {
-                    case NONE, INEXACT_DIVISION, INTEGRATED -> Set.of();
+                    case NONE, INEXACT_DIVISION, INTEGRATED, DIRTY_MEMORY -> Set.of();
                     case NO_DOUBLES -> Set.of(SHADER_F64);
                     case NO_64_BITS -> Set.of(SHADER_F64, SHADER_INT64);
                 };

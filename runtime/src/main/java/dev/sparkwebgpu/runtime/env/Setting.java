@@ -40,7 +40,7 @@ public enum Setting {
     IMITATE(
             "imitate",
             Imitation.NONE.text(),
-            "Gives the device [another maker's weakness](gpus.md#imitating-another-gpu): `no-doubles`, `inexact-division`, `no-64-bits` or `integrated`");
+            "Gives the device [another maker's weakness](gpus.md#imitating-another-gpu): `no-doubles`, `inexact-division`, `no-64-bits`, `integrated` or `dirty-memory`");
 
     public static final String PREFIX = "spark.webgpu.";
 
