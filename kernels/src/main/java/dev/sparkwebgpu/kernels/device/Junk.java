@@ -18,7 +18,8 @@ final class Junk {
         Random random = new Random(1);
         ByteBuffer words = ByteBuffer.allocate(2 * BLOCK_BYTES).order(ByteOrder.LITTLE_ENDIAN);
         while (words.hasRemaining()) {
-            words.putInt(random.nextInt(4) == 0 ? random.nextInt(1000) : random.nextInt() | random.nextInt());
+            int half = random.nextInt();
+            words.putInt(random.nextInt(4) == 0 ? random.nextInt(1000) : half | random.nextInt());
         }
         return words.array();
     }
