@@ -8,7 +8,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
@@ -69,9 +73,7 @@ public final class UnitCostsJob implements Callable<Integer> {
         }
         SparkSession spark = Commands.startSession("spark-webgpu unit costs");
         PrintWriter out = command.commandLine().getOut();
-        new DataFolder(spark, data, out)
-                .table("unit-costs-" + rows, () -> spark.sql(TABLE, Map.<String, Object>of("rows", rows)))
-                .createOrReplaceTempView("t");
+        prepare(new DataFolder(spark, data, out));
         out.println("| Work | Nanoseconds |\n|---|---|");
         for (Probe probe : probes(spark.conf().get("spark.plugins", "").contains(Engine.PLUGIN_CLASS))) {
             double nanos = measure(spark, probe.with()) - measure(spark, probe.without());
@@ -80,9 +82,25 @@ public final class UnitCostsJob implements Callable<Integer> {
         return ExitCode.OK;
     }
 
+    private void prepare(DataFolder folder) {
+        SparkSession spark = folder.spark();
+        String name = "unit-costs-" + rows;
+        Dataset<Row> table = folder.table(name, () -> spark.sql(TABLE, Map.<String, Object>of("rows", rows)));
+        table.createOrReplaceTempView("t");
+        folder.table(name + "-csv", "csv", () -> table.drop("text", "at")).createOrReplaceTempView("lines");
+        spark.catalog()
+                .createTable(
+                        "written",
+                        "parquet",
+                        table.selectExpr("a", "b", "c", "k").schema(),
+                        Map.of("path", folder.makeFolder("output/" + name)));
+        spark.udf().register("next", (UDF1<Long, Long>) value -> value + 1, DataTypes.LongType);
+    }
+
     private List<Probe> probes(boolean withPlugin) {
         String two = "select a, b from t";
         String money = "select price, rate from t";
+        String four = "select a, b, c, k from t";
         List<Probe> probes = new ArrayList<>(List.of(
                 bySpark(
                         "Reading a Parquet value",
@@ -94,6 +112,9 @@ public final class UnitCostsJob implements Callable<Integer> {
                         TEXT_BYTES,
                         "select max(octet_length(text)) from t",
                         "select max(octet_length(s)) from t"),
+                bySpark("Reading a value of CSV", 6, "select * from lines", "select a from lines"),
+                bySpark("Writing a Parquet value", 4, "insert overwrite written " + four, four),
+                bySpark("Calling a user's function", 1, "select next(b) from t", "select b from t"),
                 bySpark("Plain arithmetic", 4, "select a, (b * 3 + 1) * 5 - 7 from t", two),
                 bySpark("Decimal arithmetic", 3, "select price, price * (1 - rate) * rate from t", money),
                 bySpark("A function of text", 3, "select upper(concat(substr(s, 2), 'x')) from t", "select s from t"),
@@ -104,6 +125,12 @@ public final class UnitCostsJob implements Callable<Integer> {
                         1,
                         "select date_format(at, 'yyyy-MM-dd HH:mm') from t",
                         "select at from t"),
+                bySpark("A format of numbers", 1, "select to_char(price, 'S9,990.00') from t", "select price from t"),
+                bySpark(
+                        "A record of CSV in 20 bytes",
+                        1,
+                        "select from_csv(concat(s, ',', s), 'x string, y string') from t",
+                        "select s from t"),
                 bySpark("A regular expression on 10 bytes", 1, REGEX.formatted("s"), "select s from t"),
                 bySpark("A regular expression on 256 bytes", 1, REGEX.formatted("text"), "select text from t"),
                 bySpark("A digest of 10 bytes", 1, "select sha2(s, 256) from t", "select s from t"),
@@ -127,6 +154,7 @@ public final class UnitCostsJob implements Callable<Integer> {
                         "select k % 4, size(collect_list(b)) from t group by 1",
                         "select k % 4, max(b) from t group by 1"),
                 bySpark("Sketching a value", 1, "select approx_count_distinct(a) from t", "select max(a) from t"),
+                bySpark("Summarising a value", 1, "select percentile_approx(a, 0.5) from t", "select max(a) from t"),
                 bySpark(
                         "An element in a lambda",
                         ELEMENTS,
