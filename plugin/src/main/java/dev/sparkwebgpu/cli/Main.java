@@ -34,12 +34,11 @@ public final class Main {
                          but SPARK_HOME must name a Spark. Exits with 1 if a log cannot be read.
               --output   Where to write qualify.json and qualify.html. The default is the current folder.
               --adapter  As spark.webgpu.adapter: auto, software, an index or a part of a name.
-              --imitate  As spark.webgpu.imitate: no-doubles, inexact-division, no-64-bits, integrated
-                         or dirty-memory.
+              --imitate  As spark.webgpu.imitate: %s.
               --verify   Also runs each family of kernels against known answers, for 120 seconds unless you give
                          another time. Exits with 1 on any wrong answer.
               --shares   How many executors may share each GPU, from 1 to 999.
-            """;
+            """.formatted(String.join(", ", Imitation.texts()));
 
     private static final Duration USUAL_VERIFICATION = Duration.ofMinutes(2);
 

@@ -160,21 +160,19 @@ public final class GpuDevice implements AutoCloseable {
      * must not ask while it holds a lease, or tasks can deadlock. Pooled buffers keep their old bytes.
      */
     public Lease reserve(String operation, long... sizes) {
-        return dirtiedIfImitated(buffers.reserve(operation, budget, sizes), sizes.length);
+        return dirtiedIfImitated(buffers.reserve(operation, budget, sizes));
     }
 
     /** Reserves one buffer if memory is plentiful. This never waits, so a thread may ask while it holds a lease. */
     public Optional<Lease> reserveSpare(long size) {
-        return buffers.reserveSpare(budget, size).map(lease -> dirtiedIfImitated(lease, 1));
+        return buffers.reserveSpare(budget, size).map(this::dirtiedIfImitated);
     }
 
-    private Lease dirtiedIfImitated(Lease lease, int count) {
+    private Lease dirtiedIfImitated(Lease lease) {
         if (imitation == Imitation.DIRTY_MEMORY) {
             try (Commands commands = commands()) {
-                for (int index = 0; index < count; index++) {
-                    // With no spans, all that is written is the staging buffers' junk.
-                    commands.write(lease.buffer(index), List.of());
-                }
+                // With no spans, all that is written is the staging buffers' junk.
+                lease.buffers().forEach(buffer -> commands.write(buffer, List.of()));
                 commands.submit();
             } catch (RuntimeException failure) {
                 lease.close();

@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Junk {
     private static final int BLOCK_BYTES = 64 << 10;
     private static final byte[] BYTES = made();
-    private static final AtomicInteger FILLS = new AtomicInteger();
+    private static final AtomicInteger NEXT_START = new AtomicInteger();
 
     private Junk() {}
 
@@ -18,15 +18,15 @@ final class Junk {
         Random random = new Random(1);
         ByteBuffer words = ByteBuffer.allocate(2 * BLOCK_BYTES).order(ByteOrder.LITTLE_ENDIAN);
         while (words.hasRemaining()) {
-            int half = random.nextInt();
-            words.putInt(random.nextInt(4) == 0 ? random.nextInt(1000) : half | random.nextInt());
+            int someBits = random.nextInt();
+            words.putInt(random.nextInt(4) == 0 ? random.nextInt(1000) : someBits | random.nextInt());
         }
         return words.array();
     }
 
     /** Each call starts at another word, so that a repeated query meets other junk. */
     static void fill(ByteBuffer memory, int bytes) {
-        int start = Math.floorMod(FILLS.getAndAdd(Integer.BYTES), BLOCK_BYTES);
+        int start = Math.floorMod(NEXT_START.getAndAdd(Integer.BYTES), BLOCK_BYTES);
         for (int at = 0; at < bytes; at += BLOCK_BYTES) {
             memory.put(at, BYTES, start, Math.min(BLOCK_BYTES, bytes - at));
         }

@@ -32,6 +32,10 @@ public final class Lease implements AutoCloseable {
         return buffers.get(index);
     }
 
+    List<GpuBuffer> buffers() {
+        return buffers;
+    }
+
     /** The bytes of the budget that one of the buffers takes. */
     long heldBytes(GpuBuffer buffer) {
         return requireNonNull(held.get(buffer.handle())).charge();

@@ -56,7 +56,10 @@ final class CostBasedPlacement {
 
     void mark(SparkPlan plan) {
         List<Part> parts = partsOf(plan);
-        boolean isLarge = markIfLarge(plan, () -> parts);
+        boolean isLarge = isOfLargeQuery(plan) || payForCompiling(parts);
+        if (isLarge) {
+            markAsLarge(plan);
+        }
         for (Part part : parts) {
             List<SparkPlan> operators = part.operators();
             mark(
@@ -67,16 +70,13 @@ final class CostBasedPlacement {
 
     /** Marks a plan if it is, or belongs to, a query that is large enough to pay for compiling. */
     void markIfLarge(SparkPlan plan) {
-        markIfLarge(plan, () -> partsOf(plan));
-    }
-
-    private boolean markIfLarge(SparkPlan plan, Supplier<List<Part>> parts) {
-        boolean isLarge = isOfLargeQuery(plan)
-                || parts.get().stream().mapToDouble(Part::sparksPrice).sum() >= Prices.LEAST_QUERY * taskSlots;
-        if (isLarge) {
+        if (isOfLargeQuery(plan) || payForCompiling(partsOf(plan))) {
             markAsLarge(plan);
         }
-        return isLarge;
+    }
+
+    private boolean payForCompiling(List<Part> parts) {
+        return parts.stream().mapToDouble(Part::sparksPrice).sum() >= Prices.LEAST_QUERY * taskSlots;
     }
 
     /** Subqueries were weighed by themselves before their query, but under adaptive execution are weighed again. */

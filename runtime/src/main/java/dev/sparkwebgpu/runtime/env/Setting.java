@@ -40,7 +40,8 @@ public enum Setting {
     IMITATE(
             "imitate",
             Imitation.NONE.text(),
-            "Gives the device [another maker's weakness](gpus.md#imitating-another-gpu): `no-doubles`, `inexact-division`, `no-64-bits`, `integrated` or `dirty-memory`");
+            "Gives the device [another maker's weakness](gpus.md#imitating-another-gpu). The values are `"
+                    + String.join("`, `", Imitation.texts()) + "`");
 
     public static final String PREFIX = "spark.webgpu.";
 
