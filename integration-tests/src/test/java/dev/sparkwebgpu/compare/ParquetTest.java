@@ -23,6 +23,7 @@ import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.example.data.Group;
@@ -211,6 +212,20 @@ class ParquetTest {
                         .rows()
                         .size());
         assertEquals(0, session.compare("absent", () -> files().where("n = 41")).total("gpuDecodedRows"));
+    }
+
+    /** The denser nulls reach the GPU as bitmaps and the others as runs. Batches end anywhere within both. */
+    @ParameterizedTest
+    @ValueSource(ints = {1_000_000, 1237})
+    void nullsOfEveryDensity(int batchRows) {
+        write(
+                IntStream.of(2, 9, 22, 150, 3000)
+                        .mapToObj(("IF(hash(id, %1$d) %% %1$d = 0, NULL, id DIV 12 %% 700) few%1$d,"
+                                + " IF(hash(id DIV 5, %1$d) %% %1$d = 0, id, NULL) most%1$d")::formatted)
+                        .collect(Collectors.joining(", ", "SELECT ", " FROM range(0, 30011, 1, 1)")),
+                "parquet.page.row.count.limit=7001");
+        session.set(Setting.BATCH_ROWS.key(), batchRows);
+        read(GPU, this::files);
     }
 
     @Test

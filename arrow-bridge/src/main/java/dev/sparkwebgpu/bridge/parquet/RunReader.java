@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunReader {
     private static final int GROUP = 8;
+    // A run of about two bytes takes twelve on the device, which are a bitmap of 96 levels.
+    private static final int MOST_LEVELS_PER_BYTE = 48;
+    // The bits that one long has from any place in its first byte on.
+    private static final int BITS_AT_ONCE = Long.SIZE - Byte.SIZE;
 
     private final ByteBuffer bytes;
     private final int width;
@@ -48,10 +52,51 @@ final class RunReader {
     /** Does the same for levels, and returns how often each from 0 to {@code highest} occurs. */
     int[] takeLevels(int count, @Nullable EncodedBatch batch, Runs runs, int tag, int highest) {
         int[] histogram = new int[1 << width];
-        take(count, batch, runs, tag, histogram);
+        if (batch != null && width == 1 && count > 0 && count / MOST_LEVELS_PER_BYTE < bytes.limit()) {
+            takeAsBitmap(count, batch, runs, tag, histogram);
+        } else {
+            take(count, batch, runs, tag, histogram);
+        }
         int[] allowed = Arrays.copyOf(histogram, highest + 1);
         UndecodableException.require(Arrays.stream(allowed).sum() == count, "a level that is too high");
         return allowed;
+    }
+
+    /** Scattered nulls start a run every few rows. As one packed run they are smaller, and the device need not search. */
+    private void takeAsBitmap(int count, EncodedBatch batch, Runs runs, int tag, int[] histogram) {
+        long[] words = new long[count / Long.SIZE + 2];
+        for (int at = 0; at < count; ) {
+            startRunIfNeeded();
+            UndecodableException.require(isPacked || repeated <= 1, "a level that is too high");
+            int taken = Math.min(Math.min(count - at, left), BITS_AT_ONCE);
+            long bits = (isPacked ? bitsFrom(bit) : -repeated) & ((1L << taken) - 1);
+            words[at >> 6] |= bits << at;
+            // Two shifts, because Java takes a distance of 64 for 0.
+            words[(at >> 6) + 1] = bits >>> 1 >>> ~at;
+            advance(taken);
+            at += taken;
+        }
+        ByteBuffer bitmap = Page.rest(ByteBuffer.allocate(words.length * Long.BYTES));
+        bitmap.asLongBuffer().put(words);
+        runs.addPacked(count, (long) batch.place(bitmap.limit((int) Sizes.bytesOfBits(count))) * Byte.SIZE, 1, tag);
+        for (long word : words) {
+            histogram[1] += Long.bitCount(word);
+        }
+        histogram[0] = count - histogram[1];
+    }
+
+    /** At least {@link #BITS_AT_ONCE} bits from a place on, or as many as there are. */
+    private long bitsFrom(long at) {
+        int first = (int) (at >> 3);
+        long bits = 0;
+        if (first <= bytes.limit() - Long.BYTES) {
+            bits = bytes.getLong(first);
+        } else {
+            for (int index = bytes.limit() - 1; index >= first; index--) {
+                bits = bits << Byte.SIZE | Byte.toUnsignedLong(bytes.get(index));
+            }
+        }
+        return bits >>> (at & 7);
     }
 
     private void take(int count, @Nullable EncodedBatch batch, Runs runs, int tag, int @Nullable [] histogram) {
@@ -159,6 +204,28 @@ final class RunReader {
         if (left > 0) {
             return;
         }
+        // One read brings a header of one byte, which nearly all are, and the number that may follow it.
+        long ahead = bitsFrom((long) nextHeader * Byte.SIZE);
+        long header = ahead & 0x7F;
+        if ((ahead & 0x80) == 0) {
+            nextHeader++;
+            ahead >>>= Byte.SIZE;
+        } else {
+            header = longHeader();
+            ahead = bitsFrom((long) nextHeader * Byte.SIZE);
+        }
+        isPacked = (header & 1) != 0;
+        long count = isPacked ? (header >> 1) * GROUP : header >> 1;
+        long size = isPacked ? (header >> 1) * width : (width + 7) >> 3;
+        UndecodableException.require(count > 0 && count < 1 << 30, "a run of an impossible length");
+        UndecodableException.require(size <= bytes.limit() - nextHeader, "a run that ends after its page");
+        left = (int) count;
+        bit = (long) nextHeader * Byte.SIZE;
+        repeated = (int) (ahead & ~(-1L << ((width + 7) & -Byte.SIZE)));
+        nextHeader += (int) size;
+    }
+
+    private long longHeader() {
         long header = 0;
         int shift = 0;
         int next;
@@ -167,21 +234,8 @@ final class RunReader {
             header |= (long) (next & 0x7F) << shift;
             shift += 7;
         } while (next >= 0x80 && shift < Integer.SIZE);
-        isPacked = (header & 1) != 0;
-        long count = (header >> 1) * (isPacked ? GROUP : 1);
-        UndecodableException.require(next < 0x80 && count > 0 && count < 1 << 30, "a run of an impossible length");
-        left = (int) count;
-        if (isPacked) {
-            long size = count / GROUP * width;
-            UndecodableException.require(size <= bytes.limit() - nextHeader, "a run that ends after its page");
-            bit = (long) nextHeader * Byte.SIZE;
-            nextHeader += (int) size;
-        } else {
-            repeated = 0;
-            for (int low = 0; low < width; low += Byte.SIZE) {
-                repeated |= nextByte() << low;
-            }
-        }
+        UndecodableException.require(next < 0x80, "a run of an impossible length");
+        return header;
     }
 
     private int nextByte() {

@@ -50,12 +50,20 @@ fn levels_from(runs: Runs, first: u32, count: u32, least: u32) -> u32 {
     if (run + 1u < runs.count) {
       end = min(scratch[runs.starts + run + 1u] - first, count);
     }
-    let is_packed = ((scratch[runs.details + 2u * run + 1u] >> 6u) & 3u) == RUN_PACKED;
-    let alike = select(end - done, 1u, is_packed);
-    if (is_level_from(number_in_run(runs, run, first + done), least)) {
-      word |= (0xFFFFFFFFu >> (32u - alike)) << done;
+    let detail = scratch[runs.details + 2u * run + 1u];
+    let is_packed = ((detail >> 6u) & 3u) == RUN_PACKED;
+    let is_bitmap = is_packed && (detail & 63u) == 1u;
+    let taken = select(end - done, 1u, is_packed && !is_bitmap);
+    var bits = 0u;
+    if (is_bitmap) {
+      let ones = scratch_bits(scratch[runs.details + 2u * run] + first + done - scratch[runs.starts + run], taken);
+      bits = select(0u, ones, is_level_from(Tagged(1u, detail >> 8u), least))
+        | select(0u, ~ones, is_level_from(Tagged(0u, detail >> 8u), least));
+    } else if (is_level_from(number_in_run(runs, run, first + done), least)) {
+      bits = 0xFFFFFFFFu;
     }
-    done += alike;
+    word |= (bits & (0xFFFFFFFFu >> (32u - taken))) << done;
+    done += taken;
     run += u32(done == end);
   }
   return word;
