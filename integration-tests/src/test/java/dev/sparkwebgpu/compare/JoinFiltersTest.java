@@ -27,6 +27,11 @@ class JoinFiltersTest {
     private static final String FACTOR = "spark.sql.sources.fileCompressionFactor";
     private static final String JOIN = "SELECT s.n, i.n FROM sales s JOIN items i ON s.k = i.k WHERE i.kind = 3";
 
+    // Only the hint broadcasts, so the other join is shuffled.
+    private static final String STAR = """
+            SELECT /*+ BROADCAST(a, b) */ s.n, r.note, a.n FROM sales s JOIN sales r ON s.n = r.n
+            JOIN kinds a ON s.kind = a.kind JOIN kinds b ON s.k = b.k WHERE a.n < 4 AND b.n > 100""";
+
     @TempDir
     static Path folder;
 
@@ -50,6 +55,10 @@ class JoinFiltersTest {
                         .sql(columns + " (SELECT id n, nullif(id, 23) k FROM range(0, 2000, 1, 2))")
                         .write()
                         .parquet(folder.resolve("items").toString());
+                writer.spark()
+                        .sql("SELECT id n, int(id) kind, id * 2 k FROM range(0, 300, 1, 1)")
+                        .write()
+                        .parquet(folder.resolve("kinds").toString());
                 return writer;
             });
         }
@@ -60,6 +69,7 @@ class JoinFiltersTest {
         session.view(folder.resolve("sales"));
         session.view(folder.resolve("halves"));
         session.view(folder.resolve("items"));
+        session.view(folder.resolve("kinds"));
     }
 
     @AfterEach
@@ -98,6 +108,30 @@ class JoinFiltersTest {
         assertThinned("""
                 SELECT j.name, count(*), sum(h.amount) FROM items j JOIN items i ON j.n = i.half JOIN halves h ON i.k = h.k
                 WHERE i.kind = 3 AND h.n > i.kind GROUP BY j.name""");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void smallTablesThatAreJoinedLaterThinOutAShuffle(boolean adaptive) {
+        Result result = session.set("spark.sql.adaptive.enabled", adaptive)
+                .compare(STAR)
+                .assertOnGpu();
+
+        assertFalse(result.rows().isEmpty());
+        assertEquals(4, Set.copyOf(result.nodes(BloomFilterExec.class)).size(), result::plan);
+        assertTrue(
+                result.nodes(WebGpuExchangeExec.class).stream()
+                        .anyMatch(exchange -> exchange.output().size() == 3
+                                && exchange.longMetric("numOutputRows").value() < SALES / 40),
+                result::plan);
+    }
+
+    @Test
+    void anErrorBetweenAShuffleAndASmallTableIsStillRaised() {
+        assertEquals(
+                Optional.of("DIVIDE_BY_ZERO"),
+                session.compare(STAR.replace("s.n = r.n", "s.n = r.n AND s.n / (r.kind - 9) <> 0.3"))
+                        .error());
     }
 
     @Test
@@ -150,6 +184,9 @@ class JoinFiltersTest {
                 "SELECT s.n, i.n FROM sales s JOIN items i ON s.k = i.k",
                 "SELECT s.n, i.n FROM halves s JOIN items i ON s.k = i.k WHERE i.kind = 3 AND s.half = 1",
                 "SELECT /*+ BROADCAST(i) */ s.n, i.n FROM sales s JOIN items i ON s.k = i.k WHERE i.kind = 3",
+                "SELECT /*+ BROADCAST(a) */ s.n FROM sales s JOIN kinds a ON s.kind = a.kind WHERE a.n < 4",
+                "SELECT /*+ BROADCAST(i) */ r.k FROM sales s JOIN sales r ON s.n = r.n JOIN items i ON s.k = i.k WHERE i.kind = 3",
+                "SELECT /*+ BROADCAST(a) */ r.k FROM sales s JOIN sales r ON s.n = r.n LEFT JOIN kinds a ON s.k = a.k AND a.n < 4",
                 "SELECT s.n, spark_partition_id() FROM sales s JOIN items i ON s.k = i.k WHERE i.kind = 3",
                 "SELECT s.n FROM sales s JOIN items i ON s.k = i.k WHERE i.kind = 3 LIMIT 5",
                 "SELECT first(s.n) FROM sales s JOIN items i ON s.k = i.k WHERE i.kind = 3"
@@ -178,12 +215,19 @@ class JoinFiltersTest {
         assertFalse(isFiltered(session.set(key, value).compare(JOIN)));
     }
 
-    @Test
-    void aFilterIsTakenOutOfAQueryThatWasPlannedBeforeItsCheckpoint() {
+    /** Spark merges the second query's two filters into one subquery. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                JOIN,
+                "SELECT /*+ BROADCAST(a, b) */ s.n, r.note FROM sales s JOIN sales r ON s.n = r.n JOIN kinds a ON s.kind = a.kind"
+                        + " JOIN kinds b ON s.k = b.k WHERE a.n < 99 AND b.n < 99 AND a.k IS NOT NULL AND b.kind IS NOT NULL"
+            })
+    void aFilterIsTakenOutOfAQueryThatWasPlannedBeforeItsCheckpoint(String sql) {
         session.set("spark.sql.shuffle.partitions", 8)
                 .set("spark.sql.adaptive.coalescePartitions.minPartitionSize", "50k");
-        session.compareInOrder(JOIN, () -> {
-            Dataset<Row> joined = session.spark().sql(JOIN);
+        session.compareInOrder(sql, () -> {
+            Dataset<Row> joined = session.spark().sql(sql);
             joined.queryExecution().executedPlan();
             return joined.localCheckpoint().sample(0.5, 1);
         });

@@ -39,12 +39,17 @@ import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.IntegralType;
 
 /**
- * Before a shuffled join, drops the rows of a large table whose keys a filtered table on the other side lacks. A Bloom
- * filter is nearly free on the device, and a shuffle is not, so this pays for far more joins than Spark's own rule takes.
+ * Before a shuffled join, drops the rows of a large table whose keys a filtered table lacks. That table is on the other
+ * side, or is small and joined later. A Bloom filter is nearly free on the device, and a shuffle is not, so this pays for
+ * far more joins than Spark's own rule takes.
  */
 public final class JoinFilters extends Rule<LogicalPlan> {
     // Every core waits while a filter is made, for about as long as it would take to shuffle this much of a file.
     private static final long LEAST_BYTES_PER_SLOT = 256L << 20;
+    // A table of up to this size is read within the time that any job takes, so its filter costs a shorter wait.
+    private static final long MOST_SMALL_BYTES = 16L << 20;
+    private static final long LEAST_BYTES_PER_SLOT_IF_SMALL = 48L << 20;
+    private static final int MOST_FILTERS = 3;
     private static final int LEAST_RATIO = 3;
     // A shuffle within one process is only a write to the page cache, so a second scan pays only if it is much smaller.
     private static final int LEAST_LOCAL_RATIO = 8;
@@ -99,15 +104,17 @@ public final class JoinFilters extends Rule<LogicalPlan> {
                 : node));
     }
 
+    /** Spark merges subqueries over the same rows into one, which gives a struct. */
     private static boolean isOurs(Expression test) {
         return test instanceof BloomFilterMightContain contains
-                && contains.bloomFilterExpression() instanceof ExecSubqueryExpression subquery
-                && subquery.plan().output().head().name().equals(KEYS);
+                && contains.bloomFilterExpression()
+                        .exists(part -> part instanceof ExecSubqueryExpression subquery
+                                && subquery.plan().schema().catalogString().contains(KEYS));
     }
 
-    /** Each scan gets at most one filter, from the lowest join that can give it one. */
+    /** Each join gives at most one filter, and the lower joins give theirs first. */
     private LogicalPlan withFilter(Join join) {
-        if (!Settings.isSwitchedOn(conf()) || !PlainScan.isHarmless(join) || !isShuffled(join)) {
+        if (!Settings.isSwitchedOn(conf()) || !PlainScan.isHarmless(join) || !join.exists(node -> isShuffled(node))) {
             return join;
         }
         return Scala.optional(join.condition()).stream()
@@ -121,10 +128,17 @@ public final class JoinFilters extends Rule<LogicalPlan> {
                 .orElse(join);
     }
 
-    private boolean isShuffled(Join join) {
-        return join.hint().equals(JoinHint.NONE())
+    private boolean isShuffled(LogicalPlan plan) {
+        return plan instanceof Join join
+                && join.hint().equals(JoinHint.NONE())
                 && join.children()
                         .forall(side -> side.stats().sizeInBytes().doubleValue() > conf().autoBroadcastJoinThreshold());
+    }
+
+    /** Whether the rows of a column pass through a shuffled join on their way out of a plan. */
+    private boolean isShuffled(Attribute column, LogicalPlan plan) {
+        return plan.outputSet().contains(column)
+                && (isShuffled(plan) || plan.children().exists(child -> isShuffled(column, child)));
     }
 
     /**
@@ -146,8 +160,9 @@ public final class JoinFilters extends Rule<LogicalPlan> {
 
     private Optional<LogicalPlan> filtering(Join join, Expression largeKey, Expression sourceKey) {
         return PlainScan.of(columnOf(largeKey), join)
+                .filter(large -> isShuffled(columnOf(largeKey), join))
                 .flatMap(large -> PlainScan.of(columnOf(sourceKey), join)
-                        .filter(source -> pays(large, source) && hasDevice())
+                        .filter(source -> pays(join, large, source) && hasDevice())
                         .map(source -> join.transformUp(Scala.everywhere(node -> large.top()
                                         .equals(node)
                                 ? new Filter(
@@ -155,16 +170,19 @@ public final class JoinFilters extends Rule<LogicalPlan> {
                                 : node))));
     }
 
-    private boolean pays(PlainScan large, PlainScan source) {
+    private boolean pays(Join join, PlainScan large, PlainScan source) {
+        boolean isSmall = source.bytes() <= MOST_SMALL_BYTES;
         return source.isSelective()
                 && source.repeatsItsRows()
-                && !source.hasBloomFilter()
-                && !large.hasBloomFilter()
+                && source.bloomFilters() == 0
+                && (isSmall ? large.bloomFilters() < MOST_FILTERS : large.bloomFilters() == 0 && isShuffled(join))
                 && source.bytes()
                         <= Math.min(
                                 MOST_SOURCE_BYTES,
                                 large.bytes() / (session.sparkContext().isLocal() ? LEAST_LOCAL_RATIO : LEAST_RATIO))
-                && large.bytes() >= LEAST_BYTES_PER_SLOT * DeviceEligibility.taskSlots(session.sparkContext())
+                && large.bytes()
+                        >= (isSmall ? LEAST_BYTES_PER_SLOT_IF_SMALL : LEAST_BYTES_PER_SLOT)
+                                * DeviceEligibility.taskSlots(session.sparkContext())
                 && large.bytes() < conf().defaultSizeInBytes()
                 && large.files().bucketSpec().isEmpty()
                 && !large.mayBePruned();

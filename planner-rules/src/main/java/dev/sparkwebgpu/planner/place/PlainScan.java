@@ -149,8 +149,10 @@ record PlainScan(LogicalPlan top, HadoopFsRelation files, List<Expression> condi
         return conditions.stream().anyMatch(test -> !(test instanceof IsNotNull));
     }
 
-    boolean hasBloomFilter() {
-        return conditions.stream().anyMatch(BloomFilterMightContain.class::isInstance);
+    long bloomFilters() {
+        return conditions.stream()
+                .filter(BloomFilterMightContain.class::isInstance)
+                .count();
     }
 
     /** Whether Spark will read far less than all files, as far as one can tell. A join on a column tests it for null. */
