@@ -232,6 +232,25 @@ class JoinTest {
         }
     }
 
+    @Test
+    void broadcastsWhoseTextFitsOnlyApartGetAStageEach() {
+        String table = "(SELECT id, repeat(md5(string(id + %d)), 9) note FROM range(0, 2000, 1, 1))";
+        Result result = session.set(ADAPTIVE, true)
+                .set(Setting.MEMORY_LIMIT.key(), "16m")
+                .compare(
+                        "SELECT /*+ BROADCAST(a, b) */ a.note < b.note FROM range(0, 99, 1, 1) JOIN %s a USING (id) JOIN %s b USING (id)"
+                                .formatted(table.formatted(1), table.formatted(2)))
+                .assertOnGpu();
+
+        assertEquals(List.of(), result.reasons());
+        assertEquals(
+                2,
+                result.stages().stream()
+                        .filter(stage -> stage.nodeName().contains("Join"))
+                        .count(),
+                result::plan);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"MERGE", "BROADCAST"})
     void aTableThatKeepsLeavingTheDeviceIsSentAgain(String hint) {

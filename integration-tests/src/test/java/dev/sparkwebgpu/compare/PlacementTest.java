@@ -9,6 +9,7 @@ import dev.sparkwebgpu.planner.place.DryRun;
 import dev.sparkwebgpu.planner.place.Reasons;
 import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Setting;
+import dev.sparkwebgpu.runtime.node.WebGpuBroadcastExec;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Optional;
@@ -98,17 +99,30 @@ class PlacementTest {
     }
 
     @Test
-    void aBroadcastThatOutweighsItsProbesStaysWithSpark() {
+    void aBroadcastOfRowsThatOutweighsItsProbesStaysWithSpark() {
         session.set("spark.sql.adaptive.enabled", false)
-                .run("CREATE TABLE many USING parquet AS SELECT id, id % 10 k FROM range(0, 9000, 1, 2)")
-                .run("CREATE TABLE few USING parquet AS SELECT id, id % 10 k FROM range(0, 10, 1, 1)");
-        String sql = "SELECT /*+ BROADCAST(b) */ t.k, count(*) FROM t JOIN %s b USING (id) GROUP BY t.k";
+                .run("CREATE TABLE many USING parquet AS SELECT id, array(id) k FROM range(0, 9000, 1, 2)")
+                .run("CREATE TABLE few USING parquet AS SELECT id, array(id) k FROM range(0, 10, 1, 1)");
+        String sql = "SELECT /*+ BROADCAST(b) */ t.k, max(size(b.k) + t.k) FROM t JOIN %s b USING (id) GROUP BY t.k";
 
         Result small = session.compare(sql.formatted("few")).assertOnGpu();
         Result large = session.compare(sql.formatted("many"));
 
         assertEquals(List.of(), small.nodes(BroadcastHashJoinExec.class), small::plan);
         assertEquals(1, large.nodes(BroadcastHashJoinExec.class).size(), large::plan);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLargeBroadcastOfFlatColumnsNeverBecomesRows(boolean adaptive) {
+        Result result = session.set("spark.sql.adaptive.enabled", adaptive)
+                .run("CREATE TABLE many USING parquet AS SELECT id, 'name ' || id name FROM range(0, 9000, 1, 2)")
+                .placeByCost(1000)
+                .compare("SELECT /*+ BROADCAST(many) */ k, name FROM t JOIN many USING (id)")
+                .assertOnGpu();
+
+        assertEquals(1, result.nodes(WebGpuBroadcastExec.class).size(), result::plan);
+        assertEquals(List.of(), result.nodes(BroadcastHashJoinExec.class), result::plan);
     }
 
     @Test

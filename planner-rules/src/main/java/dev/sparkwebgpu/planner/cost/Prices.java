@@ -132,6 +132,9 @@ public final class Prices {
     public static final double SORTING = 300;
     private static final double SHUFFLING = 300;
 
+    /** What one thread of the driver spends on a row of Spark's broadcast: reading, hashing and serializing it. */
+    private static final double BUILDING_A_RELATION = 300;
+
     /** What a task of Spark's shuffle spends on each partition that it has rows for: a file and a compressor. */
     private static final double OPENING_A_PARTITION = 5e5;
 
@@ -209,6 +212,10 @@ public final class Prices {
 
     public static double ofShuffling(RowWidth row) {
         return SHUFFLING + MOVING_ROWS.of(row);
+    }
+
+    public static double ofBuildingRelation(RowWidth row) {
+        return BUILDING_A_RELATION + MOVING_ROWS.of(row);
     }
 
     public static double ofJoining(RowWidth row) {

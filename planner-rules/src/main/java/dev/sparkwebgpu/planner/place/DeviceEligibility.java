@@ -9,6 +9,7 @@ import dev.sparkwebgpu.planner.translate.HostEvaluation;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Settings;
+import dev.sparkwebgpu.runtime.node.WebGpuBroadcastExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.TableJoin;
 import java.util.List;
@@ -112,9 +113,15 @@ final class DeviceEligibility {
                 && table.isMaterialized())) {
             return 0;
         }
+        return WebGpuBroadcastExec.of(table)
+                .map(WebGpuBroadcastExec::tableBytes)
+                .orElseGet(() -> leastBytes(table));
+    }
+
+    /** Spark's relation does not tell the size of its strings. */
+    private static long leastBytes(BroadcastQueryStageExec table) {
         long rows =
                 table.getRuntimeStatistics().rowCount().map(BigInt::longValue).getOrElse(() -> 0L);
-        // The size of strings is not known, so this is a least size.
         long bits = SparkTypes.inputCarriers(Chains.typesOf(table)).stream()
                 .mapToLong(
                         type -> type instanceof ScalarType scalar && scalar.bits() > 0 ? scalar.bits() : Integer.SIZE)

@@ -1,6 +1,8 @@
 package dev.sparkwebgpu.planner.place;
 
+import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.Translator;
+import dev.sparkwebgpu.runtime.column.SparkTypes;
 import dev.sparkwebgpu.runtime.node.ToRowsExec;
 import dev.sparkwebgpu.runtime.node.WebGpuBroadcastExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
@@ -30,6 +32,21 @@ final class PackedBroadcasts {
         SparkPlan ours = new WebGpuBroadcastExec(((BroadcastExchangeExec) operator).mode(), rows.child());
         ours.copyTagsFrom(operator);
         return ours;
+    }
+
+    /** Whether an operator is a broadcast that would be replaced if a stage gave its input. */
+    static boolean isCandidate(SparkPlan operator) {
+        return operator.getClass() == BroadcastExchangeExec.class
+                && SparkTypes.areScalars(Chains.typesOf(operator))
+                && obstacle((BroadcastExchangeExec) operator).isEmpty();
+    }
+
+    /** Whether a join's table comes packed, or will. The operators beneath its broadcast must have been placed. */
+    static boolean isPacked(SparkPlan table) {
+        return WebGpuBroadcastExec.of(table).isPresent()
+                || (isCandidate(table)
+                        && OperatorRules.hasRule(Chains.below(table))
+                        && Reasons.of(Chains.below(table)).isEmpty());
     }
 
     /** Says why Spark must build a broadcast, whatever its input. */

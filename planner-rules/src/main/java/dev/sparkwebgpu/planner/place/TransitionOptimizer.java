@@ -46,7 +46,7 @@ final class TransitionOptimizer {
     private record Ways(Candidate top, Way onSpark, Way onDevice, double rows) {}
 
     /**
-     * @param idleCores how many wait while a stage starts and makes its broadcasts' tables, or 0 to leave that out
+     * @param idleCores how many wait while a stage starts or a broadcast's table is made, or 0 to leave that out
      * @param saved the share of an operator's price that the device saves
      */
     TransitionOptimizer(Estimates sizes, int idleCores, double saved) {
@@ -68,6 +68,11 @@ final class TransitionOptimizer {
         if (top.isOurInput()) {
             return new Ways(top, Way.NONE, Way.SPARKS, rows);
         }
+        if (!top.inputs().isEmpty() && PackedBroadcasts.isCandidate(top.operator())) {
+            Ways input = ways(top.inputs().get(0), 1);
+            Way packed = input.onDevice().plus(price(input, Prices.VECTORS) - priceOfRelation(input));
+            return new Ways(top, input.onSpark().unlessDearerThan(packed), Way.NONE, rows);
+        }
         double read = !top.streams()
                 ? 1
                 : top.operator() instanceof LimitExec
@@ -80,14 +85,26 @@ final class TransitionOptimizer {
             Ways input = ways(top.inputs().get(index), isStreamed ? read : 1);
             double newStage = isStreamed && !top.passesBatchesOn() ? Prices.STAGE * idleCores : 0;
             boolean isBroadcast = !isStreamed && TableJoin.readsBroadcast(top.operator());
-            double entry = price(input, wayIn(input.top())) * (isBroadcast ? Math.max(idleCores, 1) : 1);
+            boolean isPacked =
+                    isBroadcast && PackedBroadcasts.isPacked(input.top().operator());
+            double entry =
+                    price(input, isPacked ? Prices.VECTORS : wayIn(input.top())) * (isBroadcast ? waitingCores() : 1);
             boolean fuses = index == 0 && top.fusesWith(input.top());
-            onSpark = onSpark.plus(asRows(input));
+            onSpark = onSpark.plus(asRows(input)).plus(isPacked ? priceOfRelation(input) : 0);
             onDevice = onDevice.plus(input.onSpark()
                     .plus(entry + (top.passesBatchesOn() ? Way.NONE.cost() : newStage))
                     .unlessDearerThan(input.onDevice().plus(fuses ? 0 : price(input, Prices.VECTORS) + newStage)));
         }
         return new Ways(top, onSpark, onDevice, rows);
+    }
+
+    /** A packed broadcast spares building Spark's relation, unless a join on the CPU reads it. */
+    private double priceOfRelation(Ways table) {
+        return table.rows() * Prices.ofBuildingRelation(sizes.width(table.top().operator())) * waitingCores();
+    }
+
+    private int waitingCores() {
+        return Math.max(idleCores, 1);
     }
 
     private Way asRows(Ways ways) {

@@ -7,6 +7,7 @@ import dev.sparkwebgpu.bridge.BatchSize;
 import dev.sparkwebgpu.bridge.HostBatch;
 import dev.sparkwebgpu.bridge.PackedBatch;
 import dev.sparkwebgpu.bridge.RowChoice;
+import dev.sparkwebgpu.bridge.join.JoinTable;
 import dev.sparkwebgpu.runtime.column.BatchRows;
 import dev.sparkwebgpu.runtime.column.ClosingBatchIterator;
 import dev.sparkwebgpu.runtime.column.Gatherer;
@@ -56,6 +57,12 @@ public record BroadcastBlocks(List<DataType> types, List<InternalRow> records) {
     public long rowCount() {
         return records.stream()
                 .mapToLong(record -> PackedBatch.readRowCount(open(record)))
+                .sum();
+    }
+
+    public long tableBytes() {
+        return records.stream()
+                .mapToLong(record -> JoinTable.deviceBytes(PackedBatch.read(open(record))))
                 .sum();
     }
 

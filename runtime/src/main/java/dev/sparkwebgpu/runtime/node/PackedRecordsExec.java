@@ -16,6 +16,8 @@ import scala.collection.immutable.IndexedSeq;
 final class PackedRecordsExec extends SameRowsExec {
     private static final long serialVersionUID = 1L;
 
+    private volatile long tableBytes;
+
     public PackedRecordsExec(SparkPlan child) {
         super(child);
     }
@@ -30,8 +32,14 @@ final class PackedRecordsExec extends SameRowsExec {
     public Tuple2<Object, scala.collection.Iterator<InternalRow>> executeCollectIterator() {
         List<InternalRow> records =
                 Lists.newArrayList(Scala.asJava(super.executeCollectIterator()._2()));
-        return new Tuple2<>(
-                new BroadcastBlocks(Chains.typesOf(child), records).rowCount(), Scala.asScala(records.iterator()));
+        BroadcastBlocks blocks = new BroadcastBlocks(Chains.typesOf(child), records);
+        tableBytes = blocks.tableBytes();
+        return new Tuple2<>(blocks.rowCount(), Scala.asScala(records.iterator()));
+    }
+
+    /** Zero until the records have been collected. */
+    long tableBytes() {
+        return tableBytes;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Memo;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -42,16 +43,26 @@ public final class WebGpuBroadcastExec extends BroadcastExchangeExec {
         packed = new BroadcastExchangeExec(IdentityBroadcastMode$.MODULE$, new PackedRecordsExec(child));
     }
 
-    /** Runs the build side of a stage's join, and returns the cheapest form of its broadcast. */
-    static Broadcast<?> forStage(SparkPlan table) {
+    /** The broadcast that is the build side of a join, if it is of this class. */
+    public static Optional<WebGpuBroadcastExec> of(SparkPlan table) {
         SparkPlan exchange = table instanceof BroadcastQueryStageExec stage ? stage.plan() : table;
         return (exchange instanceof ReusedExchangeExec reused ? reused.child() : exchange)
                         instanceof WebGpuBroadcastExec ours
-                ? ours.forStage()
-                : table.executeBroadcast();
+                ? Optional.of(ours)
+                : Optional.empty();
     }
 
-    private Broadcast<?> forStage() {
+    /** Runs the build side of a stage's join, and returns the cheapest form of its broadcast. */
+    static Broadcast<?> forStage(SparkPlan table) {
+        return of(table).<Broadcast<?>>map(WebGpuBroadcastExec::cheapestForm).orElseGet(table::executeBroadcast);
+    }
+
+    /** The most bytes that these rows take as a table on the device. The broadcast must have run. */
+    public long tableBytes() {
+        return ((PackedRecordsExec) packed.child()).tableBytes();
+    }
+
+    private Broadcast<?> cheapestForm() {
         Broadcast<InternalRow[]> records = packed.executeBroadcast();
         // Spark generates other code for an empty relation, which it knows by its identity.
         return rowCount() == 0 || bytesAsRows() > MOST_PACKED_BYTES
