@@ -361,6 +361,15 @@ class JoinTest {
                 names.apply(session.withoutPlugin(() -> session.query(query))), names.apply(session.compare(query)));
     }
 
+    @Test
+    void twoJoinsOfAStageShareTheTableOfOneBroadcast() {
+        session.run("CREATE TABLE names USING parquet AS SELECT id % 40 k, 'name ' || id name FROM range(0, 60, 1, 1)");
+        long before = BroadcastTables.made();
+        assertJoinedOnGpu("SELECT /*+ BROADCAST(a, b) */ id, a.name, b.name FROM range(0, 99, 1, 2)"
+                + " JOIN names a ON id = a.k JOIN names b ON id DIV 2 = b.k");
+        assertEquals(1, BroadcastTables.made() - before);
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aBroadcastIsIndexedOnceAndStillPrunesPartitions(boolean adaptive) {

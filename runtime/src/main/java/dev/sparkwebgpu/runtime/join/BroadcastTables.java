@@ -57,21 +57,32 @@ public final class BroadcastTables {
 
     private static final class Slot {
         private final Lock making = new ReentrantLock();
-        private boolean isMade;
+        private volatile boolean isMade;
         private @Nullable Made table;
+
+        /** Builds the table, unless another task is doing so. */
+        void offer(Supplier<Optional<Made>> maker) {
+            if (!isMade && making.tryLock()) {
+                makeAndUnlock(maker);
+            }
+        }
 
         /** Returns the table, or empty if it is too large. If building the table throws, the next task tries again. */
         Optional<Made> get(Supplier<Optional<Made>> maker, Runnable beforeWaiting) {
-            if (!making.tryLock()) {
+            if (!isMade) {
                 beforeWaiting.run();
                 awaitTurn();
+                makeAndUnlock(maker);
             }
+            return Optional.ofNullable(table);
+        }
+
+        private void makeAndUnlock(Supplier<Optional<Made>> maker) {
             try {
                 if (!isMade) {
                     table = maker.get().orElse(null);
                     isMade = true;
                 }
-                return Optional.ofNullable(table);
             } finally {
                 making.unlock();
             }
@@ -95,14 +106,22 @@ public final class BroadcastTables {
     }
 
     /**
-     * Returns the table, or throws {@link DeviceFailure}. Runs {@code beforeWaiting} if another task is building the
-     * table.
+     * Returns the tables, or throws {@link DeviceFailure}. Each task builds those that no other has begun, so a stage's
+     * tables are built side by side. Runs {@code beforeWaiting} if another task is still building one.
      */
-    static Made get(TableSource.Shared side, TableMaker maker, Runnable beforeWaiting) {
-        Object relation = side.relation() instanceof PackedBroadcast packed
-                ? packed.records()
-                : side.relation().value();
-        if (relation instanceof EmptyHashedRelation$ || relation instanceof HashedRelationWithAllNullKeys$) {
+    static List<Made> get(List<TableSource.Shared> sides, TableMaker maker, Runnable beforeWaiting) {
+        for (TableSource.Shared side : sides) {
+            Object relation = relationOf(side);
+            if (!hasNoRows(relation)) {
+                slotOf(side, relation, maker).offer(() -> make(side, relation, maker));
+            }
+        }
+        return sides.stream().map(side -> await(side, maker, beforeWaiting)).toList();
+    }
+
+    private static Made await(TableSource.Shared side, TableMaker maker, Runnable beforeWaiting) {
+        Object relation = relationOf(side);
+        if (hasNoRows(relation)) {
             return new Made(
                     JoinTable.ofNoRows(
                             SparkTypes.inputCarriers(side.types()),
@@ -110,10 +129,24 @@ public final class BroadcastTables {
                             HostMemory.allocator()),
                     0);
         }
-        return TABLES.computeIfAbsent(relation, key -> new ConcurrentHashMap<>())
-                .computeIfAbsent(new Recipe(side.index(), side.ranges(), maker.mostBytes()), key -> new Slot())
+        return slotOf(side, relation, maker)
                 .get(() -> make(side, relation, maker), beforeWaiting)
                 .orElseThrow(() -> maker.tooLarge("A broadcast table"));
+    }
+
+    private static Object relationOf(TableSource.Shared side) {
+        return side.relation() instanceof PackedBroadcast packed
+                ? packed.records()
+                : side.relation().value();
+    }
+
+    private static boolean hasNoRows(Object relation) {
+        return relation instanceof EmptyHashedRelation$ || relation instanceof HashedRelationWithAllNullKeys$;
+    }
+
+    private static Slot slotOf(TableSource.Shared side, Object relation, TableMaker maker) {
+        return TABLES.computeIfAbsent(relation, key -> new ConcurrentHashMap<>())
+                .computeIfAbsent(new Recipe(side.index(), side.ranges(), maker.mostBytes()), key -> new Slot());
     }
 
     private static Optional<Made> make(TableSource.Shared side, Object relation, TableMaker maker) {

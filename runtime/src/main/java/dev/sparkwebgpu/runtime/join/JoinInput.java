@@ -35,7 +35,6 @@ final class JoinInput implements StageInput {
     private final List<JoinTable> retained = new ArrayList<>();
     private final WeakHashMap<JoinTable, StageInput> sources = new WeakHashMap<>();
     private @Nullable TableMaker maker;
-    private long keptForShuffled;
     private int mostTested;
 
     private @Nullable Batch waiting;
@@ -50,19 +49,12 @@ final class JoinInput implements StageInput {
     /** Must be called before the first batch is read. */
     void use(TableMaker tableMaker) {
         maker = tableMaker;
-        keptForShuffled = shuffled == null ? 0 : tableMaker.mostBytes() / 2;
     }
 
     @Override
     public @Nullable Batch next(BatchSize wanted) {
-        for (TableSource side : sides.subList(shared.size() + (shuffled == null ? 0 : 1), sides.size())) {
-            BroadcastTables.Made made = BroadcastTables.get(
-                    (TableSource.Shared) side,
-                    requireNonNull(maker).without(keptForShuffled),
-                    () -> readAhead(withFewEnoughPairs(wanted, mostTestedWithoutSearch())));
-            maker = maker.without(made.table().deviceBytes());
-            shared.add(made.table());
-            mostTested = Math.max(mostTested, made.mostTested());
+        if (shared.isEmpty()) {
+            getBroadcastTables(wanted);
         }
         BatchSize size = withFewEnoughPairs(wanted, mostTested);
         if (shuffled == null) {
@@ -79,6 +71,27 @@ final class JoinInput implements StageInput {
         return with(
                 match.batch(),
                 Stream.concat(Stream.of(match.table()), shared.stream()).toList());
+    }
+
+    private void getBroadcastTables(BatchSize wanted) {
+        List<BroadcastTables.Made> tables = BroadcastTables.get(
+                sides.stream()
+                        .skip(shuffled == null ? 0 : 1)
+                        .map(TableSource.Shared.class::cast)
+                        .toList(),
+                requireNonNull(maker),
+                () -> readAhead(withFewEnoughPairs(wanted, mostTestedWithoutSearch())));
+        long bytes =
+                tables.stream().mapToLong(made -> made.table().deviceBytes()).sum();
+        TableMaker room = maker.without(shuffled == null ? 0 : maker.mostBytes() / 2);
+        if (bytes > room.mostBytes()) {
+            throw room.tooLarge("A stage's set of broadcast tables");
+        }
+        maker = maker.without(bytes);
+        for (BroadcastTables.Made made : tables) {
+            shared.add(made.table());
+            mostTested = Math.max(mostTested, made.mostTested());
+        }
     }
 
     private int mostTestedWithoutSearch() {
