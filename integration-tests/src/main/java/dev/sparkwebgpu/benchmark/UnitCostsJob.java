@@ -117,6 +117,11 @@ public final class UnitCostsJob implements Callable<Integer> {
                 bySpark("Calling a user's function", 1, "select next(b) from t", "select b from t"),
                 bySpark("Plain arithmetic", 4, "select a, (b * 3 + 1) * 5 - 7 from t", two),
                 bySpark("Decimal arithmetic", 3, "select price, price * (1 - rate) * rate from t", money),
+                bySpark(
+                        "A decimal division",
+                        1,
+                        "select rate, price / (rate + 1) from t",
+                        "select price, rate + 1 from t"),
                 bySpark("A function of text", 3, "select upper(concat(substr(s, 2), 'x')) from t", "select s from t"),
                 bySpark("A function of time", 2, "select year(at), hour(at) from t", "select at from t"),
                 bySpark("A function of doubles", 2, "select ln(sin(b)) from t", "select b from t"),

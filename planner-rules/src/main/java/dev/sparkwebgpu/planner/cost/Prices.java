@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
+import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.HigherOrderFunction;
 import org.apache.spark.sql.catalyst.expressions.In;
@@ -92,31 +93,32 @@ public final class Prices {
     private static final double PLAIN = 0.5;
     public static final double COMPARING_OBJECTS = 5;
     private static final double DECIMAL = 45;
+    private static final double DECIMAL_DIVISION = 300;
     private static final double DECIMAL_SUM = 25;
     private static final double TEXT = 15;
     private static final double TIME = 50;
-    private static final double MATHEMATICS = 20;
+    private static final double MATHEMATICS = 35;
     public static final double AGGREGATING_OBJECTS = 150;
-    private static final double LAMBDA_ELEMENT = 15;
-    private static final double SKETCHING = 40;
-    private static final double SUMMARISING = 700;
+    private static final double LAMBDA_ELEMENT = 20;
+    private static final double SKETCHING = 60;
+    private static final double SUMMARISING = 350;
 
     /** The families whose functions parse or build text, with a price for each call and for each byte of that text. */
     private static final Map<FunctionRules.Family, Rate> SLOW_ON_TEXT = Map.of(
             FunctionRules.TIME_FORMATS,
             new Rate(250, 0),
             FunctionRules.NUMBER_FORMATS,
-            new Rate(250, 0),
+            new Rate(550, 0),
             FunctionRules.CSV,
             new Rate(400, 3),
             FunctionRules.ENCODINGS,
-            new Rate(100, 2),
+            new Rate(120, 1),
             FunctionRules.REGEXES,
             new Rate(150, 3),
             FunctionRules.URLS,
             new Rate(150, 3),
             FunctionRules.JSON,
-            new Rate(400, 3));
+            new Rate(1200, 3));
 
     public static final double FINDING_A_GROUP = 25;
     /** Consecutive rows from a shuffle seldom share a group, so merging misses the CPU's caches. */
@@ -321,6 +323,8 @@ public final class Prices {
             return isDecimal || Estimates.varies(operands.get(0)) ? COMPARING_OBJECTS : PLAIN;
         } else if (call instanceof UnscaledValue || call instanceof ConditionalExpression) {
             return PLAIN;
+        } else if (isDecimal && call instanceof Divide) {
+            return DECIMAL_DIVISION;
         } else if (isDecimal) {
             return call instanceof AggregateFunction ? DECIMAL_SUM : DECIMAL;
         } else if (Estimates.varies(operands.get(0)) || Estimates.varies(call)) {
