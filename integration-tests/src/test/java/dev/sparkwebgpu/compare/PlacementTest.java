@@ -126,6 +126,23 @@ class PlacementTest {
     }
 
     @Test
+    void onlyALargeTableIsDecodedForItsBroadcast() {
+        session.run("CREATE TABLE few USING parquet AS SELECT id FROM range(0, 10, 1, 1)")
+                .run("CREATE TABLE many USING parquet AS SELECT id * 2 id FROM range(0, 9000, 1, 1)")
+                .run(
+                        "CREATE TABLE facts USING parquet AS SELECT id, CAST(id AS decimal(9, 2)) price FROM range(0, 60000, 1, 2)")
+                .set("spark.sql.autoBroadcastJoinThreshold", "1g")
+                .placeByCost(20);
+        String sql = "SELECT sum(price * price * price) FROM facts WHERE id IN (SELECT id FROM %s)";
+
+        Result small = session.compare(sql.formatted("few")).assertOnGpu();
+        Result large = session.compare(sql.formatted("many")).assertOnGpu();
+
+        assertEquals(List.of(), small.nodes(WebGpuBroadcastExec.class), small::plan);
+        assertEquals(1, large.nodes(WebGpuBroadcastExec.class).size(), large::plan);
+    }
+
+    @Test
     void aSmallQueryNeverAsksForTheDevice() {
         List<GpuDevice> open = Devices.open();
         Result result = session.placeByCost(1).set(Setting.TIMEOUT.key(), "77s").compare(HEAVY);

@@ -36,6 +36,7 @@ final class CostBasedPlacement {
     private static final double KEPT_BY_A_STRICT_FILTER = 0.05;
     // Marks the leaves of a large query. Under adaptive execution only the early rule sees the whole query.
     private static final TreeNodeTag<Boolean> OF_LARGE_QUERY = new TreeNodeTag<>("webgpu.ofLargeQuery");
+    private static final TreeNodeTag<Boolean> ENDS_LARGE_PART = new TreeNodeTag<>("webgpu.endsLargePart");
 
     /** The operators between two exchanges, with the top one first. */
     private record Part(List<SparkPlan> operators, double sparksPrice) {}
@@ -89,7 +90,14 @@ final class CostBasedPlacement {
         }
     }
 
-    static boolean isOfLargeQuery(SparkPlan operator) {
+    /** Whether a stage that only decodes pays beneath an operator. A broadcast may be a tiny part of a large query. */
+    static boolean paysForDecoding(SparkPlan operator) {
+        return operator instanceof Exchange
+                ? operator.getTagValue(ENDS_LARGE_PART).isDefined()
+                : isOfLargeQuery(operator);
+    }
+
+    private static boolean isOfLargeQuery(SparkPlan operator) {
         return operator.getTagValue(OF_LARGE_QUERY).isDefined()
                 || (operator instanceof ReusedExchangeExec reused && isOfLargeQuery(reused.child()))
                 || Reasons.inputsOf(operator).stream().anyMatch(CostBasedPlacement::isOfLargeQuery);
@@ -133,6 +141,7 @@ final class CostBasedPlacement {
             candidates.forEach(operator -> leave(operator, obstacles.getOrDefault(operator, SMALL)));
             return;
         }
+        part.get(0).setTagValue(ENDS_LARGE_PART, true);
         Candidate tree = Candidate.treeOf(part.get(0));
         // The device is waited for only if the best one would get some work.
         Set<SparkPlan> payingAtBest = new TransitionOptimizer(allKept, tasksOf(part), Prices.SAVED).cheapest(tree);

@@ -8,7 +8,7 @@ import java.util.List;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 
-/** Stages that only decode Parquet, for a write or a table function, which read their input on the host. */
+/** Stages that only decode Parquet, for a write, a broadcast or a table function, which read their input on the host. */
 final class DecodingStages {
     private DecodingStages() {}
 

@@ -75,10 +75,10 @@ final class DeviceEligibility {
         return deviceObjection(List.of());
     }
 
-    /** Whether to decode a table function's input on the device. A small input would not pay for compiling that. */
-    boolean decodesFor(SparkPlan call) {
-        return (settings.placement() == Settings.Placement.ALWAYS || CostBasedPlacement.isOfLargeQuery(call))
-                && objectionToBatches(Chains.below(call)).isEmpty()
+    /** Whether to decode the input of a table function or a broadcast on the device. */
+    boolean decodesFor(SparkPlan operator) {
+        return (settings.placement() == Settings.Placement.ALWAYS || CostBasedPlacement.paysForDecoding(operator))
+                && objectionToBatches(Chains.below(operator)).isEmpty()
                 && device().capabilities().contains(Capability.INT64);
     }
 

@@ -33,6 +33,7 @@ import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanLike;
 import org.apache.spark.sql.execution.datasources.WriteFilesExec;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
@@ -67,6 +68,7 @@ public final class FuseStages extends Rule<SparkPlan> {
         if (!plan.exists(node -> OperatorRules.hasRule(node)
                         || LineScans.isCandidate(node)
                         || node instanceof WebGpuStageExec
+                        || node instanceof BroadcastExchangeExec
                         || node instanceof TableCallExec)
                 || !Settings.isSwitchedOn(conf())) {
             return plan;
@@ -255,7 +257,10 @@ public final class FuseStages extends Rule<SparkPlan> {
         if (SortAndShufflePlanner.isNeedlessSort(planned)) {
             return Chains.below(planned);
         }
-        if (isLast && banHere.isEmpty() && planned instanceof TableCallExec && placement.decodesFor(planned)) {
+        if (isLast
+                && banHere.isEmpty()
+                && (planned instanceof TableCallExec || PackedBroadcasts.isCandidate(planned))
+                && placement.decodesFor(planned)) {
             return planned.mapChildren(DecodingStages::over);
         }
         if (banHere.isPresent() && isUndecided(planned)) {
