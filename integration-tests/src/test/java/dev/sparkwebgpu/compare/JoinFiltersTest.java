@@ -4,12 +4,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sparkwebgpu.planner.place.Reasons;
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.node.BloomFilterExec;
 import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.AfterEach;
@@ -101,6 +103,15 @@ class JoinFiltersTest {
     void fewRowsAreShuffled(String key, boolean adaptive) {
         session.set("spark.sql.adaptive.enabled", adaptive);
         assertThinned("SELECT s.n, i.n FROM sales s JOIN items i ON s.%s = i.%1$s WHERE i.kind = 3".formatted(key));
+    }
+
+    @Test
+    void explainSaysWhereTheFilterComesFrom() {
+        assertEquals(
+                Set.of("the plugin adds this filter for a join, and sets its bits on the CPU"),
+                session.query(JOIN).nodes(BloomFilterExec.class).stream()
+                        .map(node -> Reasons.forUser(node).orElseThrow())
+                        .collect(Collectors.toSet()));
     }
 
     @Test

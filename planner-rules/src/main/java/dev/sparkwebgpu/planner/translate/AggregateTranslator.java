@@ -13,6 +13,7 @@ import dev.sparkwebgpu.kernels.op.aggregate.PickOrder;
 import dev.sparkwebgpu.kernels.op.select.Output;
 import dev.sparkwebgpu.kernels.op.select.SelectPlan;
 import dev.sparkwebgpu.runtime.column.SparkTypes;
+import dev.sparkwebgpu.runtime.node.BloomFilterExec;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.ArrayList;
@@ -34,6 +35,9 @@ public final class AggregateTranslator {
     public static Optional<String> obstacle(Aggregation aggregation) {
         if (aggregation.operator().isStreaming() && !aggregation.isPartial()) {
             return Optional.of("it keeps the state of a stream");
+        }
+        if (BloomFilterExec.replaces(aggregation.plan())) {
+            return Optional.of("the plugin adds this filter for a join, and sets its bits on the CPU");
         }
         return Blockers.all(Stream.concat(
                 (HostAggregates.of(aggregation.plan()).isPresent()

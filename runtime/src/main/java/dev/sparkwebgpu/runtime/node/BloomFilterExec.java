@@ -36,21 +36,23 @@ public final class BloomFilterExec extends StandInExec {
         super(aggregate, child);
     }
 
-    /**
-     * Returns this node in place of an operator, if that aggregates just a column of {@link #HASHES}. Both halves
-     * must be replaced, since Spark's operator cannot merge these partial filters.
-     */
-    public static SparkPlan replacing(SparkPlan operator) {
-        if (!(operator instanceof ObjectHashAggregateExec aggregate
+    /** Whether an operator aggregates just a column of {@link #HASHES}. */
+    public static boolean replaces(SparkPlan operator) {
+        return operator instanceof ObjectHashAggregateExec aggregate
                 && aggregate.groupingExpressions().isEmpty()
                 && aggregate.aggregateExpressions().size() == 1
                 && aggregate.aggregateExpressions().head().aggregateFunction() instanceof BloomFilterAggregate function
                 && function.child() instanceof Attribute hashes
                 && hashes.name().equals(HASHES)
-                && aggregate.child().output().size() == 1)) {
+                && aggregate.child().output().size() == 1;
+    }
+
+    /** Both halves must be replaced, since Spark's operator cannot merge these partial filters. */
+    public static SparkPlan replacing(SparkPlan operator) {
+        if (!replaces(operator)) {
             return operator;
         }
-        SparkPlan ours = new BloomFilterExec(FusedOperators.of(List.of(operator)), aggregate.child());
+        SparkPlan ours = new BloomFilterExec(FusedOperators.of(List.of(operator)), Chains.below(operator));
         ours.copyTagsFrom(operator);
         return ours;
     }
