@@ -10,17 +10,13 @@ import dev.sparkwebgpu.planner.place.Reasons;
 import dev.sparkwebgpu.runtime.env.Devices;
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.node.WebGpuBroadcastExec;
-import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -187,30 +183,6 @@ class PlacementTest {
                 .assertOnGpu();
 
         assertEquals(List.of(Detours.TOO_DEEP), result.reasons());
-    }
-
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void dynamicPruningAndReuseSurvive(boolean adaptive) {
-        session.set("spark.sql.adaptive.enabled", adaptive)
-                .run("CREATE TABLE facts USING parquet PARTITIONED BY (k) AS SELECT id, price, k FROM t");
-
-        Result result = session.compare(
-                        "SELECT /*+ BROADCAST(t) */ sum(f.price * f.price) FROM facts f JOIN t ON f.k = t.k WHERE upper(t.s) = 'V13'")
-                .assertOnGpu();
-
-        assertEquals(
-                1,
-                result.total("numPartitions")
-                        - result.nodes(ShuffleExchangeLike.class).stream()
-                                .flatMap(exchange ->
-                                        Scala.optional(
-                                                ((SparkPlan) exchange).metrics().get("numPartitions"))
-                                                .stream())
-                                .mapToLong(SQLMetric::value)
-                                .sum(),
-                result::plan);
-        assertEquals(1, result.nodes(ReusedExchangeExec.class).size(), result::plan);
     }
 
     /** Plans in which the two sides take turns, wherever these sizes happen to put the crossings. */

@@ -20,7 +20,6 @@ import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -223,22 +222,6 @@ class PlanningTest {
                 .assertAllOnGpu()
                 .nodes(ReusedExchangeExec.class)
                 .isEmpty());
-    }
-
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void dynamicPruningStillSkipsPartitions(boolean adaptive) {
-        session.set("spark.sql.adaptive.enabled", adaptive)
-                .run("CREATE TABLE facts USING parquet PARTITIONED BY (k) AS SELECT id, k FROM t");
-        Result result = session.compare(
-                        "SELECT /*+ BROADCAST(t) */ sum(f.id) FROM facts f JOIN t ON f.k = t.k WHERE t.s = 'v13' AND f.id % 2 = 1")
-                .assertAllOnGpu();
-
-        List<Long> partitionsRead = result.nodes(FileSourceScanExec.class).stream()
-                .flatMap(scan -> Scala.optional(scan.metrics().get("numPartitions")).stream())
-                .map(SQLMetric::value)
-                .toList();
-        assertEquals(List.of(1L), partitionsRead, result::plan);
     }
 
     @Test

@@ -15,6 +15,7 @@ import java.util.function.Predicate;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEPropagateEmptyRelation$;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.junit.jupiter.api.Test;
 
 /** Seeded plans against Spark, with thresholds so low that each rewrite of more than one operator fires. */
@@ -92,10 +93,21 @@ class RandomPlansTest {
                     () -> session.spark().table("written"),
                     false);
         }
-        return Optional.of(session.compare(
+        Result actual = session.compare(
                 name + ": " + plan.sql(),
                 expected,
                 () -> session.spark().sql(plan.sql()),
-                plan.order() != RandomPlans.Order.OPEN));
+                plan.order() != RandomPlans.Order.OPEN);
+        assertEarlyStagesDoNotShow(expected, actual);
+        return Optional.of(actual);
+    }
+
+    /** Adaptive execution compares plans to reuse exchanges and to prune partitions. Join filters change its input. */
+    private static void assertEarlyStagesDoNotShow(Result expected, Result actual) {
+        if (expected.nodes().get(0) instanceof AdaptiveSparkPlanExec sparks
+                && actual.nodes().get(0) instanceof AdaptiveSparkPlanExec ours
+                && ours.inputPlan().sameResult(sparks.inputPlan())) {
+            assertTrue(ours.initialPlan().sameResult(sparks.initialPlan()), actual::plan);
+        }
     }
 }

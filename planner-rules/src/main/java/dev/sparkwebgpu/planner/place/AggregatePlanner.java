@@ -24,15 +24,18 @@ import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 /** Fuses one aggregate with as many of the operators beneath it as it can take. */
 final class AggregatePlanner {
     private final DeviceEligibility placement;
+    private final boolean splits;
     private final Predicate<SparkPlan> isOpen;
     private final BiFunction<SparkPlan, AlwaysEvaluatedColumns, SparkPlan> planner;
 
     /** {@code planner} plans what lies beneath the stage. */
     AggregatePlanner(
             DeviceEligibility placement,
+            boolean splits,
             Predicate<SparkPlan> isOpen,
             BiFunction<SparkPlan, AlwaysEvaluatedColumns, SparkPlan> planner) {
         this.placement = placement;
+        this.splits = splits;
         this.isOpen = isOpen;
         this.planner = planner;
     }
@@ -123,7 +126,8 @@ final class AggregatePlanner {
                     : stage;
         }
         List<SparkPlan> chain = operators.subList(0, operators.size() - 1);
-        SparkPlan below = chain.isEmpty() ? child : new ChainPlanner(placement).plan(chain, child, onAggregated);
+        SparkPlan below =
+                chain.isEmpty() ? child : new ChainPlanner(placement, splits).plan(chain, child, onAggregated);
         return ChainPlanner.build(List.of(original), objection, dropsSort ? Chains.over(input, below) : below);
     }
 

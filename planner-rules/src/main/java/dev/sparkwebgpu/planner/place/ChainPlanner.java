@@ -16,10 +16,13 @@ import org.apache.spark.sql.execution.SparkPlan;
 /** Fuses the longest runs of one chain of filters, projections and fan-outs. */
 final class ChainPlanner {
     private final DeviceEligibility placement;
+    private final boolean splits;
     private final Set<ExprId> putOff = new HashSet<>();
 
-    ChainPlanner(DeviceEligibility placement) {
+    /** @param splits whether a stage may take a part of an operator */
+    ChainPlanner(DeviceEligibility placement, boolean splits) {
         this.placement = placement;
+        this.splits = splits;
     }
 
     /** The pieces from {@code first} up to {@code end}: a stage, or else operators that stay for this reason. */
@@ -32,7 +35,8 @@ final class ChainPlanner {
         List<Integer> origins = new ArrayList<>();
         SparkPlan below = child;
         for (int index = 0; index < operators.size(); index++) {
-            pieces.addAll(splitter.split(Chains.over(operators.get(index), below)));
+            SparkPlan operator = Chains.over(operators.get(index), below);
+            pieces.addAll(splits ? splitter.split(operator) : List.of(splitter.whole(operator)));
             origins.addAll(Collections.nCopies(pieces.size() - origins.size(), index));
             below = pieces.get(pieces.size() - 1).operator();
         }

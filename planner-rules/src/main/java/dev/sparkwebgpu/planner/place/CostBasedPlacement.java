@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.execution.BaseSubqueryExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.SubqueryExec;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
@@ -84,7 +84,7 @@ final class CostBasedPlacement {
     private static void markAsLarge(SparkPlan plan) {
         Scala.list(plan.collectLeaves()).forEach(leaf -> leaf.setTagValue(OF_LARGE_QUERY, true));
         for (SparkPlan subquery : Scala.list(plan.subqueriesAll())) {
-            if (subquery instanceof SubqueryExec own && own.child() instanceof AdaptiveSparkPlanExec adaptive) {
+            if (subquery instanceof BaseSubqueryExec own && own.child() instanceof AdaptiveSparkPlanExec adaptive) {
                 markAsLarge(adaptive.inputPlan());
             }
         }

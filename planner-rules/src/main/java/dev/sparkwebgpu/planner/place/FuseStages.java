@@ -52,7 +52,7 @@ public final class FuseStages extends Rule<SparkPlan> {
 
     /**
      * The rule for a plan that adaptive execution has yet to work on. That knows joins, sorts, shuffles and final
-     * aggregates by their class, so this takes none of them.
+     * aggregates by their class, so this takes none of them. It also compares plans, so this splits no operator.
      */
     public static FuseStages early(SparkSession session) {
         return new FuseStages(session, false);
@@ -137,11 +137,19 @@ public final class FuseStages extends Rule<SparkPlan> {
             open = Expansions.of(open);
         }
         SparkPlan planned = plan(open, AlwaysEvaluatedColumns.ALL, ban, placement, false);
-        return isLast
-                ? LineScanPlanner.withoutThoseLeft(planned)
-                        .transformUp(
-                                Scala.everywhere(node -> Reasons.isIdle(node) ? WebGpuPassExec.replacing(node) : node))
-                : planned;
+        if (!isLast) {
+            stagesOf(planned).forEach(WebGpuStageExec::markEarly);
+            return planned;
+        }
+        return LineScanPlanner.withoutThoseLeft(planned)
+                .transformUp(Scala.everywhere(node -> Reasons.isIdle(node) ? WebGpuPassExec.replacing(node) : node));
+    }
+
+    static List<WebGpuStageExec> stagesOf(SparkPlan plan) {
+        return Scala.list(plan.map(node -> node)).stream()
+                .filter(WebGpuStageExec.class::isInstance)
+                .map(WebGpuStageExec.class::cast)
+                .toList();
     }
 
     /** Marks a plan by its costs, and returns whether there may be a device for it. If not, each operator gets a reason. */
@@ -219,7 +227,8 @@ public final class FuseStages extends Rule<SparkPlan> {
             demandBelow = demandBelow.below(below);
             below = Chains.below(below);
             if (OperatorRules.beginsStage(chain.get(0))) {
-                return new ChainPlanner(placement).plan(chain, plan(below, demandBelow, ban, placement, false), demand);
+                return new ChainPlanner(placement, isLast)
+                        .plan(chain, plan(below, demandBelow, ban, placement, false), demand);
             }
         }
         SparkPlan planned = planOperator(below, demandBelow, ban, placement, feedsShuffle && chain.isEmpty());
@@ -227,7 +236,7 @@ public final class FuseStages extends Rule<SparkPlan> {
             chain.add(0, planned);
             planned = Chains.below(planned);
         }
-        return chain.isEmpty() ? planned : new ChainPlanner(placement).plan(chain, planned, demand);
+        return chain.isEmpty() ? planned : new ChainPlanner(placement, isLast).plan(chain, planned, demand);
     }
 
     /** Plans an operator that is not part of a chain. It may leave an open projection on top. */
@@ -246,6 +255,7 @@ public final class FuseStages extends Rule<SparkPlan> {
         if (Aggregation.isCandidate(top) && isUndecided(top) && banHere.isEmpty() && (isLast || feedsShuffle)) {
             return new AggregatePlanner(
                             placement,
+                            isLast,
                             operator -> isOpen(operator) && !asksForItsFile(operator),
                             (child, onChild) -> plan(child, onChild, banHere, placement, false))
                     .plan(top, demand, !feedsShuffle);

@@ -40,19 +40,21 @@ final class Splitter {
 
     /** Splits an operator into pieces that together do the same. The pieces are listed from the bottom up. */
     List<Piece> split(SparkPlan operator) {
-        Optional<String> obstacle = obstacle(operator);
-        if (obstacle.isPresent()) {
+        Piece whole = whole(operator);
+        if (whole.obstacle().isPresent()) {
             List<SparkPlan> parts = operator instanceof ProjectExec project
                     ? splitProject(project)
                     : operator instanceof FilterExec filter ? splitFilter(filter) : List.of();
             if (parts.size() > 1 && sharesTheSame(operator, parts)) {
                 parts.forEach(part -> part.copyTagsFrom(operator));
-                return parts.stream()
-                        .map(part -> new Piece(part, obstacle(part)))
-                        .toList();
+                return parts.stream().map(this::whole).toList();
             }
         }
-        return List.of(new Piece(operator, obstacle));
+        return List.of(whole);
+    }
+
+    Piece whole(SparkPlan operator) {
+        return new Piece(operator, obstacle(operator));
     }
 
     private Optional<String> obstacle(SparkPlan operator) {

@@ -48,9 +48,7 @@ public final class StageRules extends ColumnarRule {
                         .transformUp(Scala.everywhere(BloomFilterExec::replacing))
                         .transformUp(Scala.everywhere(StageRules::withRowsForPython));
                 if (!plan.exists(LimitExec.class::isInstance)) {
-                    Scala.list(placed.map(node -> node)).stream()
-                            .filter(WebGpuStageExec.class::isInstance)
-                            .forEach(stage -> ((WebGpuStageExec) stage).markUnlimited());
+                    FuseStages.stagesOf(placed).forEach(WebGpuStageExec::markUnlimited);
                 }
                 markShuffled(placed, false);
                 return placed;

@@ -56,6 +56,7 @@ public final class WebGpuStageExec extends JavaPlan {
     private static final long serialVersionUID = 1L;
 
     private static final String NAME = "WebGpuStage";
+    private static final TreeNodeTag<Boolean> EARLY = new TreeNodeTag<>("webgpu.early");
     private static final TreeNodeTag<Boolean> UNLIMITED = new TreeNodeTag<>("webgpu.unlimited");
     private static final TreeNodeTag<Boolean> FEEDS_SHUFFLE = new TreeNodeTag<>("webgpu.feedsShuffle");
     private static final TreeNodeTag<Boolean> FEEDS_WRITE = new TreeNodeTag<>("webgpu.feedsWrite");
@@ -172,6 +173,11 @@ public final class WebGpuStageExec extends JavaPlan {
         return keys;
     }
 
+    /** Says that this stage will be planned again before it runs. */
+    public void markEarly() {
+        setTagValue(EARLY, true);
+    }
+
     /** Says that no limit lies above this stage. */
     public void markUnlimited() {
         setTagValue(UNLIMITED, true);
@@ -282,8 +288,15 @@ public final class WebGpuStageExec extends JavaPlan {
         return new WebGpuStageExec(subqueries, operators, compiler, newChildren.toList());
     }
 
+    /**
+     * An early stage equals the operators that it replaces. Adaptive execution drops dynamic pruning unless a subquery
+     * equals a join's table, and those two may be placed differently.
+     */
     @Override
     public SparkPlan doCanonicalize() {
+        if (getTagValue(EARLY).isDefined()) {
+            return replaced().canonicalized();
+        }
         return new WebGpuStageExec(
                 Scala.seq(List.of()),
                 new FusedOperators(operators.top().canonicalized()),
