@@ -1,11 +1,14 @@
 package dev.sparkwebgpu.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sparkwebgpu.runtime.env.Setting;
 import dev.sparkwebgpu.runtime.node.BloomFilterExec;
 import dev.sparkwebgpu.runtime.node.WebGpuExchangeExec;
+import dev.sparkwebgpu.runtime.node.WebGpuStageExec;
+import dev.sparkwebgpu.runtime.spark.Scala;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -98,16 +101,18 @@ class RandomPlansTest {
                 expected,
                 () -> session.spark().sql(plan.sql()),
                 plan.order() != RandomPlans.Order.OPEN);
-        assertEarlyStagesDoNotShow(expected, actual);
+        assertEarlyStagesDoNotShow(session, actual);
         return Optional.of(actual);
     }
 
-    /** Adaptive execution compares plans to reuse exchanges and to prune partitions. Join filters change its input. */
-    private static void assertEarlyStagesDoNotShow(Result expected, Result actual) {
-        if (expected.nodes().get(0) instanceof AdaptiveSparkPlanExec sparks
-                && actual.nodes().get(0) instanceof AdaptiveSparkPlanExec ours
-                && ours.inputPlan().sameResult(sparks.inputPlan())) {
-            assertTrue(ours.initialPlan().sameResult(sparks.initialPlan()), actual::plan);
+    /** Adaptive execution compares plans to reuse exchanges and to prune partitions. */
+    private static void assertEarlyStagesDoNotShow(Session session, Result actual) {
+        if (actual.nodes().get(0) instanceof AdaptiveSparkPlanExec ours) {
+            // A copy keeps the columns' ids, which Spark 4.3 leaves in the canonical form of some aggregates.
+            SparkPlan sparks =
+                    session.withoutPlugin(() -> ((AdaptiveSparkPlanExec) Scala.copy(ours, Map.of())).initialPlan());
+            assertFalse(sparks.exists(WebGpuStageExec.class::isInstance));
+            assertEquals(sparks.canonicalized(), ours.initialPlan().canonicalized());
         }
     }
 }
