@@ -34,6 +34,11 @@ class JoinFiltersTest {
             SELECT /*+ BROADCAST(a, b) */ s.n, r.note, a.n FROM sales s JOIN sales r ON s.n = r.n
             JOIN kinds a ON s.kind = a.kind JOIN kinds b ON s.k = b.k WHERE a.n < 4 AND b.n > 100""";
 
+    private static final String TWIN_FILTERS = """
+            SELECT /*+ BROADCAST(a, b) */ s.n, r.note FROM sales s JOIN sales r ON s.n = r.n
+            JOIN kinds a ON s.kind = a.kind JOIN kinds b ON s.k = b.k
+            WHERE a.n < 99 AND b.n < 99 AND a.k IS NOT NULL AND b.kind IS NOT NULL""";
+
     @TempDir
     static Path folder;
 
@@ -226,14 +231,13 @@ class JoinFiltersTest {
         assertFalse(isFiltered(session.set(key, value).compare(JOIN)));
     }
 
-    /** Spark merges the second query's two filters into one subquery. */
+    @Test
+    void sparkMergesTwoFiltersFromTheSameRows() {
+        assertTrue(session.compare(TWIN_FILTERS).plan().contains("mergedValue"));
+    }
+
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                JOIN,
-                "SELECT /*+ BROADCAST(a, b) */ s.n, r.note FROM sales s JOIN sales r ON s.n = r.n JOIN kinds a ON s.kind = a.kind"
-                        + " JOIN kinds b ON s.k = b.k WHERE a.n < 99 AND b.n < 99 AND a.k IS NOT NULL AND b.kind IS NOT NULL"
-            })
+    @ValueSource(strings = {JOIN, TWIN_FILTERS})
     void aFilterIsTakenOutOfAQueryThatWasPlannedBeforeItsCheckpoint(String sql) {
         session.set("spark.sql.shuffle.partitions", 8)
                 .set("spark.sql.adaptive.coalescePartitions.minPartitionSize", "50k");
