@@ -2,10 +2,12 @@ package dev.sparkwebgpu.planner.place;
 
 import dev.sparkwebgpu.planner.operator.OperatorRules;
 import dev.sparkwebgpu.planner.translate.Aggregation;
+import dev.sparkwebgpu.planner.translate.GroupingSets;
 import dev.sparkwebgpu.planner.translate.KeptRows;
 import dev.sparkwebgpu.planner.translate.Sessions;
 import dev.sparkwebgpu.runtime.spark.Chains;
 import dev.sparkwebgpu.runtime.spark.TableJoin;
+import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -13,8 +15,9 @@ import org.apache.spark.sql.execution.aggregate.MergingSessionsExec;
 import org.apache.spark.sql.execution.aggregate.UpdatingSessionsExec;
 
 /**
- * Replaces the operators that no one stage can hold by several that stages can, and two that one stage can hold by one. Spark would run those more slowly than its own,
- * so this comes after placement, and passes over what that has left to Spark.
+ * Replaces some of Spark's operators by others that suit stages better, such as one that no stage can hold by several that
+ * stages can. Spark might run those more slowly than its own, so this comes after placement, and passes over what that has
+ * left to Spark.
  */
 final class Expansions {
     private Expansions() {}
@@ -33,10 +36,15 @@ final class Expansions {
                     .map(reason -> Reasons.leave(operator, reason))
                     .orElseGet(() -> KeptRows.split(join.get()));
         }
-        return Aggregation.isCandidate(operator)
-                ? AdjacentAggregates.combined(
-                        Chains.over(operator, withSessionsExpanded(Chains.below(operator), operator)))
-                : operator;
+        if (!Aggregation.isCandidate(operator)) {
+            return operator;
+        }
+        SparkPlan input = Chains.below(operator);
+        return GroupingSets.finestFirst(operator)
+                .filter(steps -> Reasons.of(input).isEmpty())
+                .flatMap(Expansions::topIfAllFit)
+                .orElseGet(() ->
+                        AdjacentAggregates.combined(Chains.over(operator, withSessionsExpanded(input, operator))));
     }
 
     /** Sessions follow the placement of the sort beneath them and of the aggregate above. */
@@ -49,10 +57,14 @@ final class Expansions {
         }
         SparkPlan sorted = Chains.below(input);
         return Sessions.expanded(input, aggregate)
-                .filter(steps -> Reasons.of(sorted).isEmpty()
-                        && steps.stream()
-                                .allMatch(step -> ChainPlanner.obstacle(step).isEmpty()))
-                .map(steps -> steps.get(steps.size() - 1))
+                .filter(steps -> Reasons.of(sorted).isEmpty())
+                .flatMap(Expansions::topIfAllFit)
                 .orElse(input);
+    }
+
+    private static Optional<SparkPlan> topIfAllFit(List<SparkPlan> bottomUp) {
+        return bottomUp.stream().allMatch(step -> ChainPlanner.obstacle(step).isEmpty())
+                ? Optional.of(bottomUp.get(bottomUp.size() - 1))
+                : Optional.empty();
     }
 }

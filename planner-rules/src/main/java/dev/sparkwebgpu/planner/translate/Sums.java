@@ -98,6 +98,15 @@ final class Sums {
                 || (operand.dataType() instanceof LongType && !(operand instanceof UnscaledValue) && !wraps(function));
     }
 
+    /** Whether the sum neither overflows nor rounds. A double holds a sum of narrow integers exactly. */
+    static boolean isExact(DeclarativeAggregate function) {
+        Expression operand = function.children().head();
+        return function.aggBufferAttributes().head().dataType() instanceof DoubleType
+                ? operand instanceof UnscaledValue
+                        || (operand.dataType() instanceof IntegralType && !(operand.dataType() instanceof LongType))
+                : !mayOverflow(function);
+    }
+
     /**
      * Whether the sum wraps on overflow. This reads the merge expression, because the function's accessor differs among
      * Spark's versions.
