@@ -3,7 +3,9 @@ package dev.sparkwebgpu.build;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.sparkwebgpu.compare.Session;
 import dev.sparkwebgpu.kernels.device.Limit;
 import dev.sparkwebgpu.planner.translate.AggregateRule;
 import dev.sparkwebgpu.planner.translate.AggregateRules;
@@ -53,6 +55,7 @@ class ReferencePagesTest {
 
     @Test
     void expressions() throws IOException {
+        assumeTrue(Session.IS_SPARK_4, "The page describes Spark 4");
         StringBuilder tables = new StringBuilder("| Family | Expressions |\n|---|---|\n");
         Map<String, List<String>> byCondition = new LinkedHashMap<>();
         for (FunctionRules.Family family : FunctionRules.FAMILIES) {
@@ -75,6 +78,7 @@ class ReferencePagesTest {
 
     @Test
     void functions() throws IOException {
+        assumeTrue(Session.IS_SPARK_4, "The page describes Spark 4");
         List<FunctionCall> calls = FunctionCall.all();
         Map<FunctionCall, String> blockers = FunctionCall.blockersOf(calls);
         // Spark has replaced many of these by calls of Java methods, which a user would not recognise.

@@ -165,7 +165,10 @@ class ParquetWriteTest {
                 Stream.of("numOutputRows", "numParts", "numFiles", "numOutputBytes")
                         .map(name -> metrics.get(name).value())
                         .toList());
-        assertFalse(metrics.get("taskCommitTime").isZero(), "No task reported the time of its commit");
+        // Spark 3.5 takes a commit of under a millisecond for no report.
+        assertFalse(
+                Session.IS_SPARK_4 && metrics.get("taskCommitTime").isZero(),
+                "No task reported the time of its commit");
     }
 
     /** Each kind of child gives a stage another kind of input. */
