@@ -131,6 +131,7 @@ class GroupingSetsTest {
             strings = {
                 "SELECT count(*) FROM t GROUP BY GROUPING SETS ((bool0), (byte0), (str0))",
                 "SELECT count(*) FROM t GROUP BY ROLLUP (bool0)",
+                "SELECT count(*) FROM t GROUP BY ROLLUP (bool0, bool1, byte0, byte1, short0)",
                 "SELECT count(*) FROM t GROUP BY ROLLUP (bool0, double0)",
                 "SELECT count(DISTINCT bool0), count(DISTINCT byte0), count(DISTINCT bool0, byte0), sum(n) FROM t",
                 "SELECT k, sum(v) FROM t UNPIVOT INCLUDE NULLS (v FOR k IN (n, int0, int1)) GROUP BY k",

@@ -31,7 +31,9 @@ import scala.collection.immutable.Seq;
  * groups the rows by the finest set first, so that only those groups are copied.
  */
 public final class GroupingSets {
-    // If no key repeats, the first grouping is wasted. It then adds about as much work as one more set.
+    // Where keys seldom repeat, the first grouping is wasted. Nothing tells that in advance, but it is likelier with
+    // more keys, and weighs more beside fewer sets.
+    private static final int MOST_KEYS = 4;
     private static final int FEWEST_SETS = 3;
 
     private final HashAggregateExec aggregate;
@@ -96,7 +98,9 @@ public final class GroupingSets {
                 .toList();
         return sets.stream()
                 .max(Comparator.comparingInt(List::size))
-                .filter(finest -> !finest.isEmpty() && sets.stream().allMatch(finest::containsAll));
+                .filter(finest -> !finest.isEmpty()
+                        && finest.size() <= MOST_KEYS
+                        && sets.stream().allMatch(finest::containsAll));
     }
 
     private List<SparkPlan> groupedFirstBy(List<Attribute> finest) {
