@@ -98,7 +98,10 @@ final class Sums {
                 || (operand.dataType() instanceof LongType && !(operand instanceof UnscaledValue) && !wraps(function));
     }
 
-    /** Whether the sum neither overflows nor rounds. A double holds a sum of narrow integers exactly. */
+    /**
+     * Whether the sum neither overflows nor rounds. An average's double counts as exact for narrow integers, since it
+     * rounds only past 2^53, where its last bits may differ from Spark's anyway.
+     */
     static boolean isExact(DeclarativeAggregate function) {
         Expression operand = function.children().head();
         return function.aggBufferAttributes().head().dataType() instanceof DoubleType
