@@ -12,11 +12,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.serializer.KryoSerializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The plugin's jar under a real spark-submit. */
+@Tag("slow")
 class SparkSubmitTest {
     private static final List<String> FLAGS =
             List.of("--jars", SparkSubmit.PLUGIN_JAR, "--conf", "spark.plugins=" + Engine.PLUGIN_CLASS);

@@ -9,10 +9,12 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class TallMatrixTest {
     @ParameterizedTest
     @ValueSource(strings = {"transpose_matrix_posexplode", "transpose_matrix_mllib"})

@@ -6,9 +6,11 @@ import dev.sparkwebgpu.kernels.device.AdapterInfo;
 import dev.sparkwebgpu.kernels.device.Adapters;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class TensorBenchmarksTest {
     private static final String JARS = "--jars=" + System.getProperty("sparkwebgpu.jar");
     private static final String ADAPTER =

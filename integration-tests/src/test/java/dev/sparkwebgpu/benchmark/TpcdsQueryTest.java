@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,6 +34,7 @@ class TpcdsQueryTest {
     }
 
     @Test
+    @Tag("slow")
     void operatorsAreCountedWhereTheyRan() {
         try (Session session = new Session()) {
             DataFolder data = new DataFolder(session.spark(), folder.toString(), new PrintWriter(Writer.nullWriter()));

@@ -96,6 +96,7 @@ class PySparkTest {
 
     @Test
     @EnabledIfSystemProperty(named = "sparkwebgpu.data", matches = ".+")
+    @Tag("slow")
     void aScriptIsForecastOnTheCpuAndThenRunsOnTheGpu() throws Exception {
         Files.writeString(folder.resolve("both.py"), """
                 import sys, flights
@@ -138,6 +139,7 @@ class PySparkTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"arrow_udfs.py", "other_readers.py"})
+    @Tag("slow")
     void aScriptAgreesWithSpark(String script) throws Exception {
         run(
                         "spark-submit",
@@ -163,6 +165,7 @@ class PySparkTest {
     }
 
     @Test
+    @Tag("slow")
     void aConnectClientUsesTheServersPlugin() throws Exception {
         int port = SparkSubmit.freePort();
         Files.writeString(folder.resolve("input"), """

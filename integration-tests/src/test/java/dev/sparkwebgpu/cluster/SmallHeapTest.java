@@ -9,10 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A heap that is large enough for Spark is large enough with the plugin. */
+@Tag("slow")
 class SmallHeapTest {
     @Test
     void wideRowsPassEveryKindOfStage(@TempDir Path folder) throws IOException, InterruptedException {

@@ -17,10 +17,12 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A real master on loopback, with one worker that has a GPU and one that has none. No driver has one. */
+@Tag("slow")
 class StandaloneTest {
     private static final Map<String, String> NO_GPU = Map.of("VK_DRIVER_FILES", "/no/driver.json");
     private static final String ADAPTER = Session.adapter();

@@ -19,6 +19,7 @@ import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -222,6 +223,7 @@ class AggregateTest {
 
     @ParameterizedTest
     @CsvSource({"1g, 0", "4m, 0", "4m, 1"})
+    @Tag("slow")
     void listsKeepTheirOrderAcrossBatchesAndSpills(String limit, int hotShare) {
         try (Session session =
                 new Session().set(Setting.MEMORY_LIMIT.key(), limit).set(Setting.BATCH_ROWS.key(), 5000)) {

@@ -38,6 +38,7 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -250,6 +251,7 @@ class FaultsTest {
                 "SELECT /*+ MERGE(b) */ count(*) FROM range(0, 1000000, 1, 1) a JOIN range(0, 1000000, 1, 1) b ON a.id % 2 = b.id % 2 AND a.id * b.id % 7 = 9",
                 "SELECT id * 2 FROM range(0, 1000000000000, 1, 1) WHERE hash(id) % 7 = 30"
             })
+    @Tag("slow")
     void aJobGroupIsCancelledInAStageThatGivesNothing(String sql) {
         try (Session session = new Session().set("spark.sql.adaptive.enabled", false)) {
             SparkContext context = session.spark().sparkContext();

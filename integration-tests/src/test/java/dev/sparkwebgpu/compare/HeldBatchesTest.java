@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,6 +112,7 @@ class HeldBatchesTest {
     /** Neither a program nor a download can then have the batch. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("slow")
     void sparkComputesABatchThatCannotBeRead(boolean hasSmallBatches) {
         Random random = new Random(SEED);
         try (Session session = hasSmallBatches ? withSmallBatches() : session();

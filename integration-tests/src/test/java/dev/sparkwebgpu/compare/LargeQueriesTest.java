@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Queries up to the stated limits run on the GPU, and those past them stay on Spark with the reason. */
+@Tag("slow")
 class LargeQueriesTest {
     private static String listed(int count, String separator, IntFunction<String> item) {
         return IntStream.range(0, count).mapToObj(item).collect(Collectors.joining(separator));

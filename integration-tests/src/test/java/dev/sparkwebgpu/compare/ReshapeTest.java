@@ -17,6 +17,7 @@ import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.functions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ReshapeTest {
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void unpivotingAThousandColumnsComesInBatchesThatFit(DeviceProfile profile) {
         try (Session session = new Session(profile)) {
             String columns = IntStream.range(0, 1000)

@@ -30,6 +30,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,6 +125,7 @@ class ShuffleRetryTest {
     /** Failed allocations give a retried task other batches than its first attempt had, which no checksum may see. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("slow")
     void everyPartitioningSurvives(boolean checksums) {
         session.set(CHECKSUMS, checksums).set(Setting.MEMORY_LIMIT.key(), "4m");
         try (WatchedDriver driver = new WatchedDriver(session)) {

@@ -8,10 +8,12 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Seeded structs of every flat type as the keys of each kind of operator. */
+@Tag("slow")
 class StructKeysTest {
     private static final long SEED = Long.getLong("sparkwebgpu.seed", 18);
     private static final int STRUCTS = Integer.getInteger("sparkwebgpu.structs", 4);

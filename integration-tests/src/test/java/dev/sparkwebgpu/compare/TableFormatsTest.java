@@ -25,6 +25,7 @@ import scala.runtime.BoxedUnit;
 
 /** Iceberg's and Delta's own runtimes beside the plugin. Each change is made to one table with it, and to another without. */
 @Tag("checkout")
+@Tag("slow")
 class TableFormatsTest {
     private static final List<String> CHANGES = List.of(
             """

@@ -11,11 +11,13 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows too wide for a batch, among ordinary ones, keep their values and their places in every kind of stage. */
+@Tag("slow")
 class WideRowsTest {
     private final Session session =
             new Session().set("spark.sql.autoBroadcastJoinThreshold", -1).set(Setting.BATCH_ROWS.key(), 40);
